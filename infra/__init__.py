@@ -1,0 +1,1 @@
+"""What touches the world: Postgres, time, secrets and live delivery."""
