@@ -1,0 +1,39 @@
+"""File locks. The kernel frees them when their holders die, so none is ever stale."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+from infra.private_postgres.folders import open_private
+
+if sys.platform != "win32":
+    import fcntl
+
+
+def open_lock(path: Path) -> BinaryIO:
+    return open(path, "ab", opener=open_private)
+
+
+@contextmanager
+def exclusively(path: Path) -> Iterator[None]:
+    with open_lock(path) as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        yield
+
+
+def try_to_hold_alone(lock: BinaryIO) -> bool:
+    try:
+        fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
+        return False
+    return True
+
+
+def hold_with_others(lock: BinaryIO) -> None:
+    fcntl.flock(lock, fcntl.LOCK_SH)
+
+
+def release(lock: BinaryIO) -> None:
+    fcntl.flock(lock, fcntl.LOCK_UN)

@@ -1,0 +1,146 @@
+"""Starting, finding and stopping the Postgres process of one cluster."""
+
+import re
+import signal
+import socket
+import subprocess
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+
+import psutil
+
+from infra.errors import SetupError
+from infra.private_postgres.cluster import Cluster, main_complaint
+from infra.private_postgres.folders import open_private
+from infra.private_postgres.locks import open_lock, try_to_hold_alone
+
+START_SECONDS = 300  # Long enough to replay the write-ahead log after a crash.
+STOP_SECONDS = 1.5  # A slower shutdown finishes by itself, and the next start waits for it.
+LEFTOVER_SECONDS = 10
+LARGEST_OLD_LOG = 1_000_000
+
+
+@dataclass(frozen=True)
+class Postmaster:
+    """Postgres's main process, as its pid file describes it."""
+
+    process: psutil.Process
+    port: int
+    ready: bool
+
+
+class Server:
+    def __init__(self, cluster: Cluster) -> None:
+        self._cluster = cluster
+        self._pid_file = cluster.folder / "postmaster.pid"
+        self._log = cluster.data_dir / "postgres.log"
+
+    def ensure_running(self, *, keep_port: bool = False) -> int:
+        """The port of the server, started now unless it is already up."""
+        # One that is starting or stopping is left to finish.
+        self._wait_for(lambda: (found := self._find()) is None or found.ready)
+        if running := self._find():
+            return running.port
+        port = self._last_port() if keep_port else _free_port(self._last_port())
+        try:
+            self._start(port)
+        except SetupError:
+            if keep_port or (other := _free_port(port)) == port:
+                raise
+            self._start(port := other)  # Another program took the port in between.
+        return port
+
+    def has_crashed(self) -> bool:
+        """A server that was stopped on purpose removes its pid file."""
+        return self._find() is None and self._pid_file.exists()
+
+    def stop(self) -> None:
+        if running := self._find():
+            with suppress(psutil.NoSuchProcess):
+                running.process.send_signal(signal.SIGINT)  # Postgres's "fast shutdown".
+            _comes_true(lambda: self._find() is None, STOP_SECONDS)
+
+    def _find(self) -> Postmaster | None:
+        try:
+            lines = self._pid_file.read_text(errors="replace").splitlines() + [""] * 8
+            process = psutil.Process(int(lines[0]))
+            if self._is_ours(process):
+                return Postmaster(process, int(lines[3]), ready=lines[7].strip() == "ready")
+        except (FileNotFoundError, ValueError, psutil.Error):
+            pass
+        return None
+
+    def _is_ours(self, process: psutil.Process) -> bool:
+        """After a crash or a reboot, the recorded pid may be a zombie's or a stranger's."""
+        if process.status() == psutil.STATUS_ZOMBIE or process.name() != "postgres":
+            return False
+        try:
+            return self._cluster.folder.samefile(process.cwd())
+        except psutil.AccessDenied:  # As for root in most containers.
+            return str(self._cluster.folder) in process.cmdline()
+
+    def _last_port(self) -> int:
+        """Other commands may still hold a URL with this port in it."""
+        with suppress(FileNotFoundError):
+            options = (self._cluster.folder / "postmaster.opts").read_text(errors="replace")
+            if port := re.search(r'"-p" "(\d+)"', options):
+                return int(port[1])
+        return 0
+
+    def _start(self, port: int) -> None:
+        folder = self._cluster.folder
+        command = [str(self._cluster.programs() / "postgres"), "-D", str(folder), "-p", str(port)]
+        # Every process of the server inherits this lock. While it is held, something may still
+        # write to the data: the children of a killed server, or a server in another container.
+        with open_lock(self._cluster.data_dir / "postgres-server.lock") as alive:
+            if not _comes_true(lambda: try_to_hold_alone(alive), LEFTOVER_SECONDS):
+                raise SetupError(
+                    f"Other Postgres processes are still using {folder}. End them and try again."
+                )
+            # Postgres would take a reused pid for a live server.
+            self._pid_file.unlink(missing_ok=True)
+            if self._log.exists() and self._log.stat().st_size > LARGEST_OLD_LOG:
+                self._log.replace(self._log.with_suffix(".log.old"))
+            with open(self._log, "ab", opener=open_private) as log:
+                log_start = log.tell()
+                process = subprocess.Popen(
+                    command,
+                    stdin=subprocess.DEVNULL,
+                    stdout=log,
+                    stderr=log,
+                    pass_fds=[alive.fileno()],
+                    start_new_session=True,  # Out of reach of Ctrl-C, while the service drains.
+                    **self._cluster.account.process_options(),
+                )
+        reaper = threading.Thread(target=process.wait, name="postgres-reaper", daemon=True)
+        reaper.start()
+        self._wait_for(lambda: not reaper.is_alive() or bool((up := self._find()) and up.ready))
+        if not reaper.is_alive():
+            output = self._log.read_bytes()[log_start:].decode(errors="replace")
+            raise SetupError(f"Postgres did not start: {main_complaint(output)} (see {self._log}).")
+
+    def _wait_for(self, condition: Callable[[], bool]) -> None:
+        if not _comes_true(condition, START_SECONDS):
+            raise SetupError(f"Postgres is not ready after {START_SECONDS} s (see {self._log}).")
+
+
+def _comes_true(condition: Callable[[], bool], seconds: float) -> bool:
+    deadline = time.monotonic() + seconds
+    while not condition():
+        if time.monotonic() > deadline:
+            return False
+        time.sleep(0.01)
+    return True
+
+
+def _free_port(preferred: int) -> int:
+    with socket.socket() as probe:
+        probe.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        try:
+            probe.bind(("127.0.0.1", preferred))
+        except OSError:
+            probe.bind(("127.0.0.1", 0))
+        return int(probe.getsockname()[1])

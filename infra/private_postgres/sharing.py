@@ -1,0 +1,79 @@
+"""One server for any number of bobing commands: the first starts it and the last stops it.
+
+Each command holds a shared lock, its lease, while it uses the server. Arriving and leaving
+happen one at a time, behind a second lock, the gate.
+"""
+
+import subprocess
+import sys
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, ExitStack, contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+from infra.errors import SetupError
+from infra.private_postgres import locks
+from infra.private_postgres.cluster import Cluster
+from infra.private_postgres.folders import default_data_dir, make_folder
+from infra.private_postgres.server import Server
+
+
+@contextmanager
+def private_postgres(data_dir: Path | None = None) -> Iterator[str]:
+    """Run the Postgres in `data_dir`, or share the one running there, and yield its URL."""
+    if sys.platform == "win32":
+        raise SetupError("On Windows, set BOBING_DATABASE_URL to a Postgres, or use WSL.")
+    data_dir = data_dir or default_data_dir()
+    with ExitStack() as stack:
+        try:
+            url = _arrive(data_dir.expanduser().resolve(), stack)
+        except (OSError, RuntimeError) as error:  # pathlib: a loop of links, an unknown ~user
+            raise SetupError(
+                f"The private Postgres can't use {data_dir}: {error}. "
+                "Put that right, or choose another BOBING_DATA_DIR."
+            ) from error
+        yield url
+
+
+def gate(cluster: Cluster) -> AbstractContextManager[None]:
+    return locks.exclusively(cluster.data_dir / "postgres-gate.lock")
+
+
+def leave(cluster: Cluster, lease: BinaryIO) -> None:
+    with gate(cluster):
+        if locks.try_to_hold_alone(lease):
+            Server(cluster).stop()
+        locks.release(lease)
+
+
+def _arrive(data_dir: Path, stack: ExitStack) -> str:
+    make_folder(data_dir)
+    cluster = Cluster(data_dir)
+    lease = stack.enter_context(locks.open_lock(data_dir / "postgres-users.lock"))
+    # The keeper comes first, so that there is no moment at which a kill would strand the server.
+    stack.enter_context(_keeper(cluster, lease))
+    with gate(cluster):
+        locks.hold_with_others(lease)
+        cluster.create_if_missing()
+        return cluster.url(Server(cluster).ensure_running())
+
+
+@contextmanager
+def _keeper(cluster: Cluster, lease: BinaryIO) -> Iterator[None]:
+    module = "infra.private_postgres.keeper"
+    keeper = subprocess.Popen(
+        [sys.executable, "-m", module, str(cluster.data_dir), str(lease.fileno())],
+        cwd=Path(__file__).parents[2],  # The user's own folder may have an `infra` in it.
+        stdin=subprocess.PIPE,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+        pass_fds=[lease.fileno()],
+        start_new_session=True,
+    )
+    try:
+        yield
+    finally:
+        # A word, since closing isn't enough while a forked child has the pipe too.
+        keeper.communicate(b"leave")
+        if keeper.returncode != 0 and cluster.data_dir.exists():
+            leave(cluster, lease)
