@@ -1,0 +1,63 @@
+PYTHON ?= python3
+JOBS ?= 2
+
+# Use the uv on PATH if it works (a version manager's shim may not), or else get our own.
+LOCAL_UV := .tools/bin/uv
+UV := $(shell uv --version >/dev/null 2>&1 && echo uv || echo $(LOCAL_UV))
+NEEDS_UV := $(filter $(LOCAL_UV),$(UV))
+
+BIN := .venv/bin
+export UV_PROJECT_ENVIRONMENT := .venv
+unexport VIRTUAL_ENV
+# --inexact, so that no target removes what another installed.
+SYNC := $(UV) sync --frozen --inexact --extra postgres
+
+.DEFAULT_GOAL := help
+.PHONY: help run test lint format openapi chaos fuzz bench test-frontend dev-tools
+
+help: ## List these targets
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-14s %s\n", $$1, $$2 }' Makefile
+
+# Not through `uv run`, so that the service itself gets Ctrl-C and SIGTERM, once.
+run: $(NEEDS_UV) ## Start the service; options go in ARGS, as in ARGS="--port 9000"
+	@$(SYNC) --no-dev
+	@exec $(BIN)/bobing serve $(ARGS)
+
+test: dev-tools ## Run the tests, on a real Postgres
+	$(BIN)/pytest -n $(JOBS) --dist loadfile $(ARGS)
+
+lint: dev-tools ## Check style, types, the direction of imports and the lock file
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(UV) lock --check
+
+format: dev-tools ## Format the code and fix what ruff can
+	$(BIN)/ruff check --fix-only
+	$(BIN)/ruff format
+
+openapi: dev-tools ## Write openapi/v1.json from the code
+	$(BIN)/python -m api.openapi
+
+chaos: dev-tools ## Play games while servers and the database are killed
+	$(BIN)/python -m tests.chaos $(ARGS)
+
+fuzz: dev-tools ## Send generated requests to a local server
+	$(BIN)/python -m tests.fuzz $(ARGS)
+
+bench: $(NEEDS_UV) ## Run the benchmarks
+	@$(SYNC) --group bench
+	$(BIN)/python -m bench $(ARGS)
+
+test-frontend: $(NEEDS_UV) ## Test the page and the TypeScript example (needs Node and Chromium)
+	@$(SYNC) --group browser
+	npm ci
+	npm run check
+	$(BIN)/pytest tests/frontend $(ARGS)
+
+dev-tools: $(NEEDS_UV)
+	@$(SYNC)
+
+$(LOCAL_UV):
+	@$(PYTHON) scripts/get_uv.py .tools
