@@ -1,0 +1,101 @@
+"""Entries: events numbered, timed, attributed and chained by hash."""
+
+import hashlib
+from collections.abc import Sequence
+from typing import Annotated, Final, get_args
+
+import msgspec
+from msgspec import Meta, Struct
+
+from domain.commands import Actor
+from domain.events import Event
+
+# Names the decision logic. Raise it when `decide` would write something else for the same command,
+# and keep the old logic for the auditor (see domain/audit.py).
+REVISION: Final = 1
+
+# RFC 3339, in UTC, with milliseconds. These sort as text.
+Instant = Annotated[str, Meta(pattern=r"^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z$")]
+
+
+class Entry(Struct, frozen=True):
+    """One event in a room's log. `through` is the seq of the last entry of the same command."""
+
+    seq: int
+    through: int
+    at: Instant
+    actor: Actor
+    revision: int
+    event: Event
+    hash: str
+
+
+class Record(Struct, frozen=True):
+    """An entry and the exact bytes it is kept as.
+
+    Only the bytes are ever stored or sent. Encoding an old entry again would add the fields that
+    came later, and break its hash.
+    """
+
+    entry: Entry
+    line: bytes
+
+
+class UnknownFormat(Exception):
+    """An entry that a later release wrote."""
+
+
+# Equal to RFC 8785 for ASCII keys and integers up to 2**53, which is all that entries hold.
+canonical: Final = msgspec.json.Encoder(order="sorted").encode
+
+_decode_entry: Final = msgspec.json.Decoder(Entry).decode
+_EVENT_TYPES: Final = tuple(event.__name__ for event in get_args(Event))
+
+
+def link(previous_hash: str, unhashed: bytes) -> str:
+    """Hash an entry, given its canonical form without `hash`."""
+    return hashlib.sha256(previous_hash.encode() + unhashed).hexdigest()
+
+
+def chain(
+    events: Sequence[Event], *, version: int, head: str, actor: Actor, at: str
+) -> list[Record]:
+    """Wrap one command's events as the entries that follow `version`, whose hash is `head`."""
+    records = []
+    through = version + len(events)
+    for seq, event in enumerate(events, version + 1):
+        unhashed = canonical(
+            {
+                "seq": seq,
+                "through": through,
+                "at": at,
+                "actor": actor,
+                "revision": REVISION,
+                "event": event,
+            }
+        )
+        head = link(head, unhashed)
+        line = b'%b,"hash":"%b"}' % (unhashed[:-1], head.encode())
+        records.append(Record(Entry(seq, through, at, actor, REVISION, event, head), line))
+    return records
+
+
+def read_record(line: bytes) -> Record:
+    """Raises UnknownFormat, or msgspec.DecodeError for what is no entry at all."""
+    try:
+        entry = _decode_entry(line)
+    except msgspec.ValidationError:
+        # A later release may have written anything; that is a better explanation, if it applies.
+        match msgspec.json.decode(line):
+            case {"revision": int(revision), "event": {"type": str(event_type)}}:
+                _check_known(revision, event_type)
+        raise
+    _check_known(entry.revision, type(entry.event).__name__)
+    return Record(entry, line)
+
+
+def _check_known(revision: int, event_type: str) -> None:
+    if not 1 <= revision <= REVISION:
+        raise UnknownFormat(f"revision {revision} is unknown to this release")
+    if event_type not in _EVENT_TYPES:
+        raise UnknownFormat(f"the event {event_type[:60]!r} is unknown to this release")

@@ -1,0 +1,27 @@
+"""Six dice, and the ways people type them."""
+
+import re
+import unicodedata
+from typing import Annotated
+
+from msgspec import Meta
+
+Die = Annotated[int, Meta(ge=1, le=6)]
+Dice = Annotated[tuple[Die, ...], Meta(min_length=6, max_length=6)]
+
+RED = 4
+
+_FACES = {mark: face for marks in ("123456", "⚀⚁⚂⚃⚄⚅") for face, mark in enumerate(marks, 1)}
+# Phones turn hyphens into dashes, and follow a die symbol with a variation selector.
+_SEPARATORS = re.compile(r"[\s,、\-\u2010-\u2015\u2212\u200b\ufe0e\ufe0f\ufeff]")
+
+
+def parse_dice(typed: str) -> Dice:
+    """Read dice such as "441256", "4，4，1，2，5，6" or "⚃⚃⚀⚁⚄⚅". Raises ValueError."""
+    marks = _SEPARATORS.sub("", unicodedata.normalize("NFKC", typed))
+    for mark in marks:
+        if mark not in _FACES:
+            raise ValueError(f"{mark!r} is not on a die. Type six numbers from 1 to 6.")
+    if len(marks) != 6:
+        raise ValueError(f"A throw is six dice, and this has {len(marks)}.")
+    return tuple(_FACES[mark] for mark in marks)

@@ -1,0 +1,52 @@
+"""Every way in which the service says no."""
+
+from typing import Literal
+
+Code = Literal[
+    "malformed_request",
+    "token_required",
+    "token_invalid",
+    "forbidden",
+    "room_not_found",
+    "player_not_found",
+    "not_found",
+    "method_not_allowed",
+    "wrong_status",
+    "wrong_dice_mode",
+    "no_players",
+    "stale_turn",
+    "not_your_turn",
+    "name_taken",
+    "seat_claimed",
+    "room_full",
+    "log_full",
+    "nothing_to_undo",
+    "nothing_to_resume",
+    "prize_not_held",
+    "stock_conflict",
+    "cursor_ahead",
+    "body_too_large",
+    "invalid_request",
+    "idempotency_key_reused",
+    "rate_limited",
+    "unavailable",
+    "internal",
+]
+
+
+class Refusal(Exception):
+    """A request that changes nothing. `detail` is fit to show to a player."""
+
+    def __init__(
+        self, code: Code, detail: str, *, pointer: str | None = None, player: str | None = None
+    ) -> None:
+        super().__init__(detail)
+        self.code: Code = code
+        self.detail = detail
+        self.pointer = pointer
+        self.player = player
+
+
+def invalid(pointer: str, detail: str) -> Refusal:
+    """Refuse the field at a JSON Pointer."""
+    return Refusal("invalid_request", detail, pointer=pointer)

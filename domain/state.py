@@ -1,0 +1,126 @@
+"""A room, as its log leaves it. Immutable, so any number of readers can share one."""
+
+from typing import Literal
+
+from msgspec import Struct, field
+
+from domain.claims import Claims
+from domain.events import EndReason, PlayerId, PrizeAwarded
+from domain.prizes import NO_PRIZES, PRIZES, Prize, Tally
+from domain.settings import Settings
+
+Status = Literal["lobby", "playing", "finished"]
+PlayerStatus = Literal["active", "away", "left"]
+
+
+class Origin(Struct, frozen=True):
+    """Where in the log a token or dice seed was issued: an entry's time and the hash before it."""
+
+    at: str
+    after: str
+
+
+class Player(Struct, frozen=True):
+    id: PlayerId
+    name: str
+    status: PlayerStatus
+    token: Origin | None = None  # None while the seat is unclaimed
+    # The rest is of the current game only.
+    throws: int = 0
+    skips: int = 0
+    in_a_gift: bool = False
+    won: Tally = field(default_factory=lambda: NO_PRIZES)
+    holds: Tally = field(default_factory=lambda: NO_PRIZES)
+
+
+class Turn(Struct, frozen=True):
+    """Who is to throw. `id` is the seq of the TurnChanged that said so."""
+
+    id: int
+    player: PlayerId
+    round: int
+
+
+class Place(Struct, frozen=True):
+    """A point on the way round the table: at a player's seat, or just past it."""
+
+    player: PlayerId | None  # None: before the first seat
+    round: int
+    past: bool = False
+
+
+# Kept from the garbage collector: a busy cache holds very many, and they never form a cycle.
+class Throw(Struct, frozen=True, gc=False):
+    """A standing roll, void or skip, linked to the one before, with what undoing it takes."""
+
+    seq: int
+    line: bytes
+    player: PlayerId
+    round: int
+    skipped: bool
+    won: tuple[Prize, ...]
+    claims_before: Claims
+    previous: "Throw | None"
+
+
+class Ending(Struct, frozen=True):
+    """How a game ended, with what resuming it takes."""
+
+    reason: EndReason
+    resume_from: Place
+    awards: tuple[PrizeAwarded, ...] = ()
+
+
+class EarlierGame(Struct, frozen=True):
+    """A game that a rematch followed, and the room's last version in it."""
+
+    game: int
+    version: int
+
+
+class Room(Struct, frozen=True, kw_only=True):
+    id: str
+    version: int
+    hash: str
+    created_at: str
+    changed_at: str
+    settings: Settings
+    host_token: Origin
+    seed: Origin
+    commitment: str
+    players: tuple[Player, ...] = ()
+    ever_joined: int = 0
+    game: int = 1
+    earlier_games: tuple[EarlierGame, ...] = ()
+    # The rest is of the current game only.
+    status: Status = "lobby"
+    round: int = 1
+    turn: Turn | None = None
+    last_throw: Throw | None = None
+    taken: Tally = field(default_factory=lambda: NO_PRIZES)
+    claims: Claims = ()
+    ending: Ending | None = None
+    resumed_for_champion: bool = False
+
+    @property
+    def left(self) -> Tally:
+        """The prizes still on the table."""
+        stock, taken = self.settings.prizes, self.taken
+        return {prize: stock[prize].count - taken[prize] for prize in PRIZES}
+
+    @property
+    def seated(self) -> tuple[Player, ...]:
+        """The players who haven't left."""
+        return tuple(player for player in self.players if player.status != "left")
+
+    def find(self, player_id: PlayerId) -> Player | None:
+        for player in self.players:
+            if player.id == player_id:
+                return player
+        return None
+
+    def seat_of(self, player_id: PlayerId) -> int:
+        return [player.id for player in self.players].index(player_id)
+
+    def player(self, player_id: PlayerId) -> Player:
+        return self.players[self.seat_of(player_id)]
