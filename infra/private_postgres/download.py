@@ -1,18 +1,16 @@
 """Fetching conda-forge's build of Postgres, once, for a machine that has none."""
 
-import asyncio
 import shutil
+import subprocess
 import sys
-from concurrent.futures import ThreadPoolExecutor
 from importlib.util import find_spec
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from typing import BinaryIO
 
 from infra.errors import SetupError
+from infra.private_postgres.child import start_module
 from infra.private_postgres.folders import downloads_dir, make_folder
 from infra.private_postgres.locks import exclusively
-
-CHANNEL = "conda-forge"
 
 
 def download_programs(major: int) -> Path:
@@ -28,41 +26,31 @@ def download_programs(major: int) -> Path:
             "bobing with its [postgres] extra, which downloads it."
         )
     make_folder(prefix.parent)
-    with exclusively(prefix.parent / "download.lock"):
+    with exclusively(prefix.parent / "download.lock") as lock:
         if not complete.exists():
             shutil.rmtree(prefix, ignore_errors=True)
-            _fetch(major, prefix)
+            _fetch(major, prefix, lock)
             _open_to_readers(prefix)
             complete.touch()
     return prefix / "bin"
 
 
-def _fetch(major: int, prefix: Path) -> None:
-    print(f"Downloading Postgres {major} from {CHANNEL} to {prefix}, once.", file=sys.stderr)
-    try:
-        with (
-            TemporaryDirectory(dir=prefix.parent, ignore_cleanup_errors=True) as scratch,
-            ThreadPoolExecutor(1) as thread,  # The caller's thread may be running a loop already.
-        ):
-            thread.submit(asyncio.run, _install(major, prefix, Path(scratch))).result()
-    except Exception as error:  # rattler's errors have no common ancestor.
-        cause = " ".join(str(error).split())
+def _fetch(major: int, prefix: Path, lock: BinaryIO) -> None:
+    print(f"Downloading Postgres {major} from conda-forge to {prefix}, once.", file=sys.stderr)
+    # The child has the lock too, in case it outlives us.
+    with start_module(
+        "conda_forge", major, prefix, stdout=subprocess.PIPE, pass_fds=[lock.fileno()]
+    ) as child:
+        try:
+            output, _ = child.communicate()
+        finally:
+            child.kill()
+    if child.returncode != 0:
+        cause = " ".join(output.decode(errors="replace").split()) or f"status {child.returncode}"
         raise SetupError(
             f"Postgres {major} could not be downloaded ({cause}). "
             "Try again, install it yourself, or set BOBING_DATABASE_URL."
-        ) from error
-
-
-async def _install(major: int, prefix: Path, scratch: Path) -> None:
-    import rattler
-
-    packages = await rattler.solve(
-        [CHANNEL],
-        [f"postgresql {major}.*"],
-        gateway=rattler.Gateway(cache_dir=scratch / "index", show_progress=True),
-        virtual_packages=rattler.VirtualPackage.detect(),
-    )
-    await rattler.install(packages, prefix, cache_dir=scratch / "packages", show_progress=True)
+        )
 
 
 def _open_to_readers(prefix: Path) -> None:

@@ -17,10 +17,10 @@ def open_lock(path: Path) -> BinaryIO:
 
 
 @contextmanager
-def exclusively(path: Path) -> Iterator[None]:
+def exclusively(path: Path) -> Iterator[BinaryIO]:
     with open_lock(path) as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
-        yield
+        yield lock
 
 
 def try_to_hold_alone(lock: BinaryIO) -> bool:

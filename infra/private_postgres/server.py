@@ -36,6 +36,9 @@ class Server:
     def __init__(self, cluster: Cluster) -> None:
         self._cluster = cluster
         self._pid_file = cluster.folder / "postmaster.pid"
+        # Every process of the server inherits this lock. While it is held, something may still
+        # write to the data: the children of a killed server, or a server in another container.
+        self._alive_lock = cluster.data_dir / "postgres-server.lock"
         self._log = cluster.data_dir / "postgres.log"
 
     def ensure_running(self, *, keep_port: bool = False) -> int:
@@ -58,6 +61,9 @@ class Server:
         return self._find() is None and self._pid_file.exists()
 
     def stop(self) -> None:
+        with open_lock(self._alive_lock) as alive:
+            # A server launched a moment ago has yet to write its pid file.
+            _comes_true(lambda: bool(self._find()) or try_to_hold_alone(alive), STOP_SECONDS)
         if running := self._find():
             with suppress(psutil.NoSuchProcess):
                 running.process.send_signal(signal.SIGINT)  # Postgres's "fast shutdown".
@@ -93,9 +99,7 @@ class Server:
     def _start(self, port: int) -> None:
         folder = self._cluster.folder
         command = [str(self._cluster.programs() / "postgres"), "-D", str(folder), "-p", str(port)]
-        # Every process of the server inherits this lock. While it is held, something may still
-        # write to the data: the children of a killed server, or a server in another container.
-        with open_lock(self._cluster.data_dir / "postgres-server.lock") as alive:
+        with open_lock(self._alive_lock) as alive:
             if not _comes_true(lambda: try_to_hold_alone(alive), LEFTOVER_SECONDS):
                 raise SetupError(
                     f"Other Postgres processes are still using {folder}. End them and try again."

@@ -13,6 +13,7 @@ from typing import BinaryIO
 
 from infra.errors import SetupError
 from infra.private_postgres import locks
+from infra.private_postgres.child import start_module
 from infra.private_postgres.cluster import Cluster
 from infra.private_postgres.folders import default_data_dir, make_folder
 from infra.private_postgres.server import Server
@@ -35,7 +36,7 @@ def private_postgres(data_dir: Path | None = None) -> Iterator[str]:
         yield url
 
 
-def gate(cluster: Cluster) -> AbstractContextManager[None]:
+def gate(cluster: Cluster) -> AbstractContextManager[BinaryIO]:
     return locks.exclusively(cluster.data_dir / "postgres-gate.lock")
 
 
@@ -60,10 +61,10 @@ def _arrive(data_dir: Path, stack: ExitStack) -> str:
 
 @contextmanager
 def _keeper(cluster: Cluster, lease: BinaryIO) -> Iterator[None]:
-    module = "infra.private_postgres.keeper"
-    keeper = subprocess.Popen(
-        [sys.executable, "-m", module, str(cluster.data_dir), str(lease.fileno())],
-        cwd=Path(__file__).parents[2],  # The user's own folder may have an `infra` in it.
+    keeper = start_module(
+        "keeper",
+        cluster.data_dir,
+        lease.fileno(),
         stdin=subprocess.PIPE,
         stdout=subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,

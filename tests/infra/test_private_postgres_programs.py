@@ -1,5 +1,6 @@
 """Finding Postgres's programs, on machines imitated by folders of scripts."""
 
+import subprocess
 import sys
 
 import pytest
@@ -69,20 +70,18 @@ def test_without_the_extra_one_line_says_what_to_install(machine):
 
 
 def test_a_broken_download_is_reported_then_done_again_and_then_kept(machine, monkeypatch):
-    attempts = []
+    outcomes = ["echo 'connection reset'; echo '  by peer'; exit 1", "true"]
 
-    async def fetch(major, prefix, scratch):
+    def start_download(name, major, prefix, **options):
         prefix.mkdir(0o700)
-        attempts.append(major)
-        if len(attempts) == 1:
-            raise RuntimeError("connection reset\n  by peer")
-        install(prefix / "bin", "17.2")
+        install(prefix / "bin", major)
+        return subprocess.Popen(outcomes.pop(0), shell=True, **options)
 
     monkeypatch.setattr(download, "find_spec", lambda name: True)
-    monkeypatch.setattr(download, "_install", fetch)
+    monkeypatch.setattr(download, "start_module", start_download)
     with pytest.raises(SetupError, match=r"could not be downloaded \(connection reset by peer\)"):
         find_programs()
     folder = find_programs()
     assert find_programs() == folder == machine / "downloads" / "postgres-17" / "bin"
-    assert attempts == [17, 17]
+    assert outcomes == []
     assert folder.parent.stat().st_mode & 0o777 == 0o755

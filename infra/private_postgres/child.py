@@ -1,0 +1,14 @@
+"""Running a module of this package as a process of its own."""
+
+import subprocess
+import sys
+from pathlib import Path
+from typing import Any
+
+
+def start_module(name: str, *arguments: object, **options: Any) -> subprocess.Popen[bytes]:
+    return subprocess.Popen(
+        [sys.executable, "-m", f"{__package__}.{name}", *map(str, arguments)],
+        cwd=Path(__file__).parents[2],  # The user's own folder may have an `infra` in it.
+        **options,
+    )
