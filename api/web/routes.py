@@ -1,0 +1,94 @@
+"""Serves the reference page, its assets and the QR code of a room's link."""
+
+import hashlib
+import io
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Annotated, Any
+
+import segno
+from litestar import Request, Response, Router, route
+from litestar.exceptions import NotFoundException
+from litestar.params import FromPath, FromQuery, PathParameter
+
+STATIC = Path(__file__).parent / "static"
+
+# Spelled out: the system's own table can call a script text/plain, which browsers refuse to run.
+MEDIA_TYPES = {
+    ".css": "text/css",
+    ".html": "text/html",
+    ".js": "text/javascript",
+    ".svg": "image/svg+xml",
+}
+
+POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
+    "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
+    "require-trusted-types-for 'script'"
+)
+
+HEADERS = {
+    "Cache-Control": "no-cache",
+    "Content-Security-Policy": POLICY,
+    # A room's address holds its code, which is enough to join.
+    "Referrer-Policy": "no-referrer",
+    "X-Content-Type-Options": "nosniff",
+}
+
+
+@dataclass(frozen=True)
+class Asset:
+    body: bytes
+    media_type: str
+
+    def answer(self, request: Request[Any, Any, Any]) -> Response[bytes]:
+        etag = f'"{hashlib.sha256(self.body).hexdigest()[:32]}"'
+        headers = HEADERS | {"ETag": etag}
+        # A proxy that compresses the file weakens its tag to W/"…", which still matches.
+        if etag in request.headers.get("If-None-Match", ""):
+            return Response(b"", status_code=304, headers=headers)
+        return Response(self.body, media_type=self.media_type, headers=headers)
+
+
+@cache
+def assets() -> dict[str, Asset]:
+    """Every file of the page by its path, so that no request ever names a file on disk."""
+    return {
+        f"/{file.relative_to(STATIC).as_posix()}": Asset(
+            file.read_bytes(), MEDIA_TYPES[file.suffix]
+        )
+        for file in STATIC.rglob("*")
+        if file.suffix in MEDIA_TYPES
+    }
+
+
+@route(["/", "/r/{code:str}"], http_method=["GET", "HEAD"])
+async def page(request: Request[Any, Any, Any]) -> Response[bytes]:
+    return assets()["/index.html"].answer(request)
+
+
+@route("/assets/{name:path}", http_method=["GET", "HEAD"])
+async def asset(request: Request[Any, Any, Any], name: FromPath[str]) -> Response[bytes]:
+    if name not in assets():
+        raise NotFoundException
+    return assets()[name].answer(request)
+
+
+@route("/r/{code:str}/qr.svg", http_method="GET", sync_to_thread=True)
+def share_code(
+    request: Request[Any, Any, Any],
+    code: Annotated[str, PathParameter(pattern=r"^[0-9A-Z]{10}$")],
+    secure: FromQuery[bool] = False,
+) -> Response[bytes]:
+    """The page says whether it is on https, since a proxy in front may hide that from us."""
+    scheme = "https" if secure else "http"
+    host = request.headers.get("Host", "")[:260]
+    drawing = io.BytesIO()
+    segno.make_qr(f"{scheme}://{host}/r/{code}", error="m").save(
+        drawing, kind="svg", dark="#2b1512", light="#fff", omitsize=True
+    )
+    return Asset(drawing.getvalue(), MEDIA_TYPES[".svg"]).answer(request)
+
+
+web_router = Router("/", route_handlers=[page, asset, share_code], include_in_schema=False)
