@@ -1,0 +1,52 @@
+// What this browser holds in each room that it has been in.
+import { keep, recall } from "../storage.js";
+
+/** A room's life is extended by play that this browser may not have seen. */
+const KEPT_PAST_EXPIRY_MS = 90 * 24 * 3600 * 1000;
+
+/**
+ * `since` is the room's version when the token was issued: only later entries can revoke it.
+ * @typedef {object} Keys
+ * @property {{ token: string, since: number }} [host]
+ * @property {{ token: string, since: number, player: string }} [seat]
+ * @property {boolean} [watching]
+ * @property {string | null} [title]
+ * @property {string} [expires]
+ */
+
+/** @returns {Record<string, Keys>} by room code */
+export const keyring = () => recall("rooms") ?? {};
+
+/** @param {V1.Room} room @param {Keys} change */
+export function keepKeys({ code, title, expires_at: expires }, change) {
+  const rooms = Object.entries(keyring()).filter(
+    ([, keys]) => Date.parse(keys.expires ?? "") + KEPT_PAST_EXPIRY_MS > Date.now(),
+  );
+  const keys = { ...keyring()[code], ...change, title, expires };
+  keep("rooms", { ...Object.fromEntries(rooms), [code]: keys });
+}
+
+/** @param {string} code */
+export function forgetRoom(code) {
+  keep("rooms", { ...keyring(), [code]: undefined });
+}
+
+/**
+ * Drops the tokens that the room shows to be revoked.
+ * @param {V1.Room} room
+ * @param {V1.Entry[]} entries
+ */
+export function dropRevoked(room, entries) {
+  let { host, seat } = keyring()[room.code] ?? {};
+  const player = room.players.find(({ id }) => id === seat?.player);
+  if (seat && room.version > seat.since && (!player?.claimed || player.status === "left")) {
+    seat = undefined;
+  }
+  for (const { seq, event } of entries) {
+    if (event.type === "HostTokenReplaced" && host && seq > host.since) host = undefined;
+    if (event.type === "SeatReleased" && event.player === seat?.player && seq > seat.since) {
+      seat = undefined;
+    }
+  }
+  keepKeys(room, { host, seat });
+}

@@ -1,0 +1,44 @@
+// Chooses the page from the address: "/", "/r/CODE", and that with "?view=screen" or "?view=rules".
+import { h, mount, redraw } from "./dom.js";
+import { Visit } from "./table/visit.js";
+import { absentPage, frame } from "./views/frame.js";
+import { offerHosting } from "./views/handover.js";
+import { homePage, loadRulesets } from "./views/home.js";
+import { roomPage } from "./views/room.js";
+import { rulebookPage } from "./views/rulebook.js";
+import { screenPage } from "./views/screen.js";
+import { closeSheet } from "./views/sheet.js";
+import { language, t } from "./words/language.js";
+
+/** @type {Visit | null} */
+let visit = null;
+
+function route() {
+  const code = location.pathname.match(/^\/r\/([^/]+)/)?.[1];
+  closeSheet();
+  if (visit?.code !== code) {
+    visit?.close();
+    visit = code ? new Visit(code) : null;
+  }
+  if (visit) offerHosting(visit);
+  else loadRulesets();
+  redraw();
+}
+
+function page() {
+  document.documentElement.lang = language;
+  document.title = [visit?.table?.room.title, t.brand].filter(Boolean).join(" · ");
+  if (!visit) return frame(null, homePage());
+  const { table, gone } = visit;
+  if (gone) return frame(null, absentPage(gone));
+  if (!table) return frame(visit, h("main.message", {}, h("h1", {}, t.loading)));
+  const view = new URLSearchParams(location.search).get("view");
+  if (view === "screen") return frame(visit, screenPage(table), "screen");
+  if (view === "rules") return frame(visit, rulebookPage(table));
+  return frame(visit, roomPage(visit, table));
+}
+
+addEventListener("popstate", route);
+addEventListener("storage", redraw);
+route();
+mount(/** @type {HTMLElement} */ (document.getElementById("page")), page);

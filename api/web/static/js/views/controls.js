@@ -1,0 +1,109 @@
+// Buttons, links and form fields.
+import { h } from "../dom.js";
+import { t } from "../words/language.js";
+
+/** @import { Props, View } from "../dom.js" */
+
+/**
+ * With `off` it stays focusable, so a keyboard player doesn't lose their place between turns.
+ * @param {View} label
+ * @param {(event: MouseEvent) => unknown} onclick
+ * @param {Props} [props]
+ */
+export function button(label, onclick, { off = false, ...props } = {}) {
+  const state = { "aria-disabled": off || null, onclick: off ? null : onclick };
+  return h("button.button", { type: "button", ...state, ...props }, label);
+}
+
+/** @param {string} label @param {string} [look] */
+export const submit = (label, look = "main") => h("button.button", { class: look }, label);
+
+/** @param {() => unknown} send @param {...View} children */
+export function form(send, ...children) {
+  const onsubmit = (/** @type {Event} */ event) => {
+    event.preventDefault();
+    send();
+  };
+  return h("form.stack", { onsubmit }, children);
+}
+
+/** @param {string} title @param {...View} children */
+export const card = (title, ...children) => h("section.card.stack", {}, h("h2", {}, title), children);
+
+/** Moves to another of the page's own addresses without loading it again. @param {string} address */
+export function go(address) {
+  history.pushState(null, "", address);
+  dispatchEvent(new PopStateEvent("popstate"));
+  scrollTo(0, 0);
+}
+
+/** @param {string} href @param {View} label @param {Props} [props] */
+export function link(href, label, props = { class: "button" }) {
+  const onclick = (/** @type {MouseEvent} */ event) => {
+    if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+    event.preventDefault();
+    go(href);
+  };
+  return h("a", { href, onclick, ...props }, label);
+}
+
+/**
+ * The props that tie an input, a textarea or a select to `draft[name]`.
+ * @template {string} Name
+ * @param {Record<Name, string>} draft
+ * @param {Name} name
+ */
+export function bound(draft, name) {
+  const oninput = (/** @type {{ target: HTMLInputElement }} */ { target }) => {
+    draft[name] = target.value;
+  };
+  return { value: draft[name], oninput, autocomplete: "off" };
+}
+
+/** @param {string} label @param {View} control */
+export const field = (label, control) => h("label.field", {}, h("span", {}, label), control);
+
+/** @param {Props} props @param {[value: string, label: string][]} options */
+export function select(props, options) {
+  return h("select", props, options.map(([value, label]) => h("option", { value }, label)));
+}
+
+/** @param {View} label @param {boolean} checked @param {(on: boolean) => void} set @param {Props} [props] */
+export function tick(label, checked, set, props = {}) {
+  const onchange = (/** @type {{ target: HTMLInputElement }} */ { target }) => set(target.checked);
+  const box = h("input", { type: "checkbox", checked, onchange, ...props });
+  return h("label.choice", {}, box, h("span", {}, label));
+}
+
+/**
+ * @param {string} legend
+ * @param {Record<string, string>} options Labels by value.
+ * @param {string} chosen
+ * @param {(value: any) => void} set
+ */
+export function radios(legend, options, chosen, set) {
+  const choices = Object.entries(options).map(([value, label]) => {
+    const props = { type: "radio", name: legend, checked: value === chosen };
+    return tick(label, value === chosen, () => set(value), props);
+  });
+  return h("fieldset", {}, h("legend", {}, legend), choices);
+}
+
+/**
+ * Up and down buttons for one item of a list.
+ * @template T
+ * @param {T[]} items
+ * @param {number} index
+ * @param {string} name
+ * @param {(reordered: T[]) => unknown} set
+ */
+export function movers(items, index, name, set) {
+  /** @param {string} arrow @param {number} to @param {string} label */
+  const mover = (arrow, to, label) => {
+    const reordered = items.filter((_, at) => at !== index);
+    reordered.splice(to, 0, items[index]);
+    const off = to < 0 || to >= items.length;
+    return button(arrow, () => set(reordered), { class: "round", "aria-label": label, off });
+  };
+  return [mover("↑", index - 1, t.moveUp(name)), mover("↓", index + 1, t.moveDown(name))];
+}

@@ -1,0 +1,42 @@
+// What surrounds every page: the name, the language, the connection and the small print.
+import { h } from "../dom.js";
+import { LANGUAGES, language, speak, t } from "../words/language.js";
+import { link } from "./controls.js";
+import { sheetView } from "./sheet.js";
+
+/** @import { View } from "../dom.js" */
+/** @import { Visit } from "../table/visit.js" */
+
+function languagePicker() {
+  const options = Object.entries(LANGUAGES).map(([value, words]) =>
+    h("option", { value, lang: value }, words.languageName),
+  );
+  const oninput = (/** @type {any} */ { target }) => speak(target.value);
+  return h("select.language", { "aria-label": "Language 语言", value: language, oninput }, options);
+}
+
+/** @param {Visit | null} visit @param {View} page @param {string} [layout] */
+export function frame(visit, page, layout) {
+  const room = visit?.table?.room;
+  return h("div.frame", { class: layout },
+    h("header.masthead", {},
+      link("/", h("img", { src: "/assets/art/icon.svg", alt: t.home }), { class: "brand" }),
+      h("p.room-title", {}, room && (room.title ?? t.brand)),
+      languagePicker(),
+    ),
+    h("div.connection", { role: "status" }, visit?.offline && h("p", {}, t.offline)),
+    page,
+    h("footer", {}, h("p", {}, t.forFun)),
+    sheetView(visit?.table),
+  );
+}
+
+/** @param {import("../client/stream.js").Absence} reason */
+export function absentPage(reason) {
+  return h("main.message", {},
+    h("div.moon"),
+    h("h1", {}, t.absent[reason] ?? t.absent.unknown),
+    reason !== "deleted" && h("p", {}, reason === "expired" ? t.whyExpired : t.whyUnknown),
+    link("/", t.openAnother, { class: "button main" }),
+  );
+}

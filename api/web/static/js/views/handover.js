@@ -1,0 +1,31 @@
+// Passing hosting to another device. The token rides in the link's fragment, which browsers send
+// to no server, and the device that accepts replaces it, so the link works once.
+import { keepKeys } from "../client/keyring.js";
+import { h } from "../dom.js";
+import { t } from "../words/language.js";
+import { copyableLink, roomLink } from "./share.js";
+import { confirmFirst, openSheet } from "./sheet.js";
+
+/** @import { Visit } from "../table/visit.js" */
+
+/** @param {Visit} visit */
+export function openHandover(visit) {
+  openSheet(t.handOver, ({ room }) => {
+    const { host } = visit.keys;
+    if (!host) return h("p", { role: "status" }, t.handedOver);
+    const url = `${roomLink(room.code)}#host=${encodeURIComponent(host.token)}`;
+    return [h("p", {}, t.handOverHint), copyableLink(t.hostLink, url)];
+  });
+}
+
+/** If the address carries a host token, takes it out and asks whether to host. @param {Visit} visit */
+export function offerHosting(visit) {
+  const token = new URLSearchParams(location.hash.slice(1)).get("host")?.match(/^[!-~]+/)?.[0];
+  if (!token) return;
+  history.replaceState(null, "", location.pathname + location.search);
+  confirmFirst(t.takeOver, t.takeOverHint, async () => {
+    const reply = await visit.send("POST", "/host-token", {}, token);
+    if (reply?.token) keepKeys(reply.room, { host: { token: reply.token, since: reply.room.version } });
+    return reply;
+  });
+}

@@ -1,0 +1,93 @@
+// The home page: join a room by its code, go back to one, or open a new one.
+import { keepKeys, keyring } from "../client/keyring.js";
+import { readRoom, readRulesets, sendCommand } from "../client/requests.js";
+import { h, redraw } from "../dom.js";
+import { attempt, tell } from "../table/attempt.js";
+import { readNames, repeatedName } from "../table/names.js";
+import { SettingsDraft } from "../table/settings-draft.js";
+import { t } from "../words/language.js";
+import { bowl } from "./bowl.js";
+import { bound, card, field, form, go, link, submit } from "./controls.js";
+import { settingsFields, titleField } from "./settings.js";
+import { spacedCode } from "./share.js";
+
+const typed = { code: "", names: "" };
+/** @type {SettingsDraft | null} */
+let draft = null;
+let unreachable = false;
+
+export async function loadRulesets() {
+  try {
+    draft ??= new SettingsDraft((await readRulesets()).rulesets);
+  } catch {
+    unreachable = true;
+    setTimeout(loadRulesets, 3000);
+  }
+  redraw();
+}
+
+async function join() {
+  // People paste the whole link, too. The service forgives case and look-alike letters.
+  const text = typed.code.normalize("NFKC");
+  const code = (text.match(/\/r\/([\w-]+)/)?.[1] ?? text).replace(/[^a-z0-9]/gi, "");
+  if (!code) return tell(() => t.refusals.room_not_found);
+  const room = await attempt(() => readRoom(code));
+  if (room) go(`/r/${room.code}${text.match(/#host=\S+/)?.[0] ?? ""}`);
+}
+
+/** @param {SettingsDraft} settings */
+async function open(settings) {
+  const players = readNames(typed.names);
+  const repeated = repeatedName(players);
+  if (repeated) return tell(() => t.nameTwice(repeated));
+  const reply = await attempt(() => sendCommand("POST", "/rooms", { ...settings.changes(), players }));
+  if (!reply?.token) return;
+  keepKeys(reply.room, { host: { token: reply.token, since: reply.room.version } });
+  go(`/r/${reply.room.code}`);
+}
+
+/** @param {SettingsDraft} settings */
+function openingForm(settings) {
+  const names = readNames(typed.names);
+  return form(() => open(settings),
+    titleField(settings),
+    field(t.whoPlays, h("textarea", { rows: 3, "aria-describedby": "names-hint", ...bound(typed, "names") })),
+    h("p.hint", { id: "names-hint" }, t.namesHint),
+    names.length > 0 &&
+      h("ol.chips", { "aria-label": t.players }, names.map((name) => h("li", {}, name))),
+    settingsFields(settings),
+    submit(t.openRoom),
+  );
+}
+
+function yourRooms() {
+  const rooms = Object.entries(keyring())
+    .filter(([, { expires = "" }]) => Date.parse(expires) > Date.now())
+    .sort(([, a], [, b]) => String(b.expires).localeCompare(String(a.expires)))
+    .slice(0, 4);
+  const links = rooms.map(([code, { title }]) => link(`/r/${code}`, title ?? spacedCode(code)));
+  return rooms.length > 0 && card(t.yourRooms, links);
+}
+
+export function homePage() {
+  const code = { required: true, autocapitalize: "characters", spellcheck: "false" };
+  return h("main.home", {},
+    h("div.column", {},
+      h("div.welcome", {},
+        h("h1", {}, t.brand, h("span", { lang: t.otherBrand.lang }, t.otherBrand.name)),
+        h("p", {}, t.tagline),
+        bowl([4, 1, 4, 4, 1, 4], 7),
+      ),
+      card(t.joinRoom,
+        form(join,
+          h("div.inline", {},
+            field(t.roomCode, h("input.code-input", { ...code, ...bound(typed, "code") })),
+            submit(t.join, ""),
+          ),
+        ),
+      ),
+      yourRooms(),
+    ),
+    card(t.newRoom, draft ? openingForm(draft) : h("p", {}, unreachable ? t.offline : t.loading)),
+  );
+}

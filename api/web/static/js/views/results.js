@@ -1,0 +1,60 @@
+// A finished game: how it ended, its downloads, and the slider that replays it.
+import { h } from "../dom.js";
+import { t } from "../words/language.js";
+import { button, card } from "./controls.js";
+
+/** @import { Replay } from "../table/replay.js" */
+/** @import { Table } from "../table/table.js" */
+
+/** The best claim among those awarded a top prize: after a sweep it may not be the first.
+ * @param {Table} table */
+export function winnerLine(table) {
+  const winner = table.room.contenders.find(({ player }) => table.player(player)?.won.top);
+  return winner ? t.isChampion(table.playerName(winner.player)) : t.endedWithoutChampion;
+}
+
+/** @param {V1.Room} room */
+export function downloads({ code, game, earlier_games }) {
+  /** @param {string} path @param {string} label */
+  const file = (path, label) => h("a.button", { href: `/v1/rooms/${code}/${path}`, download: "" }, label);
+  return card(t.downloads,
+    file(`scores.csv?game=${game}`, t.scoresFile),
+    file(`throws.csv?game=${game}`, t.throwsFile),
+    earlier_games.map(({ game }) => file(`scores.csv?game=${game}`, t.earlierScoresFile(game))),
+    file("export", t.logFile),
+  );
+}
+
+/** @param {Replay} replay @param {V1.Room} finished */
+export function replaySlider(replay, finished) {
+  const first = (finished.earlier_games.at(-1)?.version ?? 0) + 1;
+  const shown = replay.room ?? finished;
+  const seek = (/** @type {number} */ seq) => replay.seek(finished, Math.max(first, seq));
+  // A throw is several entries, so a step goes to just outside the command on show.
+  const back = () => seek((shown.last_throw?.seq ?? first) - 1);
+  const forward = () => seek(shown.version + 1);
+  /** @type {Record<string, (() => unknown) | undefined>} */
+  const steps = { ArrowLeft: back, ArrowDown: back, ArrowRight: forward, ArrowUp: forward };
+  const position = t.afterThrows(shown.players.reduce((sum, { throws }) => sum + throws, 0));
+  const slider = h("input", {
+    type: "range",
+    id: "replay",
+    min: first,
+    max: finished.version,
+    value: replay.seq ?? finished.version,
+    "aria-valuetext": position,
+    oninput: (/** @type {any} */ { target }) => seek(target.valueAsNumber),
+    onkeydown: (/** @type {KeyboardEvent} */ event) => {
+      if (steps[event.key]) event.preventDefault();
+      steps[event.key]?.();
+    },
+  });
+  return h("div.replay", {},
+    h("p", {}, h("label", { for: "replay" }, t.replay), h("span", {}, position)),
+    h("div.row", {},
+      button("←", back, { class: "round", "aria-label": t.stepBack }),
+      slider,
+      button("→", forward, { class: "round", "aria-label": t.stepForward }),
+    ),
+  );
+}

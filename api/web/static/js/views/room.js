@@ -1,0 +1,102 @@
+// A room as a player sees it: its lobby, its game and its results.
+import { h } from "../dom.js";
+import { Table } from "../table/table.js";
+import { phraseFor, t } from "../words/language.js";
+import { button, card, link } from "./controls.js";
+import { hostShortcuts, openHostTools } from "./host.js";
+import { downloads, replaySlider, winnerLine } from "./results.js";
+import { openSeat, seatPicker } from "./seat.js";
+import { sharePanel } from "./share.js";
+import { openSheet } from "./sheet.js";
+import { champion, playerLabel, pyramid, scores } from "./standings.js";
+import { announcement, lastThrow, recentThrows } from "./throws.js";
+import { turnControls } from "./turn.js";
+
+/** @import { Visit } from "../table/visit.js" */
+
+/** Whose turn it is, or how the game ended. @param {Table} table @param {V1.Player} [me] */
+export function headline(table, me) {
+  const { room, thrower } = table;
+  const mine = Boolean(me) && thrower?.id === me?.id;
+  let [above, words] = [room.turn ? t.round(room.turn.round) : "", t.everyoneAway];
+  if (thrower) words = mine ? t.yourTurn : t.turnOf(thrower.name);
+  if (room.status === "lobby") [above, words] = [t.game(room.game), t.gathering];
+  if (room.status === "finished") [above, words] = [phraseFor(t.endings, room.ended), winnerLine(table)];
+  return [
+    h("div.headline", { class: (mine || room.status === "finished") && "bright" },
+      h("p", {}, above),
+      h("h1", {}, words),
+    ),
+    announcement(table, words),
+  ];
+}
+
+/** @param {Table} table @param {V1.Player} [me] */
+export function guestList({ seated }, me) {
+  const names = seated.map((player) => h("li", { key: player.id }, playerLabel(player, me)));
+  return card(t.playerCount(seated.length),
+    seated.length > 0 ? h("ol.chips.guests", {}, names) : h("p.hint", {}, t.nobodyYet),
+  );
+}
+
+/** @param {Visit} visit */
+function toolbar(visit) {
+  const { me } = visit;
+  const seat = me
+    ? button(t.mySeat, () => openSeat(visit, me))
+    : button(t.takeSeat, () => openSheet(t.takeSeat, (table) => seatPicker(visit, table)));
+  return h("nav.toolbar", { "aria-label": t.room },
+    button(t.invite, () => openSheet(t.invite, ({ room }) => sharePanel(room))),
+    seat,
+    link("?view=rules", t.rulesTab),
+    link("?view=screen", t.bigScreen),
+    visit.isHost && button(t.host, () => openHostTools(visit)),
+  );
+}
+
+/** @param {Visit} visit @param {Table} table */
+function lobby(visit, table) {
+  const start = button(t.start, () => visit.send("POST", "/start"), { class: "roll main" });
+  return [
+    h("div.stage", {},
+      headline(table),
+      guestList(table, visit.me),
+      visit.isHost ? [start, hostShortcuts(visit, table)] : h("p", {}, t.waitingForHost),
+    ),
+    h("div.column", {}, card(t.invite, sharePanel(table.room))),
+    h("div.column", {}, pyramid(table)),
+  ];
+}
+
+/** @param {Visit} visit @param {Table} table */
+function game(visit, table) {
+  const { replay, me, typed } = visit;
+  const { room } = table;
+  const over = room.status === "finished";
+  const shown = replay.room ? new Table(replay.room, table.rulebook) : table;
+  const typing = !over && (room.dice_mode === "real" || (room.dice_mode === "either" && typed.chosen));
+  return [
+    h("div.stage", { class: typing && "compact" },
+      headline(table, me),
+      lastThrow(shown),
+      over ? replaySlider(replay, room) : turnControls(visit, table),
+      visit.isHost && hostShortcuts(visit, table),
+    ),
+    h("div.column", {}, over && scores(shown, me), champion(shown), !over && pyramid(shown)),
+    h("div.column", {}, over ? [pyramid(shown), downloads(room)] : [scores(shown, me), recentThrows(shown)]),
+  ];
+}
+
+/** @param {Visit} visit @param {Table} table */
+export function roomPage(visit, table) {
+  const { status } = table.room;
+  const undecided = !visit.me && !visit.keys.watching;
+  const ask = undecided && (status === "lobby" || (status === "playing" && !visit.isHost));
+  return [
+    toolbar(visit),
+    h("main.room", {},
+      ask && h("div.arrival", {}, card(t.whoAreYou, seatPicker(visit, table))),
+      h("div.table", { key: status === "lobby" }, (status === "lobby" ? lobby : game)(visit, table)),
+    ),
+  ];
+}

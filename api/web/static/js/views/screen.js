@@ -1,0 +1,46 @@
+// The big screen: the whole table at a glance, with nothing to scroll or press.
+import { h } from "../dom.js";
+import { t } from "../words/language.js";
+import { button, card, link } from "./controls.js";
+import { guestList, headline } from "./room.js";
+import { invitation } from "./share.js";
+import { champion, playersInOrder, pyramid, scoreGrid } from "./standings.js";
+import { lastThrow } from "./throws.js";
+
+/** @import { Table } from "../table/table.js" */
+
+const ROWS = 10;
+
+/** A crowd is shown a page at a time, following the turn. @param {Table} table */
+function scoreboard(table) {
+  const players = playersInOrder(table);
+  const turnAt = players.findIndex((player) => player === table.thrower);
+  const from = Math.floor(Math.max(0, turnAt) / ROWS) * ROWS;
+  const page = players.slice(from, from + ROWS);
+  return card(table.room.status === "finished" ? t.results : t.scores,
+    scoreGrid(table, page, (player, prize) => player?.holds[prize] || "·"),
+    players.length > ROWS && h("p.hint", {}, t.showing(from + 1, from + page.length, players.length)),
+  );
+}
+
+/** Both are extras that a browser may refuse; the wake lock needs https. */
+function fillScreen() {
+  document.documentElement.requestFullscreen().catch(() => {});
+  navigator.wakeLock?.request("screen").catch(() => {});
+}
+
+/** @param {Table} table */
+export function screenPage(table) {
+  const { room } = table;
+  const waiting = room.status === "lobby";
+  const invite = h("div.card", {}, invitation(room));
+  return h("main.table", { class: waiting && "waiting" },
+    h("div.column", {}, pyramid(table), !waiting && invite),
+    h("div.stage", {}, headline(table), waiting ? invite : lastThrow(table)),
+    h("div.column", {}, waiting ? guestList(table) : [champion(table), scoreboard(table)]),
+    h("div.buttons.screen-tools", {},
+      link(`/r/${room.code}`, t.backToTable, { class: "button small" }),
+      document.fullscreenEnabled && button(t.fullScreen, fillScreen, { class: "small" }),
+    ),
+  );
+}

@@ -1,0 +1,56 @@
+// Ways into a room: its QR code, its code and its link.
+import { h, redraw } from "../dom.js";
+import { t } from "../words/language.js";
+import { button, field } from "./controls.js";
+
+const onlyThisComputer = /^(localhost|.*\.localhost|127\.[\d.]+|0\.0\.0\.0|\[::1?\])$/.test(location.hostname);
+let justCopied = "";
+
+/** @param {string} code */
+export const spacedCode = (code) => `${code.slice(0, 5)}-${code.slice(5)}`;
+
+/** @param {string} code */
+export const roomLink = (code) => `${location.origin}/r/${code}`;
+
+/** @param {HTMLInputElement} input */
+async function copy(input) {
+  input.select();
+  // Plain http has no navigator.clipboard. If both ways fail, the link is left selected.
+  const written = navigator.clipboard?.writeText(input.value).then(() => true, () => false);
+  if (!((written && (await written)) || document.execCommand("copy"))) return;
+  justCopied = input.value;
+  redraw();
+  setTimeout(() => {
+    justCopied = "";
+    redraw();
+  }, 2500);
+}
+
+/** @param {string} label @param {string} url */
+export function copyableLink(label, url) {
+  const onclick = (/** @type {any} */ { target }) => copy(target.parentElement.querySelector("input"));
+  return [
+    h("div.inline", {},
+      field(label, h("input", { readonly: true, value: url })),
+      button(justCopied === url ? t.copied : t.copy, onclick, { "aria-live": "polite" }),
+    ),
+    // Closing the share menu without choosing rejects.
+    "share" in navigator && button(t.send, () => navigator.share({ url }).catch(() => {})),
+  ];
+}
+
+/** @param {V1.Room} room */
+export function invitation({ code }) {
+  const src = `/r/${code}/qr.svg?secure=${location.protocol === "https:"}`;
+  return h("div.invitation", {},
+    !onlyThisComputer && h("img.qr", { src, alt: t.qrCode }),
+    h("div", {},
+      h("p.hint", {}, onlyThisComputer ? t.roomCode : t.scanOrType(location.host)),
+      h("p.code", { translate: "no" }, spacedCode(code)),
+    ),
+    onlyThisComputer && h("p.callout", {}, t.localOnly(h("code", {}, "bobing serve --host 0.0.0.0"))),
+  );
+}
+
+/** @param {V1.Room} room */
+export const sharePanel = (room) => [invitation(room), copyableLink(t.roomLink, roomLink(room.code))];

@@ -1,0 +1,107 @@
+// How the game stands: the prizes left, the champion and everyone's winnings.
+import { h } from "../dom.js";
+import { phraseFor, t } from "../words/language.js";
+import { diceRow } from "./bowl.js";
+import { card } from "./controls.js";
+
+/** @import { View } from "../dom.js" */
+/** @import { Table } from "../table/table.js" */
+
+/** Beyond this many in a tier, one cake stands for several prizes. */
+const MOST_CAKES = 32;
+const RUNNERS_UP = 2;
+
+/** @param {Table} table */
+export function pyramid(table) {
+  const tiers = table.prizes.map((prize, tier) => {
+    const { count, left, label } = table.room.prizes[prize];
+    if (count === 0) return null;
+    const drawn = Math.min(count, MOST_CAKES);
+    const cakes = Array.from({ length: drawn }, (_, index) =>
+      h("i", { class: index >= (left * drawn) / count && "taken" }),
+    );
+    return h("li", { class: left === 0 && "cleared", vars: { tier } },
+      h("span.prize", {}, h("b", {}, table.prizeName(prize)), label && h("small", {}, label)),
+      h("span.cakes", { class: drawn > 2 ** tier && "crowded", "aria-hidden": true }, cakes),
+      h("span.left", { "aria-hidden": true }, h("b", {}, left), `/${count}`),
+      h("span.unseen", {}, t.leftOf(left, count)),
+    );
+  });
+  return card(t.onTheTable, h("ol.pyramid", {}, tiers));
+}
+
+/** @param {Table} table */
+export function champion(table) {
+  const { contenders, rules, status } = table.room;
+  const [best, ...others] = contenders;
+  const over = status === "finished";
+  if (!best) {
+    const lowest = table.handName(rules.top_order[0]);
+    return !over && card(t.champion, h("p.hint", {}, t.noChampionYet(lowest)));
+  }
+  const runnersUp = others.slice(0, RUNNERS_UP).map(({ player, dice, hand, behind_on }) =>
+    h("li", {},
+      h("b", {}, table.playerName(player)),
+      diceRow(dice),
+      h("span.told", {}, `${table.handName(hand)} · ${phraseFor(t.behindOn, behind_on)}`),
+    ),
+  );
+  return card(over ? t.bestHands : t.champion,
+    h("div.champion", {},
+      h("p.name", {}, table.playerName(best.player)),
+      diceRow(best.dice),
+      h("p", {}, over ? table.handName(best.hand) : t.handToBeat(table.handName(best.hand))),
+    ),
+    runnersUp.length > 0 && h("ol.throws.runners-up", {}, runnersUp),
+  );
+}
+
+/** In seat order, until the end puts the best prizes first. @param {Table} table */
+export function playersInOrder({ room, prizes }) {
+  if (room.status !== "finished") return room.players;
+  return [...room.players].sort(
+    (a, b) => prizes.map((prize) => b.holds[prize] - a.holds[prize]).find(Boolean) ?? 0,
+  );
+}
+
+/** @param {V1.Player} player @param {V1.Player} [me] */
+export function playerLabel({ id, name, status }, me) {
+  const tags = [id === me?.id && t.you, phraseFor(t.statuses, status)];
+  return [h("b", {}, name), tags.map((tag) => tag && h("small.tag", {}, tag))];
+}
+
+/** @param {Table} table @param {V1.Player} [me] */
+export function scores(table, me) {
+  const rows = playersInOrder(table).map((player) => {
+    const held = table.prizes.filter((prize) => player.holds[prize] > 0);
+    const chips = held.map((prize) =>
+      h("li", { class: prize === "top" && "top" }, `${table.prizeLabel(prize)} ×${player.holds[prize]}`),
+    );
+    return h("li", { key: player.id, "aria-current": player === table.thrower || null },
+      h("p", {}, playerLabel(player, me)),
+      held.length > 0 && h("ul.chips", {}, chips),
+    );
+  });
+  return card(table.room.status === "finished" ? t.results : t.scores, h("ol.scores", {}, rows));
+}
+
+/**
+ * A column for each prize in play, as on the big screen and the paper score sheet.
+ * @param {Table} table
+ * @param {(V1.Player | null)[]} players null leaves a row to fill in by hand
+ * @param {(player: V1.Player | null, prize: V1.Prize) => View} cell
+ */
+export function scoreGrid(table, players, cell) {
+  const prizes = table.prizes.filter((prize) => table.room.prizes[prize].count > 0);
+  const heads = [t.player, ...prizes.map((prize) => table.prizeName(prize))];
+  const rows = players.map((player) =>
+    h("tr", { "aria-current": player === table.thrower || null },
+      player ? h("th", { scope: "row" }, playerLabel(player)) : h("td"),
+      prizes.map((prize) => h("td", {}, cell(player, prize))),
+    ),
+  );
+  return h("table.score-grid", {},
+    h("thead", {}, h("tr", {}, heads.map((head) => h("th", { scope: "col" }, head)))),
+    h("tbody", {}, rows),
+  );
+}

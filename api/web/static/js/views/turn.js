@@ -1,0 +1,68 @@
+// Taking a turn: the one big button, or the keypad for real dice.
+import { randomHex } from "../client/requests.js";
+import { h } from "../dom.js";
+import { busy } from "../table/attempt.js";
+import { DICE_IN_A_THROW } from "../table/typed-dice.js";
+import { t } from "../words/language.js";
+import { diceRow, die } from "./bowl.js";
+import { button } from "./controls.js";
+
+/** @import { Table } from "../table/table.js" */
+/** @import { Visit } from "../table/visit.js" */
+/** @typedef {(path: string, fields?: object) => unknown} Throw */
+
+const FACES = [1, 2, 3, 4, 5, 6];
+
+/** @param {Visit} visit @param {Table} table @param {V1.Player} thrower @param {Throw} send */
+function keypad(visit, table, thrower, send) {
+  const { typed, code } = visit;
+  const record = () => send("/rolls", { dice: typed.dice });
+  const onkeydown = (/** @type {KeyboardEvent} */ { key }) => {
+    if (FACES.includes(Number(key))) typed.add(code, Number(key));
+    if (key === "Backspace") typed.erase();
+  };
+  const slots = Array.from({ length: DICE_IN_A_THROW }, (_, index) => typed.dice[index] ?? 0);
+  const keys = FACES.map((face) =>
+    button(die(face), () => typed.add(code, face), { class: "key", "aria-label": face }),
+  );
+  const preview = typed.judgement
+    ? h("b", {}, table.handName(typed.judgement.hand))
+    : t.diceToGo(DICE_IN_A_THROW - typed.dice.length);
+  const erase = { class: "round", "aria-label": t.erase, off: typed.dice.length === 0 };
+  return h("div.keypad.card", { role: "group", "aria-label": t.keypad, onkeydown },
+    h("div.typed", {}, diceRow(slots), button("←", () => typed.erase(), erase)),
+    h("p.preview", { role: "status" }, preview),
+    h("div.keys", {}, keys),
+    button(t.recordFor(thrower.name), record, { class: "main", off: !typed.complete || busy }),
+    button(t.outOfBowl, () => send("/voids"), { off: busy }),
+  );
+}
+
+/** @param {Visit} visit @param {Table} table */
+export function turnControls(visit, table) {
+  const { room, thrower } = table;
+  const { turn } = room;
+  if (!turn || !thrower) return null;
+  const { me, isHost, typed } = visit;
+  const mine = thrower.id === me?.id;
+  const allowed = mine || isHost || (room.who_rolls === "anyone" && !visit.keys.watching);
+  /** Naming the turn makes one throw of two phones tapping at once. @type {Throw} */
+  const send = (path, fields) =>
+    visit.send("POST", path, { ...fields, player: thrower.id, turn: turn.id }, visit.tokenFor(thrower.id));
+
+  typed.beginTurn(table.tumbling?.seq ?? turn.id);
+  const real = room.dice_mode === "real" || (room.dice_mode === "either" && typed.chosen);
+  const swap =
+    room.dice_mode === "either" &&
+    button(real ? t.useOnlineDice : t.useRealDice, () => (typed.chosen = !real), { class: "small" });
+  if (real && allowed) return [keypad(visit, table, thrower, send), swap];
+
+  // The second click of a double-click would roll for the next player.
+  const roll = (/** @type {MouseEvent} */ { detail }) =>
+    detail < 2 && send("/rolls", { entropy: randomHex() });
+  const label = mine ? t.roll : allowed ? t.rollFor(thrower.name) : t.waitingFor(thrower.name);
+  // Someone with a phone of their own should get to press it themselves.
+  const inviting = mine || (allowed && !thrower.claimed);
+  const off = !allowed || busy || Boolean(table.tumbling);
+  return [button(label, roll, { class: inviting ? "roll main" : "roll", off }), allowed && swap];
+}

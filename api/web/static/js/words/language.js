@@ -1,0 +1,38 @@
+import { keep, recall } from "../storage.js";
+import { en } from "./en.js";
+import { zhHans } from "./zh-hans.js";
+import { zhHant } from "./zh-hant.js";
+
+export const LANGUAGES = { en, "zh-Hans": zhHans, "zh-Hant": zhHant };
+
+/** @typedef {keyof typeof LANGUAGES} Language */
+
+/** @returns {Language} */
+function preferred() {
+  const chosen = recall("language");
+  if (chosen in LANGUAGES) return chosen;
+  const tag = navigator.languages.find((tag) => /^(en|zh|yue|nan)\b/i.test(tag)) ?? "en";
+  if (/^en/i.test(tag)) return "en";
+  return !/hans/i.test(tag) && /hant|yue|-(tw|hk|mo)/i.test(tag) ? "zh-Hant" : "zh-Hans";
+}
+
+export let language = preferred();
+/** The page's words in the current language. */
+export let t = LANGUAGES[language];
+
+/** @param {Language} chosen */
+export function speak(chosen) {
+  language = chosen;
+  t = LANGUAGES[chosen];
+  keep("language", chosen);
+}
+
+/** "A, B and C". @param {string[]} items */
+export const listed = (items) => new Intl.ListFormat(language).format(items);
+
+/**
+ * The words for a value from the service, which may be newer than this page.
+ * @param {Record<string, string>} phrases
+ * @param {string | boolean | null} value
+ */
+export const phraseFor = (phrases, value) => phrases[String(value)] ?? "";

@@ -1,0 +1,20 @@
+// Short names for the types that `npm run types` generates from openapi/v1.json.
+declare namespace V1 {
+  type Schemas = import("../../openapi/v1.js").components["schemas"];
+  type Paths = import("../../openapi/v1.js").paths;
+
+  type Room = Schemas["Room"];
+  type Player = Schemas["Player"];
+  type Entry = Schemas["Entry"];
+  type Reply = Schemas["Reply"];
+  type Problem = Schemas["Problem"];
+  type Rulebook = Schemas["Rulebook"];
+  type Judgement = Schemas["Judgement"];
+  type Rulesets = Paths["/v1/rulesets"]["get"]["responses"][200]["content"]["application/json"];
+
+  type Ruleset = Rulesets["rulesets"][number];
+  type Rules = Room["rules"];
+  type Hand = Rulebook["hands"][number]["id"];
+  type Prize = Rulebook["prizes"][number]["id"];
+  type Settings = Pick<Room, "title" | "ruleset" | "rules" | "dice_mode" | "who_rolls" | "locked">;
+}
