@@ -20,11 +20,14 @@ let frame = 0;
 
 /**
  * @param {string} selector A tag and its classes, as in "button.quiet".
- * @param {Props} props
- * @param {...View} children
+ * @param {Props | View} [first] The props, or the first child if there are none.
+ * @param {...View} rest
  * @returns {Tag}
  */
-export function h(selector, props = {}, ...children) {
+export function h(selector, first, ...rest) {
+  const hasProps = first instanceof Object && !Array.isArray(first) && !("tag" in first);
+  const props = /** @type {Props} */ (hasProps ? first : {});
+  const children = hasProps ? rest : [/** @type {View} */ (first), ...rest];
   const [tag, ...classes] = selector.split(".");
   const className = [...classes, props.class].filter(Boolean).join(" ");
   return { tag, props: { ...props, class: className || null }, children };

@@ -31,7 +31,7 @@ function page() {
   if (!visit) return frame(null, homePage());
   const { table, gone } = visit;
   if (gone) return frame(null, absentPage(gone));
-  if (!table) return frame(visit, h("main.message", {}, h("h1", {}, t.loading)));
+  if (!table) return frame(visit, h("main.message", h("h1", t.loading)));
   const view = new URLSearchParams(location.search).get("view");
   if (view === "screen") return frame(visit, screenPage(table), "screen");
   if (view === "rules") return frame(visit, rulebookPage(table));

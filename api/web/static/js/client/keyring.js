@@ -44,7 +44,7 @@ export function dropRevoked(room, entries) {
   }
   for (const { seq, event } of entries) {
     if (event.type === "HostTokenReplaced" && host && seq > host.since) host = undefined;
-    if (event.type === "SeatReleased" && event.player === seat?.player && seq > seat.since) {
+    if (event.type === "SeatReleased" && seat && event.player === seat.player && seq > seat.since) {
       seat = undefined;
     }
   }

@@ -43,7 +43,9 @@ export class SettingsDraft {
   /** @param {V1.Hand} hand @param {boolean} counted */
   count(hand, counted) {
     const { top_order, sweeps } = this.rules;
-    this.rules.top_order = this.ladder.filter((id) => (id === hand ? counted : top_order.includes(id)));
+    this.rules.top_order = this.ladder.filter((id) =>
+      id === hand ? counted : top_order.includes(id),
+    );
     this.rules.sweeps = sweeps.filter((id) => this.rules.top_order.includes(id));
   }
 
@@ -93,7 +95,9 @@ export class SettingsDraft {
   #ladder() {
     const ladder = [...this.rules.top_order];
     for (const { rules } of this.rulesets) {
-      rules.top_order.forEach((hand, rung) => ladder.includes(hand) || ladder.splice(rung, 0, hand));
+      rules.top_order.forEach(
+        (hand, rung) => ladder.includes(hand) || ladder.splice(rung, 0, hand),
+      );
     }
     return ladder;
   }

@@ -9,7 +9,12 @@ export const die = (face, props) => h("span.die", { "data-face": face, ...props 
 const described = (dice) => ({ role: "img", "aria-label": t.diceShow(dice.filter(Boolean)) });
 
 /** @param {number[]} dice */
-export const diceRow = (dice) => h("span.dice", described(dice), dice.map((face) => die(face)));
+export const diceRow = (dice) =>
+  h(
+    "span.dice",
+    described(dice),
+    dice.map((face) => die(face)),
+  );
 
 /** Between -1 and 1, and the same on every phone at the table. @param {number} seed */
 const scatter = (seed) => (Math.sin(seed * 12.9898) * 43758.5453) % 1;

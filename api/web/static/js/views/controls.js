@@ -28,7 +28,7 @@ export function form(send, ...children) {
 }
 
 /** @param {string} title @param {...View} children */
-export const card = (title, ...children) => h("section.card.stack", {}, h("h2", {}, title), children);
+export const card = (title, ...children) => h("section.card.stack", h("h2", title), children);
 
 /** Moves to another of the page's own addresses without loading it again. @param {string} address */
 export function go(address) {
@@ -61,18 +61,22 @@ export function bound(draft, name) {
 }
 
 /** @param {string} label @param {View} control */
-export const field = (label, control) => h("label.field", {}, h("span", {}, label), control);
+export const field = (label, control) => h("label.field", h("span", label), control);
 
 /** @param {Props} props @param {[value: string, label: string][]} options */
 export function select(props, options) {
-  return h("select", props, options.map(([value, label]) => h("option", { value }, label)));
+  return h(
+    "select",
+    props,
+    options.map(([value, label]) => h("option", { value }, label)),
+  );
 }
 
 /** @param {View} label @param {boolean} checked @param {(on: boolean) => void} set @param {Props} [props] */
 export function tick(label, checked, set, props = {}) {
   const onchange = (/** @type {{ target: HTMLInputElement }} */ { target }) => set(target.checked);
   const box = h("input", { type: "checkbox", checked, onchange, ...props });
-  return h("label.choice", {}, box, h("span", {}, label));
+  return h("label.choice", box, h("span", label));
 }
 
 /**
@@ -86,7 +90,7 @@ export function radios(legend, options, chosen, set) {
     const props = { type: "radio", name: legend, checked: value === chosen };
     return tick(label, value === chosen, () => set(value), props);
   });
-  return h("fieldset", {}, h("legend", {}, legend), choices);
+  return h("fieldset", h("legend", legend), choices);
 }
 
 /**

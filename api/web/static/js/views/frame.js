@@ -18,25 +18,29 @@ function languagePicker() {
 /** @param {Visit | null} visit @param {View} page @param {string} [layout] */
 export function frame(visit, page, layout) {
   const room = visit?.table?.room;
-  return h("div.frame", { class: layout },
-    h("header.masthead", {},
+  return h(
+    "div.frame",
+    { class: layout },
+    h(
+      "header.masthead",
       link("/", h("img", { src: "/assets/art/icon.svg", alt: t.home }), { class: "brand" }),
-      h("p.room-title", {}, room && (room.title ?? t.brand)),
+      h("p.room-title", room && (room.title ?? t.brand)),
       languagePicker(),
     ),
-    h("div.connection", { role: "status" }, visit?.offline && h("p", {}, t.offline)),
+    h("div.connection", { role: "status" }, visit?.offline && h("p", t.offline)),
     page,
-    h("footer", {}, h("p", {}, t.forFun)),
+    h("footer", h("p", t.forFun)),
     sheetView(visit?.table),
   );
 }
 
 /** @param {import("../client/stream.js").Absence} reason */
 export function absentPage(reason) {
-  return h("main.message", {},
+  return h(
+    "main.message",
     h("div.moon"),
-    h("h1", {}, t.absent[reason] ?? t.absent.unknown),
-    reason !== "deleted" && h("p", {}, reason === "expired" ? t.whyExpired : t.whyUnknown),
+    h("h1", t.absent[reason] ?? t.absent.unknown),
+    reason !== "deleted" && h("p", reason === "expired" ? t.whyExpired : t.whyUnknown),
     link("/", t.openAnother, { class: "button main" }),
   );
 }

@@ -14,7 +14,7 @@ export function openHandover(visit) {
     const { host } = visit.keys;
     if (!host) return h("p", { role: "status" }, t.handedOver);
     const url = `${roomLink(room.code)}#host=${encodeURIComponent(host.token)}`;
-    return [h("p", {}, t.handOverHint), copyableLink(t.hostLink, url)];
+    return [h("p", t.handOverHint), copyableLink(t.hostLink, url)];
   });
 }
 
@@ -25,7 +25,8 @@ export function offerHosting(visit) {
   history.replaceState(null, "", location.pathname + location.search);
   confirmFirst(t.takeOver, t.takeOverHint, async () => {
     const reply = await visit.send("POST", "/host-token", {}, token);
-    if (reply?.token) keepKeys(reply.room, { host: { token: reply.token, since: reply.room.version } });
+    if (reply?.token)
+      keepKeys(reply.room, { host: { token: reply.token, since: reply.room.version } });
     return reply;
   });
 }

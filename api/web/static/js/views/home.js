@@ -40,7 +40,9 @@ async function open(settings) {
   const players = readNames(typed.names);
   const repeated = repeatedName(players);
   if (repeated) return tell(() => t.nameTwice(repeated));
-  const reply = await attempt(() => sendCommand("POST", "/rooms", { ...settings.changes(), players }));
+  const reply = await attempt(() =>
+    sendCommand("POST", "/rooms", { ...settings.changes(), players }),
+  );
   if (!reply?.token) return;
   keepKeys(reply.room, { host: { token: reply.token, since: reply.room.version } });
   go(`/r/${reply.room.code}`);
@@ -49,12 +51,20 @@ async function open(settings) {
 /** @param {SettingsDraft} settings */
 function openingForm(settings) {
   const names = readNames(typed.names);
-  return form(() => open(settings),
+  return form(
+    () => open(settings),
     titleField(settings),
-    field(t.whoPlays, h("textarea", { rows: 3, "aria-describedby": "names-hint", ...bound(typed, "names") })),
+    field(
+      t.whoPlays,
+      h("textarea", { rows: 3, "aria-describedby": "names-hint", ...bound(typed, "names") }),
+    ),
     h("p.hint", { id: "names-hint" }, t.namesHint),
     names.length > 0 &&
-      h("ol.chips", { "aria-label": t.players }, names.map((name) => h("li", {}, name))),
+      h(
+        "ol.chips",
+        { "aria-label": t.players },
+        names.map((name) => h("li", name)),
+      ),
     settingsFields(settings),
     submit(t.openRoom),
   );
@@ -71,16 +81,22 @@ function yourRooms() {
 
 export function homePage() {
   const code = { required: true, autocapitalize: "characters", spellcheck: "false" };
-  return h("main.home", {},
-    h("div.column", {},
-      h("div.welcome", {},
-        h("h1", {}, t.brand, h("span", { lang: t.otherBrand.lang }, t.otherBrand.name)),
-        h("p", {}, t.tagline),
+  return h(
+    "main.home",
+    h(
+      "div.column",
+      h(
+        "div.welcome",
+        h("h1", t.brand, h("span", { lang: t.otherBrand.lang }, t.otherBrand.name)),
+        h("p", t.tagline),
         bowl([4, 1, 4, 4, 1, 4], 7),
       ),
-      card(t.joinRoom,
-        form(join,
-          h("div.inline", {},
+      card(
+        t.joinRoom,
+        form(
+          join,
+          h(
+            "div.inline",
             field(t.roomCode, h("input.code-input", { ...code, ...bound(typed, "code") })),
             submit(t.join, ""),
           ),
@@ -88,6 +104,6 @@ export function homePage() {
       ),
       yourRooms(),
     ),
-    card(t.newRoom, draft ? openingForm(draft) : h("p", {}, unreachable ? t.offline : t.loading)),
+    card(t.newRoom, draft ? openingForm(draft) : h("p", unreachable ? t.offline : t.loading)),
   );
 }

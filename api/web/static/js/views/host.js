@@ -21,7 +21,10 @@ function openSeats(visit) {
     const names = readNames(draft.names);
     if (names.length === 0) return tell(() => t.badFields.name);
     // What is refused stays in the field, with the names after it.
-    while (names.length && (await visit.send("POST", "/players", { name: names[0], claim: false }))) {
+    while (
+      names.length &&
+      (await visit.send("POST", "/players", { name: names[0], claim: false }))
+    ) {
       names.shift();
       draft.names = names.join("\n");
     }
@@ -29,18 +32,24 @@ function openSeats(visit) {
   openSheet(t.seats, ({ seated }) => {
     const order = seated.map(({ id }) => id);
     const rows = seated.map((player, index) =>
-      h("li.row", { key: player.id },
-        button(playerLabel(player, visit.me), () => openSeat(visit, player, () => openSeats(visit)), {
-          class: "seat",
-          "aria-label": t.changeSeat(player.name),
-        }),
+      h(
+        "li.row",
+        { key: player.id },
+        button(
+          playerLabel(player, visit.me),
+          () => openSeat(visit, player, () => openSeats(visit)),
+          {
+            class: "seat",
+            "aria-label": t.changeSeat(player.name),
+          },
+        ),
         movers(order, index, player.name, (players) => visit.send("PUT", "/order", { players })),
       ),
     );
     const names = h("textarea", { rows: 1, required: true, ...bound(draft, "names") });
     return [
-      rows.length > 0 && [h("p.hint", {}, t.seatsHint), h("ol.stack.tight", {}, rows)],
-      form(add, h("div.inline", {}, field(t.addPlayers, names), submit(t.add, ""))),
+      rows.length > 0 && [h("p.hint", t.seatsHint), h("ol.stack.tight", rows)],
+      form(add, h("div.inline", field(t.addPlayers, names), submit(t.add, ""))),
     ];
   });
 }
@@ -48,7 +57,8 @@ function openSeats(visit) {
 /** @param {Visit} visit */
 function openGift(visit) {
   const draft = { giver: "", receiver: "", prize: "", count: "1", note: "" };
-  const give = () => closeAfter(visit.send("POST", "/gifts", { ...draft, count: Number(draft.count) }));
+  const give = () =>
+    closeAfter(visit.send("POST", "/gifts", { ...draft, count: Number(draft.count) }));
   /** @param {"giver" | "receiver" | "prize"} name @param {[string, string][]} options */
   const choice = (name, options) => {
     if (!options.some(([value]) => value === draft[name])) draft[name] = options[0]?.[0] ?? "";
@@ -61,12 +71,19 @@ function openGift(visit) {
     const held = (/** @type {V1.Player | undefined} */ player) =>
       table.prizes.filter((prize) => player?.holds[prize]);
     const givers = players.filter((player) => held(player).length > 0);
-    if (givers.length === 0 || players.length < 2) return h("p", {}, t.nothingToGive);
-    return form(give,
+    if (givers.length === 0 || players.length < 2) return h("p", t.nothingToGive);
+    return form(
+      give,
       choice("giver", named(givers)),
       choice("receiver", named(players.filter(({ id }) => id !== draft.giver))),
-      choice("prize", held(table.player(draft.giver)).map((prize) => [prize, table.prizeLabel(prize)])),
-      field(t.gift.count, h("input", { type: "number", min: 1, required: true, ...bound(draft, "count") })),
+      choice(
+        "prize",
+        held(table.player(draft.giver)).map((prize) => [prize, table.prizeLabel(prize)]),
+      ),
+      field(
+        t.gift.count,
+        h("input", { type: "number", min: 1, required: true, ...bound(draft, "count") }),
+      ),
       field(t.gift.note, h("input", bound(draft, "note"))),
       submit(t.recordGift),
     );
@@ -84,11 +101,13 @@ export function hostShortcuts(visit, table) {
     confirmFirst(t.undo, t.undoHint(told.who, told.hand), () =>
       visit.send("POST", "/undo", { throw_seq: thrown?.seq }),
     );
-  const rematch = () => confirmFirst(t.rematch, t.rematchHint, () => visit.send("POST", "/rematch"));
+  const rematch = () =>
+    confirmFirst(t.rematch, t.rematchHint, () => visit.send("POST", "/rematch"));
   const over = room.status === "finished";
   const settled = room.ended === "cleared" && room.contenders.length > 0;
   const resume = room.ended === "cleared" ? t.playOnForChampion : t.resume;
-  return h("div.buttons", {},
+  return h(
+    "div.buttons",
     room.status === "lobby" && [
       button(t.seats, () => openSeats(visit), small),
       button(t.settings, () => openSettings(visit, room), small),

@@ -16,8 +16,10 @@ export function winnerLine(table) {
 /** @param {V1.Room} room */
 export function downloads({ code, game, earlier_games }) {
   /** @param {string} path @param {string} label */
-  const file = (path, label) => h("a.button", { href: `/v1/rooms/${code}/${path}`, download: "" }, label);
-  return card(t.downloads,
+  const file = (path, label) =>
+    h("a.button", { href: `/v1/rooms/${code}/${path}`, download: "" }, label);
+  return card(
+    t.downloads,
     file(`scores.csv?game=${game}`, t.scoresFile),
     file(`throws.csv?game=${game}`, t.throwsFile),
     earlier_games.map(({ game }) => file(`scores.csv?game=${game}`, t.earlierScoresFile(game))),
@@ -49,9 +51,11 @@ export function replaySlider(replay, finished) {
       steps[event.key]?.();
     },
   });
-  return h("div.replay", {},
-    h("p", {}, h("label", { for: "replay" }, t.replay), h("span", {}, position)),
-    h("div.row", {},
+  return h(
+    "div.replay",
+    h("p", h("label", { for: "replay" }, t.replay), h("span", position)),
+    h(
+      "div.row",
       button("←", back, { class: "round", "aria-label": t.stepBack }),
       slider,
       button("→", forward, { class: "round", "aria-label": t.stepForward }),

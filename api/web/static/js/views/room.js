@@ -21,11 +21,14 @@ export function headline(table, me) {
   let [above, words] = [room.turn ? t.round(room.turn.round) : "", t.everyoneAway];
   if (thrower) words = mine ? t.yourTurn : t.turnOf(thrower.name);
   if (room.status === "lobby") [above, words] = [t.game(room.game), t.gathering];
-  if (room.status === "finished") [above, words] = [phraseFor(t.endings, room.ended), winnerLine(table)];
+  if (room.status === "finished")
+    [above, words] = [phraseFor(t.endings, room.ended), winnerLine(table)];
   return [
-    h("div.headline", { class: (mine || room.status === "finished") && "bright" },
-      h("p", {}, above),
-      h("h1", {}, words),
+    h(
+      "div.headline",
+      { class: (mine || room.status === "finished") && "bright" },
+      h("p", above),
+      h("h1", words),
     ),
     announcement(table, words),
   ];
@@ -34,8 +37,9 @@ export function headline(table, me) {
 /** @param {Table} table @param {V1.Player} [me] */
 export function guestList({ seated }, me) {
   const names = seated.map((player) => h("li", { key: player.id }, playerLabel(player, me)));
-  return card(t.playerCount(seated.length),
-    seated.length > 0 ? h("ol.chips.guests", {}, names) : h("p.hint", {}, t.nobodyYet),
+  return card(
+    t.playerCount(seated.length),
+    seated.length > 0 ? h("ol.chips.guests", names) : h("p.hint", t.nobodyYet),
   );
 }
 
@@ -45,7 +49,9 @@ function toolbar(visit) {
   const seat = me
     ? button(t.mySeat, () => openSeat(visit, me))
     : button(t.takeSeat, () => openSheet(t.takeSeat, (table) => seatPicker(visit, table)));
-  return h("nav.toolbar", { "aria-label": t.room },
+  return h(
+    "nav.toolbar",
+    { "aria-label": t.room },
     button(t.invite, () => openSheet(t.invite, ({ room }) => sharePanel(room))),
     seat,
     link("?view=rules", t.rulesTab),
@@ -58,13 +64,14 @@ function toolbar(visit) {
 function lobby(visit, table) {
   const start = button(t.start, () => visit.send("POST", "/start"), { class: "roll main" });
   return [
-    h("div.stage", {},
+    h(
+      "div.stage",
       headline(table),
       guestList(table, visit.me),
-      visit.isHost ? [start, hostShortcuts(visit, table)] : h("p", {}, t.waitingForHost),
+      visit.isHost ? [start, hostShortcuts(visit, table)] : h("p", t.waitingForHost),
     ),
-    h("div.column", {}, card(t.invite, sharePanel(table.room))),
-    h("div.column", {}, pyramid(table)),
+    h("div.column", card(t.invite, sharePanel(table.room))),
+    h("div.column", pyramid(table)),
   ];
 }
 
@@ -74,16 +81,22 @@ function game(visit, table) {
   const { room } = table;
   const over = room.status === "finished";
   const shown = replay.room ? new Table(replay.room, table.rulebook) : table;
-  const typing = !over && (room.dice_mode === "real" || (room.dice_mode === "either" && typed.chosen));
+  const typing =
+    !over && (room.dice_mode === "real" || (room.dice_mode === "either" && typed.chosen));
   return [
-    h("div.stage", { class: typing && "compact" },
+    h(
+      "div.stage",
+      { class: typing && "compact" },
       headline(table, me),
       lastThrow(shown),
       over ? replaySlider(replay, room) : turnControls(visit, table),
       visit.isHost && hostShortcuts(visit, table),
     ),
-    h("div.column", {}, over && scores(shown, me), champion(shown), !over && pyramid(shown)),
-    h("div.column", {}, over ? [pyramid(shown), downloads(room)] : [scores(shown, me), recentThrows(shown)]),
+    h("div.column", over && scores(shown, me), champion(shown), !over && pyramid(shown)),
+    h(
+      "div.column",
+      over ? [pyramid(shown), downloads(room)] : [scores(shown, me), recentThrows(shown)],
+    ),
   ];
 }
 
@@ -94,9 +107,14 @@ export function roomPage(visit, table) {
   const ask = undecided && (status === "lobby" || (status === "playing" && !visit.isHost));
   return [
     toolbar(visit),
-    h("main.room", {},
-      ask && h("div.arrival", {}, card(t.whoAreYou, seatPicker(visit, table))),
-      h("div.table", { key: status === "lobby" }, (status === "lobby" ? lobby : game)(visit, table)),
+    h(
+      "main.room",
+      ask && h("div.arrival", card(t.whoAreYou, seatPicker(visit, table))),
+      h(
+        "div.table",
+        { key: status === "lobby" },
+        (status === "lobby" ? lobby : game)(visit, table),
+      ),
     ),
   ];
 }

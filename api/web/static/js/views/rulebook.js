@@ -13,19 +13,39 @@ const SCORE_SHEET_ROWS = 14;
 function hands(table) {
   const { hands } = table.rulebook;
   const allWays = hands.reduce((sum, { ways }) => sum + ways, 0);
-  const rows = hands.filter(({ top, prizes }) => top || prizes.length > 0).reverse().map((hand) => {
-    const prizes = hand.prizes.map((prize) => table.prizeLabel(prize));
-    const oneIn = allWays / hand.ways;
-    return h("tr", { class: hand.top && "top" },
-      h("th", { scope: "row" }, table.handName(hand.id), h("small", {}, phraseFor(t.handShapes, hand.id))),
-      h("td", {}, diceRow(hand.example)),
-      h("td", {}, [hand.top && t.contends, ...prizes].filter(Boolean).join(" + ")),
-      h("td", {}, t.oneIn(oneIn.toLocaleString(language, { maximumFractionDigits: oneIn < 10 ? 1 : 0 }))),
-    );
-  });
-  return h("table.hands", {},
-    h("thead", {}, h("tr", {}, t.handColumns.map((head) => h("th", { scope: "col" }, head)))),
-    h("tbody", {}, rows),
+  const rows = hands
+    .filter(({ top, prizes }) => top || prizes.length > 0)
+    .reverse()
+    .map((hand) => {
+      const prizes = hand.prizes.map((prize) => table.prizeLabel(prize));
+      const oneIn = allWays / hand.ways;
+      return h(
+        "tr",
+        { class: hand.top && "top" },
+        h(
+          "th",
+          { scope: "row" },
+          table.handName(hand.id),
+          h("small", phraseFor(t.handShapes, hand.id)),
+        ),
+        h("td", diceRow(hand.example)),
+        h("td", [hand.top && t.contends, ...prizes].filter(Boolean).join(" + ")),
+        h(
+          "td",
+          t.oneIn(oneIn.toLocaleString(language, { maximumFractionDigits: oneIn < 10 ? 1 : 0 })),
+        ),
+      );
+    });
+  return h(
+    "table.hands",
+    h(
+      "thead",
+      h(
+        "tr",
+        t.handColumns.map((head) => h("th", { scope: "col" }, head)),
+      ),
+    ),
+    h("tbody", rows),
   );
 }
 
@@ -34,45 +54,63 @@ function houseRules(table) {
   const { rules } = table.room;
   const switches = /** @type {(keyof typeof t.rules)[]} */ (Object.keys(t.rules));
   const sweeps = listed(rules.sweeps.map((hand) => table.handName(hand)));
-  return [...switches.map((name) => phraseFor(t.rules[name], rules[name])), sweeps && t.sweepsRule(sweeps)];
+  return [
+    ...switches.map((name) => phraseFor(t.rules[name], rules[name])),
+    sweeps && t.sweepsRule(sweeps),
+  ];
 }
 
 /** @param {string[]} sentences */
-const points = (sentences) => h("ul.points", {}, sentences.map((words) => words && h("li", {}, words)));
+const points = (sentences) =>
+  h(
+    "ul.points",
+    sentences.map((words) => words && h("li", words)),
+  );
 
 /** Every prize as a box to tick off. @param {Table} table */
 function stock(table) {
   const rows = table.prizes.map((prize) => {
     const { count, label } = table.room.prizes[prize];
-    return count > 0 && h("li", {},
-      h("p", {}, h("b", {}, `${table.prizeName(prize)} ×${count}`), label && h("small", {}, label)),
-      h("span.boxes", {}, Array.from({ length: count }, () => h("i"))),
+    return (
+      count > 0 &&
+      h(
+        "li",
+        h("p", h("b", `${table.prizeName(prize)} ×${count}`), label && h("small", label)),
+        h(
+          "span.boxes",
+          Array.from({ length: count }, () => h("i")),
+        ),
+      )
     );
   });
-  return h("ul.stock", {}, rows);
+  return h("ul.stock", rows);
 }
 
 /** @param {Table} table */
 export function rulebookPage(table) {
   const { room, seated } = table;
   const blanks = Array(Math.max(2, SCORE_SHEET_ROWS - seated.length)).fill(null);
-  return h("main.rulebook", {},
-    h("div.buttons", {},
+  return h(
+    "main.rulebook",
+    h(
+      "div.buttons",
       link(`/r/${room.code}`, t.backToTable, { class: "button small" }),
       button(t.print, () => print(), { class: "small main" }),
     ),
-    h("article.card.stack", {},
-      h("h1", {}, t.rulebookOf(room.title ?? t.brand)),
+    h(
+      "article.card.stack",
+      h("h1", t.rulebookOf(room.title ?? t.brand)),
       points(t.howToPlay),
-      h("h2", {}, t.handsBestFirst),
+      h("h2", t.handsBestFirst),
       hands(table),
-      h("h2", {}, t.houseRules),
+      h("h2", t.houseRules),
       points(houseRules(table)),
     ),
-    h("article.card.stack.score-sheet", {},
-      h("h2", {}, t.scoreSheet),
+    h(
+      "article.card.stack.score-sheet",
+      h("h2", t.scoreSheet),
       scoreGrid(table, [...seated, ...blanks], () => ""),
-      h("h2", {}, t.prizes),
+      h("h2", t.prizes),
       stock(table),
     ),
   );

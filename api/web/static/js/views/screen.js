@@ -17,9 +17,10 @@ function scoreboard(table) {
   const turnAt = players.findIndex((player) => player === table.thrower);
   const from = Math.floor(Math.max(0, turnAt) / ROWS) * ROWS;
   const page = players.slice(from, from + ROWS);
-  return card(table.room.status === "finished" ? t.results : t.scores,
+  return card(
+    table.room.status === "finished" ? t.results : t.scores,
     scoreGrid(table, page, (player, prize) => player?.holds[prize] || "·"),
-    players.length > ROWS && h("p.hint", {}, t.showing(from + 1, from + page.length, players.length)),
+    players.length > ROWS && h("p.hint", t.showing(from + 1, from + page.length, players.length)),
   );
 }
 
@@ -33,12 +34,15 @@ function fillScreen() {
 export function screenPage(table) {
   const { room } = table;
   const waiting = room.status === "lobby";
-  const invite = h("div.card", {}, invitation(room));
-  return h("main.table", { class: waiting && "waiting" },
-    h("div.column", {}, pyramid(table), !waiting && invite),
-    h("div.stage", {}, headline(table), waiting ? invite : lastThrow(table)),
-    h("div.column", {}, waiting ? guestList(table) : [champion(table), scoreboard(table)]),
-    h("div.buttons.screen-tools", {},
+  const invite = h("div.card", invitation(room));
+  return h(
+    "main.table",
+    { class: waiting && "waiting" },
+    h("div.column", pyramid(table), !waiting && invite),
+    h("div.stage", headline(table), waiting ? invite : lastThrow(table)),
+    h("div.column", waiting ? guestList(table) : [champion(table), scoreboard(table)]),
+    h(
+      "div.buttons.screen-tools",
       link(`/r/${room.code}`, t.backToTable, { class: "button small" }),
       document.fullscreenEnabled && button(t.fullScreen, fillScreen, { class: "small" }),
     ),

@@ -14,7 +14,9 @@ const newcomer = { name: "" };
 /** @param {Visit} visit @param {string} path @param {object} [fields] */
 async function sitDown(visit, path, fields) {
   const reply = await visit.send("POST", path, fields);
-  const claim = reply?.entries.map(({ event }) => event).find((event) => event.type === "SeatClaimed");
+  const claim = reply?.entries
+    .map(({ event }) => event)
+    .find((event) => event.type === "SeatClaimed");
   if (!reply?.token || !claim) return;
   const seat = { token: reply.token, since: reply.room.version, player: claim.player };
   keepKeys(reply.room, { seat, watching: false });
@@ -30,7 +32,7 @@ export function seatPicker(visit, table) {
     closeSheet();
   };
   const decline = button(visit.isHost ? t.onlyHost : t.justWatch, watch);
-  if (table.room.locked && !visit.isHost) return [h("p", {}, t.lockedRoom), decline];
+  if (table.room.locked && !visit.isHost) return [h("p", t.lockedRoom), decline];
   const free = table.seated.filter(({ claimed }) => !claimed);
   const seats = free.map(({ id, name }) =>
     button(name, () => sitDown(visit, `/players/${id}/claim`), {
@@ -41,10 +43,15 @@ export function seatPicker(visit, table) {
     }),
   );
   return [
-    free.length > 0 && [h("p.hint", {}, t.tapYourName), h("div.buttons", {}, seats)],
-    form(() => sitDown(visit, "/players", { name: newcomer.name, claim: true }),
-      h("div.inline", {},
-        field(free.length ? t.notListed : t.yourName, h("input", { required: true, ...bound(newcomer, "name") })),
+    free.length > 0 && [h("p.hint", t.tapYourName), h("div.buttons", seats)],
+    form(
+      () => sitDown(visit, "/players", { name: newcomer.name, claim: true }),
+      h(
+        "div.inline",
+        field(
+          free.length ? t.notListed : t.yourName,
+          h("input", { required: true, ...bound(newcomer, "name") }),
+        ),
         submit(t.sitDown),
       ),
     ),
@@ -65,15 +72,21 @@ export function openSeat(visit, { id, name }, done = closeSheet) {
   /** @param {string} method @param {string} path @param {object} [fields] */
   const send = (method, path, fields) =>
     visit.send(method, `/players/${id}${path}`, fields, visit.tokenFor(id));
-  const change = async (/** @type {object} */ fields) => (await send("PATCH", "", fields)) && done();
+  const change = async (/** @type {object} */ fields) =>
+    (await send("PATCH", "", fields)) && done();
   openSheet(name, (table) => {
     const player = table.player(id);
     const { turn } = table.room;
-    if (!player || player.status === "left") return h("p", {}, t.refusals.player_not_found);
+    if (!player || player.status === "left") return h("p", t.refusals.player_not_found);
     const away = player.status === "away";
     return [
-      form(() => change({ name: draft.name }),
-        h("div.inline", {}, field(t.name, h("input", { required: true, ...bound(draft, "name") })), submit(t.rename, "")),
+      form(
+        () => change({ name: draft.name }),
+        h(
+          "div.inline",
+          field(t.name, h("input", { required: true, ...bound(draft, "name") })),
+          submit(t.rename, ""),
+        ),
       ),
       turn?.player === id && button(t.skip, () => confirmSkip(visit, turn, name)),
       button(away ? t.comeBack : t.stepAway, () => change({ status: away ? "active" : "away" })),

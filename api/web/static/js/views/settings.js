@@ -16,8 +16,7 @@ import { closeAfter, openSheet } from "./sheet.js";
 const REQUIRED_HANDS = ["four_reds", "five_of_a_kind", "five_reds", "six_of_a_kind"];
 
 /** @param {string} title @param {...View} children */
-const fold = (title, ...children) =>
-  h("details", {}, h("summary", {}, title), h("div.stack", {}, children));
+const fold = (title, ...children) => h("details", h("summary", title), h("div.stack", children));
 
 /** @param {SettingsDraft} draft */
 export function titleField(draft) {
@@ -32,13 +31,24 @@ function prizeFields(draft) {
     const disabled = draft.status === "finished";
     // A browser can't point at a wrong count inside a closed fold.
     const oninvalid = (/** @type {any} */ { target }) => (target.closest("details").open = true);
-    return h("fieldset.prize-fields", {},
-      h("legend", {}, name),
-      h("input", { ...count, disabled, oninvalid, "aria-label": t.countOf(name), ...bound(prize, "count") }),
-      h("input", { placeholder: t.labelExample, "aria-label": t.labelOf(name), ...bound(prize, "label") }),
+    return h(
+      "fieldset.prize-fields",
+      h("legend", name),
+      h("input", {
+        ...count,
+        disabled,
+        oninvalid,
+        "aria-label": t.countOf(name),
+        ...bound(prize, "count"),
+      }),
+      h("input", {
+        placeholder: t.labelExample,
+        "aria-label": t.labelOf(name),
+        ...bound(prize, "label"),
+      }),
     );
   });
-  return fold(t.prizes, h("p.hint", {}, t.prizesHint), rows.reverse());
+  return fold(t.prizes, h("p.hint", t.prizesHint), rows.reverse());
 }
 
 /** @param {SettingsDraft} draft */
@@ -49,17 +59,28 @@ function ladderFields(draft) {
     const name = handName(fullRulebook, hand);
     const example = fullRulebook.hands.find(({ id }) => id === hand)?.example ?? [];
     const disabled = REQUIRED_HANDS.includes(hand);
-    return h("li.row", { key: hand },
-      tick([name, diceRow(example)], rules.top_order.includes(hand), (on) => draft.count(hand, on), { disabled }),
+    return h(
+      "li.row",
+      { key: hand },
+      tick(
+        [name, diceRow(example)],
+        rules.top_order.includes(hand),
+        (on) => draft.count(hand, on),
+        { disabled },
+      ),
       movers(bestFirst, index, name, (order) => draft.rank(order.reverse())),
     );
   });
-  const sweeps = [...rules.top_order].reverse().map((hand) =>
-    tick(handName(fullRulebook, hand), rules.sweeps.includes(hand), (on) => draft.sweep(hand, on)),
-  );
+  const sweeps = [...rules.top_order]
+    .reverse()
+    .map((hand) =>
+      tick(handName(fullRulebook, hand), rules.sweeps.includes(hand), (on) =>
+        draft.sweep(hand, on),
+      ),
+    );
   return [
-    h("fieldset", {}, h("legend", {}, t.ladder), h("p.hint", {}, t.ladderHint), h("ol.ladder", {}, rungs)),
-    h("fieldset", {}, h("legend", {}, t.sweepsChoice), sweeps),
+    h("fieldset", h("legend", t.ladder), h("p.hint", t.ladderHint), h("ol.ladder", rungs)),
+    h("fieldset", h("legend", t.sweepsChoice), sweeps),
   ];
 }
 
@@ -73,12 +94,15 @@ function ruleFields(draft) {
   const toggle = (name) => tick(t.rules[name].true, rules[name], (on) => (rules[name] = on));
   /** @param {keyof typeof t.ruleQuestions} name */
   const choice = (name) =>
-    radios(t.ruleQuestions[name], t.rules[name], rules[name], (value) => Reflect.set(rules, name, value));
+    radios(t.ruleQuestions[name], t.rules[name], rules[name], (value) =>
+      Reflect.set(rules, name, value),
+    );
   return [
     radios(t.ruleset, names, draft.ruleset, choose),
-    h("div.callout", {}, toggle("until_champion"), h("p.hint", {}, t.untilChampionHint)),
-    fold(t.houseRules,
-      h("div", {}, toggle("combined_prizes"), toggle("two_triples")),
+    h("div.callout", toggle("until_champion"), h("p.hint", t.untilChampionHint)),
+    fold(
+      t.houseRules,
+      h("div", toggle("combined_prizes"), toggle("two_triples")),
       choice("repeat_top"),
       choice("four_reds_tiebreak"),
       choice("five_of_a_kind_tiebreak"),
@@ -91,9 +115,10 @@ function ruleFields(draft) {
 export function settingsFields(draft) {
   return [
     radios(t.dice, t.diceModes, draft.diceMode, (mode) => (draft.diceMode = mode)),
-    draft.status === "lobby" ? ruleFields(draft) : h("p.hint", {}, t.rulesFixed),
+    draft.status === "lobby" ? ruleFields(draft) : h("p.hint", t.rulesFixed),
     prizeFields(draft),
-    fold(t.access,
+    fold(
+      t.access,
       radios(t.whoRolls, t.whoRollsChoices, draft.whoRolls, (who) => (draft.whoRolls = who)),
       tick(t.lock, draft.locked, (on) => (draft.locked = on)),
     ),

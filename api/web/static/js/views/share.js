@@ -3,7 +3,9 @@ import { h, redraw } from "../dom.js";
 import { t } from "../words/language.js";
 import { button, field } from "./controls.js";
 
-const onlyThisComputer = /^(localhost|.*\.localhost|127\.[\d.]+|0\.0\.0\.0|\[::1?\])$/.test(location.hostname);
+const onlyThisComputer = /^(localhost|.*\.localhost|127\.[\d.]+|0\.0\.0\.0|\[::1?\])$/.test(
+  location.hostname,
+);
 let justCopied = "";
 
 /** @param {string} code */
@@ -16,7 +18,10 @@ export const roomLink = (code) => `${location.origin}/r/${code}`;
 async function copy(input) {
   input.select();
   // Plain http has no navigator.clipboard. If both ways fail, the link is left selected.
-  const written = navigator.clipboard?.writeText(input.value).then(() => true, () => false);
+  const written = navigator.clipboard?.writeText(input.value).then(
+    () => true,
+    () => false,
+  );
   if (!((written && (await written)) || document.execCommand("copy"))) return;
   justCopied = input.value;
   redraw();
@@ -28,9 +33,11 @@ async function copy(input) {
 
 /** @param {string} label @param {string} url */
 export function copyableLink(label, url) {
-  const onclick = (/** @type {any} */ { target }) => copy(target.parentElement.querySelector("input"));
+  const onclick = (/** @type {any} */ { target }) =>
+    copy(target.parentElement.querySelector("input"));
   return [
-    h("div.inline", {},
+    h(
+      "div.inline",
       field(label, h("input", { readonly: true, value: url })),
       button(justCopied === url ? t.copied : t.copy, onclick, { "aria-live": "polite" }),
     ),
@@ -42,15 +49,20 @@ export function copyableLink(label, url) {
 /** @param {V1.Room} room */
 export function invitation({ code }) {
   const src = `/r/${code}/qr.svg?secure=${location.protocol === "https:"}`;
-  return h("div.invitation", {},
+  return h(
+    "div.invitation",
     !onlyThisComputer && h("img.qr", { src, alt: t.qrCode }),
-    h("div", {},
-      h("p.hint", {}, onlyThisComputer ? t.roomCode : t.scanOrType(location.host)),
+    h(
+      "div",
+      h("p.hint", onlyThisComputer ? t.roomCode : t.scanOrType(location.host)),
       h("p.code", { translate: "no" }, spacedCode(code)),
     ),
-    onlyThisComputer && h("p.callout", {}, t.localOnly(h("code", {}, "bobing serve --host 0.0.0.0"))),
+    onlyThisComputer && h("p.callout", t.localOnly(h("code", "bobing serve --host 0.0.0.0"))),
   );
 }
 
 /** @param {V1.Room} room */
-export const sharePanel = (room) => [invitation(room), copyableLink(t.roomLink, roomLink(room.code))];
+export const sharePanel = (room) => [
+  invitation(room),
+  copyableLink(t.roomLink, roomLink(room.code)),
+];

@@ -30,7 +30,7 @@ export async function closeAfter(command) {
 /** @param {string} action @param {string} consequence @param {() => Promise<unknown>} command */
 export function confirmFirst(action, consequence, command) {
   openSheet(action, () => [
-    h("p", {}, consequence),
+    h("p", consequence),
     button(action, () => closeAfter(command()), { class: "main" }),
     button(t.cancel, closeSheet),
   ]);
@@ -38,7 +38,7 @@ export function confirmFirst(action, consequence, command) {
 
 function noticeBar() {
   const dismiss = button("×", () => tell(null), { class: "round", "aria-label": t.dismiss });
-  return notice && h("div.notice", {}, h("p", { role: "alert" }, notice()), dismiss);
+  return notice && h("div.notice", h("p", { role: "alert" }, notice()), dismiss);
 }
 
 /** @param {Table | null | undefined} table */
@@ -46,7 +46,8 @@ export function sheetView(table) {
   const shown = table && sheet;
   const dialog = {
     "aria-labelledby": shown && "sheet-title",
-    onclose: (/** @type {{ target: HTMLDialogElement }} */ { target }) => target.open || closeSheet(),
+    onclose: (/** @type {{ target: HTMLDialogElement }} */ { target }) =>
+      target.open || closeSheet(),
     oncancel: closeSheet,
     drawn: (/** @type {HTMLDialogElement} */ element) => {
       if (!shown) element.close();
@@ -56,8 +57,11 @@ export function sheetView(table) {
   };
   const content =
     shown &&
-    h("div.stack", { key: shown.key },
-      h("div.sheet-head", {},
+    h(
+      "div.stack",
+      { key: shown.key },
+      h(
+        "div.sheet-head",
         h("h2", { id: "sheet-title", tabindex: -1 }, shown.title),
         button("×", closeSheet, { class: "round", "aria-label": t.close }),
       ),

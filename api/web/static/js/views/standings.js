@@ -20,14 +20,16 @@ export function pyramid(table) {
     const cakes = Array.from({ length: drawn }, (_, index) =>
       h("i", { class: index >= (left * drawn) / count && "taken" }),
     );
-    return h("li", { class: left === 0 && "cleared", vars: { tier } },
-      h("span.prize", {}, h("b", {}, table.prizeName(prize)), label && h("small", {}, label)),
+    return h(
+      "li",
+      { class: left === 0 && "cleared", vars: { tier } },
+      h("span.prize", h("b", table.prizeName(prize)), label && h("small", label)),
       h("span.cakes", { class: drawn > 2 ** tier && "crowded", "aria-hidden": true }, cakes),
-      h("span.left", { "aria-hidden": true }, h("b", {}, left), `/${count}`),
-      h("span.unseen", {}, t.leftOf(left, count)),
+      h("span.left", { "aria-hidden": true }, h("b", left), `/${count}`),
+      h("span.unseen", t.leftOf(left, count)),
     );
   });
-  return card(t.onTheTable, h("ol.pyramid", {}, tiers));
+  return card(t.onTheTable, h("ol.pyramid", tiers));
 }
 
 /** @param {Table} table */
@@ -37,22 +39,27 @@ export function champion(table) {
   const over = status === "finished";
   if (!best) {
     const lowest = table.handName(rules.top_order[0]);
-    return !over && card(t.champion, h("p.hint", {}, t.noChampionYet(lowest)));
+    return !over && card(t.champion, h("p.hint", t.noChampionYet(lowest)));
   }
-  const runnersUp = others.slice(0, RUNNERS_UP).map(({ player, dice, hand, behind_on }) =>
-    h("li", {},
-      h("b", {}, table.playerName(player)),
-      diceRow(dice),
-      h("span.told", {}, `${table.handName(hand)} · ${phraseFor(t.behindOn, behind_on)}`),
-    ),
-  );
-  return card(over ? t.bestHands : t.champion,
-    h("div.champion", {},
-      h("p.name", {}, table.playerName(best.player)),
+  const runnersUp = others
+    .slice(0, RUNNERS_UP)
+    .map(({ player, dice, hand, behind_on }) =>
+      h(
+        "li",
+        h("b", table.playerName(player)),
+        diceRow(dice),
+        h("span.told", `${table.handName(hand)} · ${phraseFor(t.behindOn, behind_on)}`),
+      ),
+    );
+  return card(
+    over ? t.bestHands : t.champion,
+    h(
+      "div.champion",
+      h("p.name", table.playerName(best.player)),
       diceRow(best.dice),
-      h("p", {}, over ? table.handName(best.hand) : t.handToBeat(table.handName(best.hand))),
+      h("p", over ? table.handName(best.hand) : t.handToBeat(table.handName(best.hand))),
     ),
-    runnersUp.length > 0 && h("ol.throws.runners-up", {}, runnersUp),
+    runnersUp.length > 0 && h("ol.throws.runners-up", runnersUp),
   );
 }
 
@@ -67,7 +74,7 @@ export function playersInOrder({ room, prizes }) {
 /** @param {V1.Player} player @param {V1.Player} [me] */
 export function playerLabel({ id, name, status }, me) {
   const tags = [id === me?.id && t.you, phraseFor(t.statuses, status)];
-  return [h("b", {}, name), tags.map((tag) => tag && h("small.tag", {}, tag))];
+  return [h("b", name), tags.map((tag) => tag && h("small.tag", tag))];
 }
 
 /** @param {Table} table @param {V1.Player} [me] */
@@ -75,14 +82,20 @@ export function scores(table, me) {
   const rows = playersInOrder(table).map((player) => {
     const held = table.prizes.filter((prize) => player.holds[prize] > 0);
     const chips = held.map((prize) =>
-      h("li", { class: prize === "top" && "top" }, `${table.prizeLabel(prize)} ×${player.holds[prize]}`),
+      h(
+        "li",
+        { class: prize === "top" && "top" },
+        `${table.prizeLabel(prize)} ×${player.holds[prize]}`,
+      ),
     );
-    return h("li", { key: player.id, "aria-current": player === table.thrower || null },
-      h("p", {}, playerLabel(player, me)),
-      held.length > 0 && h("ul.chips", {}, chips),
+    return h(
+      "li",
+      { key: player.id, "aria-current": player === table.thrower || null },
+      h("p", playerLabel(player, me)),
+      held.length > 0 && h("ul.chips", chips),
     );
   });
-  return card(table.room.status === "finished" ? t.results : t.scores, h("ol.scores", {}, rows));
+  return card(table.room.status === "finished" ? t.results : t.scores, h("ol.scores", rows));
 }
 
 /**
@@ -95,13 +108,22 @@ export function scoreGrid(table, players, cell) {
   const prizes = table.prizes.filter((prize) => table.room.prizes[prize].count > 0);
   const heads = [t.player, ...prizes.map((prize) => table.prizeName(prize))];
   const rows = players.map((player) =>
-    h("tr", { "aria-current": player === table.thrower || null },
+    h(
+      "tr",
+      { "aria-current": player === table.thrower || null },
       player ? h("th", { scope: "row" }, playerLabel(player)) : h("td"),
-      prizes.map((prize) => h("td", {}, cell(player, prize))),
+      prizes.map((prize) => h("td", cell(player, prize))),
     ),
   );
-  return h("table.score-grid", {},
-    h("thead", {}, h("tr", {}, heads.map((head) => h("th", { scope: "col" }, head)))),
-    h("tbody", {}, rows),
+  return h(
+    "table.score-grid",
+    h(
+      "thead",
+      h(
+        "tr",
+        heads.map((head) => h("th", { scope: "col" }, head)),
+      ),
+    ),
+    h("tbody", rows),
   );
 }

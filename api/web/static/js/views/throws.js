@@ -14,10 +14,17 @@ export function tellThrow(table, entry) {
   const event = entry?.event;
   if (event?.type === "ThrowVoided" || event?.type === "TurnSkipped") {
     const hand = event.type === "ThrowVoided" ? t.outOfBowl : t.skipped;
-    return { who: table.playerName(event.player), dice: [], hand, result: t.turnPasses, prized: false };
+    return {
+      who: table.playerName(event.player),
+      dice: [],
+      hand,
+      result: t.turnPasses,
+      prized: false,
+    };
   }
   if (event?.type !== "RollRecorded") return null;
-  const labels = (/** @type {V1.Prize[]} */ prizes) => listed(prizes.map((id) => table.prizeLabel(id)));
+  const labels = (/** @type {V1.Prize[]} */ prizes) =>
+    listed(prizes.map((id) => table.prizeLabel(id)));
   const results = [
     event.rank !== null && t.topHand,
     event.won.length > 0 && t.wins(labels(event.won)),
@@ -39,17 +46,18 @@ export function lastThrow(table) {
   const told = tellThrow(table, entry);
   const leads = entry?.seq === room.contenders[0]?.roll_seq;
   const words = !told
-    ? h("p", {}, t.emptyBowl)
+    ? h("p", t.emptyBowl)
     : tumbling
-      ? h("p", {}, t.rolling(told.who))
+      ? h("p", t.rolling(told.who))
       : [
-          h("p.who", {}, told.who),
+          h("p.who", told.who),
           h("p.hand", { class: told.prized && "prized" }, told.hand),
-          h("p.result", {}, leads ? told.result.replace(t.topHand, t.takesLead) : told.result),
+          h("p.result", leads ? told.result.replace(t.topHand, t.takesLead) : told.result),
         ];
-  return h("div.last-throw", {},
+  return h(
+    "div.last-throw",
     bowl(told?.dice ?? [], entry?.seq ?? 0, Boolean(tumbling)),
-    h("div.outcome", {}, words),
+    h("div.outcome", words),
   );
 }
 
@@ -70,12 +78,14 @@ export function recentThrows(table) {
     const told = tellThrow(table, entry);
     if (!told) return [];
     const isUndone = undone.includes(entry.seq);
-    return h("li", { key: entry.seq, class: isUndone && "undone" },
-      h("b", {}, told.who),
+    return h(
+      "li",
+      { key: entry.seq, class: isUndone && "undone" },
+      h("b", told.who),
       told.dice.length > 0 && diceRow(told.dice),
-      h("span.told", {}, [told.hand, isUndone ? t.undone : told.result].filter(Boolean).join(" · ")),
+      h("span.told", [told.hand, isUndone ? t.undone : told.result].filter(Boolean).join(" · ")),
     );
   });
   const latest = rows.slice(-RECENT_THROWS).reverse();
-  return rows.length > 0 && card(t.recentThrows, h("ol.throws", {}, latest));
+  return rows.length > 0 && card(t.recentThrows, h("ol.throws", latest));
 }

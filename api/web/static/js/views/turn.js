@@ -26,13 +26,19 @@ function keypad(visit, table, thrower, send) {
     button(die(face), () => typed.add(code, face), { class: "key", "aria-label": face }),
   );
   const preview = typed.judgement
-    ? h("b", {}, table.handName(typed.judgement.hand))
+    ? h("b", table.handName(typed.judgement.hand))
     : t.diceToGo(DICE_IN_A_THROW - typed.dice.length);
   const erase = { class: "round", "aria-label": t.erase, off: typed.dice.length === 0 };
-  return h("div.keypad.card", { role: "group", "aria-label": t.keypad, onkeydown },
-    h("div.typed", {}, diceRow(slots), button("←", () => typed.erase(), erase)),
+  return h(
+    "div.keypad.card",
+    { role: "group", "aria-label": t.keypad, onkeydown },
+    h(
+      "div.typed",
+      diceRow(slots),
+      button("←", () => typed.erase(), erase),
+    ),
     h("p.preview", { role: "status" }, preview),
-    h("div.keys", {}, keys),
+    h("div.keys", keys),
     button(t.recordFor(thrower.name), record, { class: "main", off: !typed.complete || busy }),
     button(t.outOfBowl, () => send("/voids"), { off: busy }),
   );
@@ -48,13 +54,20 @@ export function turnControls(visit, table) {
   const allowed = mine || isHost || (room.who_rolls === "anyone" && !visit.keys.watching);
   /** Naming the turn makes one throw of two phones tapping at once. @type {Throw} */
   const send = (path, fields) =>
-    visit.send("POST", path, { ...fields, player: thrower.id, turn: turn.id }, visit.tokenFor(thrower.id));
+    visit.send(
+      "POST",
+      path,
+      { ...fields, player: thrower.id, turn: turn.id },
+      visit.tokenFor(thrower.id),
+    );
 
   typed.beginTurn(table.tumbling?.seq ?? turn.id);
   const real = room.dice_mode === "real" || (room.dice_mode === "either" && typed.chosen);
   const swap =
     room.dice_mode === "either" &&
-    button(real ? t.useOnlineDice : t.useRealDice, () => (typed.chosen = !real), { class: "small" });
+    button(real ? t.useOnlineDice : t.useRealDice, () => (typed.chosen = !real), {
+      class: "small",
+    });
   if (real && allowed) return [keypad(visit, table, thrower, send), swap];
 
   // The second click of a double-click would roll for the next player.
