@@ -9,8 +9,13 @@ services:
       BOBING_DATABASE_URL: postgresql://bobing@postgres/bobing
       # Outside the URL, so that any character may be used.
       PGPASSWORD: &password ${POSTGRES_PASSWORD:-bobing}
+      BOBING_CACHE_ENTRIES:
+      BOBING_CLIENT_TIMEOUT:
       BOBING_CORS_ORIGINS:
       BOBING_EXPIRY_INTERVAL:
+      BOBING_HEARTBEAT_INTERVAL:
+      BOBING_LOG_LEVEL:
+      BOBING_MAX_STREAMS:
       BOBING_RATE_LIMITS:
       BOBING_ROOM_TTL:
       BOBING_SIGNING_KEY:
