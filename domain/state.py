@@ -49,8 +49,8 @@ class Place(Struct, frozen=True):
     past: bool = False
 
 
-# Kept from the garbage collector: a busy cache holds very many, and they never form a cycle.
-class Throw(Struct, frozen=True, gc=False):
+# Not gc=False: only collected types are freed without recursion, and 25,000 links overflow 1 MB.
+class Throw(Struct, frozen=True):
     """A standing roll, void or skip, linked to the one before, with what undoing it takes."""
 
     seq: int
