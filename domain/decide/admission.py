@@ -5,6 +5,7 @@ from typing import Final
 from domain import commands as c
 from domain.commands import GUEST, HOST, OPERATOR, Actor
 from domain.refusals import Refusal
+from domain.settings import merge
 from domain.state import Room, Status
 
 # The gap is the host's, to lock and finish a room that a guest has flooded.
@@ -32,14 +33,27 @@ _NOT_NOW: Final[dict[Status, str]] = {
 
 def admit(room: Room, command: c.Command, actor: Actor) -> None:
     _check_permission(room, command, actor)
-    allowed = _ALLOWED_WHILE.get(type(command))
-    if allowed and room.status not in allowed:
-        raise Refusal("wrong_status", _NOT_NOW[room.status])
+    if reason := _why_not_now(room, command):
+        raise Refusal("wrong_status", reason)
     limit = HOST_LOG_LIMIT if actor in (HOST, OPERATOR) else LOG_LIMIT
     if room.version >= limit and not isinstance(command, c.End | c.DeleteRoom):
         raise Refusal(
             "log_full", "This room's record is full. The host can end the game and open a new room."
         )
+
+
+def _why_not_now(room: Room, command: c.Command) -> str | None:
+    match command:
+        case c.Undo() if room.ending and room.ending.reason == "host":
+            return "The host ended this game. Resume it first, then undo."
+        case c.ChangeSettings() if room.status != "lobby":
+            old, new = room.settings, merge(room.settings, command.patch)
+            if (new.ruleset, new.rules) != (old.ruleset, old.rules):
+                return "The rules can only change before a game starts."
+            if room.status == "finished" and new.counts != old.counts:
+                return "The game is over. Open a rematch to change the prizes."
+    allowed = _ALLOWED_WHILE.get(type(command))
+    return _NOT_NOW[room.status] if allowed and room.status not in allowed else None
 
 
 def _check_permission(room: Room, command: c.Command, actor: Actor) -> None:

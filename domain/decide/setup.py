@@ -41,13 +41,8 @@ def rematch(room: Room) -> list[e.Event]:
 def change_settings(room: Room, command: c.ChangeSettings) -> list[e.Event]:
     old = room.settings
     new = merge(old, command.patch)
-    if room.status != "lobby" and (new.ruleset, new.rules) != (old.ruleset, old.rules):
-        raise Refusal("wrong_status", "The rules can only change before a game starts.")
-    restocked = new.counts != old.counts
-    if restocked and room.status == "finished":
-        raise Refusal("wrong_status", "The game is over. Open a rematch to change the prizes.")
     check_settings(new)
-    if restocked and room.status == "playing":
+    if room.status == "playing" and new.counts != old.counts:
         _check_restock(room, new.counts)
     return [] if new == old else [e.SettingsChanged(new)]
 

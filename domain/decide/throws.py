@@ -63,8 +63,6 @@ def skip(room: Room, command: c.Skip, actor: c.Actor) -> list[e.Event]:
 
 
 def undo(room: Room, command: c.Undo) -> list[e.Event]:
-    if room.ending and room.ending.reason == "host":
-        raise Refusal("wrong_status", "The host ended this game. Resume it first, then undo.")
     throw = room.last_throw
     if throw is None:
         raise Refusal("nothing_to_undo", "There is no throw left to take back in this game.")
