@@ -4,7 +4,9 @@ A forger can repair a hash chain, but can't make `decide` write a forgery. So th
 each command from its entries, decides it again, and compares.
 """
 
+from calendar import monthrange
 from collections.abc import Callable, Sequence
+from itertools import pairwise
 from typing import Any, Final
 
 import msgspec
@@ -67,12 +69,17 @@ class Auditor:
         version, head = (room.version, room.hash) if room else (0, "")
 
         _check_link(records[0], version + 1, head)
-        if room and first.at < room.changed_at:
-            raise Unsound(first.seq, f"its time is before that of seq {version}")
+        _check_time(first, room)
         if room and isinstance(first.event, e.RollRecorded) and first.event.proof:
             self._check_proof(first.seq, first.event.proof, room.commitment)
 
-        events = _decide_again(room, [record.entry for record in records])
+        try:
+            events = _decide_again(room, [record.entry for record in records])
+        except Unsound:
+            # An opening is recovered from all its entries, so the fault may lie in a later one.
+            for before, record in pairwise(() if room else records):
+                _check_link(record, before.entry.seq + 1, before.entry.hash)
+            raise
         expected = chain(events, version=version, head=head, actor=first.actor, at=first.at)
         _compare(records, expected, head)
         self._room = replay(expected, room)
@@ -87,12 +94,25 @@ class Auditor:
         self.proofs += 1
 
 
+def _check_time(entry: Entry, room: Room | None) -> None:
+    year, month, day = map(int, entry.at[:10].split("-"))
+    if day > monthrange(year, month)[1]:
+        raise Unsound(entry.seq, "its date is not in the calendar")
+    if room and entry.at < room.changed_at:
+        raise Unsound(entry.seq, f"its time is before that of seq {room.version}")
+
+
 def _check_link(record: Record, seq: int, previous_hash: str) -> None:
     if record.entry.seq != seq:
         raise Unsound(seq, f"it is missing: seq {record.entry.seq} stands in its place")
-    fields = msgspec.json.decode(record.line)
-    del fields["hash"]
-    if link(previous_hash, canonical(fields)) != record.entry.hash:
+    try:
+        fields = msgspec.json.decode(record.line)
+        del fields["hash"]
+        unhashed = canonical(fields)
+    except (msgspec.DecodeError, RecursionError) as error:
+        # Reading the entry passed over its unknown fields, which may hold anything.
+        raise Unsound(seq, "it has a field that the service never writes") from error
+    if link(previous_hash, unhashed) != record.entry.hash:
         raise Unsound(seq, "its hash does not match its content and the entry before it")
 
 
@@ -120,16 +140,17 @@ def _decide_again(room: Room | None, entries: Sequence[Entry]) -> list[e.Event]:
 def _compare(records: Sequence[Record], expected: Sequence[Record], head: str) -> None:
     """Events go first: one added or dropped shifts `through` on all before it, which are sound."""
     start = expected[0].entry.seq
-    found = [msgspec.json.decode(record.line) for record in records]
+    found = []
     due = [msgspec.json.decode(record.line) for record in expected]
 
     for offset, (record, wanted) in enumerate(zip(records, due, strict=False)):
         _check_link(record, start + offset, head)
         head = record.entry.hash
+        found.append(msgspec.json.decode(record.line))
         if difference := _difference(found[offset]["event"], wanted["event"]):
             raise Unsound(start + offset, difference)
-    if len(found) > len(due):
-        extra = found[len(due)]["event"]["type"]
+    if len(records) > len(due):
+        extra = type(records[len(due)].entry.event).__name__
         raise Unsound(start + len(due), f"the rules give no {extra} here")
     if len(found) < len(due):
         missing = due[len(found)]["event"]["type"]

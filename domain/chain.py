@@ -15,7 +15,9 @@ from domain.events import Event
 REVISION: Final = 1
 
 # RFC 3339, in UTC, with milliseconds. These sort as text.
-Instant = Annotated[str, Meta(pattern=r"^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z$")]
+_DATE: Final = "[1-9][0-9]{3}-(0[1-9]|1[0-2])-(0[1-9]|[12][0-9]|3[01])"
+_TIME: Final = r"([01][0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9]\.[0-9]{3}"
+Instant = Annotated[str, Meta(pattern=rf"^{_DATE}T{_TIME}Z$(?!\n)")]
 
 
 class Entry(Struct, frozen=True):
@@ -83,15 +85,22 @@ def chain(
 def read_record(line: bytes) -> Record:
     """Raises UnknownFormat, or msgspec.DecodeError for what is no entry at all."""
     try:
-        entry = _decode_entry(line)
+        entry = _read_entry(line)
+    except RecursionError:
+        raise msgspec.DecodeError("JSON is nested too deeply") from None
+    _check_known(entry.revision, type(entry.event).__name__)
+    return Record(entry, line)
+
+
+def _read_entry(line: bytes) -> Entry:
+    try:
+        return _decode_entry(line)
     except msgspec.ValidationError:
         # A later release may have written anything; that is a better explanation, if it applies.
         match msgspec.json.decode(line):
             case {"revision": int(revision), "event": {"type": str(event_type)}}:
                 _check_known(revision, event_type)
         raise
-    _check_known(entry.revision, type(entry.event).__name__)
-    return Record(entry, line)
 
 
 def _check_known(revision: int, event_type: str) -> None:
