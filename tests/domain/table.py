@@ -13,7 +13,8 @@ from datetime import datetime, timedelta
 import pytest
 
 from domain import commands as c
-from domain.chain import chain
+from domain.audit import Auditor
+from domain.chain import chain, read_record
 from domain.commands import HOST
 from domain.decide import decide, open_room
 from domain.dice import parse_dice
@@ -129,3 +130,11 @@ class Table:
 def refused(code, **options):
     """`with refused("stale_turn"): …`"""
     return pytest.raises(Refusal, check=lambda refusal: refusal.code == code, **options)
+
+
+def audit(lines):
+    """Return the room that a stored log leaves, or raise Unsound."""
+    auditor = Auditor()
+    for line in lines:
+        auditor.check(read_record(line))
+    return auditor.finish()

@@ -1,0 +1,68 @@
+"""An honest log that uses every event, and a forger's tools."""
+
+import hashlib
+import json
+
+from domain import commands as c
+from domain.commands import GUEST, OPERATOR
+from tests.domain.table import ONE_RED, Table, only
+
+
+def eventful_table():
+    table = Table("Mei", "阿明", title="Tan family", stock=only(one_red=2, straight=1))
+    table.do(c.Join("Lola"), GUEST)
+    table.roll(ONE_RED, by=GUEST)
+    table.do(c.Void("Under the sofa"))
+    table.roll_online("mooncake", by="p3")
+    table.undo("Too soon")
+    table.do(c.Skip(), by="p3")
+    table.do(c.ChangePlayer("p2", "Ming"))
+    table.do(c.Reorder(("p1", "p3", "p2")))
+    table.roll("444461", "555554")
+    table.do(c.End())
+    table.do(c.Resume())
+    table.change(labels={"top": "Tea set"})
+    table.do(c.ReleaseSeat("p3"))
+    table.roll("123456")
+    table.do(c.Give("p3", "p1", "top"))
+    table.do(c.Leave("p2"))
+    table.do(c.ReplaceHostToken(), OPERATOR)
+    table.do(c.Rematch())
+    table.do(c.Start())
+    table.roll_online()
+    return table
+
+
+def entries_of(table):
+    return [json.loads(record.line) for record in table.log]
+
+
+def as_lines(entries):
+    return [json.dumps(entry).encode() for entry in entries]
+
+
+def renumbered(entries):
+    """Close the gaps in `seq`, and stretch each `through` over what its command now holds."""
+    last = {entry["through"]: seq for seq, entry in enumerate(entries, 1)}
+    return [
+        entry | {"seq": seq, "through": last[entry["through"]]}
+        for seq, entry in enumerate(entries, 1)
+    ]
+
+
+def rechained(entries):
+    head, chained = "", []
+    for entry in entries:
+        unhashed = {name: value for name, value in entry.items() if name != "hash"}
+        text = json.dumps(unhashed, sort_keys=True, separators=(",", ":"), ensure_ascii=False)
+        head = hashlib.sha256((head + text).encode()).hexdigest()
+        chained.append(unhashed | {"hash": head})
+    return chained
+
+
+def fields_of(value):
+    """Every (container, key) in a JSON value, however deep."""
+    if isinstance(value, dict | list):
+        for key in value if isinstance(value, dict) else range(len(value)):
+            yield value, key
+            yield from fields_of(value[key])
