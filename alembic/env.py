@@ -1,0 +1,24 @@
+"""Run by `bobing migrate`, which hands over its connection, or by the `alembic` command."""
+
+import asyncio
+
+from alembic import context
+from sqlalchemy import Connection
+
+from infra.config import Config
+from infra.errors import SetupError
+from infra.migrations import in_transaction
+from infra.tables import metadata
+
+
+def run(connection: Connection) -> None:
+    context.configure(connection=connection, target_metadata=metadata)
+    context.run_migrations()
+
+
+if connection := context.config.attributes.get("connection"):
+    run(connection)
+elif url := Config.from_environment().database_url:
+    asyncio.run(in_transaction(url, run))
+else:
+    raise SetupError("Set BOBING_DATABASE_URL to use the alembic command.")

@@ -1,0 +1,90 @@
+"""Token buckets, kept by each process for itself."""
+
+import ipaddress
+import math
+import time
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Final, NamedTuple
+
+from cachetools import LRUCache
+
+from domain.refusals import Refusal
+
+
+class Rate(NamedTuple):
+    burst: int
+    per_second: float
+    too_many: str
+
+
+# A script can play several whole games in one burst, and 600 phones can share one address.
+COMMANDS: Final = Rate(2_000, 20, "This room is getting too many requests.")
+OPENINGS: Final = Rate(1_000, 1, "Too many rooms have been opened from your network.")
+READS: Final = Rate(10_000, 1_000, "Too many requests are coming from your network.")
+STREAMS_PER_ADDRESS: Final = 2_000
+
+# Forgetting the idlest bucket only refills it.
+_MOST_BUCKETS: Final = 50_000
+
+
+class RateLimited(Refusal):
+    def __init__(self, too_many: str, retry_after: int) -> None:
+        super().__init__("rate_limited", f"{too_many} Please wait a moment and try again.")
+        self.retry_after = retry_after
+
+
+class RateLimits:
+    def __init__(self, *, enabled: bool) -> None:
+        self._enabled = enabled
+        # When each bucket will be full again. That one number is a bucket's whole state.
+        self._full_at: LRUCache[tuple[Rate, str], float] = LRUCache(_MOST_BUCKETS)
+        self._streams: Counter[str] = Counter()
+
+    def charge_command(self, room_id: str, *, by_host: bool) -> None:
+        """The host has a bucket apart, so that a guest's flood can't stop them locking the room."""
+        if self._enabled:
+            self._charge(COMMANDS, f"{room_id} host" if by_host else room_id, 1)
+
+    def charge_address(self, rate: Rate, address: str, cost: int = 1) -> None:
+        if self._enabled:
+            self._charge(rate, _subscriber_line(address), cost)
+
+    @contextmanager
+    def stream(self, address: str) -> Iterator[None]:
+        line = _subscriber_line(address)
+        if self._enabled and self._streams[line] >= STREAMS_PER_ADDRESS:
+            raise RateLimited("Too many screens on your network are watching.", retry_after=5)
+        self._streams[line] += 1
+        try:
+            yield
+        finally:
+            self._streams[line] -= 1
+            if not self._streams[line]:
+                del self._streams[line]
+
+    def forget_full_buckets(self) -> None:
+        """So that no address or room id is kept for longer than it matters."""
+        now = time.monotonic()
+        for key in [key for key, full_at in self._full_at.items() if full_at <= now]:
+            del self._full_at[key]
+
+    def _charge(self, rate: Rate, who: str, cost: int) -> None:
+        now = time.monotonic()
+        full_at = max(self._full_at.get((rate, who), now), now) + cost / rate.per_second
+        overdrawn = full_at - now - rate.burst / rate.per_second
+        if overdrawn > 0:
+            raise RateLimited(rate.too_many, retry_after=math.ceil(overdrawn))
+        self._full_at[rate, who] = full_at
+
+
+def _subscriber_line(address: str) -> str:
+    """One IPv6 customer has a whole /64 to pick addresses from."""
+    if ":" not in address:
+        return address[:64]
+    try:
+        parsed = ipaddress.IPv6Address(address)
+    except ValueError:
+        return address[:64]
+    return str(parsed.ipv4_mapped or parsed.packed[:8].hex())

@@ -1,0 +1,24 @@
+"""Room codes: short enough to read aloud, long enough that nobody guesses one."""
+
+import re
+import secrets
+import unicodedata
+
+_ALPHABET = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"  # Crockford's base32
+_LENGTH = 10
+_CODE = re.compile(f"[{_ALPHABET}]{{{_LENGTH}}}")
+_SEPARATORS = re.compile(r"[\s\-\u2010-\u2015\u2212\u200b\ufeff]")
+_LOOK_ALIKES = str.maketrans("OIL", "011")
+
+
+def new_code() -> str:
+    return "".join(secrets.choice(_ALPHABET) for _ in range(_LENGTH))
+
+
+def read_code(typed: str) -> str | None:
+    """Return the code that someone meant, or None if it can't be one."""
+    if _CODE.fullmatch(typed):
+        return typed
+    plain = _SEPARATORS.sub("", unicodedata.normalize("NFKC", typed))
+    code = plain.upper().translate(_LOOK_ALIKES)
+    return code if _CODE.fullmatch(code) else None

@@ -1,0 +1,82 @@
+"""The schema. Its migrations, and the triggers that keep entries unchanged, are in alembic/."""
+
+from typing import Any
+
+from sqlalchemy import (
+    Column,
+    DateTime,
+    ForeignKey,
+    Index,
+    Integer,
+    LargeBinary,
+    MetaData,
+    Table,
+    Text,
+    Uuid,
+    and_,
+    func,
+)
+
+metadata = MetaData()
+
+
+def _room_id(**options: Any) -> Column[str]:
+    return Column("room_id", ForeignKey("rooms.id", ondelete="CASCADE"), nullable=False, **options)
+
+
+def _receipt() -> tuple[Column[Any], ...]:
+    """What a retry needs. The reply itself is rebuilt from the log."""
+    return (
+        Column("key", LargeBinary, primary_key=True),
+        Column("fingerprint", LargeBinary, nullable=False),
+        Column("first_seq", Integer, nullable=False),
+        Column("last_seq", Integer, nullable=False),
+    )
+
+
+# expires_at has no index on purpose. Every append changes it, and an index would turn each
+# in-page update into three index writes, to save a scan once a minute.
+rooms = Table(
+    "rooms",
+    metadata,
+    Column("id", Uuid(as_uuid=False), primary_key=True),
+    Column("code", Text, nullable=False, unique=True),
+    Column("secret", LargeBinary, nullable=False),
+    Column("version", Integer, nullable=False),
+    Column("head", Text, nullable=False),
+    Column("expires_at", DateTime(timezone=True), nullable=False),
+    Column("deleted_at", DateTime(timezone=True)),
+    Column("held_until", DateTime(timezone=True)),
+)
+
+# `line` is the entry's exact bytes. jsonb would reorder and respace what the hashes cover.
+entries = Table(
+    "entries",
+    metadata,
+    _room_id(primary_key=True),
+    Column("seq", Integer, primary_key=True, autoincrement=False),
+    Column("line", LargeBinary, nullable=False),
+)
+
+command_keys = Table("command_keys", metadata, _room_id(primary_key=True), *_receipt())
+
+# Apart from command_keys because a retry of an opening doesn't yet know its room.
+opening_keys = Table("opening_keys", metadata, _room_id(index=True), *_receipt())
+
+# `private_key` is set on one row at most: the key made for an operator who gave none.
+signing_keys = Table(
+    "signing_keys",
+    metadata,
+    Column("public_key", LargeBinary, primary_key=True),
+    Column("private_key", LargeBinary),
+    Column("added_at", DateTime(timezone=True), nullable=False, server_default=func.now()),
+)
+Index(
+    "signing_keys_one_private",
+    signing_keys.c.private_key.is_not(None),
+    unique=True,
+    postgresql_where=signing_keys.c.private_key.is_not(None),
+)
+
+# Judged on Postgres's clock, so that every process agrees on the instant.
+is_live = and_(rooms.c.deleted_at.is_(None), rooms.c.expires_at > func.now())

@@ -1,0 +1,58 @@
+"""Work that belongs to the process rather than to the request that set it off."""
+
+import asyncio
+from collections.abc import Callable, Coroutine, Hashable
+from typing import Any, Generic, TypeVar
+
+import structlog
+
+log = structlog.get_logger()
+
+T = TypeVar("T")
+
+
+class Tasks:
+    """Keeps tasks from the garbage collector until they finish, and stops them on request."""
+
+    def __init__(self) -> None:
+        self._running: set[asyncio.Task[Any]] = set()
+
+    def spawn(self, work: Coroutine[Any, Any, None]) -> None:
+        """Start work that nobody waits for. A failure is logged."""
+        self._start(work).add_done_callback(_log_failure)
+
+    async def shelter(self, work: Coroutine[Any, Any, T]) -> T:
+        """Wait for work that goes on even if the caller is cancelled."""
+        return await asyncio.shield(self._start(work))
+
+    async def stop(self, grace: float = 0) -> None:
+        if self._running and grace:
+            await asyncio.wait(self._running, timeout=grace)
+        for task in self._running:
+            task.cancel()
+        await asyncio.gather(*self._running, return_exceptions=True)
+
+    def _start(self, work: Coroutine[Any, Any, T]) -> asyncio.Task[T]:
+        task = asyncio.create_task(work)
+        self._running.add(task)
+        task.add_done_callback(self._running.discard)
+        return task
+
+
+class SingleFlight(Generic[T]):
+    """Runs work once for all who ask for the same key while it is under way."""
+
+    def __init__(self) -> None:
+        self._flights: dict[Hashable, asyncio.Task[T]] = {}
+
+    async def share(self, key: Hashable, work: Callable[[], Coroutine[Any, Any, T]]) -> T:
+        flight = self._flights.get(key)
+        if flight is None:
+            flight = self._flights[key] = asyncio.create_task(work())
+            flight.add_done_callback(lambda _: self._flights.pop(key))
+        return await asyncio.shield(flight)
+
+
+def _log_failure(task: asyncio.Task[None]) -> None:
+    if not task.cancelled() and (failure := task.exception()):
+        log.error("background task failed", exc_info=failure)
