@@ -1,0 +1,43 @@
+"""The entry point. Commands import what they need as they run, so that --help is quick."""
+
+import signal
+import sys
+from typing import NoReturn
+
+import rich_click as click
+
+from api.cli.service import expire, migrate, serve
+from infra.config import Config
+from infra.errors import SetupError, Unavailable
+
+SETTINGS = "\n\n".join(f"{name}: {about}" for name, about in Config.describe().items())
+
+
+@click.group(
+    context_settings={"help_option_names": ["-h", "--help"]},
+    epilog=f"Settings, from the environment:\n\n{SETTINGS}",
+)
+@click.version_option(package_name="bobing")
+def bobing() -> None:
+    """The Mid-Autumn dice game, live for everyone at the table. For fun, never for money."""
+
+
+serve.epilog = bobing.epilog
+for command in (serve, migrate, expire):
+    bobing.add_command(command)
+
+
+def main() -> None:
+    # By an exception, so that a private Postgres is stopped on the way out.
+    signal.signal(signal.SIGTERM, _exit)
+    if signal.getsignal(signal.SIGHUP) is not signal.SIG_IGN:
+        signal.signal(signal.SIGHUP, lambda *_: signal.raise_signal(signal.SIGTERM))
+    try:
+        bobing()
+    except (SetupError, Unavailable) as error:
+        print(f"bobing: {error}", file=sys.stderr)
+        sys.exit(2)
+
+
+def _exit(number: int, _: object) -> NoReturn:
+    sys.exit(128 + number)

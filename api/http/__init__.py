@@ -1,0 +1,1 @@
+"""What every route shares: reading requests, writing replies and reporting problems."""

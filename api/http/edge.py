@@ -1,0 +1,83 @@
+"""The only middleware: request ids, CORS, method override, and a log line and count for each reply.
+
+It wraps Litestar from outside, so the framework's own errors pass through it too.
+"""
+
+import asyncio
+import itertools
+import secrets
+import time
+from collections.abc import Sequence
+from functools import cache
+from typing import Final
+
+import structlog
+from litestar.enums import ScopeType
+from litestar.types import ASGIApp, HTTPScope, Message, Receive, Scope, Send
+from prometheus_client import Counter
+
+from api.http.cors import PREFLIGHT, cors_headers
+from infra import metrics
+
+log = structlog.get_logger()
+
+# A client that ignores Retry-After then spends its time waiting, and not our time asking.
+_PAUSE_BEFORE_429: Final = 0.1
+
+
+class Edge:
+    def __init__(self, app: ASGIApp, cors_origins: Sequence[str]) -> None:
+        self._app = app
+        self._cors_origins = cors_origins
+        self._id_prefix = secrets.token_hex(4)
+        self._serials = itertools.count(1)
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != ScopeType.HTTP:
+            return await self._app(scope, receive, send)
+
+        started = time.perf_counter()
+        headers = dict(scope["headers"])
+        request_id = f"{self._id_prefix}-{next(self._serials):x}"
+        scope["state"].update(headers=headers, request_id=request_id)
+        app = self._app
+        if scope["method"] == "POST":
+            if headers.get(b"x-http-method-override", b"").upper() == b"PATCH":
+                scope["method"] = "PATCH"
+        elif scope["method"] == "OPTIONS" and b"access-control-request-method" in headers:
+            app = PREFLIGHT
+
+        async def send_with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                message["headers"] = [
+                    *message["headers"],
+                    *cors_headers(headers.get(b"origin"), self._cors_origins),
+                    (b"x-request-id", request_id.encode()),
+                ]
+                _record(scope, message["status"], time.perf_counter() - started)
+                if message["status"] == 429:
+                    await asyncio.sleep(_PAUSE_BEFORE_429)
+            await send(message)
+
+        return await app(scope, receive, send_with_headers)
+
+
+def _record(scope: HTTPScope, status: int, seconds: float) -> None:
+    # The template and never the path, which holds the room's code.
+    method, route, state = scope["method"], scope.get("path_template", "none"), scope["state"]
+    _counter(method, route, status).inc()
+    log.info(
+        "request",
+        request_id=state["request_id"],
+        method=method,
+        route=route,
+        status=status,
+        problem=state.get("problem"),
+        room=state.get("room_id"),
+        ms=round(seconds * 1000, 1),
+    )
+
+
+@cache
+def _counter(method: str, route: str, status: int) -> Counter:
+    return metrics.REQUESTS.labels(method, route, status)

@@ -1,0 +1,118 @@
+"""Every error as an RFC 9457 problem document."""
+
+from typing import Any, Final, NamedTuple
+
+import structlog
+from litestar import Request, Response
+from litestar.exceptions import HTTPException
+from msgspec import Struct
+
+from api.http.responses import encode_json
+from domain.refusals import Code, Refusal
+from infra.errors import Unavailable
+from infra.rate_limits import RateLimited
+
+log = structlog.get_logger()
+
+MEDIA_TYPE: Final = "application/problem+json"
+
+
+class Kind(NamedTuple):
+    status: int
+    title: str
+
+
+KINDS: Final[dict[Code, Kind]] = {
+    "malformed_request": Kind(400, "The request can't be read"),
+    "token_required": Kind(401, "A token is needed"),
+    "token_invalid": Kind(401, "The token is wrong or revoked"),
+    "forbidden": Kind(403, "This token may not do that"),
+    "room_not_found": Kind(404, "No such room"),
+    "player_not_found": Kind(404, "No such player"),
+    "not_found": Kind(404, "No such address"),
+    "method_not_allowed": Kind(405, "This address doesn't take that method"),
+    "wrong_status": Kind(409, "Not at this stage of the game"),
+    "wrong_dice_mode": Kind(409, "Not with this room's dice"),
+    "no_players": Kind(409, "Nobody is at the table"),
+    "stale_turn": Kind(409, "The game has moved on"),
+    "not_your_turn": Kind(409, "It is someone else's turn"),
+    "name_taken": Kind(409, "That name is taken"),
+    "seat_claimed": Kind(409, "That seat is claimed"),
+    "room_full": Kind(409, "The room is full"),
+    "log_full": Kind(409, "The room's log is full"),
+    "nothing_to_undo": Kind(409, "Nothing to undo"),
+    "nothing_to_resume": Kind(409, "Nothing to resume"),
+    "prize_not_held": Kind(409, "The player doesn't hold that prize"),
+    "stock_conflict": Kind(409, "Those prize counts don't fit the game"),
+    "cursor_ahead": Kind(409, "The log doesn't reach that far"),
+    "body_too_large": Kind(413, "The body is too large"),
+    "invalid_request": Kind(422, "A field is wrong"),
+    "idempotency_key_reused": Kind(422, "The idempotency key was used for another request"),
+    "rate_limited": Kind(429, "Too many requests"),
+    "internal": Kind(500, "The server made a mistake"),
+    "unavailable": Kind(503, "The service is unavailable"),
+}
+
+
+class FieldError(Struct, frozen=True):
+    """What is wrong with the field at a JSON Pointer into the request's body."""
+
+    pointer: str
+    detail: str
+
+
+class Problem(Struct, frozen=True):
+    """An error. Branch on `code`, and show `detail`. `player` comes with `name_taken`."""
+
+    type: str
+    title: str
+    status: int
+    detail: str
+    code: Code
+    errors: list[FieldError] | None
+    player: str | None
+
+
+def describe(refusal: Refusal) -> Problem:
+    status, title = KINDS[refusal.code]
+    detail, pointer = refusal.detail, refusal.pointer
+    errors = None if pointer is None else [FieldError(pointer, detail)]
+    return Problem(
+        f"/problems/{refusal.code}", title, status, detail, refusal.code, errors, refusal.player
+    )
+
+
+def as_refusal(failure: Exception) -> Refusal:
+    match failure:
+        case Refusal():
+            return failure
+        case Unavailable():
+            return Refusal("unavailable", f"{failure} Please try again in a moment.")
+        case HTTPException(status_code=404):
+            return Refusal("not_found", "There is nothing at this address. /docs lists the routes.")
+        case HTTPException(status_code=405):
+            return Refusal("method_not_allowed", "Use a method that the Allow header lists.")
+        case HTTPException() if failure.status_code < 500:
+            return Refusal("malformed_request", failure.detail)
+        case _:
+            return Refusal("internal", "Something went wrong on our side. Please try again.")
+
+
+def answer_with_problem(request: Request[Any, Any, Any], failure: Exception) -> Response[bytes]:
+    problem = describe(as_refusal(failure))
+    state = request.scope["state"]
+    state["problem"] = problem.code
+    headers = {"Cache-Control": "no-store"}
+    if isinstance(failure, HTTPException):
+        headers |= failure.headers or {}
+    if isinstance(failure, RateLimited):
+        headers["Retry-After"] = str(failure.retry_after)
+    elif problem.status == 503:
+        headers["Retry-After"] = "1"
+    elif problem.status == 401:
+        headers["WWW-Authenticate"] = "Bearer"
+    elif problem.status == 500:
+        log.error("request failed", request_id=state["request_id"], exc_info=failure)
+    return Response(
+        encode_json(problem), status_code=problem.status, media_type=MEDIA_TYPE, headers=headers
+    )

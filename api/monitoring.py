@@ -1,0 +1,36 @@
+"""Routes for load balancers and Prometheus."""
+
+from litestar import get, route
+from litestar.types import ASGIApp
+from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
+from sqlalchemy import select
+
+from api.http.call import Call
+from api.http.responses import Content, json_content
+from infra import metrics
+from infra.errors import Unavailable
+from infra.tables import rooms
+
+
+@route("/healthz", http_method=["GET", "HEAD"])
+async def health() -> ASGIApp:
+    """Answers for as long as the process does, with or without its database."""
+    return json_content({"status": "ok"})
+
+
+@route("/readyz", http_method=["GET", "HEAD"])
+async def readiness(request: Call) -> ASGIApp:
+    """Answers 503 while the database can't be reached or the process is stopping."""
+    if request.services.hub.draining:
+        raise Unavailable("This server is stopping.")
+    await request.services.database.query(select(rooms.c.id).limit(0))
+    return json_content({"status": "ok"})
+
+
+@get("/metrics")
+async def prometheus_metrics() -> ASGIApp:
+    """Metrics for all of this server's workers, in the Prometheus text format."""
+    return Content(metrics.render(), media_type=CONTENT_TYPE_PLAIN_0_0_4.encode())
+
+
+HANDLERS = [health, readiness, prometheus_metrics]

@@ -1,0 +1,31 @@
+"""Learning that the process is to stop, before the server starts waiting for open requests."""
+
+import asyncio
+import multiprocessing
+import signal
+from collections.abc import Callable
+from functools import partial
+from types import FrameType
+from typing import Any
+
+
+def on_stop_signal(callback: Callable[[], None]) -> None:
+    """Streams never finish by themselves, and shutdown hooks only run once they have."""
+    loop = asyncio.get_running_loop()
+
+    def handle(servers_own: Any, number: int, frame: FrameType | None) -> None:
+        loop.call_soon_threadsafe(callback)
+        if callable(servers_own):
+            servers_own(number, frame)
+
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, partial(handle, signal.getsignal(number)))
+
+    # A worker whose supervisor was killed would otherwise keep the port for ever.
+    if supervisor := multiprocessing.parent_process():
+
+        def follow_supervisor() -> None:
+            loop.remove_reader(supervisor.sentinel)
+            signal.raise_signal(signal.SIGTERM)
+
+        loop.add_reader(supervisor.sentinel, follow_supervisor)

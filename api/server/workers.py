@@ -1,0 +1,68 @@
+"""Running the application under uvicorn, in this process or in several."""
+
+import gc
+import os
+import resource
+import socket
+from contextlib import suppress
+from functools import partial
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import uvicorn
+from litestar.types import ASGIApp
+from uvicorn.supervisors import Multiprocess
+
+from api.app import create_app
+from api.server.addresses import BACKLOG
+from api.server.connection import Connection
+from infra.config import Config
+from infra.logs import configure_logs
+from infra.metrics import SHARED_FOLDER_VARIABLE
+
+
+def run(config: Config, listener: socket.socket, workers: int) -> None:
+    """Serve until SIGINT or SIGTERM."""
+    _allow_many_sockets()
+    connection: Any = partial(Connection, client_timeout=config.client_timeout)
+    server = uvicorn.Config(
+        partial(_start_worker, config),
+        factory=True,
+        interface="asgi3",
+        workers=workers,
+        http=connection,
+        ws="none",
+        lifespan="on",
+        backlog=BACKLOG,
+        proxy_headers=bool(config.trusted_proxies),
+        forwarded_allow_ips=list(config.trusted_proxies),
+        # Longer than a proxy keeps an idle connection, or it would reuse one that we are closing.
+        timeout_keep_alive=75,
+        timeout_graceful_shutdown=1,
+        timeout_worker_healthcheck=30,
+        log_config=None,
+        access_log=False,
+        server_header=False,
+    )
+    if workers == 1:
+        uvicorn.Server(server).run([listener])
+        return
+    with TemporaryDirectory(prefix="bobing-metrics-") as folder:
+        os.environ[SHARED_FOLDER_VARIABLE] = folder
+        Multiprocess(server, [listener]).run()
+
+
+def _start_worker(config: Config) -> ASGIApp:
+    configure_logs(config.log_level)
+    app = create_app(config)
+    # Keeps full collections, which stop every room, from walking all that was just imported.
+    gc.freeze()
+    return app
+
+
+def _allow_many_sockets() -> None:
+    """Each stream is a socket, and the usual soft limit is 1,024 or less."""
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    wanted = 100_000 if hard == resource.RLIM_INFINITY else hard
+    with suppress(ValueError, OSError):
+        resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))

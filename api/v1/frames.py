@@ -1,0 +1,46 @@
+"""The frames of the stream, as bytes on the wire."""
+
+import random
+from collections.abc import Sequence
+
+from api.http.responses import encode_json
+from api.v1.views import Heartbeat, view_room
+from domain.state import Room
+from infra.live_room import GoneReason, LiveRoom
+
+
+def retry() -> bytes:
+    """Uneven, so that a ballroom cut off together doesn't come back together."""
+    return b"retry: %d\n" % random.randint(1000, 3000)
+
+
+def opening(cursor: int, room: Room) -> bytes:
+    return b"%bid: %d\n%b" % (retry(), cursor, ping(room))
+
+
+def come_back_later() -> bytes:
+    return retry() + b"\n"
+
+
+def entries(after: int, lines: Sequence[bytes]) -> bytes:
+    return b"".join([b"id: %d\ndata: %b\n\n" % entry for entry in enumerate(lines, after + 1)])
+
+
+def state(live: LiveRoom) -> bytes:
+    return _named(b"state", view_room(live.state, live.code, live.expiry_of(live.state)))
+
+
+def ping(room: Room) -> bytes:
+    return _named(b"ping", Heartbeat(room.version, room.hash))
+
+
+def reset(room: Room) -> bytes:
+    return b"id: 0\n" + _named(b"reset", Heartbeat(room.version, room.hash))
+
+
+def gone(reason: GoneReason) -> bytes:
+    return _named(b"gone", {"reason": reason})
+
+
+def _named(event: bytes, data: object) -> bytes:
+    return b"event: %b\ndata: %b\n\n" % (event, encode_json(data))

@@ -1,0 +1,50 @@
+from contextlib import ExitStack, closing
+
+import pytest
+
+from tests.postgres import fresh_database, postgres_for_tests
+from tests.servers import Server
+
+pytest.register_assert_rewrite("tests.client")
+
+from tests.client import connect  # noqa: E402
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    """The URL of a role that may create databases."""
+    with postgres_for_tests() as url:
+        yield url
+
+
+@pytest.fixture
+def database(postgres):
+    """The URL of an empty database."""
+    with fresh_database(postgres) as url:
+        yield url
+
+
+@pytest.fixture(scope="session")
+def server(postgres):
+    """A server as it is shipped, shared by every test that needs no other."""
+    with fresh_database(postgres) as url, closing(Server(url)) as shared:
+        yield shared.start()
+
+
+@pytest.fixture(scope="session")
+def http(server):
+    with connect(server) as client:
+        yield client
+
+
+@pytest.fixture
+def start_server(database):
+    """Start servers of the test's own on `database`. Each comes with a client, as `.http`."""
+    with ExitStack() as stack:
+
+        def start(database_url=database, **settings):
+            own = stack.enter_context(closing(Server(database_url, **settings))).start()
+            own.http = stack.enter_context(connect(own))
+            return own
+
+        yield start
