@@ -18,13 +18,14 @@ from api.http.edge import Edge
 from api.http.problems import answer_with_problem
 from api.server.stopping import on_stop_signal
 from api.services import Services
-from api.v1 import commands, reads, stream
+from api.v1 import commands, downloads, reads, stream
 from api.web.routes import web_router
 from infra import expiry
 from infra.config import Config
 from infra.database import Database
 from infra.errors import Unavailable
 from infra.hub import COMPARE_INTERVAL, Hub
+from infra.keyring import Keyring
 from infra.listener import Listener
 from infra.log_store import LogStore
 from infra.rate_limits import RateLimits
@@ -34,7 +35,9 @@ from infra.tasks import Tasks
 
 log = structlog.get_logger()
 
-V1 = Router("/v1", route_handlers=[*commands.HANDLERS, *reads.HANDLERS, stream.stream])
+V1 = Router(
+    "/v1", route_handlers=[*commands.HANDLERS, *reads.HANDLERS, *downloads.HANDLERS, stream.stream]
+)
 
 
 def create_app(config: Config) -> ASGIApp:
@@ -68,6 +71,7 @@ def wire(config: Config) -> Services:
             store, cache, capacity=config.max_streams, heartbeat_interval=config.heartbeat_interval
         ),
         limits=limits,
+        keyring=Keyring(database, config.signing_key),
     )
 
 

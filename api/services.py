@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from infra.config import Config
 from infra.database import Database
 from infra.hub import Hub
+from infra.keyring import Keyring
 from infra.log_store import LogStore
 from infra.rate_limits import RateLimits
 from infra.room_cache import RoomCache
@@ -20,3 +21,4 @@ class Services:
     rooms: RoomService
     hub: Hub
     limits: RateLimits
+    keyring: Keyring

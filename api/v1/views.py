@@ -114,6 +114,12 @@ class RulesetList(Struct):
     rulesets: Sequence[RulesetView]
 
 
+class KeyList(Struct):
+    """The Ed25519 public keys that have sealed exports here, the current one first."""
+
+    keys: Sequence[Hex32]
+
+
 def view_room(room: Room, code: str, expires_at: datetime) -> RoomView:
     settings, left = room.settings, room.left
     stock = settings.prizes

@@ -1,0 +1,31 @@
+"""A file that is sent as it is made, so that a long one holds neither memory nor the loop."""
+
+from collections.abc import AsyncGenerator
+from contextlib import aclosing, suppress
+
+from litestar.types import Receive, Scope, Send
+
+from infra.errors import Unavailable
+
+
+class Download:
+    def __init__(self, filename: str, media_type: str, parts: AsyncGenerator[bytes, None]) -> None:
+        self._parts = parts
+        self._headers = [
+            (b"cache-control", b"no-store"),
+            (b"content-type", media_type.encode()),
+            (b"content-disposition", f'attachment; filename="{filename}"'.encode("ascii")),
+            (b"x-content-type-options", b"nosniff"),
+        ]
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async with aclosing(self._parts) as parts:
+            # Before the status line, while a fault can still be answered with a problem.
+            first = await anext(parts)
+            await send({"type": "http.response.start", "status": 200, "headers": self._headers})
+            await send({"type": "http.response.body", "body": first, "more_body": True})
+            # Leaving the body unfinished breaks the connection, so half a file can't pass as whole.
+            with suppress(Unavailable):
+                async for part in parts:
+                    await send({"type": "http.response.body", "body": part, "more_body": True})
+                await send({"type": "http.response.body", "body": b"", "more_body": False})

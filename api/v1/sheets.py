@@ -1,0 +1,110 @@
+"""A game's scores and throws as CSV, safe to open in a spreadsheet."""
+
+import codecs
+import csv
+import io
+import re
+from collections.abc import AsyncGenerator, AsyncIterable, Iterable, Iterator, Sequence
+from typing import Final
+
+from domain import events as e
+from domain.chain import Entry
+from domain.prizes import PRIZES
+from domain.state import Room
+from infra.history import read_records
+
+Row = Sequence[str | int | None]
+
+_SCORES: Final = (
+    *("game", "player", "name", "status", "throws"),
+    *(f"won_{prize}" for prize in PRIZES),
+    *(f"holds_{prize}" for prize in PRIZES),
+    *("contender_place", "contender_hand", "contender_dice"),
+)
+_THROWS: Final = (
+    *("game", "seq", "at", "round", "player", "name", "actor", "kind", "undone"),
+    *("dice", "source", "hand", "won", "missed", "note"),
+)
+
+# Where the comma is a decimal sign, a spreadsheet starts a new cell at each semicolon.
+_BEFORE_A_FORMULA: Final = re.compile(r'(?:^|(?<=;))(?=[\s"]*[=+\-@＝＋－＠])')
+# Such as 007, 1e5, 3/4 or TRUE, which would come back as something else.
+_LIKE_A_VALUE: Final = re.compile(r"[$¥€£(.]*\d[\d\s.,/:%)e+-]*|true|false", re.IGNORECASE)
+
+
+async def scores(room: Room) -> AsyncGenerator[bytes, None]:
+    yield codecs.BOM_UTF8 + _encode([_SCORES, *_score_rows(room)])
+
+
+async def throws(room: Room, pages: AsyncIterable[list[bytes]]) -> AsyncGenerator[bytes, None]:
+    """`pages` is the log up to `room`, which alone can tell what was later undone or renamed."""
+    game_began = room.earlier_games[-1].version if room.earlier_games else 0
+    standing = set(_standing_throws(room))
+    last_names = {player.id: player.name for player in room.players}
+    # A leaver whose throws were all undone is no longer among the room's players.
+    names: dict[e.PlayerId, str] = {}
+
+    heading = codecs.BOM_UTF8 + _encode([_THROWS])
+    async for lines in pages:
+        rows = []
+        for record in read_records(lines):
+            entry = record.entry
+            match event := entry.event:
+                case e.PlayerJoined() | e.PlayerChanged():
+                    names[event.player] = last_names.get(event.player, event.name)
+                case e.RollRecorded() | e.ThrowVoided() | e.TurnSkipped() if entry.seq > game_began:
+                    undone = entry.seq not in standing
+                    rows.append((room.game, *_throw_row(entry, event, names[event.player], undone)))
+        yield heading + _encode(rows)
+        heading = b""
+
+
+def _score_rows(room: Room) -> Iterator[Row]:
+    contenders = {
+        claim.player: (place, claim.hand, _spaced(claim.dice))
+        for place, claim in enumerate(room.claims, 1)
+    }
+    for player in room.players:
+        yield (
+            *(room.game, player.id, _as_text(player.name), player.status, player.throws),
+            *(player.won[prize] for prize in PRIZES),
+            *(player.holds[prize] for prize in PRIZES),
+            *contenders.get(player.id, (None, None, None)),
+        )
+
+
+def _throw_row(
+    entry: Entry, throw: e.RollRecorded | e.ThrowVoided | e.TurnSkipped, name: str, undone: bool
+) -> Row:
+    who = (entry.seq, entry.at, throw.round, throw.player, _as_text(name), entry.actor)
+    mark = "yes" if undone else "no"
+    match throw:
+        case e.RollRecorded():
+            hand = (_spaced(throw.dice), throw.source, throw.hand)
+            return (*who, "roll", mark, *hand, _spaced(throw.won), _spaced(throw.missed), None)
+        case e.ThrowVoided():
+            return (*who, "void", mark, *[None] * 5, _as_text(throw.note or ""))
+        case e.TurnSkipped():
+            return (*who, "skip", mark, *[None] * 6)
+
+
+def _standing_throws(room: Room) -> Iterator[int]:
+    throw = room.last_throw
+    while throw:
+        yield throw.seq
+        throw = throw.previous
+
+
+def _as_text(typed: str) -> str:
+    """An apostrophe is how spreadsheets mark what follows as text."""
+    return f"'{typed}" if _LIKE_A_VALUE.fullmatch(typed) else _BEFORE_A_FORMULA.sub("'", typed)
+
+
+def _spaced(values: Iterable[object]) -> str:
+    return " ".join(map(str, values))
+
+
+def _encode(rows: Iterable[Row]) -> bytes:
+    text = io.StringIO()
+    csv.writer(text).writerows(rows)
+    return text.getvalue().encode()
