@@ -4,7 +4,7 @@ import errno
 import ipaddress
 import socket
 
-import ifaddr
+import psutil
 
 from infra.errors import SetupError
 
@@ -43,9 +43,9 @@ def network_urls(listener: socket.socket) -> list[str]:
     if not ipaddress.ip_address(host).is_unspecified:
         return []
     addresses = [
-        ipaddress.IPv4Address(ip.ip)
-        for adapter in ifaddr.get_adapters()
-        for ip in adapter.ips
-        if ip.is_IPv4 and not adapter.nice_name.startswith(_VIRTUAL_ADAPTERS)
+        ipaddress.IPv4Address(binding.address)
+        for adapter, bindings in psutil.net_if_addrs().items()
+        for binding in bindings
+        if binding.family == socket.AF_INET and not adapter.startswith(_VIRTUAL_ADAPTERS)
     ]
     return [f"http://{ip}:{port}" for ip in addresses if not (ip.is_loopback or ip.is_link_local)]
