@@ -69,17 +69,15 @@ class Auditor:
         version, head = (room.version, room.hash) if room else (0, "")
 
         _check_link(records[0], version + 1, head)
+        if room is None:
+            # An opening is recovered from all its entries, so a broken one would mislead.
+            for before, record in pairwise(records):
+                _check_link(record, before.entry.seq + 1, before.entry.hash)
         _check_time(first, room)
         if room and isinstance(first.event, e.RollRecorded) and first.event.proof:
             self._check_proof(first.seq, first.event.proof, room.commitment)
 
-        try:
-            events = _decide_again(room, [record.entry for record in records])
-        except Unsound:
-            # An opening is recovered from all its entries, so the fault may lie in a later one.
-            for before, record in pairwise(() if room else records):
-                _check_link(record, before.entry.seq + 1, before.entry.hash)
-            raise
+        events = _decide_again(room, [record.entry for record in records])
         expected = chain(events, version=version, head=head, actor=first.actor, at=first.at)
         _compare(records, expected, head)
         self._room = replay(expected, room)

@@ -238,6 +238,11 @@ def test_a_broken_link_within_the_opening_is_named_rather_than_the_opening(entri
     assert fault_in(entries).seq == 3
 
 
+def test_a_join_put_in_at_the_end_of_the_opening_is_named_rather_than_the_start(entries):
+    entries[4]["event"] = first(entries, "PlayerJoined", player="p3")["event"]
+    assert fault_in(entries).seq == 5
+
+
 def test_a_log_cut_short_within_a_command_is_named():
     assert fault_in(HONEST[:-1]).seq == len(HONEST)
     assert fault_in([]).seq == 1

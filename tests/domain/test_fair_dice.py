@@ -91,6 +91,6 @@ def test_seeded_games_take_about_220_throws_and_one_in_ten_has_no_champion():
         table.play_out()
         rooms.append(table.room)
 
-    # Games vary by about 65 throws, so both margins are three standard errors.
-    assert mean(room.players[0].throws for room in rooms) == pytest.approx(220.4, abs=14)
+    # Games vary by about 74 throws, so both margins are three standard errors.
+    assert mean(room.players[0].throws for room in rooms) == pytest.approx(220.4, abs=16)
     assert mean(not room.claims for room in rooms) == pytest.approx(0.097, abs=0.063)
