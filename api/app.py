@@ -16,6 +16,7 @@ from api import monitoring
 from api.http.call import Call
 from api.http.edge import Edge
 from api.http.problems import answer_with_problem
+from api.openapi import routes as reference
 from api.server.stopping import on_stop_signal
 from api.services import Services
 from api.v1 import commands, downloads, reads, stream
@@ -43,7 +44,7 @@ V1 = Router(
 def create_app(config: Config) -> ASGIApp:
     services = wire(config)
     app = Litestar(
-        route_handlers=[V1, *monitoring.HANDLERS, web_router],
+        route_handlers=[V1, *monitoring.HANDLERS, *reference.HANDLERS, web_router],
         request_class=Call,
         exception_handlers={Exception: answer_with_problem},
         lifespan=[lambda _: _running(services)],

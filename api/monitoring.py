@@ -14,13 +14,13 @@ from infra.tables import rooms
 
 @route("/healthz", http_method=["GET", "HEAD"])
 async def health() -> ASGIApp:
-    """Answers for as long as the process does, with or without its database."""
+    """Check the process. This answers for as long as it runs, with or without its database."""
     return json_content({"status": "ok"})
 
 
 @route("/readyz", http_method=["GET", "HEAD"])
 async def readiness(request: Call) -> ASGIApp:
-    """Answers 503 while the database can't be reached or the process is stopping."""
+    """Check readiness. This fails while the database is out of reach or the process is stopping."""
     if request.services.hub.draining:
         raise Unavailable("This server is stopping.")
     await request.services.database.query(select(rooms.c.id).limit(0))
@@ -29,7 +29,7 @@ async def readiness(request: Call) -> ASGIApp:
 
 @get("/metrics")
 async def prometheus_metrics() -> ASGIApp:
-    """Metrics for all of this server's workers, in the Prometheus text format."""
+    """Read the metrics. They cover all of this server's workers, in the Prometheus text format."""
     return Content(metrics.render(), media_type=CONTENT_TYPE_PLAIN_0_0_4.encode())
 
 

@@ -43,9 +43,10 @@ def command_route(method: Method, path: str) -> Callable[[Translate], HTTPRouteH
 
         handle.__name__, handle.__doc__ = name, translate.__doc__
         full_path = "/rooms/{code:str}" + path.replace("{player}", "{player:str}")
-        return HTTPRouteHandler(full_path, http_method=method, status_code=200, body=body_type)(
-            handle
-        )
+        # `body` and `translate` are for the OpenAPI document and its examples.
+        return HTTPRouteHandler(
+            full_path, http_method=method, status_code=200, body=body_type, translate=translate
+        )(handle)
 
     return make_route
 

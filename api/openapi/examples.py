@@ -1,0 +1,198 @@
+"""The document's examples: one short evening, played through the real routes' own logic.
+
+The room's secret and the clock are fixed, so the examples are the same every time.
+"""
+
+import asyncio
+import json
+import re
+from collections.abc import AsyncIterator, Mapping
+from datetime import UTC, datetime, timedelta
+from typing import Any, Final
+
+import msgspec
+from litestar.handlers import HTTPRouteHandler
+
+from api.http.json_body import decode_body
+from api.http.problems import as_refusal, describe
+from api.http.responses import encode_json
+from api.openapi import Json
+from api.openapi.explanations import EXPLANATIONS
+from api.v1 import frames, sheets, views
+from api.v1.bodies import OpenRoomBody
+from api.v1.command_route import reply
+from domain import commands as c
+from domain.chain import Record, chain
+from domain.decide import decide, open_room
+from domain.events import Event
+from domain.evolve import replay
+from domain.hands import judge
+from domain.refusals import Refusal
+from domain.rulebook import rulebook
+from domain.state import Origin, Room
+from infra import clock, rate_limits, seals
+from infra.errors import Unavailable
+from infra.live_room import LiveRoom
+from infra.room_cache import room_not_found
+from infra.room_secret import RoomSecret
+from infra.room_service import DrawDice, Outcome
+
+_CODE: Final = "7K3QM9XB2D"
+_ID: Final = "5f0c1d52-8a7e-4b39-9c46-2e1b7d30a8f4"
+_SECRET: Final = RoomSecret(b"only for examples")
+_SIGNING_KEY: Final = bytes(32)
+_MOONRISE: Final = datetime(2026, 9, 25, 11, 30, tzinfo=UTC)
+_OPENING: Final = {
+    "title": "Tan family",
+    "players": ["Mei", "阿明"],
+    "start": True,
+    "dice_mode": "either",
+    "prizes": {"top": {"label": "Tea set"}},
+}
+
+
+class Examples:
+    """`requests` and `replies` are by operation, `events` by type and `problems` by code."""
+
+    def __init__(self, handlers: Mapping[str, HTTPRouteHandler]) -> None:
+        self._handlers = handlers
+        self.requests: Json = {}
+        self.replies: Json = {}
+        self.problems: Json = {}
+        self.log: list[Record] = []
+        self._open()
+        self._play()
+        self._fail()
+        self.events = {
+            type(record.entry.event).__name__: _plain(record.entry.event)
+            for record in reversed(self.log)
+        }
+
+    @property
+    def room(self) -> Room:
+        return replay(self.log)
+
+    @property
+    def _live(self) -> LiveRoom:
+        return LiveRoom(_CODE, _SECRET, self.room, timedelta(days=7))
+
+    @property
+    def _now(self) -> str:
+        return clock.to_instant(_MOONRISE + timedelta(seconds=4.217) * len(self.log))
+
+    @property
+    def _turn(self) -> int | None:
+        return self.room.turn.id if self.room.turn else None
+
+    def _open(self) -> None:
+        body = msgspec.convert(_OPENING, OpenRoomBody)
+        commitment = _SECRET.commitment(Origin(self._now, ""))
+        command = c.OpenRoom(_ID, commitment, body.to_patch(), body.players or (), start=True)
+        self._append("open_room", _OPENING, open_room(command), c.HOST)
+        seal = seals.sign(
+            _SIGNING_KEY, room=_ID, version=len(self.log), head=self.room.hash, at=self._now
+        )
+        lines = [*(record.line for record in self.log), seal.line, b""]
+        self.replies |= {"export": b"\n".join(lines).decode(), "list_keys": {"keys": [seal.key]}}
+
+    def _play(self) -> None:
+        """Commands that are refused are here on purpose: they give the problems' examples."""
+        do, guest = self._command, c.GUEST
+        do("undo", throw_seq=1)
+        do("claim_seat", guest, seat="p2")
+        do("claim_seat", guest, seat="p2")
+        do("roll", "p2", turn=self._turn)
+        first_turn, before = self._turn, len(self.log)
+        do("roll", guest, turn=first_turn, entropy="f3a91c07be51")
+        do("roll", guest, turn=first_turn)
+        self._read(before)
+        do("roll", "p2", turn=self._turn, dice="441256")
+        do("roll", guest, turn=self._turn, dice="444463")
+        do("join", guest, name="mei")
+        do("join", guest, name="Lola")
+        do("change_player", "p3", seat="p3", status="away")
+        do("reorder", players=["p3", "p1", "p2"])
+        do("void", guest, turn=self._turn, note="A die left the bowl")
+        do("skip", turn=self._turn)
+        do("undo", throw_seq=self.log[-2].entry.seq, note="She was only in the kitchen")
+        do("give", giver="p2", receiver="p3", prize="straight")
+        do("give", giver="p2", receiver="p3", prize="two_reds")
+        do("change_settings", prizes={"two_reds": {"count": 0}})
+        do("change_settings", locked=True, dice_mode="online")
+        do("roll", dice="441256")
+        do("roll", trun=self._turn)
+        do("release_seat", seat="p2")
+        do("release_seat", seat="p9")
+        do("end", guest)
+        do("end", "p3")
+        do("leave", "p3", seat="p3")
+        do("end")
+        do("roll")
+        self._download()
+        do("resume")
+        do("end")
+        do("rematch")
+        do("start")
+        do("replace_host_token")
+
+    def _command(self, name: str, actor: c.Actor = c.HOST, /, seat: str = "", **body: Any) -> None:
+        route, room = self._handlers[name].opt, self.room
+        try:
+            decoded = decode_body(encode_json(body), route["body"])
+            command = route["translate"](decoded, **({"player": seat} if seat else {}))
+            if isinstance(command, DrawDice):
+                proof = _SECRET.prove(room, command.entropy, self._now)
+                command = c.RollOnline(proof, player=command.player, turn=command.turn)
+            self._append(name, body, decide(room, command, actor), actor)
+        except Refusal as refusal:
+            self.problems[refusal.code] = _plain(describe(refusal))
+
+    def _append(self, name: str, body: Json, events: list[Event], actor: c.Actor) -> None:
+        head = self.log[-1].entry.hash if self.log else ""
+        records = chain(events, version=len(self.log), head=head, actor=actor, at=self._now)
+        self.log += records
+        answer = reply(name, Outcome(self._live, self.room, records))
+        self.requests.setdefault(name, body)
+        self.replies.setdefault(name, json.loads(answer.body))
+
+    def _read(self, after: int) -> None:
+        room, settings = self.room, self.room.settings
+        lines = [record.line for record in self.log[after:]]
+        page = views.EntryPage(list(map(msgspec.Raw, lines)), room.version, room.version)
+        stream = frames.opening(after, room) + frames.entries(after, lines)
+        self.replies |= {
+            "get_room": self.replies["roll"]["room"],
+            "list_entries": _plain(page),
+            "stream": re.sub(r"^retry: \d+", "retry: 2000", stream.decode()),
+            "get_rulebook": _plain(rulebook(settings.ruleset, settings.rules)),
+            "judge": _plain(judge((4, 4, 1, 2, 5, 6), settings.rules)),
+            "explain_problem": _plain(EXPLANATIONS["stale_turn"]),
+        }
+
+    def _download(self) -> None:
+        async def pages() -> AsyncIterator[list[bytes]]:
+            yield [record.line for record in self.log]
+
+        async def read(parts: AsyncIterator[bytes]) -> str:
+            return b"".join([part async for part in parts]).decode("utf-8-sig")
+
+        self.replies["scores_csv"] = asyncio.run(read(sheets.scores(self.room)))
+        self.replies["throws_csv"] = asyncio.run(read(sheets.throws(self.room, pages())))
+
+    def _fail(self) -> None:
+        failures = [
+            room_not_found(),
+            rate_limits.RateLimited(rate_limits.READS.too_many, retry_after=1),
+            Unavailable("This server is stopping."),
+            Exception(),
+        ]
+        try:
+            decode_body(b"{'start': true}", OpenRoomBody)
+        except Refusal as not_json:
+            failures.append(not_json)
+        for refusal in map(as_refusal, failures):
+            self.problems[refusal.code] = _plain(describe(refusal))
+
+
+def _plain(value: object) -> Any:
+    return json.loads(encode_json(value))

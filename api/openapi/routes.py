@@ -1,0 +1,89 @@
+"""Serves the document, a page that shows it, and the explanation of each problem."""
+
+import html
+import re
+from functools import cache
+from importlib.resources import files
+from typing import Final
+
+from litestar import Response, get
+from litestar.exceptions import NotFoundException
+from msgspec.structs import asdict
+
+from api.http.call import Call
+from api.http.responses import encode_json
+from api.openapi.explanations import EXPLANATIONS, Explanation
+from api.web.routes import HEADERS, Asset
+from infra.shipped_files import shipped
+
+_OURS: Final = files(__package__) / "static"
+_SWAGGER_UI: Final = files("litestar_offline_docs") / "static"
+_ASSETS: Final = {
+    "docs.css": (_OURS, "text/css"),
+    "docs.js": (_OURS, "text/javascript"),
+    "swagger-ui.css": (_SWAGGER_UI, "text/css"),
+    "swagger-ui-bundle.js": (_SWAGGER_UI, "text/javascript"),
+}
+# Looser than the reference page's, as Swagger UI needs, and still no outside host.
+_DOCS_POLICY: Final = (
+    "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data:; "
+    "base-uri 'none'; frame-ancestors 'none'"
+)
+
+
+@get("/openapi.json")
+async def get_openapi(request: Call) -> Response[bytes]:
+    """Read this document. Client libraries and types can be generated from it."""
+    return _document().answer(request)
+
+
+@get("/docs", include_in_schema=False)
+async def docs_page() -> Response[bytes]:
+    headers = HEADERS | {"Content-Security-Policy": _DOCS_POLICY}
+    return Response(_page("docs.html").encode(), media_type="text/html", headers=headers)
+
+
+@get("/docs/{name:str}", include_in_schema=False)
+async def docs_asset(request: Call) -> Response[bytes]:
+    name = request.path_params["name"]
+    if name not in _ASSETS:
+        raise NotFoundException
+    return _asset(name).answer(request)
+
+
+@get("/problems/{problem:str}")
+async def explain_problem(request: Call) -> Response[bytes]:
+    """Explain a problem. A problem's `type` leads here, and a browser gets a page."""
+    explanation = EXPLANATIONS.get(request.path_params["problem"])
+    if explanation is None:
+        raise NotFoundException
+    media_type = request.accept.best_match(["application/json", "text/html"]) or "application/json"
+    body = _as_page(explanation) if media_type == "text/html" else encode_json(explanation)
+    return Response(body, media_type=media_type, headers=HEADERS | {"Vary": "Accept"})
+
+
+def _as_page(explanation: Explanation) -> bytes:
+    marked_up = {
+        field: re.sub(r"`(.+?)`", r"<code>\1</code>", html.escape(str(value)))
+        for field, value in asdict(explanation).items()
+    }
+    return _page("problem.html").format_map(marked_up).encode()
+
+
+@cache
+def _document() -> Asset:
+    return Asset((shipped("openapi") / "v1.json").read_bytes(), "application/json")
+
+
+@cache
+def _asset(name: str) -> Asset:
+    folder, media_type = _ASSETS[name]
+    return Asset((folder / name).read_bytes(), media_type)
+
+
+@cache
+def _page(name: str) -> str:
+    return (_OURS / name).read_text("utf-8")
+
+
+HANDLERS = [get_openapi, docs_page, docs_asset, explain_problem]
