@@ -72,5 +72,8 @@ def merge(standing: Settings, patch: SettingsPatch) -> Settings:
 
 def check_settings(settings: Settings) -> None:
     check_rules(settings.rules)
+    for prize, stock in settings.prizes.items():
+        if not 0 <= stock.count <= MAX_STOCK:
+            raise invalid(f"/prizes/{prize}/count", f"A count is from 0 to {MAX_STOCK}.")
     if settings.prizes["top"].count < 1:
         raise invalid("/prizes/top/count", "A game needs at least one top prize.")

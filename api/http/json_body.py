@@ -15,7 +15,7 @@ T = TypeVar("T")
 
 MAX_DEPTH: Final = 16
 
-_STRING_OR_BRACKET: Final = re.compile(rb'"(?:[^"\\]|\\.)*+"?|[][{}]', re.DOTALL)
+_STRING_OR_BRACKET: Final = re.compile(r'"(?:[^"\\]|\\.)*+"?|[][{}]', re.DOTALL)
 _STEP: Final = re.compile(r"\.(\w+)|\[(\d+)\]")
 _FIELD_MESSAGE: Final = re.compile(r"Object (contains unknown|missing required) field `(.*)`", re.S)
 _PLAIN_WORDS: Final = {
@@ -39,13 +39,12 @@ def decode_body(raw: bytes, shape: type[T]) -> T:
 def _parse(raw: bytes) -> Any:
     try:
         # Windows PowerShell saves files as UTF-16, and says so with a byte-order mark.
-        if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-            raw = raw.decode("utf-16").encode()
-        raw = raw.removeprefix(codecs.BOM_UTF8)
-        if not raw.strip():
+        wide = raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+        text = raw.decode("utf-16" if wide else "utf-8").removeprefix("\ufeff")
+        if not text.strip():
             return {}
-        _check_depth(raw)
-        return msgspec.json.decode(raw)
+        _check_depth(text)
+        return msgspec.json.decode(text)
     except UnicodeError:
         raise malformed("The body isn't UTF-8. Save or send it in that encoding.") from None
     except msgspec.MsgspecError as error:
@@ -53,12 +52,12 @@ def _parse(raw: bytes) -> Any:
         raise malformed(f"The body isn't valid JSON: {cause}.") from None
 
 
-def _check_depth(raw: bytes) -> None:
-    if raw.count(b"[") + raw.count(b"{") <= MAX_DEPTH:
+def _check_depth(text: str) -> None:
+    if text.count("[") + text.count("{") <= MAX_DEPTH:
         return
     depth = 0
-    for token in _STRING_OR_BRACKET.findall(raw):
-        depth += (token in (b"[", b"{")) - (token in (b"]", b"}"))
+    for token in _STRING_OR_BRACKET.findall(text):
+        depth += (token in ("[", "{")) - (token in ("]", "}"))
         if depth > MAX_DEPTH:
             raise malformed(f"The body is nested more than {MAX_DEPTH} levels deep.")
 
