@@ -32,6 +32,7 @@ from infra.log_store import LogStore
 from infra.rate_limits import RateLimits
 from infra.room_cache import RoomCache
 from infra.room_service import RoomService
+from infra.stored_rooms import StoredRooms
 from infra.tasks import Tasks
 
 log = structlog.get_logger()
@@ -73,6 +74,7 @@ def wire(config: Config) -> Services:
         ),
         limits=limits,
         keyring=Keyring(database, config.signing_key),
+        stored=StoredRooms(database),
     )
 
 

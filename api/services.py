@@ -10,6 +10,7 @@ from infra.log_store import LogStore
 from infra.rate_limits import RateLimits
 from infra.room_cache import RoomCache
 from infra.room_service import RoomService
+from infra.stored_rooms import StoredRooms
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,3 +23,4 @@ class Services:
     hub: Hub
     limits: RateLimits
     keyring: Keyring
+    stored: StoredRooms

@@ -1,6 +1,5 @@
 """Seals: the service's signature on a log, which outlives the room."""
 
-from collections.abc import Mapping
 from typing import Annotated, Any
 
 import msgspec
@@ -27,7 +26,7 @@ class Seal(Struct, frozen=True):
     @property
     def line(self) -> bytes:
         """The last line of an export."""
-        return msgspec.json.encode({"seal": self})
+        return canonical({"seal": self})
 
 
 def public_key(private_key: bytes) -> bytes:
@@ -41,7 +40,7 @@ def sign(private_key: bytes, *, room: str, version: int, head: str, at: str) -> 
     return Seal(room, version, head, at, key, signature.hex())
 
 
-def read_seal(fields: Mapping[str, Any]) -> Seal:
+def read_seal(fields: Any) -> Seal:
     """Return a seal that its own key has signed, whoever's key that is. Raises ValueError."""
     try:
         seal = msgspec.convert(fields, Seal)

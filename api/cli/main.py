@@ -1,11 +1,14 @@
 """The entry point. Commands import what they need as they run, so that --help is quick."""
 
+import io
 import signal
 import sys
 from typing import NoReturn
 
 import rich_click as click
 
+from api.cli.disputes import export, replay, verify
+from api.cli.rooms import rooms
 from api.cli.service import expire, migrate, serve
 from infra.config import Config
 from infra.errors import SetupError, Unavailable
@@ -23,7 +26,7 @@ def bobing() -> None:
 
 
 serve.epilog = bobing.epilog
-for command in (serve, migrate, expire):
+for command in (serve, migrate, expire, export, replay, verify, rooms):
     bobing.add_command(command)
 
 
@@ -32,6 +35,9 @@ def main() -> None:
     signal.signal(signal.SIGTERM, _exit)
     if signal.getsignal(signal.SIGHUP) is not signal.SIG_IGN:
         signal.signal(signal.SIGHUP, lambda *_: signal.raise_signal(signal.SIGTERM))
+    # A name that the locale can't spell is no reason to stop.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
     try:
         bobing()
     except (SetupError, Unavailable) as error:

@@ -1,0 +1,130 @@
+"""The commands that settle a dispute from a room's log."""
+
+import re
+import sys
+from dataclasses import replace
+from pathlib import Path
+from typing import Final
+
+import rich_click as click
+
+from api.cli.service import json_option
+from api.cli.terminal import complain, no_accidental_verdict, plain, progress_bar, show, show_json
+from infra.errors import SetupError, Unavailable, Unreadable
+
+_SOURCES: Final = (
+    "SOURCE is an export file, - for standard input, a room's link, or the code or id of a room "
+    "in the database. A file needs no database and no network."
+)
+_EXIT_STATUS: Final = {"sound": 0, "unsound": 1, "unreadable": 2, "consistent": 3}
+
+
+class Hex32(click.ParamType):  # type: ignore[type-arg]
+    name = "hex"
+
+    def convert(self, value: str, param: click.Parameter | None, ctx: click.Context | None) -> str:
+        # Copied out of JSON or an ETag, it brings its quotes along.
+        digits = re.sub(r"""^W/|[\s"']""", "", value).lower()
+        if not re.fullmatch("[0-9a-f]{64}", digits):
+            self.fail("it must be 64 hex digits.", param, ctx)
+        return digits
+
+
+@click.command(epilog=_SOURCES)
+@click.argument("source")
+@click.option(
+    "--key",
+    "keys",
+    type=Hex32(),
+    multiple=True,
+    help="The service's public key, from /v1/keys. Repeat it to accept any of several.",
+)
+@click.option("--hash", "known_hash", type=Hex32(), help="A hash that was seen during the game.")
+@json_option
+@no_accidental_verdict()
+def verify(source: str, keys: tuple[str, ...], known_hash: str | None, as_json: bool) -> None:
+    """Check a log's chain, seal and dice, and decide each of its commands again.
+
+    Exits with 0 if it is sound, 1 if it is unsound and 2 if it is unreadable. 3 means consistent,
+    but anyone can sign a forgery: for 0, a file needs --key, or its last entry's --hash.
+    """
+    from api.cli import verdicts
+    from api.cli.sources import read_source
+    from infra import verification
+
+    try:
+        log = read_source(source)
+        with progress_bar() as track:
+            trust = replace(log.trust, keys=keys, hash=known_hash)
+            findings = verification.verify(log.lines, trust, track)
+    except (Unreadable, SetupError, Unavailable) as error:
+        if as_json:
+            show_json(verdicts.report_unreadable(error))
+        else:
+            complain(f"Unreadable. {error}")
+        sys.exit(_EXIT_STATUS["unreadable"])
+    if as_json:
+        show_json(verdicts.report(findings))
+    else:
+        show(verdicts.tell(findings, log.service))
+    sys.exit(_EXIT_STATUS[findings.verdict])
+
+
+@click.command(epilog=_SOURCES)
+@click.argument("source")
+@click.option(
+    "--at", type=click.IntRange(1), metavar="SEQ", help="Stop after this entry's command."
+)
+@click.option("--player", metavar="NAME", help="Add this player's face counts. An id will do.")
+@click.option("--game", type=click.IntRange(1), metavar="N", help="Tell only this game.")
+@click.option("--json", "as_json", is_flag=True, help="Print the room as JSON instead.")
+@no_accidental_verdict()
+def replay(
+    source: str, at: int | None, player: str | None, game: int | None, as_json: bool
+) -> None:
+    """Tell a room's games throw by throw, each with its scores.
+
+    The log is checked first. One that is unsound is told as far as it holds, and exits with 1.
+    """
+    from api.cli import retelling
+    from api.cli.sources import read_source
+    from infra import verification
+
+    log = read_source(source)
+    with progress_bar() as track:
+        findings = verification.verify(log.lines, log.trust, track)
+    if findings.records:
+        span = retelling.choose_span(findings, at, game)
+        if as_json:
+            show_json(retelling.view(span, log))
+        else:
+            show(retelling.retell(span, log, player))
+    if findings.fault:
+        complain(f"This log is unsound. {str(findings.fault).rstrip('.')}.")
+        sys.exit(_EXIT_STATUS["unsound"])
+
+
+@click.command(epilog=_SOURCES)
+@click.argument("source")
+@click.option(
+    "-o",
+    "--output",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Write to this file, not to standard output.",
+)
+@no_accidental_verdict()
+def export(source: str, output: Path | None) -> None:
+    """Print a room's sealed log. Given a file, print that as the service first wrote it."""
+    from api.cli.sources import read_source
+
+    lines = read_source(source, sealed=True).lines
+    if not lines[-1].is_seal:
+        raise SetupError("That file does not end in a seal, and a file is never sealed again.")
+    content = "".join(f"{plain(line.text.decode())}\n" for line in lines).encode()
+    if output is None:
+        click.echo(content, nl=False)
+        return
+    try:
+        output.write_bytes(content)
+    except OSError as error:
+        raise SetupError(f"{output} can't be written: {error.strerror}.") from None

@@ -1,0 +1,173 @@
+"""The operator's commands on rooms. They go straight to the database, beside any running server."""
+
+import sys
+from collections.abc import Awaitable, Callable
+from datetime import datetime, timedelta
+from typing import TYPE_CHECKING, Final, TypeVar
+
+import rich_click as click
+from msgspec.structs import asdict
+
+from api.cli.database import use_services
+from api.cli.service import json_option
+from api.cli.terminal import counted, moment, paragraph, plain, show, show_json, table
+from infra import clock
+from infra.errors import SetupError
+
+if TYPE_CHECKING:
+    from api.services import Services
+    from infra.stored_rooms import StoredRoom
+
+T = TypeVar("T")
+
+_NO_SUCH_ROOM: Final = "There is no such room in the database. It may have expired, or been erased."
+
+room_argument = click.argument("room")
+
+
+@click.group()
+def rooms() -> None:
+    """List, hold and erase rooms. ROOM is a room's code, id or link."""
+
+
+@rooms.command("list")
+@click.option("--held", is_flag=True, help="Only the rooms on hold.")
+@click.option("--limit", default=50, type=click.IntRange(1, 10**9), show_default=True)
+@json_option
+def list_rooms(held: bool, limit: int, as_json: bool) -> None:
+    """List the rooms, most lately played first, with those deleted or expired but still kept."""
+    found, total = use_services(lambda services: services.stored.latest(limit, held_only=held))
+    if as_json:
+        show_json({"rooms": [_view(room) for room in found], "total": total})
+        return
+    if found:
+        heading = ["Code", "Id", "State", "Entries", "Expires (UTC)", "Held until", "Title"]
+        show(table([heading, *map(_row, found)], "<<<><<<"))
+    more = f" These are the latest {limit:,}: raise --limit for more." if total > limit else ""
+    show(paragraph(f"{counted(total, 'room')}{' on hold' if held else ''}.{more}"))
+
+
+@rooms.command()
+@room_argument
+@click.option("--days", default=90, type=click.IntRange(1, 36500), show_default=True)
+@json_option
+def hold(room: str, days: int, as_json: bool) -> None:
+    """Keep a room's log for some days from now. Past its expiry, only the operator can read it."""
+    held = _set_hold(room, timedelta(days=days))
+    assert held.held_until
+    words = f"Room {held.id} is held until {_when(held.held_until)}."
+    if held.held_until < held.expires_at:
+        words += f" It doesn't expire until {_when(held.expires_at)}, so this adds nothing."
+    _report(as_json, _view(held), words)
+
+
+@rooms.command()
+@room_argument
+@json_option
+def release(room: str, as_json: bool) -> None:
+    """End a room's hold. If it has expired, the next sweep deletes it."""
+    freed = _set_hold(room, None)
+    due = "at the next sweep" if freed.expires_at <= clock.now() else "when it expires"
+    _report(as_json, _view(freed), f"Room {freed.id} is not on hold, and will be deleted {due}.")
+
+
+@rooms.command()
+@room_argument
+@click.option("-y", "--yes", is_flag=True, help="Don't ask first. Only a terminal is ever asked.")
+@json_option
+def erase(room: str, yes: bool, as_json: bool) -> None:
+    """Remove a room and its log now and for good, even one on hold."""
+
+    async def work(services: "Services", found: "StoredRoom") -> "StoredRoom":
+        await services.stored.erase(found)
+        return found
+
+    async def look(_: "Services", found: "StoredRoom") -> "StoredRoom":
+        return found
+
+    if not yes and sys.stdin.isatty():
+        seen = _with_room(room, look)
+        held = ", which is on hold," if seen.held_until else ""
+        click.confirm(
+            plain(f"Erase {seen.title or seen.code}{held} for good?"), abort=True, err=True
+        )
+    erased = _with_room(room, work)
+    words = f"Erased room {erased.id} and its {counted(erased.version, 'entry', 'entries')}."
+    _report(as_json, {"erased": erased.id}, words)
+
+
+@rooms.command("host-token")
+@room_argument
+@json_option
+def host_token(room: str, as_json: bool) -> None:
+    """Issue a new host token and revoke the old one. The log records that the operator did it."""
+    from domain.commands import ReplaceHostToken
+    from domain.refusals import Refusal
+    from infra.room_service import Submission
+
+    async def work(services: "Services", found: "StoredRoom") -> tuple["StoredRoom", str | None]:
+        if found.state != "live":
+            raise SetupError(f"That room is {found.state}, so no token can open it.")
+        try:
+            live = await services.cache.confirmed(found.code)
+            submission = Submission(ReplaceHostToken, by_operator=True)
+            return found, (await services.rooms.submit(live, submission)).token
+        except Refusal as refusal:
+            raise SetupError(plain(refusal.detail)) from None
+
+    found, token = _with_room(room, work)
+    if as_json:
+        show_json({"room": found.id, "code": found.code, "token": token})
+        return
+    # Alone on standard output, for scripts.
+    click.echo(token)
+    link = plain(f"/r/{found.code}#host={token}")
+    click.echo(f"The old token is revoked. To host from the page, open {link}", err=True)
+
+
+def _with_room(typed: str, work: Callable[["Services", "StoredRoom"], Awaitable[T]]) -> T:
+    from api.cli.sources import read_room
+
+    wanted = read_room(typed)
+    if wanted is None:
+        raise SetupError(f"{plain(typed)} is not a room's code, id or link.")
+
+    async def find_and_work(services: "Services") -> T:
+        if found := await services.stored.find(wanted):
+            return await work(services, found)
+        raise SetupError(_NO_SUCH_ROOM)
+
+    return use_services(find_and_work)
+
+
+def _set_hold(typed: str, period: timedelta | None) -> "StoredRoom":
+    async def work(services: "Services", found: "StoredRoom") -> "StoredRoom":
+        if changed := await services.stored.hold(found, period):
+            return changed
+        raise SetupError(_NO_SUCH_ROOM)
+
+    return _with_room(typed, work)
+
+
+def _report(as_json: bool, value: object, words: str) -> None:
+    if as_json:
+        show_json(value)
+    else:
+        show(paragraph(words))
+
+
+def _view(room: "StoredRoom") -> dict[str, object]:
+    return {
+        name: clock.to_instant(value) if isinstance(value, datetime) else value
+        for name, value in asdict(room).items()
+    }
+
+
+def _row(room: "StoredRoom") -> list[str]:
+    held = _when(room.held_until)[:10] if room.held_until else "-"
+    expires = _when(room.expires_at)[:16]
+    return [room.code, room.id, room.state, f"{room.version:,}", expires, held, room.title or ""]
+
+
+def _when(time: datetime) -> str:
+    return moment(clock.to_instant(time))

@@ -1,0 +1,147 @@
+"""Printing. Whatever a file or the database holds, only our own styles reach the terminal."""
+
+import os
+import re
+import shutil
+import sys
+import traceback
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any, Final, TypeVar
+
+import msgspec
+import rich_click as click
+from rich.cells import cell_len
+
+from infra.errors import SetupError, Unavailable, Unreadable
+
+T = TypeVar("T")
+Style = dict[str, Any]
+
+BOLD: Final[Style] = {"bold": True}
+DIM: Final[Style] = {"dim": True}
+RED: Final[Style] = {"fg": "red", "bold": True}
+GREEN: Final[Style] = {"fg": "green"}
+YELLOW: Final[Style] = {"fg": "yellow"}
+
+# Control characters, line separators, direction marks and overrides, and lone surrogates.
+_UNSAFE: Final = re.compile(
+    r"[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
+)
+_QUICK_ENOUGH_WITHOUT_A_BAR: Final = 3000
+
+
+def plain(text: str) -> str:
+    """Spell out unsafe characters as JSON does, so that JSON stays JSON and means the same."""
+    return _UNSAFE.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
+
+
+def styled(text: str, style: Style | None = None) -> str:
+    """Make text safe to `show`. Styles are dropped when the output is piped."""
+    safe = plain(text)
+    return click.style(safe, **style) if style and safe and not os.getenv("NO_COLOR") else safe
+
+
+def show(lines: Iterable[str]) -> None:
+    """Print lines made of `styled` text."""
+    click.echo("".join(f"{line.rstrip()}\n" for line in lines), nl=False)
+
+
+def show_json(value: object) -> None:
+    # As bytes, because JSON is UTF-8 whatever the locale.
+    click.echo(plain(msgspec.json.encode(value).decode()).encode())
+
+
+def complain(text: str) -> None:
+    click.echo(f"bobing: {plain(text)}", err=True)
+
+
+def width_of(text: str) -> int:
+    """Count columns: a Chinese character or an emoji takes two."""
+    return cell_len(plain(text))
+
+
+def padded(text: str, width: int) -> str:
+    return text + " " * (width - width_of(text))
+
+
+def line_width() -> int | None:
+    """None when piped: what is pasted into a chat is better left for the chat to wrap."""
+    return shutil.get_terminal_size().columns if sys.stdout.isatty() else None
+
+
+def wrapped(text: str, width: int | None) -> list[str]:
+    if width is None or width_of(text) <= width:
+        return [text]
+    first, *words = text.split(" ")
+    lines = [first]
+    for word in words:
+        if width_of(f"{lines[-1]} {word}") <= width:
+            lines[-1] += f" {word}"
+        else:
+            lines.append(word)
+    return lines
+
+
+def paragraph(text: str, style: Style | None = None) -> list[str]:
+    return [styled(line, style) for line in wrapped(text, line_width())]
+
+
+def table(rows: Sequence[Sequence[str]], align: str, headings: int = 1) -> Iterator[str]:
+    """`align` has a < or a > for each column."""
+    widths = [max(map(width_of, column)) for column in zip(*rows, strict=True)]
+    for number, row in enumerate(rows):
+        cells = [
+            padded(cell, width) if side == "<" else " " * (width - width_of(cell)) + cell
+            for cell, width, side in zip(row, widths, align, strict=True)
+        ]
+        yield styled("  ".join(cells).rstrip(), DIM if number < headings else None)
+
+
+def counted(count: int, noun: str, plural: str | None = None) -> str:
+    return f"{count:,} {noun if count == 1 else plural or f'{noun}s'}"
+
+
+def moment(instant: str) -> str:
+    return f"{instant[:10]} {instant[11:19]} UTC"
+
+
+@contextmanager
+def progress_bar() -> Iterator[Callable[[Sequence[T]], Iterable[T]]]:
+    """Yield a function that goes through entries, with a bar if someone is waiting to see it."""
+    from rich.console import Console
+    from rich.progress import Progress
+
+    progress = Progress(console=Console(stderr=True), transient=True)
+
+    def track(entries: Sequence[T]) -> Iterable[T]:
+        if len(entries) <= _QUICK_ENOUGH_WITHOUT_A_BAR or not sys.stderr.isatty():
+            return entries
+        progress.start()
+        return progress.track(entries, description=f"Checking {len(entries):,} entries")
+
+    try:
+        yield track
+    finally:
+        if progress.live.is_started:
+            progress.stop()
+
+
+@contextmanager
+def no_accidental_verdict() -> Iterator[None]:
+    """Left alone, Python and click end with status 1 on any mishap, and here 1 means unsound."""
+    try:
+        yield
+    except KeyboardInterrupt:
+        sys.exit(130)
+    except BrokenPipeError:
+        # Or Python would complain of the same pipe again on its way out.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(141)
+    except (SetupError, Unavailable, Unreadable) as error:
+        complain(str(error))
+        sys.exit(2)
+    except Exception:
+        click.echo("\n".join(map(plain, traceback.format_exc().splitlines())), err=True)
+        complain("That failed, which says nothing about the log.")
+        sys.exit(2)
