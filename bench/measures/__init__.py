@@ -1,0 +1,28 @@
+"""The measures, by the names that the command line takes."""
+
+from collections.abc import Awaitable, Callable
+from typing import Final
+
+from bench.measures.fanout import fanout
+from bench.measures.festival import festival
+from bench.measures.idle import idle
+from bench.measures.late_roll import late_roll
+from bench.measures.long_log import long_log
+from bench.measures.memory import memory
+from bench.measures.rolls import rolls
+from bench.measures.stall import stall
+from bench.measures.sweep import sweep
+from bench.result import Result
+from bench.rig import Rig
+
+MEASURES: Final[dict[str, Callable[[Rig, Result], Awaitable[None]]]] = {
+    "rolls": rolls,
+    "fanout": fanout,
+    "idle": idle,
+    "festival": festival,
+    "late-roll": late_roll,
+    "long-log": long_log,
+    "stall": stall,
+    "memory": memory,
+    "sweep": sweep,
+}

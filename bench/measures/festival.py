@@ -1,0 +1,113 @@
+"""Many tables playing at a human pace, with every table's phones split between two processes."""
+
+import asyncio
+import random
+import time
+from collections.abc import Sequence
+from contextlib import AsyncExitStack
+from dataclasses import dataclass, field
+from typing import Final
+
+import msgspec
+
+from bench import servers
+from bench.crowd import together
+from bench.databases import connect
+from bench.result import Result, Spoiled, percentile
+from bench.rig import Rig
+from bench.servers import Server
+from bench.subscribers import Subscriber, lull, subscribed
+from bench.tables import PLAYERS, Table, open_tables, require_recorded
+from bench.usage import Stopwatch
+from bench.wire import Connection, connected
+
+_SUBJECT: Final = "request to last delivery"
+_ROLLS_IN_A_RUN: Final = 3
+_SECONDS_FOR_STRAGGLERS: Final = 2
+
+
+class _Versioned(msgspec.Struct):
+    version: int
+
+
+@dataclass
+class _Party:
+    table: Table
+    phones: Sequence[Subscriber]
+    connections: Sequence[Connection]  # One to each process, used in turn.
+    rolls: list[tuple[float, int]] = field(default_factory=list)  # When due, and the version made.
+
+
+async def festival(rig: Rig, result: Result) -> None:
+    """500 tables of 8 phones with state=true, a roll every 5 s at each, over two processes."""
+    count, pace = rig.size(500, quick=10), rig.size(5, quick=0.3)
+    first = await servers.bobing(rig)
+    both = (first, await servers.bobing(rig, first.database_url))
+    tables = await open_tables(first, count)
+    seats = len(PLAYERS)
+    streams = [
+        (both[seat % 2].port, f"{table.path}/stream?state=true")
+        for table in tables
+        for seat in range(seats)
+    ]
+    async with subscribed(streams) as phones, AsyncExitStack() as stack:
+        parties = [
+            _Party(
+                table,
+                phones[number * seats : (number + 1) * seats],
+                [await stack.enter_async_context(connected(server.port)) for server in both],
+            )
+            for number, table in enumerate(tables)
+        ]
+        for _ in range(rig.runs):
+            await lull(phones)
+            watch = Stopwatch(rig.postgres, *(server.process for server in both))
+            await together(_play(party, pace) for party in parties)
+            watch.stop()
+            await asyncio.sleep(_SECONDS_FOR_STRAGGLERS)
+            waits = [wait for party in parties for wait in _waits(party)]
+            spread = {f"p{p} ms": 1000 * percentile(waits, p) for p in (99, 50)}
+            worst = {"worst ms": 1000 * max(waits)}
+            result.record(_SUBJECT, spread | worst | watch.per_roll(len(waits)) | watch.shares())
+        astray = await _phones_astray(first, parties)
+
+    await require_recorded(first, tables, result)
+    result.judge("phones whose entries differ from the log", astray, at_most=0)
+    result.judge(f"p99 ms: {_SUBJECT}", result.median(_SUBJECT, "p99 ms"), at_most=100)
+
+
+async def _play(party: _Party, pace: float) -> None:
+    party.rolls.clear()
+    due = time.perf_counter() + random.uniform(0, pace)
+    for _ in range(_ROLLS_IN_A_RUN):
+        await asyncio.sleep(due - time.perf_counter())
+        # From when it was due, so that a slow reply can't hide the wait it puts on the next.
+        asked = min(due, time.perf_counter())
+        await party.table.roll(party.connections[len(party.table.acknowledged) % 2])
+        party.rolls.append((asked, party.table.turn))
+        due += pace
+
+
+def _waits(party: _Party) -> list[float]:
+    """A roll is delivered once a phone has a state that includes it, which follows its entries."""
+    states = [
+        [
+            (frame.arrived, msgspec.json.decode(frame.data[0], type=_Versioned).version)
+            for frame in phone.frames(b"state")
+        ]
+        for phone in party.phones
+    ]
+    waits = []
+    for asked, version in party.rolls:
+        arrivals = [[at for at, shown in seen if shown >= version] for seen in states]
+        if not all(arrivals):
+            raise Spoiled(f"A phone still lacked a roll {_SECONDS_FOR_STRAGGLERS} s after a run.")
+        waits.append(max(map(min, arrivals)) - asked)
+    return waits
+
+
+async def _phones_astray(server: Server, parties: Sequence[_Party]) -> int:
+    async with connect(server.database_url) as database:
+        query = "SELECT room_id::text, array_agg(line ORDER BY seq) FROM entries GROUP BY room_id"
+        logs = {row[0]: row[1] for row in await database.fetch(query)}
+    return sum(phone.lines() != logs[party.table.id] for party in parties for phone in party.phones)

@@ -1,0 +1,56 @@
+"""What it costs to hold a stream open."""
+
+import asyncio
+from typing import Final
+
+from bench import servers
+from bench.peers import nchan
+from bench.result import Result
+from bench.rig import Rig
+from bench.servers import Server
+from bench.subscribers import subscribed
+from bench.tables import PLAYERS, open_tables
+from bench.usage import Stopwatch, resident_bytes
+
+_EACH: Final = "KiB each"
+_WARM_UP_ROOMS: Final = 10
+_SECONDS_IDLE: Final = 0.5
+
+
+async def idle(rig: Rig, result: Result) -> None:
+    """A server's resident memory for each of 5,000 idle subscribers, 8 to a room."""
+    rooms = rig.size(5000, quick=200) // len(PLAYERS)
+    starts = [servers.bobing, servers.bobing_on_granian, servers.sse_starlette]
+    if nchan.installed():
+        starts.append(servers.nginx_with_nchan)
+    for _ in range(rig.runs):
+        for start in starts:
+            # A new process each time, as a used one has freed memory to hand out again.
+            async with rig.cleaning_up():
+                server = await start(rig)
+                result.record(server.name, await _weigh(rig, server, rooms))
+    result.judge(f"{_EACH}: bobing", result.median("bobing", _EACH), at_most=25)
+    result.compare(_EACH, "bobing on granian", "bobing")
+    result.notes.append("The kernel's socket buffers are not counted, for any server.")
+
+
+async def _weigh(rig: Rig, server: Server, rooms: int) -> dict[str, float]:
+    if server.database_url:
+        codes = [table.code for table in await open_tables(server, _WARM_UP_ROOMS + rooms)]
+    else:
+        codes = [f"room{number}" for number in range(_WARM_UP_ROOMS + rooms)]
+    streams = [(server.port, f"/v1/rooms/{code}/stream?after=now") for code in codes]
+
+    async with subscribed(streams[:_WARM_UP_ROOMS] * len(PLAYERS)):
+        before = resident_bytes(server.process)
+        async with subscribed(streams[_WARM_UP_ROOMS:] * len(PLAYERS)) as subscribers:
+            watch = Stopwatch(rig.postgres, server.process)
+            await asyncio.sleep(_SECONDS_IDLE)
+            watch.stop()
+            after = resident_bytes(server.process)
+    return {
+        _EACH: (after - before) / len(subscribers) / 2**10,
+        "MiB before": before / 2**20,
+        "MiB after": after / 2**20,
+        **watch.shares(),
+    }
