@@ -52,8 +52,8 @@ def rulebook(ruleset: Ruleset, rules: Rules) -> Rulebook:
 
 
 def _describe(throws: list[Judgement]) -> RulebookHand:
-    # The clearest example shows no pattern besides the hand's own.
-    clearest = min(throws, key=lambda throw: (len(throw.prizes), -len(set(throw.dice))))
+    # The clearest example shows no pattern besides the hand's own, and few ones: they are red too.
+    clearest = min(throws, key=lambda t: (len(t.prizes), -len(set(t.dice)), t.dice.count(1)))
     return RulebookHand(
         id=clearest.hand,
         names=HAND_NAMES[clearest.hand],

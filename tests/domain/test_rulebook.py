@@ -54,3 +54,9 @@ def test_the_rulesets_preset_the_switches_in_the_rules():
         "repeat_top": "best",
         "sweeps": ("six_reds",),
     }
+
+
+def test_an_example_shows_a_red_one_only_where_its_hand_needs_it():
+    hands = rulebook("xiamen", RULESETS["xiamen"]).hands
+    with_ones = [hand.id for hand in hands if 1 in hand.example and hand.top]
+    assert with_ones == ["six_ones", "golden_flowers"]
