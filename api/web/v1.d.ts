@@ -15,6 +15,6 @@ declare namespace V1 {
   type Ruleset = Rulesets["rulesets"][number];
   type Rules = Room["rules"];
   type Hand = Rulebook["hands"][number]["id"];
+  type TopHand = Rules["top_order"][number];
   type Prize = Rulebook["prizes"][number]["id"];
-  type Settings = Pick<Room, "title" | "ruleset" | "rules" | "dice_mode" | "who_rolls" | "locked">;
 }

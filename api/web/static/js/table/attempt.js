@@ -31,6 +31,10 @@ export async function attempt(action) {
     if (error instanceof Refusal) {
       tell(() => explain(error.problem));
       lastProblem = error.problem;
+      // Losing a race to roll leaves nothing to put right, so that notice goes by itself.
+      if (lastProblem.code === "stale_turn") {
+        setTimeout(() => lastProblem === error.problem && tell(null), 4000);
+      }
     } else if (error instanceof NoAnswer) tell(() => t.noAnswer);
     else throw error;
     return undefined;

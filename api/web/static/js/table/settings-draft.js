@@ -40,7 +40,7 @@ export class SettingsDraft {
     this.ladder = this.#ladder();
   }
 
-  /** @param {V1.Hand} hand @param {boolean} counted */
+  /** @param {V1.TopHand} hand @param {boolean} counted */
   count(hand, counted) {
     const { top_order, sweeps } = this.rules;
     this.rules.top_order = this.ladder.filter((id) =>
@@ -49,13 +49,13 @@ export class SettingsDraft {
     this.rules.sweeps = sweeps.filter((id) => this.rules.top_order.includes(id));
   }
 
-  /** @param {V1.Hand} hand @param {boolean} sweeping */
+  /** @param {V1.TopHand} hand @param {boolean} sweeping */
   sweep(hand, sweeping) {
     const { top_order, sweeps } = this.rules;
     this.rules.sweeps = top_order.filter((id) => (id === hand ? sweeping : sweeps.includes(id)));
   }
 
-  /** @param {V1.Hand[]} ladder */
+  /** @param {V1.TopHand[]} ladder */
   rank(ladder) {
     this.ladder = ladder;
     this.rules.top_order = ladder.filter((id) => this.rules.top_order.includes(id));
@@ -91,7 +91,7 @@ export class SettingsDraft {
   }
 
   /** Every top hand, lowest first, with those switched off where another ruleset has them.
-   * @returns {V1.Hand[]} */
+   * @returns {V1.TopHand[]} */
   #ladder() {
     const ladder = [...this.rules.top_order];
     for (const { rules } of this.rulesets) {

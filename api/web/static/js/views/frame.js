@@ -1,5 +1,6 @@
 // What surrounds every page: the name, the language, the connection and the small print.
 import { h } from "../dom.js";
+import { busy } from "../table/attempt.js";
 import { LANGUAGES, language, speak, t } from "../words/language.js";
 import { link } from "./controls.js";
 import { sheetView } from "./sheet.js";
@@ -28,6 +29,7 @@ export function frame(visit, page, layout) {
       languagePicker(),
     ),
     h("div.connection", { role: "status" }, visit?.offline && h("p", t.offline)),
+    busy && h("div.working"),
     page,
     h("footer", h("p", t.forFun)),
     sheetView(visit?.table),

@@ -9,7 +9,7 @@ import { lastThrow } from "./throws.js";
 
 /** @import { Table } from "../table/table.js" */
 
-const ROWS = 10;
+const ROWS = 8;
 
 /** A crowd is shown a page at a time, following the turn. @param {Table} table */
 function scoreboard(table) {

@@ -32,6 +32,12 @@ export function pyramid(table) {
   return card(t.onTheTable, h("ol.pyramid", tiers));
 }
 
+/** Alike dice first, so that two hands can be compared at a glance. @param {number[]} dice */
+function grouped(dice) {
+  const alike = (/** @type {number} */ face) => dice.filter((die) => die === face).length;
+  return [...dice].sort((a, b) => alike(b) - alike(a) || b - a);
+}
+
 /** @param {Table} table */
 export function champion(table) {
   const { contenders, rules, status } = table.room;
@@ -47,7 +53,7 @@ export function champion(table) {
       h(
         "li",
         h("b", table.playerName(player)),
-        diceRow(dice),
+        diceRow(grouped(dice)),
         h("span.told", `${table.handName(hand)} · ${phraseFor(t.behindOn, behind_on)}`),
       ),
     );
@@ -56,7 +62,7 @@ export function champion(table) {
     h(
       "div.champion",
       h("p.name", table.playerName(best.player)),
-      diceRow(best.dice),
+      diceRow(grouped(best.dice)),
       h("p", over ? table.handName(best.hand) : t.handToBeat(table.handName(best.hand))),
     ),
     runnersUp.length > 0 && h("ol.throws.runners-up", runnersUp),

@@ -25,15 +25,16 @@ export function tellThrow(table, entry) {
   if (event?.type !== "RollRecorded") return null;
   const labels = (/** @type {V1.Prize[]} */ prizes) =>
     listed(prizes.map((id) => table.prizeLabel(id)));
+  const [hand, won] = [table.handName(event.hand), labels(event.won)];
   const results = [
     event.rank !== null && t.topHand,
-    event.won.length > 0 && t.wins(labels(event.won)),
+    won && (won === hand ? t.winsPrize : t.wins(won)),
     event.missed.length > 0 && t.missed(labels(event.missed)),
   ];
   return {
     who: table.playerName(event.player),
     dice: event.dice,
-    hand: table.handName(event.hand),
+    hand,
     result: results.filter(Boolean).join(" · "),
     prized: event.rank !== null || event.won.length > 0,
   };
@@ -44,7 +45,7 @@ export function lastThrow(table) {
   const { tumbling, room } = table;
   const entry = tumbling ?? room.last_throw;
   const told = tellThrow(table, entry);
-  const leads = entry?.seq === room.contenders[0]?.roll_seq;
+  const leads = room.status === "playing" && entry?.seq === room.contenders[0]?.roll_seq;
   const words = !told
     ? h("p", t.emptyBowl)
     : tumbling

@@ -1,6 +1,6 @@
 // Taking a turn: the one big button, or the keypad for real dice.
 import { randomHex } from "../client/requests.js";
-import { h } from "../dom.js";
+import { h, redraw } from "../dom.js";
 import { busy } from "../table/attempt.js";
 import { DICE_IN_A_THROW } from "../table/typed-dice.js";
 import { t } from "../words/language.js";
@@ -16,10 +16,19 @@ const FACES = [1, 2, 3, 4, 5, 6];
 /** @param {Visit} visit @param {Table} table @param {V1.Player} thrower @param {Throw} send */
 function keypad(visit, table, thrower, send) {
   const { typed, code } = visit;
+  const waiting = busy || Boolean(table.tumbling);
+  const ready = typed.complete && !waiting;
   const record = () => send("/rolls", { dice: typed.dice });
-  const onkeydown = (/** @type {KeyboardEvent} */ { key }) => {
-    if (FACES.includes(Number(key))) typed.add(code, Number(key));
-    if (key === "Backspace") typed.erase();
+  // The whole document listens, so that a scorekeeper at a laptop can simply type.
+  const drawn = (/** @type {HTMLElement} */ element) => {
+    document.onkeydown = ({ key, target, ctrlKey, metaKey }) => {
+      const at = /** @type {HTMLElement} */ (target);
+      if (!element.isConnected || ctrlKey || metaKey || at.closest("input, select, dialog")) return;
+      if (FACES.includes(Number(key))) typed.add(code, Number(key));
+      if (key === "Backspace") typed.erase();
+      if (key === "Enter" && ready && at.matches("body, .key")) record();
+      redraw();
+    };
   };
   const slots = Array.from({ length: DICE_IN_A_THROW }, (_, index) => typed.dice[index] ?? 0);
   const keys = FACES.map((face) =>
@@ -31,7 +40,7 @@ function keypad(visit, table, thrower, send) {
   const erase = { class: "round", "aria-label": t.erase, off: typed.dice.length === 0 };
   return h(
     "div.keypad.card",
-    { role: "group", "aria-label": t.keypad, onkeydown },
+    { role: "group", "aria-label": t.keypad, drawn },
     h(
       "div.typed",
       diceRow(slots),
@@ -39,8 +48,8 @@ function keypad(visit, table, thrower, send) {
     ),
     h("p.preview", { role: "status" }, preview),
     h("div.keys", keys),
-    button(t.recordFor(thrower.name), record, { class: "main", off: !typed.complete || busy }),
-    button(t.outOfBowl, () => send("/voids"), { off: busy }),
+    button(t.recordFor(thrower.name), record, { class: "main", off: !ready }),
+    button(t.outOfBowl, () => send("/voids"), { off: waiting }),
   );
 }
 
@@ -61,7 +70,8 @@ export function turnControls(visit, table) {
       visit.tokenFor(thrower.id),
     );
 
-  typed.beginTurn(table.tumbling?.seq ?? turn.id);
+  // A roll's last entry is the next turn, whose dice may be typed while these still tumble.
+  typed.beginTurn(table.tumbling?.through ?? turn.id);
   const real = room.dice_mode === "real" || (room.dice_mode === "either" && typed.chosen);
   const swap =
     room.dice_mode === "either" &&

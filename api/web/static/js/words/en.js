@@ -148,6 +148,7 @@ export const en = {
   emptyBowl: "The bowl is ready.",
   diceShow: (/** @type {number[]} */ dice) => `Dice: ${dice.join(", ")}`,
   wins: /** @type {Phrase} */ (prizes) => `Wins ${prizes}`,
+  winsPrize: "Wins a prize",
   missed: /** @type {Phrase} */ (prizes) => `${prizes}: none left`,
   topHand: "A top hand",
   takesLead: "Leads for the top prize",

@@ -129,6 +129,7 @@ export const zhHans = {
   emptyBowl: "碗已备好。",
   diceShow: (dice) => `骰子：${dice.join("、")}`,
   wins: (prizes) => `博得${prizes}`,
+  winsPrize: "得奖一份",
   missed: (prizes) => `${prizes}已博完`,
   topHand: "参与争状元",
   takesLead: "暂居状元",
@@ -196,7 +197,7 @@ export const zhHans = {
   // Results and the rule book
   results: "最终战绩",
   endings: { cleared: "奖品博完，本局结束", sweep: "一掷通吃，本局结束", host: "主持人结束了本局" },
-  isChampion: (name) => `恭喜${name}高中状元！`,
+  isChampion: (name) => `恭喜${name}博得状元！`,
   endedWithoutChampion: "本局没有状元",
   replay: "回放本局",
   stepBack: "后退一掷",

@@ -133,6 +133,7 @@ export const zhHant = {
   emptyBowl: "碗已備好。",
   diceShow: (dice) => `骰子：${dice.join("、")}`,
   wins: (prizes) => `博得${prizes}`,
+  winsPrize: "得獎一份",
   missed: (prizes) => `${prizes}已博完`,
   topHand: "參與爭狀元",
   takesLead: "暫居狀元",
@@ -200,7 +201,7 @@ export const zhHant = {
   // Results and the rule book
   results: "最終戰績",
   endings: { cleared: "獎品博完，本局結束", sweep: "一擲通吃，本局結束", host: "主持人結束了本局" },
-  isChampion: (name) => `恭喜${name}高中狀元！`,
+  isChampion: (name) => `恭喜${name}博得狀元！`,
   endedWithoutChampion: "本局沒有狀元",
   replay: "重播本局",
   stepBack: "後退一擲",

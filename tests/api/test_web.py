@@ -1,0 +1,71 @@
+import io
+import re
+from urllib.parse import urljoin
+
+import pytest
+import segno
+
+
+@pytest.mark.parametrize("path", ["/", "/r/7K3QM9XB2D", "/r/7k3qm-9xb2d?view=screen"])
+def test_the_page_is_served_under_a_policy_that_allows_only_its_own_files(http, path):
+    page = http.get(path)
+
+    assert page.headers["Content-Type"] == "text/html; charset=utf-8"
+    assert page.headers["Referrer-Policy"] == "no-referrer"
+    policy = page.headers["Content-Security-Policy"]
+    assert policy.startswith("default-src 'none';")
+    sources = {source for rule in policy.split(";") for source in rule.split()[1:]}
+    assert sources == {"'none'", "'self'", "'script'"}
+
+
+def test_every_file_that_the_page_names_is_served_as_what_it_is(http):
+    media_types = {"js": "text/javascript", "css": "text/css", "svg": "image/svg+xml"}
+    waiting, seen = {"/"}, set()
+    while waiting:
+        path = waiting.pop()
+        seen.add(path)
+        file = http.get(path)
+        assert file.status_code == 200, path
+        expected = media_types.get(path.rpartition(".")[2], "text/html")
+        assert file.headers["Content-Type"].startswith(expected), path
+        named = re.findall(r'"([./][\w./-]+\.(?:js|css|svg))"', file.text)
+        waiting |= {urljoin(path, name) for name in named} - seen
+
+    assert {"/assets/js/client/stream.js", "/assets/art/pips.svg"} <= seen
+
+
+@pytest.mark.parametrize("weakened", ["", "W/"])
+def test_an_unchanged_file_is_not_sent_twice(http, weakened):
+    first = http.get("/assets/js/main.js")
+    held = {"If-None-Match": weakened + first.headers["ETag"]}
+
+    assert first.headers["Cache-Control"] == "no-cache"
+    assert http.get("/assets/js/main.js", headers=held).status_code == 304
+    assert http.get("/assets/js/dom.js", headers=held).status_code == 200
+
+
+def test_a_link_checker_gets_headers_without_a_body(http):
+    reply = http.head("/r/7K3QM9XB2D")
+
+    assert (reply.status_code, reply.content) == (200, b"")
+
+
+@pytest.mark.parametrize("path", ["/assets/missing.js", "/assets/js", "/assets/%2E%2E/routes.py"])
+def test_nothing_but_the_files_of_the_page_is_served(http, path):
+    reply = http.get(path)
+
+    assert (reply.status_code, reply.json()["code"]) == (404, "not_found")
+
+
+@pytest.mark.parametrize(("secure", "scheme"), [("false", "http"), ("true", "https")])
+def test_the_qr_code_holds_the_link_to_the_room_on_the_address_in_use(http, secure, scheme):
+    drawn = http.get(f"/r/7K3QM9XB2D/qr.svg?secure={secure}", headers={"Host": "mei.test:8000"})
+
+    expected = io.BytesIO()
+    segno.make_qr(f"{scheme}://mei.test:8000/r/7K3QM9XB2D", error="m").save(expected, kind="svg")
+    modules = re.findall(r' d="([^"]+)"', expected.getvalue().decode())[-1]
+    assert modules in drawn.text
+
+
+def test_a_qr_code_is_drawn_only_for_a_room_code(http):
+    assert http.get("/r/some-other-text/qr.svg").is_client_error

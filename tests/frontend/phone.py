@@ -1,0 +1,77 @@
+"""A browser at the table, driven as a person would: by the words on its screen."""
+
+from pathlib import Path
+
+from playwright.sync_api import expect
+
+AXE = Path(__file__).parents[2] / "node_modules/axe-core/axe.min.js"
+
+
+class Phone:
+    def __init__(self, page):
+        self.page = page
+
+    def visit(self, path):
+        self.page.goto(path)
+        return self
+
+    @property
+    def code(self):
+        self.page.wait_for_url("**/r/*")
+        return self.page.url.rpartition("/")[2]
+
+    @property
+    def front(self):
+        """The open sheet if there is one, or else the page."""
+        return self.page.locator("dialog[open], .frame:not(:has(dialog[open]))")
+
+    def button(self, name):
+        return self.front.get_by_role("button", name=name, exact=True)
+
+    def tap(self, *names):
+        for name in names:
+            self.button(name).click()
+
+    def confirm(self, name):
+        self.tap(name)
+        self.page.get_by_role("dialog", name=name).get_by_role("button", name=name).click()
+
+    def field(self, label):
+        return self.front.get_by_label(label, exact=True)
+
+    def unfold(self, title):
+        self.front.locator("summary", has_text=title).click()
+
+    def sees(self, text):
+        expect(self.front).to_contain_text(text)
+
+    def sees_headline(self, text):
+        expect(self.page.locator("h1")).to_have_text(text)
+
+    def is_told(self, text):
+        expect(self.page.get_by_role("alert")).to_contain_text(text)
+
+    def scores(self):
+        """The prizes shown beside each name."""
+        rows = self.page.locator(".scores > li").all()
+        return {row.locator("b").inner_text(): row.locator("li").all_inner_texts() for row in rows}
+
+    def count_tumbles(self):
+        self.page.evaluate("""() => {
+            window.tumbles = 0;
+            onanimationstart = ({ animationName }) => tumbles += animationName === "tumble";
+        }""")
+
+    @property
+    def dice_tumbled(self):
+        return self.page.evaluate("tumbles")
+
+    def accessibility_faults(self):
+        self.page.evaluate(AXE.read_text(encoding="utf-8"))
+        found = self.page.evaluate("axe.run()")["violations"]
+        return [(fault["id"], node["html"]) for fault in found for node in fault["nodes"]]
+
+    def overflows_sideways(self):
+        return self.page.evaluate("""() =>
+            [document.documentElement, ...document.querySelectorAll("dialog[open]")]
+                .some((box) => box.scrollWidth > box.clientWidth)""")

@@ -1,0 +1,99 @@
+import pytest
+from playwright.sync_api import expect
+
+MARKUP = "<img src=x onerror=alert(1)>"
+TV = {"width": 1280, "height": 720}
+
+
+def tour(phone, room):
+    """Shows the host each view in turn, yielding its name."""
+    phone.visit("/")
+    for fold in ("House rules", "Prizes", "Who may roll"):
+        phone.unfold(fold)
+    yield "home"
+    room.host_from(phone)
+    yield "lobby"
+    phone.tap("Start the game")
+    phone.sees("The bowl is ready")
+    room.throw("412235", "444412", "444413", "122335")
+    phone.sees("Round 3")
+    yield "game"
+    phone.tap("Use real dice", "4")
+    yield "keypad"
+    for sheet in ("Invite", "Join in", "Host"):
+        phone.tap(sheet)
+        phone.page.get_by_role("dialog").wait_for()
+        yield sheet
+        phone.tap("Close")
+    for sheet in ("Seats", "Settings", "Record a gift"):
+        phone.tap("Host", sheet)
+        phone.page.get_by_role("dialog", name=sheet).wait_for()
+        yield sheet
+        phone.tap("Close")
+    room.send("POST", "/end")
+    phone.sees("Downloads")
+    yield "results"
+    for view in ("rules", "screen"):
+        phone.visit(f"{room.link}?view={view}").sees("Back to the table")
+        yield view
+    room.delete()
+    phone.sees_headline("The host has deleted this room")
+    yield "deleted"
+
+
+def test_axe_finds_no_fault_in_any_view(phone, new_room):
+    faults = {view: phone.accessibility_faults() for view in tour(phone, new_room(start=False))}
+
+    assert {view: found for view, found in faults.items() if found} == {}
+
+
+def test_what_people_type_stays_text_and_fits_a_small_phone(new_phone, new_room):
+    phone = new_phone(viewport={"width": 320, "height": 568})
+    prizes = {"one_red": {"label": MARKUP, "count": 500}, "top": {"label": "W" * 120}}
+    room = new_room(start=False, title=MARKUP, players=[MARKUP, "W" * 40], prizes=prizes)
+
+    for view in tour(phone, room):
+        assert phone.page.locator("img[onerror]").count() == 0, view
+        assert not phone.overflows_sideways(), view
+        if view == "game":
+            phone.sees_headline(f"{MARKUP}’s turn")
+
+
+@pytest.mark.parametrize(
+    ("locale", "language", "words"),
+    [
+        ("zh-CN", "zh-Hans", "二举 · 得奖一份"),
+        ("zh-TW", "zh-Hant", "二舉 · 得獎一份"),
+        ("zh-Hans-HK", "zh-Hans", "二举 · 得奖一份"),
+        ("fil-PH", "en", "Two Reds · Wins a prize"),
+    ],
+)
+def test_the_page_speaks_the_language_of_the_browser(new_phone, new_room, locale, language, words):
+    room = new_room()
+    room.throw("441256")
+    phone = new_phone(locale=locale).visit(room.link)
+
+    phone.sees(words)
+    expect(phone.page.locator("html")).to_have_attribute("lang", language)
+
+
+def test_a_chosen_language_is_kept_and_refusals_are_given_in_it(phone, new_room):
+    phone.visit(new_room().link).field("Language 语言").select_option("繁體中文")
+    phone.page.reload()
+    phone.sees("絕不涉及金錢")
+
+    phone.field("或填上您的名字").fill("mei")
+    phone.tap("坐下")
+    phone.is_told("已經有人用這個名字")
+
+
+def test_the_big_screen_keeps_the_thrower_in_view_in_a_crowd(new_phone, new_room):
+    kinds = ["one_red", "two_reds", "four_of_a_kind", "three_reds", "straight", "top"]
+    labels = {prize: {"label": "A tin of mooncakes from Binondo"} for prize in kinds}
+    room = new_room(players=[f"Cousin {number}" for number in range(1, 41)], prizes=labels)
+    screen = new_phone(viewport=TV).visit(f"{room.link}?view=screen")
+    room.throw("444412", *["122335"] * 22)
+
+    screen.sees_headline("Cousin 24’s turn")
+    for part in ("tr[aria-current]", ".champion", ".pyramid", ".qr", ".outcome", "footer"):
+        expect(screen.page.locator(part)).to_be_in_viewport(ratio=0.99)
