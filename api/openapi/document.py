@@ -77,7 +77,8 @@ class _Document:
                 "responses": dict(sorted(self._shared_responses.items())),
                 "examples": {
                     code: {"value": problem}
-                    for code, problem in sorted(self._examples.problems.items())
+                    for code, problem in self._examples.problems.items()
+                    if any(code in operation.problems for operation in OPERATIONS.values())
                 },
                 "securitySchemes": {
                     name: {"type": "http", "scheme": "bearer", "description": about}
@@ -153,9 +154,10 @@ class _Document:
     def _refusal(self, status: int, codes: Sequence[Code]) -> Json:
         causes = "\n".join(f"- [`{c}`](/problems/{c}): {KINDS[c].title}." for c in codes)
         only_these = {"type": "object", "properties": {"code": {"type": "string", "enum": codes}}}
-        content: Json = {"schema": {"allOf": [ref("Problem"), only_these]}}
-        if examples := {c: ref(c, "examples") for c in codes if c in self._examples.problems}:
-            content["examples"] = examples
+        content = {
+            "schema": {"allOf": [ref("Problem"), only_these]},
+            "examples": {code: ref(code, "examples") for code in codes},
+        }
         response = _response(causes, _PROBLEM_HEADERS.get(status, []))
         response["content"] = {MEDIA_TYPE: content}
         if status == 409:  # These differ from one operation to the next.

@@ -58,7 +58,11 @@ class Examples:
         self._handlers = handlers
         self.requests: Json = {}
         self.replies: Json = {}
-        self.problems: Json = {}
+        # Where the evening doesn't meet a problem, its cause stands in for the server's own words.
+        self.problems: Json = {
+            code: _plain(describe(Refusal(about.code, about.cause)))
+            for code, about in EXPLANATIONS.items()
+        }
         self.log: list[Record] = []
         self._open()
         self._play()

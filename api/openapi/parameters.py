@@ -55,7 +55,7 @@ PARAMETERS: Final[dict[str, Json]] = {
         "query",
         "limit",
         _SEQ | {"minimum": 1, "maximum": MAX_PAGE, "default": DEFAULT_PAGE},
-        "The most entries to return. A page may hold fewer and still not be the last.",
+        "The most entries to return.",
     ),
     "Wait": _parameter(
         "query",

@@ -2,6 +2,7 @@
 
 import html
 import re
+from contextlib import suppress
 from functools import cache
 from importlib.resources import files
 from typing import Final
@@ -57,9 +58,11 @@ async def explain_problem(request: Call) -> Response[bytes]:
     explanation = EXPLANATIONS.get(request.path_params["problem"])
     if explanation is None:
         raise NotFoundException
-    media_type = request.accept.best_match(["application/json", "text/html"]) or "application/json"
-    body = _as_page(explanation) if media_type == "text/html" else encode_json(explanation)
-    return Response(body, media_type=media_type, headers=HEADERS | {"Vary": "Accept"})
+    headers = HEADERS | {"Vary": "Accept"}
+    with suppress(OverflowError):  # Litestar's answer to `q=inf`.
+        if request.accept.best_match(["application/json", "text/html"]) == "text/html":
+            return Response(_as_page(explanation), media_type="text/html", headers=headers)
+    return Response(encode_json(explanation), media_type="application/json", headers=headers)
 
 
 def _as_page(explanation: Explanation) -> bytes:
