@@ -13,7 +13,7 @@ unexport VIRTUAL_ENV
 SYNC := $(UV) sync --frozen --inexact --extra postgres
 
 .DEFAULT_GOAL := help
-.PHONY: help run test lint format openapi chaos fuzz bench test-frontend dev-tools
+.PHONY: help run test lint format openapi chaos fuzz fuzz-files bench test-frontend dev-tools
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-14s %s\n", $$1, $$2 }' Makefile
@@ -45,6 +45,9 @@ chaos: dev-tools ## Play games while servers and the database are killed
 
 fuzz: dev-tools ## Send generated requests to a local server
 	$(BIN)/python -m tests.fuzz $(ARGS)
+
+fuzz-files: dev-tools ## Feed damaged exports and dice to their readers
+	$(BIN)/python -m tests.fuzz_files $(ARGS)
 
 bench: $(NEEDS_UV) ## Run the benchmarks
 	@$(SYNC) --group bench

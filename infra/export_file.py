@@ -22,8 +22,10 @@ MAX_BYTES: Final = 512 * 1024 * 1024
 MAX_DEPTH: Final = 16
 
 _CHUNK: Final = 256 * 1024
-# Joining files leaves byte-order marks in the middle, and some DOS tools end one with Ctrl-Z.
-_GAP: Final = re.compile(r"[\s\ufeff\u200b\x1a]*")
+# Chats add zero-width spaces and code fences, and joining files leaves byte-order marks within.
+_PADDING: Final = r"[\s\ufeff\u200b\x1a]+|```[a-z]*"
+_GAP: Final = re.compile(f"(?:{_PADDING})*+")
+_GAP_IN_A_LIST: Final = re.compile(rf"(?:{_PADDING}|[,\]])*+")
 _LAST_TOKEN: Final = re.compile(r"[\w\\-]*\s*")
 _PACKED: Final = (b"PK\x03\x04", b"\x1f\x8b", b"7z\xbc\xaf", b"Rar!")
 _CUT_OFF: Final = "stops short: the file has been cut off. Ask for it again."
@@ -48,7 +50,7 @@ def read_export(file: IO[bytes]) -> list[Line]:
         except UnicodeEncodeError:
             raise Unreadable("holds half of a character (a lone surrogate).", number) from None
     if not lines:
-        raise Unreadable("It is empty. The download or the copy must have failed.")
+        raise Unreadable("It holds no entries. The download or the copy must have failed.")
     return lines
 
 
@@ -73,19 +75,24 @@ class _Scanner:
         self._at = 0
         self._line = 1
         self._ended = False
+        self._gap = _GAP
         self._parse = json.JSONDecoder(
             object_pairs_hook=_without_repeats, parse_float=_not_whole, parse_constant=_not_whole
         ).raw_decode
 
     def objects(self) -> Iterator[tuple[int, dict[str, Any]]]:
-        while self._skip_to_an_object():
+        # Some tools save JSON Lines as one list.
+        if self._skip_gap() and self._window[self._at] == "[":
+            self._at, self._gap = self._at + 1, _GAP_IN_A_LIST
+        while self._skip_gap():
             fields, end = self._read_object()
             yield self._line, fields
             self._move_to(end)
 
-    def _skip_to_an_object(self) -> bool:
+    def _skip_gap(self) -> bool:
+        """Return False at the end. Otherwise the window has room for a whole entry ahead."""
         while True:
-            gap = _GAP.match(self._window, self._at)
+            gap = self._gap.match(self._window, self._at)
             assert gap
             self._move_to(gap.end())
             if self._ended or len(self._window) - self._at > MAX_ENTRY_LENGTH:

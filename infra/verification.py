@@ -1,5 +1,6 @@
 """The verdict on a log: its entries, its seal, and whether anything vouches for them."""
 
+import re
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
@@ -97,8 +98,13 @@ def _read_records(lines: Sequence[Line]) -> tuple[list[Record], Fault | None]:
         except UnknownFormat as unknown:
             raise Unreadable(f"needs a newer Bobing: {unknown}.", line.number) from None
         except msgspec.DecodeError as error:
-            return records, Fault(len(records) + 1, f"no entry has this form: {error}")
+            return records, Fault(len(records) + 1, f"no entry has this form: {_plainly(error)}")
     return records, None
+
+
+def _plainly(error: Exception) -> str:
+    """A pattern tells a player nothing, and the field's name is enough to find it by."""
+    return re.sub(r"Expected `str` matching regex '.*'", "Text in the wrong format", str(error))
 
 
 def _audit(records: Iterable[Record], misshapen: Fault | None, findings: Findings) -> Room:
@@ -128,7 +134,7 @@ def _read_last_line(rest: Sequence[Line]) -> Seal:
     try:
         return read_seal(msgspec.json.decode(rest[0].text)["seal"])
     except (ValueError, msgspec.DecodeError) as error:
-        raise Fault(None, f"The seal is broken: {error}") from None
+        raise Fault(None, f"The seal is broken: {_plainly(error)}") from None
 
 
 def _check_head(witness: str, head: Seal | StoredHead, room: Room) -> None:

@@ -106,7 +106,7 @@ class Narrator:
             sentences = title_after_roll(before, after, throw.player, entry.seq)
             yield Note(f"★ {' '.join(sentences)}", DIM if undoing else YELLOW)
         if undoing:
-            when = moment(undoing.at) if undoing.at[:10] != entry.at[:10] else undoing.at[11:19]
+            when = moment(undoing.at)
             yield Note(f"UNDONE by {self._who(undoing)} at {when} (seq {undoing.seq}).", RED)
 
     def _outcome(self, roll: e.RollRecorded, after: Room) -> str:

@@ -1,0 +1,122 @@
+"""Feed damaged exports to verify and replay, and typed noise to the dice parser, for a set time."""
+
+import argparse
+import io
+import json
+import random
+import re
+import time
+import unicodedata
+from collections import Counter
+
+from api.cli import retelling, verdicts
+from api.cli.sources import Source
+from domain.dice import parse_dice
+from infra.errors import Unreadable
+from infra.export_file import read_export
+from infra.verification import Trust, verify
+from tests.domain.forgery import as_lines, fields_of, rechained
+from tests.exports import CONTROL_CODE, FORGERS_KEY, RELEASED, as_file, seal_for
+
+SAMPLES = [(RELEASED / f"{name}.jsonl").read_bytes() for name in ("tan-family", "pua-tiong-chiu")]
+GENUINE = [read_export(io.BytesIO(sample)) for sample in SAMPLES]
+KEY = json.loads((RELEASED / "expected.json").read_bytes())["key"]
+
+SPLINTERS = [
+    *(bytes([byte]) for byte in b'{}[]",:\\\n\r\0\x1b\xff\xc3-0'),
+    *(b"1e999", b"NaN", b"\\ud800", b"\\u001b[2J", b"\xef\xbb\xbf", b"```", b"[" * 2000),
+    *(b"9" * 30, b"9" * 5000, b'"seq":1,', b'{"seal":', b'{"seal":{}}\n', b"\\u009b"),
+]
+ODD_VALUES = [None, True, 0, -1, 7, 2**31, 2**64, 10**400, "", " ", "\x1b[2J\x9b", "\u202e", [], {}]
+MARKS = "0123456789 ,，、-⚀⚁⚂⚃⚄⚅４６\ufe0f\u200b①⑫½²٤四\ud800\0\n"
+
+
+def damage_bytes(rng):
+    content = bytearray(rng.choice(SAMPLES))
+    if rng.random() < 0.2:
+        content = bytearray(content.decode().encode(rng.choice(["utf-16", "utf-16-be", "utf-32"])))
+    for _ in range(rng.choice([1, 1, 2, 8])):
+        at, other = rng.randrange(len(content) + 1), rng.randrange(len(content) + 1)
+        piece = rng.choice([b"", rng.randbytes(1), content[other : other + 40], *SPLINTERS])
+        content[at : at + rng.choice([0, 0, 1, 4, 400, len(content)])] = piece
+    return bytes(content)
+
+
+def forge_values(rng):
+    """Put odd values, or values from elsewhere in the log, under a good chain and a good seal."""
+    *entries, seal = map(json.loads, rng.choice(SAMPLES).splitlines())
+    # Cut short, so that a change is often the last word and nothing later contradicts it.
+    entries = entries[: rng.choice(entries)["through"]]
+    last_command = [entry for entry in entries if entry["through"] == len(entries)]
+    places = list(fields_of(rng.choice([entries, last_command, last_command, seal])))
+    for container, key in rng.sample(places, rng.choice([1, 1, 2])):
+        alike = [c[k] for c, k in fields_of(entries) if k == key]
+        container[key] = json.loads(json.dumps(rng.choice(rng.choice([ODD_VALUES, alike or [0]]))))
+    try:
+        lines = as_lines(rechained(entries))
+        own_seal = seal_for(lines, FORGERS_KEY)
+    except (AttributeError, LookupError, TypeError):  # Too far gone to chain or to seal.
+        return as_file(as_lines([*entries, seal]))
+    return as_file([*lines, rng.choice([own_seal, own_seal, *as_lines([seal])])])
+
+
+def try_file(content):
+    try:
+        lines = read_export(io.BytesIO(content))
+        findings = verify(lines, Trust())
+    except Unreadable:
+        return "unreadable"
+    if not findings.fault and findings.seal.key == KEY:
+        texts = [line.text for line in lines]
+        assert texts in ([line.text for line in genuine] for genuine in GENUINE), "a forgery passed"
+    told = list(verdicts.tell(findings, None))
+    if findings.records:
+        told += retelling.retell(retelling.Span(findings.records), Source(lines), None)
+    assert not CONTROL_CODE.search(unstyled("".join(told))), "a control code got through"
+    return findings.verdict
+
+
+def unstyled(text):
+    return re.sub(r"\x1b\[\d+m", "", text)
+
+
+def try_dice(rng):
+    marks = [rng.choice([*MARKS, *"123456" * 8, chr(rng.randrange(0x110000))]) for _ in range(9)]
+    typed = "".join(marks[: rng.randrange(4, 10)])
+    try:
+        dice = parse_dice(typed)
+    except ValueError as error:
+        assert not CONTROL_CODE.search(str(error)), ascii(typed)  # noqa: PT017
+        return "dice refused"
+    plain = unicodedata.normalize("NFKC", typed).translate(str.maketrans("⚀⚁⚂⚃⚄⚅", "123456"))
+    assert list(dice) == [int(mark) for mark in plain if mark.isdigit()], ascii(typed)
+    assert len(dice) == 6, ascii(typed)
+    return "dice read"
+
+
+def try_case(seed):
+    rng = random.Random(seed)
+    content = rng.choice([damage_bytes, forge_values])(rng)
+    return [try_file(content), *(try_dice(rng) for _ in range(20))]
+
+
+def main():
+    parser = argparse.ArgumentParser(prog="make fuzz-files", description=__doc__)
+    parser.add_argument("--seed", type=int, default=random.randrange(10**9))
+    parser.add_argument("--seconds", type=float, default=60)
+    options = parser.parse_args()
+    outcomes, seed, deadline = Counter(), options.seed, time.monotonic() + options.seconds
+    while time.monotonic() < deadline:
+        try:
+            outcomes.update(try_case(seed))
+        except Exception as failure:
+            failure.add_note(f"To see it again: --seed {seed}")
+            raise
+        seed += 1
+    print(f"Seeds {options.seed} to {seed - 1}, and no fault:")
+    for outcome, count in sorted(outcomes.items()):
+        print(f"{count:>10,} {outcome}")
+
+
+if __name__ == "__main__":
+    main()
