@@ -37,6 +37,8 @@ from infra.tasks import Tasks
 
 log = structlog.get_logger()
 
+_READINGS_INTERVAL = 15.0
+
 V1 = Router(
     "/v1", route_handlers=[*commands.HANDLERS, *reads.HANDLERS, *downloads.HANDLERS, stream.stream]
 )
@@ -93,6 +95,7 @@ async def _running(services: Services) -> AsyncIterator[None]:
     tasks = Tasks()
     tasks.spawn(Listener(listen_url, hub).run())
     tasks.spawn(_every(COMPARE_INTERVAL, hub.compare))
+    tasks.spawn(_every(_READINGS_INTERVAL, lambda: monitoring.take_readings(services.database)))
     tasks.spawn(_every(config.expiry_interval, forget_what_has_expired))
     try:
         yield

@@ -1,5 +1,7 @@
 """Routes for load balancers and Prometheus."""
 
+import asyncio
+
 from litestar import get, route
 from litestar.types import ASGIApp
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
@@ -8,6 +10,7 @@ from sqlalchemy import select
 from api.http.call import Call
 from api.http.responses import Content, json_content
 from infra import metrics
+from infra.database import Database
 from infra.errors import Unavailable
 from infra.tables import rooms
 
@@ -28,9 +31,16 @@ async def readiness(request: Call) -> ASGIApp:
 
 
 @get("/metrics")
-async def prometheus_metrics() -> ASGIApp:
+async def prometheus_metrics(request: Call) -> ASGIApp:
     """Read the metrics. They cover all of this server's workers, in the Prometheus text format."""
+    await take_readings(request.services.database)
     return Content(metrics.render(), media_type=CONTENT_TYPE_PLAIN_0_0_4.encode())
+
+
+async def take_readings(database: Database) -> None:
+    """Also run on a timer, since a scrape reaches only one of the workers."""
+    metrics.CONNECTIONS_IN_USE.set(database.connections_in_use)
+    metrics.TASKS.set(len(asyncio.all_tasks()))
 
 
 HANDLERS = [health, readiness, prometheus_metrics]

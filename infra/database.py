@@ -3,14 +3,15 @@
 import asyncio
 import os
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from typing import Any, Final
+from weakref import WeakSet
 
 import asyncpg
 import structlog
-from sqlalchemy import Executable, Row, exc
+from sqlalchemy import Executable, Row, event, exc, text
 from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
 
+from infra.breaker import Breaker
 from infra.errors import Unavailable
 from infra.tasks import Tasks
 
@@ -33,6 +34,11 @@ _RESERVED: Final = 2
 _QUEUE_TIMEOUT: Final = 10.0
 # SQLSTATE classes that blame the statement's own data: bad value, constraint, limit, trigger.
 _REJECTIONS: Final = ("22", "23", "54", "P0")
+# Postgres goes on waiting for a lock after its client has hung up. So a long lock counts as an
+# outage, or abandoned statements would pile up behind it until no connection was left.
+_PROBE: Final = text(
+    "DO $$ BEGIN SET LOCAL lock_timeout = '1s'; LOCK rooms, entries IN ROW EXCLUSIVE MODE; END $$"
+)
 
 Rows = Sequence[Row[*tuple[Any, ...]]]
 
@@ -53,6 +59,14 @@ class Database:
         self._ordinary = asyncio.Semaphore(_POOL_SIZE - _RESERVED)
         self._tasks = Tasks()
         self._reachable = True
+        self._breaker = Breaker(lambda: self._tasks.shelter(self._attempt(_PROBE)))
+        self._drivers: WeakSet[asyncpg.Connection[Any]] = WeakSet()
+        # Ahead of SQLAlchemy's own first queries on a connection, which can hang like any other.
+        event.listen(self._engine.sync_engine, "connect", self._remember, insert=True)
+
+    @property
+    def connections_in_use(self) -> int:
+        return self._engine.pool.checkedout()  # type: ignore[attr-defined, no-any-return]
 
     async def execute(
         self,
@@ -81,9 +95,11 @@ class Database:
             return await self.execute(statement, parameters, urgent=urgent)
 
     async def close(self) -> None:
-        await self._tasks.stop(grace=0.3)
-        with suppress(TimeoutError):
-            await asyncio.wait_for(self._engine.dispose(), 0.3)
+        self._breaker.shut()
+        hang_up = asyncio.get_running_loop().call_later(0.1, self._hang_up)
+        await self._tasks.stop(grace=0.2)
+        await self._engine.dispose()
+        hang_up.cancel()
 
     async def _queue_and_run(
         self, statement: Executable, parameters: Mapping[str, Any] | None, seconds: float
@@ -101,19 +117,19 @@ class Database:
     async def _run(
         self, statement: Executable, parameters: Mapping[str, Any] | None, seconds: float
     ) -> Rows:
+        await self._breaker.admit()
+        return await self._attempt(statement, parameters, seconds)
+
+    async def _attempt(
+        self,
+        statement: Executable,
+        parameters: Mapping[str, Any] | None = None,
+        seconds: float = STATEMENT_TIMEOUT,
+    ) -> Rows:
+        deadline = asyncio.get_running_loop().call_later(seconds, self._on_silence)
         try:
             async with self._engine.connect() as connection:
-                driver = (await connection.get_raw_connection()).driver_connection
-                assert driver
-                # A polite cancel needs an answer from a server that may have gone silent.
-                hang_up = asyncio.get_running_loop().call_later(seconds, driver.terminate)
-                try:
-                    result = await connection.execute(statement, parameters)
-                except asyncio.CancelledError:
-                    driver.terminate()
-                    raise
-                finally:
-                    hang_up.cancel()
+                result = await connection.execute(statement, parameters)
                 rows = result.all() if result.returns_rows else ()
         except DATABASE_FAULTS as fault:
             sqlstate = getattr(getattr(fault, "orig", fault), "sqlstate", None) or ""
@@ -123,10 +139,28 @@ class Database:
                 log.error("database unavailable", cause=explain(fault))
             self._reachable = False
             raise Unavailable("The database can't be reached.") from fault
+        finally:
+            deadline.cancel()
         if not self._reachable:
             log.warning("database available again")
         self._reachable = True
         return rows
+
+    def _remember(self, connection: Any, _record: object) -> None:
+        self._drivers.add(connection.driver_connection)
+
+    def _on_silence(self) -> None:
+        if self._reachable:
+            log.error("database unavailable", cause="no answer in time")
+        self._reachable = False
+        self._breaker.trip()
+        # The others are likely as dead, and finding that out one at a time would take as long each.
+        self._hang_up()
+
+    def _hang_up(self) -> None:
+        """A polite cancel or goodbye needs an answer from a server that may have gone silent."""
+        for driver in list(self._drivers):
+            driver.terminate()
 
 
 def create_engine(dsn: str, *, pooled: bool, **options: Any) -> AsyncEngine:

@@ -123,8 +123,15 @@ class LogStore:
             if await self._appends.submit(append):
                 return True
             if in_its_place := await self.read(append.room_id, after=seq - 1, through=seq):
-                return in_its_place[0] == first.line
+                return in_its_place[0] == first.line and await self._has_receipt_if_keyed(append)
         raise Unavailable("There is no telling yet whether that was recorded.")
+
+    async def _has_receipt_if_keyed(self, append: Append) -> bool:
+        """Two phones that tap in the same millisecond make the very same entry."""
+        if append.retry is None:
+            return True
+        receipt = await self.find_receipt(append.room_id, append.retry)
+        return receipt is not None and receipt.first_seq == append.records[0].entry.seq
 
     async def _append_all(self, appends: Sequence[Append]) -> list[bool]:
         room_ids = [append.room_id for append in appends]
@@ -148,6 +155,11 @@ class LogStore:
         wanted = {"codes": list(set(codes))}
         rows = await self._database.query(statements.HEADS, wanted, urgent=True)
         heads = {row.code: Head(*row) for row in rows}
+        if lapsed := [head.code for head in heads.values() if not (head.live or head.deleted)]:
+            # Nobody may be told that a room has gone while its last-moment roll is committing.
+            wanted = {"codes": lapsed}
+            rows = await self._database.query(statements.SETTLED_HEADS, wanted, urgent=True)
+            heads |= {row.code: Head(*row) for row in rows}
         return [heads.get(code) for code in codes]
 
 

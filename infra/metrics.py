@@ -44,6 +44,10 @@ LISTENER_UP: Final = Gauge(
 )
 EXPIRED_ROOMS: Final = Counter("bobing_expired_rooms", "Rooms swept away after their expiry.")
 CACHED_ROOMS: Final = Gauge("bobing_cached_rooms", "Rooms in memory.", multiprocess_mode="livesum")
+CONNECTIONS_IN_USE: Final = Gauge(
+    "bobing_database_connections_in_use", "Pooled connections taken.", multiprocess_mode="livesum"
+)
+TASKS: Final = Gauge("bobing_tasks", "Unfinished asyncio tasks.", multiprocess_mode="livesum")
 
 
 def render() -> bytes:

@@ -132,6 +132,15 @@ HEADS = select(
     is_live,
 ).where(rooms.c.code == any_(_array("codes", Text())))
 
+# Waits for an append that began in time, and will extend the room's life. Of the two kinds of
+# writer, only a sweep's lock excludes KEY SHARE, so a room that is being swept is left out instead.
+_not_being_swept = HEADS.with_only_columns(rooms.c.id).with_for_update(
+    read=True, key_share=True, skip_locked=True
+)
+SETTLED_HEADS = HEADS.where(rooms.c.id.in_(_not_being_swept.correlate(None))).with_for_update(
+    read=True
+)
+
 READ = (
     select(entries.c.line)
     .where(entries.c.room_id == bindparam("room"))
@@ -139,9 +148,11 @@ READ = (
     .order_by(entries.c.seq)
 )
 
+# Succeeds again if repeated, as it is when its acknowledgement is lost.
 DELETE = (
     update(rooms)
-    .where(rooms.c.id == bindparam("room"), rooms.c.head == bindparam("expected_head"), is_live)
-    .values(deleted_at=func.now())
+    .where(rooms.c.id == bindparam("room"), rooms.c.head == bindparam("expected_head"))
+    .where(rooms.c.expires_at > func.now())
+    .values(deleted_at=func.coalesce(rooms.c.deleted_at, func.now()))
     .returning(_notify)
 )

@@ -78,5 +78,6 @@ Index(
     postgresql_where=signing_keys.c.private_key.is_not(None),
 )
 
-# Judged on Postgres's clock, so that every process agrees on the instant.
-is_live = and_(rooms.c.deleted_at.is_(None), rooms.c.expires_at > func.now())
+# Judged on Postgres's clock, so that every process agrees on the instant. Not by now(), which is
+# when the statement arrived: an append could then revive a room that others had seen expire.
+is_live = and_(rooms.c.deleted_at.is_(None), rooms.c.expires_at > func.clock_timestamp())

@@ -5,8 +5,9 @@ import pytest
 from tests.postgres import fresh_database, postgres_for_tests
 from tests.servers import Server
 
-pytest.register_assert_rewrite("tests.client")
+pytest.register_assert_rewrite("tests.chaos", "tests.client")
 
+from tests.chaos.stage import stage_on  # noqa: E402
 from tests.client import connect  # noqa: E402
 
 
@@ -35,6 +36,13 @@ def server(postgres):
 def http(server):
     with connect(server) as client:
         yield client
+
+
+@pytest.fixture(scope="module")
+def stage(postgres):
+    """Where the scenarios of `make chaos` are played, at their smallest."""
+    with stage_on(postgres) as shared:
+        yield shared
 
 
 @pytest.fixture

@@ -16,13 +16,22 @@ from litestar.enums import ScopeType
 from litestar.types import ASGIApp, HTTPScope, Message, Receive, Scope, Send
 from prometheus_client import Counter
 
+from api.http import problems
 from api.http.cors import PREFLIGHT, cors_headers
+from api.http.responses import Content, encode_json
 from infra import metrics
+from infra.errors import Unavailable
 
 log = structlog.get_logger()
 
 # A client that ignores Retry-After then spends its time waiting, and not our time asking.
 _PAUSE_BEFORE_429: Final = 0.1
+_STOPPED: Final = Content(
+    encode_json(problems.describe(problems.as_refusal(Unavailable("This server is stopping.")))),
+    status=503,
+    media_type=problems.MEDIA_TYPE.encode(),
+    headers=[(b"retry-after", b"1")],
+)
 
 
 class Edge:
@@ -47,8 +56,12 @@ class Edge:
         elif scope["method"] == "OPTIONS" and b"access-control-request-method" in headers:
             app = PREFLIGHT
 
+        replying = False
+
         async def send_with_headers(message: Message) -> None:
+            nonlocal replying
             if message["type"] == "http.response.start":
+                replying = True
                 message["headers"] = [
                     *message["headers"],
                     *cors_headers(headers.get(b"origin"), self._cors_origins),
@@ -59,7 +72,13 @@ class Edge:
                     await asyncio.sleep(_PAUSE_BEFORE_429)
             await send(message)
 
-        return await app(scope, receive, send_with_headers)
+        try:
+            await app(scope, receive, send_with_headers)
+        except asyncio.CancelledError:
+            # The server is stopping, has waited long enough, and would answer with a bare 500.
+            if not replying:
+                scope["state"]["problem"] = "unavailable"
+                await _STOPPED(scope, receive, send_with_headers)
 
 
 def _record(scope: HTTPScope, status: int, seconds: float) -> None:

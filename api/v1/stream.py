@@ -38,8 +38,8 @@ async def stream(request: Call) -> ASGIApp:
         with ExitStack() as subscription:
             try:
                 subscriber = await _subscribe(request, subscription)
-            except (Unavailable, RateLimited) as setback:
-                # A browser gives up for good on any status but 200.
+            except (Unavailable, RateLimited, asyncio.CancelledError) as setback:
+                # A browser gives up for good on any status but 200. Only a stopping server cancels.
                 metrics.DROPPED_STREAMS.labels(_reason(setback)).inc()
                 await _start(send)
                 await _finish(send, frames.come_back_later())
@@ -147,7 +147,7 @@ class Subscriber:
         return frames.state(self.live) if self.with_state and caught_up else b""
 
 
-def _reason(setback: Exception) -> str:
+def _reason(setback: BaseException) -> str:
     if isinstance(setback, RateLimited):
         return "rate_limited"
     return "full" if isinstance(setback, Full) else "unavailable"

@@ -1,4 +1,5 @@
 import asyncio
+from contextlib import closing
 from datetime import timedelta
 from uuid import uuid4
 
@@ -15,6 +16,7 @@ from infra.notifications import MOST_ROOMS
 from infra.retries import Retry
 from infra.room_codes import new_code
 from infra.room_secret import RoomSecret
+from tests.chaos.proxy import Proxy
 
 
 @pytest.fixture
@@ -84,6 +86,34 @@ async def test_a_locked_row_is_a_lost_race_and_not_a_wait(server, store):
     await other.close()
 
     assert await store.append(append)
+
+
+async def test_an_append_in_doubt_does_not_take_an_identical_rivals_entries_for_its_own(
+    server, store
+):
+    ours = following(await opened(store), Retry.of("ours", None, b"request"))
+    with closing(Proxy(server.database_url)) as proxy:
+        database = Database(proxy.url)
+        caught = proxy.catch(ours.records[-1].entry.hash)
+        in_doubt = asyncio.create_task(LogStore(database).append(ours))
+        link = await asyncio.wrap_future(caught)
+        assert await store.append(replace(ours, retry=Retry.of("theirs", None, b"request")))
+        link.cut()
+
+        assert not await in_doubt
+        await database.close()
+
+
+async def test_a_room_that_is_being_swept_is_seen_as_gone_without_a_wait(server, store):
+    code, opening = new_code(), replace(following(), expires_at=clock.now() - timedelta(days=1))
+    await store.create(code, RoomSecret(), opening)
+    sweeper = await asyncpg.connect(server.database_url)
+    async with sweeper.transaction():
+        await sweeper.execute("DELETE FROM rooms WHERE code = $1", code)
+        head = await store.head(code)
+    await sweeper.close()
+
+    assert head is None or not head.live
 
 
 async def test_a_code_is_given_once(store):

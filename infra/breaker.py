@@ -1,0 +1,55 @@
+"""A circuit breaker, for a database that has gone silent.
+
+A refusal is prompt by itself. Silence costs every statement its whole timeout, after those of all
+that were queued before it.
+"""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from typing import Final
+
+from infra.errors import Unavailable
+
+# It may have been only one statement or connection, so callers first wait this long for the probe.
+_BENEFIT_OF_THE_DOUBT: Final = 1.0
+_PAUSE_BETWEEN_PROBES: Final = 0.2
+
+
+class Breaker:
+    def __init__(self, probe: Callable[[], Awaitable[object]]) -> None:
+        self._probe = probe
+        self._probing: asyncio.Task[None] | None = None
+        self._tripped_at = 0.0
+        self._shut = False
+
+    async def admit(self) -> None:
+        """Return if a statement is worth trying. Otherwise raise Unavailable."""
+        if self._probing:
+            patience = self._tripped_at + _BENEFIT_OF_THE_DOUBT - asyncio.get_running_loop().time()
+            if patience > 0:
+                await asyncio.wait([self._probing], timeout=patience)
+        if self._probing or self._shut:
+            raise Unavailable("The database can't be reached.")
+
+    def trip(self) -> None:
+        """Admit nothing until a probe succeeds."""
+        if not (self._probing or self._shut):
+            self._tripped_at = asyncio.get_running_loop().time()
+            self._probing = asyncio.create_task(self._probe_until_answered())
+
+    def shut(self) -> None:
+        """Admit nothing ever again."""
+        self._shut = True
+        if self._probing:
+            self._probing.cancel()
+
+    async def _probe_until_answered(self) -> None:
+        try:
+            while True:
+                with suppress(Unavailable):
+                    await self._probe()
+                    return
+                await asyncio.sleep(_PAUSE_BETWEEN_PROBES)
+        finally:
+            self._probing = None

@@ -1,0 +1,89 @@
+"""Play games while things break, and hold what clients were told against the final logs."""
+
+import argparse
+import random
+import sys
+import time
+import traceback
+
+from tests.chaos import (
+    crashes,
+    doubts,
+    expiry,
+    middlemen,
+    outages,
+    stale_caches,
+    stopping,
+    subscribers,
+)
+from tests.chaos.stage import stage_on
+from tests.postgres import postgres_for_tests
+
+SCENARIOS = [
+    crashes.servers_killed_in_mid_commit,
+    crashes.postgres_restarted_at_once,
+    doubts.acknowledgements_cut,
+    doubts.connection_silent,
+    doubts.no_telling,
+    doubts.openings_and_deletions_cut,
+    outages.listeners_killed,
+    outages.listener_stalled,
+    outages.database_refusing,
+    outages.database_stalled,
+    outages.tables_locked,
+    stale_caches.turns_and_tokens_alternating,
+    stale_caches.servers_starting_together,
+    stale_caches.database_restored,
+    subscribers.subscribers_not_reading,
+    subscribers.resuming_from_the_start,
+    subscribers.abrupt_disconnects,
+    stopping.sigterm,
+    expiry.expiry_beside_appends,
+    expiry.expiry_during_a_commit,
+    middlemen.through_nginx,
+    middlemen.through_pgbouncer,
+]
+
+
+def main():
+    parser = argparse.ArgumentParser(prog="python -m tests.chaos", description=__doc__)
+    parser.add_argument("--seed", type=int, default=random.randrange(10**6), help="(random)")
+    parser.add_argument("--size", type=int, default=4, choices=range(1, 9), help="(4)")
+    parser.add_argument("--only", default="", metavar="WORD", help="scenarios with this word")
+    options = parser.parse_args()
+
+    word = options.only.lower()
+    chosen = [each for each in SCENARIOS if word in f"{each.__name__} {each.__doc__}".lower()]
+    if not chosen:
+        parser.error(f"no scenario has {options.only!r} in its title")
+    if missing := " ".join(p for p in middlemen.PROGRAMS if not middlemen.find_program(p)):
+        sys.exit(f"First install what is missing: apt install {missing}, or brew install {missing}")
+
+    print(f"Seed {options.seed}, size {options.size}\n", flush=True)
+    started = time.monotonic()
+    with postgres_for_tests() as postgres:
+        failures = run(chosen, postgres, options)
+    print(f"\nSurvived {len(chosen) - failures} of {len(chosen)}", end=" ")
+    print(f"in {time.monotonic() - started:.0f} s, with seed {options.seed}.")
+    sys.exit(bool(failures))
+
+
+def run(scenarios, postgres, options):
+    """Return how many failed. After a failure, the rest get new servers."""
+    waiting, failures = list(scenarios), 0
+    while waiting:
+        try:
+            with stage_on(postgres, size=options.size) as stage:
+                while waiting:
+                    scenario = waiting.pop(0)
+                    stage.random.seed(f"{options.seed} {scenario.__name__}")
+                    report = stage.perform(scenario)
+                    print(f"ok      {scenario.__doc__}\n        {report}", flush=True)
+        except Exception:
+            failures += 1
+            print(f"FAILED  {scenario.__doc__}\n{traceback.format_exc()}", flush=True)
+    return failures
+
+
+if __name__ == "__main__":
+    main()

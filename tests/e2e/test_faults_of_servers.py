@@ -1,0 +1,30 @@
+"""The quick forms of `make chaos`: servers that start, stop, die, and work side by side."""
+
+import pytest
+
+from tests.chaos import crashes, expiry, stale_caches, stopping
+
+
+def test_a_server_killed_in_mid_commit_loses_and_doubles_nothing(stage):
+    stage.perform(crashes.servers_killed_in_mid_commit)
+
+
+def test_a_stale_cache_refuses_no_good_command_and_admits_no_dead_token(stage):
+    stage.perform(stale_caches.turns_and_tokens_alternating)
+
+
+def test_servers_starting_together_on_an_empty_database_all_come_up(stage):
+    stage.perform(stale_caches.servers_starting_together)
+
+
+def test_a_room_is_either_saved_by_its_last_roll_or_swept_whole_and_once(stage):
+    stage.perform(expiry.expiry_beside_appends)
+
+
+def test_a_room_is_not_taken_for_gone_while_its_last_moment_roll_commits(stage):
+    stage.perform(expiry.expiry_during_a_commit)
+
+
+@pytest.mark.parametrize(("workers", "troubled"), [(1, False), (1, True), (2, True)])
+def test_sigterm_ends_streams_and_requests_properly_and_exits(stage, workers, troubled):
+    stage.perform(stopping.seconds_to_stop, workers=workers, troubled=troubled)

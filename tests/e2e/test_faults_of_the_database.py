@@ -1,0 +1,39 @@
+"""The quick forms of `make chaos`: commits in doubt, outages and restores."""
+
+from tests.chaos import crashes, doubts, outages, stale_caches
+
+
+def test_a_roll_whose_commit_is_cut_off_is_answered_and_logged_once(stage):
+    stage.perform(doubts.acknowledgements_cut)
+
+
+def test_a_roll_on_a_connection_that_goes_silent_is_logged_once(stage):
+    stage.perform(doubts.connection_silent)
+
+
+def test_with_no_telling_the_answer_is_503_and_a_retry_gets_the_roll_that_was_made(stage):
+    stage.perform(doubts.no_telling)
+
+
+def test_an_opening_or_deletion_whose_acknowledgement_is_lost_still_succeeds(stage):
+    stage.perform(doubts.openings_and_deletions_cut)
+
+
+def test_a_refusing_database_means_503s_until_it_is_back(stage):
+    stage.perform(outages.database_refusing)
+
+
+def test_a_silent_database_means_503s_until_it_is_back(stage):
+    stage.perform(outages.database_stalled)
+
+
+def test_statements_do_not_pile_up_behind_a_long_lock(stage):
+    stage.perform(outages.tables_locked)
+
+
+def test_a_restore_resets_subscribers_breaks_no_chain_and_deals_new_seeds(stage):
+    stage.perform(stale_caches.database_restored)
+
+
+def test_an_immediate_restart_of_postgres_loses_and_doubles_nothing(stage):
+    stage.perform(crashes.postgres_restarted_at_once)
