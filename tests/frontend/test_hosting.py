@@ -78,6 +78,7 @@ def test_the_host_skips_gives_ends_resumes_and_plays_again(phone, new_room):
             phone.sees_headline("Mei’s turn")
     phone.confirm("Play again")
     phone.sees("Game 2")
+    phone.sees("Scores of game 1")
 
 
 def test_the_host_adds_moves_renames_and_removes_seats(phone, new_room):

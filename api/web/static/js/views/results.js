@@ -14,14 +14,16 @@ export function winnerLine(table) {
 }
 
 /** @param {V1.Room} room */
-export function downloads({ code, game, earlier_games }) {
+export function downloads({ code, game, earlier_games, status }) {
   /** @param {string} path @param {string} label */
   const file = (path, label) =>
     h("a.button", { href: `/v1/rooms/${code}/${path}`, download: "" }, label);
   return card(
     t.downloads,
-    file(`scores.csv?game=${game}`, t.scoresFile),
-    file(`throws.csv?game=${game}`, t.throwsFile),
+    status !== "lobby" && [
+      file(`scores.csv?game=${game}`, t.scoresFile),
+      file(`throws.csv?game=${game}`, t.throwsFile),
+    ],
     earlier_games.map(({ game }) => file(`scores.csv?game=${game}`, t.earlierScoresFile(game))),
     file("export", t.logFile),
   );

@@ -71,7 +71,7 @@ function lobby(visit, table) {
       visit.isHost ? [start, hostShortcuts(visit, table)] : h("p", t.waitingForHost),
     ),
     h("div.column", card(t.invite, sharePanel(table.room))),
-    h("div.column", pyramid(table)),
+    h("div.column", pyramid(table), table.room.game > 1 && downloads(table.room)),
   ];
 }
 

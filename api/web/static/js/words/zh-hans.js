@@ -68,7 +68,7 @@ export const zhHans = {
     },
   },
   ladder: "状元等级，从大到小",
-  ladderHint: "没有勾选的，按普通的四红、五子或六同计算。",
+  ladderHint: "没有勾选的，按普通的四红、五子或六杯黑计算。",
   sweepsChoice: "哪些可以通吃余下奖品并结束本局",
   moveUp: (name) => `上移${name}`,
   moveDown: (name) => `下移${name}`,

@@ -68,7 +68,7 @@ export const zhHant = {
     },
   },
   ladder: "狀元等級，從大到小",
-  ladderHint: "沒有勾選的，按普通的四紅、五子或六同計算。",
+  ladderHint: "沒有勾選的，按普通的四紅、五子或六杯黑計算。",
   sweepsChoice: "哪些可以通吃餘下獎品並結束本局",
   moveUp: (name) => `上移${name}`,
   moveDown: (name) => `下移${name}`,
