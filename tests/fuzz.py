@@ -5,7 +5,6 @@ import itertools
 import random
 from collections import Counter
 from contextlib import closing
-from uuid import uuid4
 
 import hypothesis
 import requests
@@ -78,11 +77,9 @@ class Fuzzer:
         )
 
     def _aim_at_a_real_room(self, case):
-        """A generated code, token or short key is refused before anything else is looked at."""
+        """A generated code or token would be refused before anything else is looked at."""
         case.headers.pop("Authorization", None)
         if "{code}" not in case.path:
-            if "Idempotency-Key" in case.headers:
-                case.headers["Idempotency-Key"] = f"{uuid4()}{case.headers['Idempotency-Key']}"
             return
         stage = next(self._stages)
         room = open_room(self._http, start=stage != "lobby", dice_mode="either")

@@ -55,7 +55,7 @@ def _command(tag: str, who: Who, event: str, *problems: Code, notes: str = "") -
         (*_ANY_COMMAND, "token_required", "forbidden", *problems, *full),
         notes,
         who,
-        parameters=("IdempotencyKey",),
+        parameters=("SecretIdempotencyKey" if who == "anyone" else "IdempotencyKey",),
         headers=("Idempotent-Replayed",),
     )
 
@@ -95,7 +95,7 @@ OPERATIONS: Final[dict[str, Operation]] = {
         views.Reply,
         (*_ANY_COMMAND, "name_taken", "room_full", "no_players", "stock_conflict"),
         "Every field is optional. Send no token: each belongs to one room.",
-        parameters=("IdempotencyKey",),
+        parameters=("SecretIdempotencyKey",),
         status=201,
         headers=("Location", "Idempotent-Replayed"),
     ),

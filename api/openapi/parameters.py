@@ -16,6 +16,16 @@ def _parameter(place: str, name: str, schema: Json, description: str, **more: ob
     )
 
 
+def _key(shortest: int, caution: str = "") -> Json:
+    return _parameter(
+        "header",
+        "Idempotency-Key",
+        _TEXT | {"pattern": "^[ -~]+$", "minLength": shortest, "maxLength": 255},
+        "Makes a retry safe: the same key and request get the first reply again, for as long as "
+        f"the room lives. Send a fresh UUID for each thing that the user does.{caution}",
+    )
+
+
 PARAMETERS: Final[dict[str, Json]] = {
     "Code": _parameter(
         "path",
@@ -31,13 +41,9 @@ PARAMETERS: Final[dict[str, Json]] = {
     "Problem": _parameter(
         "path", "problem", ref("ProblemCode"), "A problem's `code`.", example="stale_turn"
     ),
-    "IdempotencyKey": _parameter(
-        "header",
-        "Idempotency-Key",
-        _TEXT | {"pattern": "^[ -~]+$", "minLength": 1, "maxLength": 255},
-        "Makes a retry safe: the same key and request get the first reply again, for as long as "
-        "the room lives. Send a fresh UUID for each thing that the user does. Without a token, "
-        "the key must be random and at least 32 characters long.",
+    "IdempotencyKey": _key(1),
+    "SecretIdempotencyKey": _key(
+        32, " Without a token, whoever has the key can get the reply: keep it long and random."
     ),
     "IfNoneMatch": _parameter(
         "header", "If-None-Match", _TEXT, "The `ETag` that you hold. If it is current: a 304."
