@@ -115,7 +115,7 @@ def _audit(records: Iterable[Record], misshapen: Fault | None, findings: Finding
             auditor.check(record)
             command.append(record)
             if auditor.commands > findings.commands:
-                room = auditor.finish()
+                room = auditor.finish()  # Between commands, this only hands over the room.
                 findings.games[room.game] = room
                 findings.records += command
                 findings.commands, findings.proofs, command = auditor.commands, auditor.proofs, []

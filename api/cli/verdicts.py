@@ -87,11 +87,13 @@ def _facts(findings: Findings) -> Iterator[str]:
     assert room
     title = f" ({room.settings.title})" if room.settings.title else ""
     yield f"Room {room.id}{title}, opened {moment(room.created_at)}."
-    yield (
-        f"Checked: {counted(room.version, 'entry', 'entries')} in one unbroken chain, "
-        f"{counted(findings.commands, 'command')} decided again, "
-        f"{counted(findings.proofs, 'online roll')} worked out from seeds fixed beforehand."
+    chain, commands = (
+        counted(room.version, "entry", "entries"),
+        counted(findings.commands, "command"),
     )
+    yield f"Checked: {chain} in one unbroken chain, and {commands} decided again."
+    if findings.proofs:
+        yield f"Dice: {counted(findings.proofs, 'online roll')}, each from a seed fixed beforehand."
     for game in findings.games.values():
         yield result_of(game)
     yield f"The last entry is seq {room.version}, at {moment(room.changed_at)}."

@@ -50,7 +50,8 @@ def test_the_services_key_makes_it_sound_and_the_verdict_says_who_won():
 
     assert result.exit_code == 0
     assert "Game 1 is over. The top prize went to Lola with Five of a Kind" in result.stdout
-    assert "48 entries in one unbroken chain, 22 commands decided again, 2 online" in result.stdout
+    assert "48 entries in one unbroken chain, and 22 commands decided again." in result.stdout
+    assert "Dice: 2 online rolls" in result.stdout
 
 
 def test_a_hash_vouches_as_far_as_its_entry():
