@@ -70,7 +70,7 @@ async def _store(database_url: str, count: int, entries: int) -> list[Table]:
 
 
 def _play(secret: RoomSecret, entries: int) -> tuple[Room, list[bytes]]:
-    at = clock.to_instant(clock.now())
+    at = clock.this_instant()
     settings = SettingsPatch(prizes=_STEADY_STOCK)
     opening = OpenRoom(
         str(uuid.uuid4()), secret.commitment(Origin(at, "")), settings, PLAYERS, True

@@ -22,7 +22,7 @@ class Keyring:
 
     async def seal(self, room_id: str, version: int, head: str) -> Seal:
         key = await self._listed_private_key()
-        return sign(key, room=room_id, version=version, head=head, at=clock.to_instant(clock.now()))
+        return sign(key, room=room_id, version=version, head=head, at=clock.this_instant())
 
     async def public_keys(self) -> list[str]:
         """The current key, then the others, newest first. Asking makes none."""

@@ -38,7 +38,7 @@ class _FromLibraries(logging.Handler):
 
 
 def _stamp(_: object, level: str, event: EventDict) -> EventDict:
-    event["timestamp"] = clock.to_instant(clock.now())
+    event["timestamp"] = clock.this_instant()
     event["level"] = level
     return event
 

@@ -85,7 +85,7 @@ class RoomService:
                 code, receipt = opened
                 return await self._repeat(await self._cache.confirmed(code), receipt, retry)
 
-            code, secret, at = new_code(), RoomSecret(), clock.to_instant(clock.now())
+            code, secret, at = new_code(), RoomSecret(), clock.this_instant()
             events = open_room(command(str(uuid.uuid4()), secret.commitment(Origin(at, ""))))
             records = chain(events, version=0, head="", actor=c.HOST, at=at)
             live = LiveRoom(code, secret, replay(records), self._ttl)
@@ -188,7 +188,7 @@ def _decide(
             "or ask the host for help.",
         )
     # The log's time never runs backwards, whatever this machine's clock does.
-    at = max(clock.to_instant(clock.now()), state.changed_at)
+    at = max(clock.this_instant(), state.changed_at)
     command = submission.intent()
     if isinstance(command, DrawDice):
         proof = secret.prove(state, command.entropy, at)

@@ -1,6 +1,5 @@
 """A request, with the contract's ways of reading one."""
 
-import asyncio
 import re
 from typing import Any, Final
 
@@ -119,20 +118,14 @@ class Call(Request[Any, Any, Any]):
         announced = self.header(b"content-length")
         if announced and int(announced) > MAX_BODY:
             raise _too_large()
-        body = b""
-        try:
-            async with asyncio.timeout(self.services.config.client_timeout):
-                while True:
-                    message = await self.receive()
-                    if message["type"] != "http.request":
-                        raise malformed("The connection closed before the whole body had come.")
-                    body += message["body"]
-                    if len(body) > MAX_BODY:
-                        raise _too_large()
-                    if not message["more_body"]:
-                        break
-        except TimeoutError:
-            raise malformed("The body took too long to arrive. Send it again.") from None
+        body, more = b"", True
+        while more:  # for as long as api/server/connection.py lets the client take
+            message = await self.receive()
+            if message["type"] != "http.request":
+                raise malformed("The connection closed before the whole body had come.")
+            body, more = body + message["body"], message["more_body"]
+            if len(body) > MAX_BODY:
+                raise _too_large()
         # The HTTP parser skips the body of a request that asks to upgrade. It must not pass as {}.
         if not body and self.header(b"upgrade") and announced != "0" and self._has_framing():
             raise malformed("Send this request as plain HTTP/1.1, without an Upgrade header.")

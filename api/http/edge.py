@@ -22,8 +22,6 @@ from api.http.responses import Content, encode_json
 from infra import metrics
 from infra.errors import Unavailable
 
-log = structlog.get_logger()
-
 # A client that ignores Retry-After then spends its time waiting, and not our time asking.
 _PAUSE_BEFORE_429: Final = 0.1
 _STOPPED: Final = Content(
@@ -38,6 +36,7 @@ class Edge:
     def __init__(self, app: ASGIApp, cors_origins: Sequence[str]) -> None:
         self._app = app
         self._cors_origins = cors_origins
+        self._log = structlog.get_logger().bind()
         self._id_prefix = secrets.token_hex(4)
         self._serials = itertools.count(1)
 
@@ -53,7 +52,7 @@ class Edge:
         if scope["method"] == "POST":
             if headers.get(b"x-http-method-override", b"").upper() == b"PATCH":
                 scope["method"] = "PATCH"
-        elif scope["method"] == "OPTIONS" and b"access-control-request-method" in headers:
+        elif scope["method"] == "OPTIONS":
             app = PREFLIGHT
 
         replying = False
@@ -67,7 +66,7 @@ class Edge:
                     *cors_headers(headers.get(b"origin"), self._cors_origins),
                     (b"x-request-id", request_id.encode()),
                 ]
-                _record(scope, message["status"], time.perf_counter() - started)
+                self._record(scope, message["status"], time.perf_counter() - started)
                 if message["status"] == 429:
                     await asyncio.sleep(_PAUSE_BEFORE_429)
             await send(message)
@@ -80,21 +79,20 @@ class Edge:
                 scope["state"]["problem"] = "unavailable"
                 await _STOPPED(scope, receive, send_with_headers)
 
-
-def _record(scope: HTTPScope, status: int, seconds: float) -> None:
-    # The template and never the path, which holds the room's code.
-    method, route, state = scope["method"], scope.get("path_template", "none"), scope["state"]
-    _counter(method, route, status).inc()
-    log.info(
-        "request",
-        request_id=state["request_id"],
-        method=method,
-        route=route,
-        status=status,
-        problem=state.get("problem"),
-        room=state.get("room_id"),
-        ms=round(seconds * 1000, 1),
-    )
+    def _record(self, scope: HTTPScope, status: int, seconds: float) -> None:
+        # The template and never the path, which holds the room's code.
+        method, route, state = scope["method"], scope.get("path_template", "none"), scope["state"]
+        _counter(method, route, status).inc()
+        self._log.info(
+            "request",
+            request_id=state["request_id"],
+            method=method,
+            route=route,
+            status=status,
+            problem=state.get("problem"),
+            room=state.get("room_id"),
+            ms=round(seconds * 1000, 1),
+        )
 
 
 @cache

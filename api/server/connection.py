@@ -12,9 +12,6 @@ from infra import metrics
 
 MAX_HEADERS: Final = 32 * 1024
 
-# So that a route's own deadline for a body, with its better answer, comes first.
-_GRACE: Final = 1.0
-
 
 class Connection(HttpToolsProtocol):
     """Hangs up on a client that sends its request too slowly, or stops reading its reply."""
@@ -86,7 +83,7 @@ class Connection(HttpToolsProtocol):
     def _start_request_deadline(self) -> None:
         if self._request_deadline is None:
             self._request_deadline = self.loop.call_later(
-                self._client_timeout + _GRACE, self._refuse, "The request took too long to arrive."
+                self._client_timeout, self._refuse, "The request took too long to arrive."
             )
 
     def _drop_non_reader(self) -> None:
@@ -101,6 +98,7 @@ class Connection(HttpToolsProtocol):
             body = encode_json(problems.describe(malformed(detail)))
             self.transport.write(
                 b"HTTP/1.1 400 Bad Request\r\nconnection: close\r\ncontent-type: %b\r\n"
+                b"access-control-allow-origin: *\r\n"  # It says nothing that any page may not read.
                 b"content-length: %d\r\n\r\n%b" % (problems.MEDIA_TYPE.encode(), len(body), body)
             )
         self.transport.close()

@@ -87,7 +87,8 @@ def test_a_request_that_stops_halfway_is_not_waited_for(start_server):
     server = start_server(client_timeout=0.5)
 
     assert (
-        "body took too long" in raw_request(server, POST + b"Content-Length: 9\r\n\r\n{")["detail"]
+        "request took too long"
+        in raw_request(server, POST + b"Content-Length: 9\r\n\r\n{")["detail"]
     )
     assert "request took too long" in raw_request(server, POST)["detail"]
 
@@ -137,3 +138,11 @@ def test_a_server_appends_nothing_after_an_entry_from_a_later_release(
     assert (
         query(server.database_url, f"SELECT max(seq) FROM entries WHERE room_id = '{room.id}'") == 6
     )
+
+
+def test_options_lists_every_method_even_outside_a_preflight(http):
+    response = http.options(open_room(http).path)
+
+    assert response.status_code == 204
+    assert response.headers["access-control-allow-methods"] == "GET, POST, PUT, PATCH, DELETE"
+    assert "allow" not in response.headers
