@@ -37,7 +37,7 @@ _REJECTIONS: Final = ("22", "23", "54", "P0")
 # Postgres goes on waiting for a lock after its client has hung up. So a long lock counts as an
 # outage, or abandoned statements would pile up behind it until no connection was left.
 _PROBE: Final = text(
-    "DO $$ BEGIN SET LOCAL lock_timeout = '1s'; LOCK rooms, entries IN ROW EXCLUSIVE MODE; END $$"
+    "DO $$ BEGIN SET LOCAL lock_timeout = 500; LOCK rooms, entries IN ROW EXCLUSIVE MODE; END $$"
 )
 
 Rows = Sequence[Row[*tuple[Any, ...]]]

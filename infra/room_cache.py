@@ -58,13 +58,14 @@ class RoomCache:
         """Make the room at least as new as the log was when this was called, or refuse it."""
         known = live.state
         head = await self._store.head(live.code)
-        if not self._still_stands(live, head) or head is None:
-            raise room_not_found()
-        if not _has_reached(live.state, head, known):
+        worth_reading = _owes_watchers(live, head) or self._still_stands(live, head)
+        if head and worth_reading and not _has_reached(live.state, head, known):
             async with live.catching_up:
                 while not _has_reached(live.state, head, known):
                     if not await self._read_on(live):
                         break
+        if not self._still_stands(live, head) or head is None:
+            raise room_not_found()
         if live.state.hash == head.hash:
             live.ttl = head.expires_at - clock.from_instant(live.state.changed_at)
 
@@ -74,7 +75,8 @@ class RoomCache:
         return [
             live
             for live, head in zip(rooms, heads, strict=True)
-            if self._still_stands(live, head) and head and head.hash != live.state.hash
+            if _owes_watchers(live, head)
+            or (self._still_stands(live, head) and head and head.hash != live.state.hash)
         ]
 
     async def drop_gone_rooms(self) -> None:
@@ -140,6 +142,11 @@ class RoomCache:
         log.warning("log rewound", room=head.id, was=live.state.version, now=head.version)
         live.rewind(await history.load(self._store, head.id, head.version))
         self._keep(live)
+
+
+def _owes_watchers(live: LiveRoom, head: Head | None) -> bool:
+    """Even if the room has just gone, they get its last entries before they are told."""
+    return bool(live.feed and head and head.id == live.state.id and head.hash != live.state.hash)
 
 
 def _has_reached(state: Room, head: Head, known: Room) -> bool:

@@ -75,5 +75,5 @@ class Crowd:
         self.summary = f"{rolls:,} rolls, {len(watchers)} subscribers, {resumed} resumed streams"
 
     def _keep_rolling(self, table):
-        while not self._closing_time.wait(self._stage.random.uniform(0, 0.02)):
+        while not self._closing_time.wait(self._stage.random.uniform(0, 0.16 / self._stage.size)):
             table.roll(*self._servers)

@@ -30,16 +30,19 @@ def listeners_killed(stage):
 def listener_stalled(stage):
     """A listener's connection silently stalled"""
     writer, deaf = stage.pair
-    table = Table(stage, writer)
-    stage.wait_until_ready(deaf)
+    table, doomed = Table(stage, writer), Table(stage, writer)
     returns = _returns(deaf)
-    with Watcher(table, deaf) as watcher:
+    with Watcher(table, deaf) as watcher, Watcher(doomed, deaf) as witness:
         deaf.listener_proxy.stall()
         try:
+            doomed.roll(writer)
+            doomed.answer(writer, "DELETE", token=doomed.host_token)
             started = time.monotonic()
             # Nothing else touches this room on that server, so only its own timer can find out.
             watcher.wait_for(table.roll(writer)["entries"][-1])
             delay = time.monotonic() - started
+            witness.wait_until(lambda: witness.gone)
+            assert witness.entries == doomed.acknowledged, "gone came without the last entries"
             eventually(lambda: not deaf.metric("bobing_listener_up"))
         finally:
             deaf.listener_proxy.mend()

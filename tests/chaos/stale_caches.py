@@ -7,6 +7,15 @@ from tests.chaos.clients import Table, Watcher, new_key
 from tests.client import ok, refusal
 from tests.postgres import fresh_database, query
 
+# Holds up a migration until every server is waiting too, and then leaves the database empty.
+_STARTING_GATE = """DO $$ BEGIN
+    CREATE TABLE rooms ();
+    WHILE {count} > (SELECT count(*) FROM pg_stat_activity
+                     WHERE datname = current_database() AND wait_event_type = 'Lock')
+    LOOP PERFORM pg_sleep(0.05), pg_stat_clear_snapshot(); END LOOP;
+    RAISE 'all are waiting';
+END $$"""
+
 
 def turns_and_tokens_alternating(stage):
     """Turns and revocations alternating between two servers"""
@@ -40,12 +49,15 @@ def turns_and_tokens_alternating(stage):
 
 def servers_starting_together(stage):
     """Servers starting together on an empty database"""
-    count = min(2 + stage.size, 6)
-    with fresh_database(stage.postgres) as empty, stage.servers(count, empty) as servers:
-        table = Table(stage, servers[0])
-        for server in servers:
-            table.roll(server)
-        table.check(servers[0])
+    count = 1 + stage.size
+    with fresh_database(stage.postgres) as empty:
+        gate = stage.background.submit(query, empty, _STARTING_GATE.format(count=count))
+        with stage.servers(count, empty) as servers:
+            assert "all are waiting" in str(gate.exception(60))
+            table = Table(stage, servers[0])
+            for server in servers:
+                table.roll(server)
+            table.check(servers[0])
         assert query(empty, "SELECT count(*) FROM alembic_version") == 1
     return f"{count} servers, one schema"
 

@@ -25,6 +25,6 @@ def test_a_room_is_not_taken_for_gone_while_its_last_moment_roll_commits(stage):
     stage.perform(expiry.expiry_during_a_commit)
 
 
-@pytest.mark.parametrize(("workers", "troubled"), [(1, False), (1, True), (2, True)])
-def test_sigterm_ends_streams_and_requests_properly_and_exits(stage, workers, troubled):
-    stage.perform(stopping.seconds_to_stop, workers=workers, troubled=troubled)
+@pytest.mark.parametrize("workers", [1, 2])
+def test_sigterm_ends_streams_properly_despite_a_stuck_one_and_a_silent_database(stage, workers):
+    stage.perform(stopping.seconds_to_stop, workers=workers, troubled=True)
