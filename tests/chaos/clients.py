@@ -2,6 +2,7 @@
 
 import json
 import random
+import socket
 import threading
 import time
 import uuid
@@ -118,15 +119,16 @@ class Watcher:
         self._thread = threading.Thread(target=self._follow, daemon=True)
 
     def __enter__(self):
+        latest = self._table.acknowledged[-1]
         self._thread.start()
-        self.wait_until(lambda: self.connections)
+        self.wait_for(latest)
         return self
 
     def __exit__(self, *_):
         self._leaving = True
         while self._thread.is_alive():
             with suppress(OSError, AttributeError):
-                self._socket.shutdown(2)
+                self._socket.shutdown(socket.SHUT_RDWR)
             self._thread.join(0.02)
         if self._failure:
             raise self._failure

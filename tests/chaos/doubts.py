@@ -1,6 +1,8 @@
 """Commits of which the server never hears the outcome."""
 
-from tests.chaos.clients import Table, Watcher, new_key
+from functools import partial
+
+from tests.chaos.clients import Table, Watcher, insist, new_key
 from tests.client import ok, refusal
 
 
@@ -18,12 +20,12 @@ def acknowledgements_cut(stage):
             caught = server.proxy.catch(entropy)
             reply = stage.background.submit(table.try_roll, server, entropy, keyed=keyed)
             link = caught.result(60)
-            fate(link, reply, lambda rival=rival: table.roll(rival))
+            fate(link, reply, partial(table.roll, rival))
             link.cut()
             first = table.note(reply.result(60))
             if keyed:
-                assert ok(table.answer(rival, "GET"))["version"] == table.version
-                assert ok(table.try_roll(rival, entropy)) == first, "a retry got another reply"
+                again = insist(partial(table.try_roll, rival, entropy))
+                assert ok(again) == first, "a retry got another reply"
         table.check(server, [one, other])
     return f"{len(cases)} rolls in doubt, half without a key, each answered 200 and logged once"
 

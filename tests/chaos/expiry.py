@@ -81,6 +81,12 @@ def _roll_as_they_expire(stage, database, servers, tables):
 
 def expiry_during_a_commit(stage):
     """A room's time running out while a roll is being committed"""
+    # On a busy machine the roll may come too late, and then the room is rightly gone.
+    reads = eventually(lambda: _reads_during_a_last_moment_roll(stage), 90)
+    return f"none of {reads} reads took the room for gone"
+
+
+def _reads_during_a_last_moment_roll(stage):
     writer, reader = stage.pair
     table = Table(stage, writer)
     with Watcher(table, reader) as watcher, ExitStack() as stack:
@@ -93,14 +99,13 @@ def expiry_during_a_commit(stage):
         reads = []
         while not roll.done():
             reads.append(table.answer(reader, "GET"))
-        # On a busy machine the roll may come too late, and then the room is rightly gone.
         if roll.result().status_code == 404:
-            return "the roll came too late"
+            return 0
         table.note(roll.result())
         for read in reads:
             ok(read)
         table.check(reader, [watcher])
-    return f"none of {len(reads)} reads took the room for gone"
+    return len(reads)
 
 
 def _slow_down_appends(stage, table, stack):

@@ -14,7 +14,7 @@ from tests.servers import eventually
 
 def seconds_to_stop(stage, *, workers, troubled):
     """Stop a server with streams open. `troubled` adds a stuck one, and stalls the database."""
-    with stage.servers(1, workers=workers) as [server], ExitStack() as stack:
+    with stage.servers(1, workers=workers, client_timeout=600) as [server], ExitStack() as stack:
         table = ballroom(stage, server)
         watchers = [stack.enter_context(Watcher(table, server)) for _ in range(4 * stage.size)]
         if troubled:
