@@ -13,7 +13,8 @@ from domain import events as e
 from domain.chain import Entry, Record
 from domain.claims import claims_after
 from domain.prizes import NO_PRIZES, Prize, add
-from domain.state import EarlierGame, Ending, Origin, Place, Player, Room, Throw, Turn
+from domain.state import EarlierGame, Ending, Origin, Place, Player, Room, Turn
+from domain.throw_stack import Throw, pop, push
 
 
 def replay(records: Iterable[Record], room: Room | None = None) -> Room:
@@ -134,18 +135,18 @@ def _push_throw(
         skipped=isinstance(event, e.TurnSkipped),
         won=won,
         claims_before=room.claims,
-        previous=room.last_throw,
     )
-    return replace(_count_throw(room, throw, +1), last_throw=throw)
+    return replace(_count_throw(room, throw, +1), throws=push(room.throws, throw))
 
 
 def _pop_throw(room: Room) -> Room:
     """The seed is not among what comes back: it has been revealed."""
     throw = room.last_throw
+    assert room.throws
     assert throw
     return replace(
         _count_throw(room, throw, -1),
-        last_throw=throw.previous,
+        throws=pop(room.throws),
         claims=throw.claims_before,
         status="playing",
         ending=None,
@@ -201,7 +202,7 @@ def _rematch(room: Room, game: int) -> Room:
         players=tuple(Player(p.id, p.name, p.status, p.token) for p in room.seated),
         status="lobby",
         round=1,
-        last_throw=None,
+        throws=None,
         taken=NO_PRIZES,
         claims=(),
         ending=None,

@@ -6,8 +6,9 @@ from msgspec import Struct, field
 
 from domain.claims import Claims
 from domain.events import EndReason, PlayerId, PrizeAwarded
-from domain.prizes import NO_PRIZES, PRIZES, Prize, Tally
+from domain.prizes import NO_PRIZES, PRIZES, Tally
 from domain.settings import Settings
+from domain.throw_stack import Throw, ThrowStack
 
 Status = Literal["lobby", "playing", "finished"]
 PlayerStatus = Literal["active", "away", "left"]
@@ -49,20 +50,6 @@ class Place(Struct, frozen=True):
     past: bool = False
 
 
-# Not gc=False: only collected types are freed without recursion, and 25,000 links overflow 1 MB.
-class Throw(Struct, frozen=True):
-    """A standing roll, void or skip, linked to the one before, with what undoing it takes."""
-
-    seq: int
-    line: bytes
-    player: PlayerId
-    round: int
-    skipped: bool
-    won: tuple[Prize, ...]
-    claims_before: Claims
-    previous: "Throw | None"
-
-
 class Ending(Struct, frozen=True):
     """How a game ended, with what resuming it takes."""
 
@@ -96,11 +83,15 @@ class Room(Struct, frozen=True, kw_only=True):
     status: Status = "lobby"
     round: int = 1
     turn: Turn | None = None
-    last_throw: Throw | None = None
+    throws: ThrowStack | None = None
     taken: Tally = field(default_factory=lambda: NO_PRIZES)
     claims: Claims = ()
     ending: Ending | None = None
     resumed_for_champion: bool = False
+
+    @property
+    def last_throw(self) -> Throw | None:
+        return self.throws.block[-1] if self.throws else None
 
     @property
     def left(self) -> Tally:

@@ -39,7 +39,7 @@ async def scores(room: Room) -> AsyncGenerator[bytes, None]:
 async def throws(room: Room, pages: AsyncIterable[list[bytes]]) -> AsyncGenerator[bytes, None]:
     """`pages` is the log up to `room`, which alone can tell what was later undone or renamed."""
     game_began = room.earlier_games[-1].version if room.earlier_games else 0
-    standing = set(_standing_throws(room))
+    standing = {throw.seq for throw in room.throws or ()}
     last_names = {player.id: player.name for player in room.players}
     # A leaver whose throws were all undone is no longer among the room's players.
     names: dict[e.PlayerId, str] = {}
@@ -86,13 +86,6 @@ def _throw_row(
             return (*who, "void", mark, *[None] * 5, _as_text(throw.note or ""))
         case e.TurnSkipped():
             return (*who, "skip", mark, *[None] * 6)
-
-
-def _standing_throws(room: Room) -> Iterator[int]:
-    throw = room.last_throw
-    while throw:
-        yield throw.seq
-        throw = throw.previous
 
 
 def _as_text(typed: str) -> str:
