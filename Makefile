@@ -59,8 +59,9 @@ test-frontend: $(NEEDS_UV) ## Test the page and the TypeScript example (needs No
 	npm run check
 	$(BIN)/pytest tests/frontend $(ARGS)
 
+# The tests start dozens of servers, and some machines never keep bytecode by themselves.
 dev-tools: $(NEEDS_UV)
-	@$(SYNC)
+	@$(SYNC) --compile-bytecode
 
 $(LOCAL_UV):
 	@$(PYTHON) scripts/get_uv.py .tools

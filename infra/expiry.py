@@ -14,8 +14,6 @@ from infra.tables import rooms
 _BATCH: Final = 25
 # A batch of the very largest logs takes far longer than any other statement.
 _BATCH_TIMEOUT: Final = 120.0
-# Rest this many times as long as a batch took, so that play keeps most of the database.
-_REST: Final = 2
 
 # An append locks its room's row, so each skips what the other has, as other sweepers do.
 _due = (
@@ -46,4 +44,5 @@ async def sweep(database: Database) -> int:
         total += count
         if count < _BATCH:
             return total
-        await asyncio.sleep((time.monotonic() - started) * _REST)
+        # Resting as long as the batch took leaves play most of the database.
+        await asyncio.sleep(time.monotonic() - started)

@@ -15,7 +15,7 @@ from bench.tables import open_tables, require_recorded
 
 _SWEEPING: Final = "while sweeping"
 _SWEPT: Final = "bobing_expired_rooms_total"
-_LONGEST_WATCH: Final = 90
+_LONGEST_WATCH: Final = 240
 
 # A sweep never reads an entry, so copies of one log will do. Each group's rows are interleaved,
 # as those of rooms that played at the same time are, and each roll has its idempotency key.

@@ -4,9 +4,7 @@ from alembic import command
 from alembic.autogenerate import compare_metadata
 from alembic.runtime.migration import MigrationContext
 from sqlalchemy import inspect, text
-from structlog.testing import capture_logs
 
-from infra.durability import warn_unless_durable
 from infra.migrations import alembic_config, in_transaction, migrate
 from infra.tables import metadata
 from tests.client import open_room
@@ -45,11 +43,8 @@ def test_the_database_itself_refuses_to_alter_a_log(server, http, statement):
         query(server.database_url, statement.format(id=room.id))
 
 
-async def test_a_database_that_may_lose_commits_is_reported(database):
-    name = database.rpartition("/")[2].partition("?")[0]
+def test_a_database_that_may_lose_commits_is_reported(database, start_server):
+    name = query(database, "SELECT current_database()")
     query(database, f"ALTER DATABASE {name} SET synchronous_commit = off")
 
-    with capture_logs() as logs:
-        await warn_unless_durable(database)
-
-    assert "synchronous_commit" in [line["setting"] for line in logs]
+    assert '"setting":"synchronous_commit","value":"off"' in start_server().log
