@@ -6,16 +6,18 @@ import multiprocessing
 import os
 import secrets
 import uuid
+from collections.abc import Iterator, Mapping
 from concurrent.futures import ProcessPoolExecutor
 from datetime import timedelta
 from typing import Final
 
 from bench.databases import bulk_loading, settle
 from bench.tables import FULL_STOCK, PLAYERS, Table
-from domain.chain import chain
+from domain.chain import Record, chain
 from domain.commands import HOST, OpenRoom, RollOnline
 from domain.decide import decide, open_room
 from domain.evolve import replay
+from domain.prizes import Prize
 from domain.settings import SettingsPatch
 from domain.state import Origin, Room
 from infra import clock
@@ -70,16 +72,26 @@ async def _store(database_url: str, count: int, entries: int) -> list[Table]:
 
 
 def _play(secret: RoomSecret, entries: int) -> tuple[Room, list[bytes]]:
+    log: list[bytes] = []
+    commands = endless_game(secret, _STEADY_STOCK)
+    while True:
+        room, records = next(commands)
+        log += [record.line for record in records]
+        if room.version >= entries:
+            return room, log
+
+
+def endless_game(
+    secret: RoomSecret, stock: Mapping[Prize, Mapping[str, int]]
+) -> Iterator[tuple[Room, list[Record]]]:
+    """The opening, then each online roll: the room after it, and its entries."""
     at = clock.this_instant()
-    settings = SettingsPatch(prizes=_STEADY_STOCK)
-    opening = OpenRoom(
-        str(uuid.uuid4()), secret.commitment(Origin(at, "")), settings, PLAYERS, True
-    )
+    commitment = secret.commitment(Origin(at, ""))
+    opening = OpenRoom(str(uuid.uuid4()), commitment, SettingsPatch(prizes=stock), PLAYERS, True)
     records = chain(open_room(opening), version=0, head="", actor=HOST, at=at)
-    room, log = replay(records), [record.line for record in records]
-    while room.version < entries:
+    room = replay(records)
+    while True:
+        yield room, records
         events = decide(room, RollOnline(secret.prove(room, secrets.token_hex(16), at)), HOST)
         records = chain(events, version=room.version, head=room.hash, actor=HOST, at=at)
         room = replay(records, room)
-        log += [record.line for record in records]
-    return room, log

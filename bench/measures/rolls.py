@@ -3,17 +3,28 @@
 import re
 import shutil
 import subprocess
+import time
+from itertools import cycle, islice
 from typing import Final
 
+from msgspec import Raw
+
+from api.http.responses import encode_json
+from api.v1.views import Reply, view_room
 from bench import servers
+from bench.played_rooms import endless_game
 from bench.result import Result, Spoiled
 from bench.rig import Rig
 from bench.rolling import CONNECTIONS, RATE, roll_each, roll_for
-from bench.tables import Table, open_tables, require_recorded
+from bench.tables import FULL_STOCK, Table, open_tables, require_recorded
 from bench.wire import HOST
+from infra import clock
 from infra.room_codes import new_code
+from infra.room_secret import RoomSecret
 
 _BY_WRK: Final = "ceiling, by wrk"
+_GAME_ALONE: Final = "the game alone"
+_CPU: Final = "server µs/roll"
 
 
 async def rolls(rig: Rig, result: Result) -> None:
@@ -33,6 +44,7 @@ async def rolls(rig: Rig, result: Result) -> None:
             result.record(server.name, await roll_for(rig, server, its_tables, seconds))
         if wrk:
             result.record(_BY_WRK, {RATE: _rate_by_wrk(rig, wrk, ceiling.port, seconds)})
+        result.record(_GAME_ALONE, {_CPU: _cost_of_the_game_alone(rooms)})
 
     for server in recording:
         await require_recorded(server, tables[server], result)
@@ -41,6 +53,19 @@ async def rolls(rig: Rig, result: Result) -> None:
     result.compare(RATE, granian.name, ours.name)
     if wrk:
         result.compare(RATE, ceiling.name, _BY_WRK)
+    result.compare(_CPU, _GAME_ALONE, ceiling.name)
+
+
+def _cost_of_the_game_alone(rooms: int) -> float:
+    """Dice, rules, hashes and the reply's bytes in a bare loop: what no plumbing can save."""
+    games = [endless_game(RoomSecret(), FULL_STOCK) for _ in range(rooms)]
+    for game in games:
+        next(game)
+    count, code, expires_at, started = rooms * 10, new_code(), clock.now(), time.process_time()
+    for room, records in map(next, islice(cycle(games), count)):
+        entries = [Raw(record.line) for record in records]
+        encode_json(Reply(view_room(room, code, expires_at), entries, None))
+    return (time.process_time() - started) / count * 1e6
 
 
 def _rate_by_wrk(rig: Rig, wrk: str, port: int, seconds: int) -> float:
