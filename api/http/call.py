@@ -27,7 +27,8 @@ def malformed(detail: str) -> Refusal:
 
 
 def whole_number(text: str, name: str, least: int = 0, most: int | None = None) -> int:
-    number = int(text) if _WHOLE_NUMBER.fullmatch(text.strip()) else None
+    digits = _WHOLE_NUMBER.fullmatch(text.strip())
+    number = int(digits[0]) if digits else None
     if number is None or number < least or (most is not None and number > most):
         span = f"from {least}" if most is None else f"from {least} to {most}"
         raise malformed(f"{name} must be a whole number {span}, not {text[:40]!r}.")
@@ -116,7 +117,8 @@ class Call(Request[Any, Any, Any]):
 
     async def limited_body(self) -> bytes:
         announced = self.header(b"content-length")
-        if announced and int(announced) > MAX_BODY:
+        # The parser lets any number of leading zeros through, and int() has a limit.
+        if announced and float(announced) > MAX_BODY:
             raise _too_large()
         body, more = b"", True
         while more:  # for as long as api/server/connection.py lets the client take

@@ -91,10 +91,12 @@ class Connection(HttpToolsProtocol):
         self.transport.abort()  # Closing would wait for the client to take what is queued.
 
     def _refuse(self, detail: str) -> None:
-        # Only a client that has asked something, and has had no reply begun, can be told why.
-        replying = self.cycle and self.cycle.response_started
-        answered = replying and (self._header_bytes is None or not self.cycle.response_complete)
-        if self.scope is not None and not answered and not self.transport.is_closing():
+        # A 400 must not pass for the reply to an earlier request, which may have been carried out.
+        if self._header_bytes is None:
+            next_in_line = not (self.pipeline or (self.cycle and self.cycle.response_started))
+        else:
+            next_in_line = not self.cycle or self.cycle.response_complete
+        if self.scope is not None and next_in_line and not self.transport.is_closing():
             body = encode_json(problems.describe(malformed(detail)))
             self.transport.write(
                 b"HTTP/1.1 400 Bad Request\r\nconnection: close\r\ncontent-type: %b\r\n"

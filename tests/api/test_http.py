@@ -69,6 +69,7 @@ def test_a_body_can_be_64_kib_and_no_more(http):
     ("pieces", "code"),
     [
         ([POST + b"Content-Length: 999999999\r\n\r\n"], "body_too_large"),
+        ([POST + b"Content-Length: " + b"0" * 5000 + b"65537\r\n\r\n"], "body_too_large"),
         ([POST + b"Transfer-Encoding: chunked\r\n\r\nfffff\r\n", b" " * 66_000], "body_too_large"),
         ([POST + b"X: " + b"x" * 33_000], "malformed_request"),
         ([b"GET /v1/rooms/AB CD HTTP/1.1\r\n\r\n"], "malformed_request"),
@@ -77,10 +78,20 @@ def test_a_body_can_be_64_kib_and_no_more(http):
             "malformed_request",
         ),
     ],
-    ids=["announced", "chunked", "headers", "not http", "upgrade"],
+    ids=["announced", "padded", "chunked", "headers", "not http", "upgrade"],
 )
 def test_a_bad_request_is_refused_without_waiting_for_its_end(server, pieces, code):
     assert raw_request(server, *pieces)["code"] == code
+
+
+@pytest.mark.parametrize("bad", [b"not http", POST + b"Transfer-Encoding: chunked\r\n\r\nzz\r\n"])
+def test_a_roll_is_not_refused_for_what_is_pipelined_behind_it(server, http, bad):
+    roll = f"POST {open_room(http).path}/rolls HTTP/1.1\r\nHost: x\r\n\r\n".encode()
+
+    with socket.create_connection(("127.0.0.1", server.port), timeout=30) as connection:
+        connection.sendall(roll + bad)
+
+        assert connection.recv(12) in (b"", b"HTTP/1.1 200")
 
 
 def test_a_request_that_stops_halfway_is_not_waited_for(start_server):

@@ -56,6 +56,7 @@ def test_the_log_is_paged_by_cursor(http):
         ("?at=1&at=2", "malformed_request"),
         ("/events?after=-1", "malformed_request"),
         ("/events?after=%ff", "malformed_request"),
+        ("/events?after=%1c6%20", "cursor_ahead"),
         ("/events?limit=1001", "malformed_request"),
         ("/events?wait=31", "malformed_request"),
         ("/stream?after=soon", "malformed_request"),
