@@ -19,7 +19,8 @@ def to_dsn(url: str) -> str:
         parts = urlsplit(f"postgresql://{rest}")
         if "," not in parts.netloc.rpartition("@")[2]:
             _ = parts.port
-        if parts.fragment or "@" in parts.path:
+        ports = dict(parse_qsl(parts.query)).get("port", "5432").split(",")
+        if parts.fragment or "@" in parts.path or not all(0 < int(port) < 65536 for port in ports):
             raise ValueError
     except ValueError:
         raise ValueError(

@@ -9,7 +9,15 @@ from typing import Final
 import rich_click as click
 
 from api.cli.service import json_option
-from api.cli.terminal import complain, no_accidental_verdict, plain, progress_bar, show, show_json
+from api.cli.terminal import (
+    complain,
+    no_accidental_verdict,
+    plain,
+    progress_bar,
+    show,
+    show_json,
+    write,
+)
 from infra.errors import SetupError, Unavailable, Unreadable
 
 _SOURCES: Final = (
@@ -121,8 +129,8 @@ def export(source: str, output: Path | None) -> None:
     if not lines[-1].is_seal:
         raise SetupError("That file does not end in a seal, and a file is never sealed again.")
     content = "".join(f"{plain(line.text.decode())}\n" for line in lines).encode()
-    if output is None:
-        click.echo(content, nl=False)
+    if output is None or output == Path("-"):
+        write(content)
         return
     try:
         output.write_bytes(content)

@@ -44,7 +44,7 @@ class Source:
 def read_source(given: str, *, sealed: bool = False) -> Source:
     """Raises Unreadable. A stored log is sealed only on request, as that may make a key."""
     if given == "-":
-        if sys.stdin.isatty():
+        if sys.stdin is None or sys.stdin.isatty():
             raise Unreadable("Nothing is piped in. Name a file, or use: bobing verify - < FILE")
         return Source(read_export(sys.stdin.buffer))
     if given.lower().startswith(("http://", "https://")):

@@ -44,12 +44,23 @@ def styled(text: str, style: Style | None = None) -> str:
 
 def show(lines: Iterable[str]) -> None:
     """Print lines made of `styled` text."""
-    click.echo("".join(f"{line.rstrip()}\n" for line in lines), nl=False)
+    write("".join(f"{line.rstrip()}\n" for line in lines))
 
 
 def show_json(value: object) -> None:
     # As bytes, because JSON is UTF-8 whatever the locale.
-    click.echo(plain(msgspec.json.encode(value).decode()).encode())
+    write(f"{plain(msgspec.json.encode(value).decode())}\n".encode())
+
+
+def write(output: str | bytes) -> None:
+    try:
+        click.echo(output, nl=False)
+    except OSError as error:
+        # Or Python would complain of the same output again on its way out.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if isinstance(error, BrokenPipeError):
+            sys.exit(141)
+        raise SetupError(f"The output can't be written: {error.strerror}.") from None
 
 
 def complain(text: str) -> None:
@@ -135,8 +146,6 @@ def no_accidental_verdict() -> Iterator[None]:
     except KeyboardInterrupt:
         sys.exit(130)
     except BrokenPipeError:
-        # Or Python would complain of the same pipe again on its way out.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         sys.exit(141)
     except (SetupError, Unavailable, Unreadable) as error:
         complain(str(error))

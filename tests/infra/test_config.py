@@ -43,6 +43,7 @@ def test_our_own_variable_wins_and_an_empty_one_is_unset():
         ("BOBING_LISTEN_URL", "postgres://u:hunter2@db:port/x"),
         ("BOBING_ROOM_TTL", "0"),
         ("BOBING_EXPIRY_INTERVAL", "nan"),
+        ("BOBING_DATABASE_URL", "postgres://mei:hunter2@/bobing?host=/run&port=abc"),
         ("BOBING_RATE_LIMITS", "some"),
         ("BOBING_CORS_ORIGINS", "example.com"),
         ("BOBING_TRUSTED_PROXIES", "*"),

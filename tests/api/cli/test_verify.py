@@ -204,6 +204,22 @@ def test_a_closed_pipe_never_looks_like_a_verdict():
 
 
 @pytest.mark.parametrize(
+    ("command", "cause"),
+    [
+        ("export - 1</dev/null", "The output can't be written"),
+        ("verify - --json 1</dev/null", "The output can't be written"),
+        ("replay - <&-", "Nothing is piped in"),
+    ],
+)
+def test_an_unusable_input_or_output_gets_one_line(command, cause):
+    shell = ["sh", "-c", f'"$0" {command}', BOBING]
+    result = subprocess.run(shell, input=EXPORT, capture_output=True, check=False)
+
+    [line] = result.stderr.decode().splitlines()
+    assert (cause in line, result.returncode) == (True, 2)
+
+
+@pytest.mark.parametrize(
     "command", ["verify", "verify --json", "replay", "replay --json", "export"]
 )
 @pytest.mark.parametrize("honest", [b"6f1d2c3a", b"Lola", b"guest", b"TurnSkipped", b"status"])
@@ -234,6 +250,7 @@ def test_exporting_a_file_restores_its_bytes_but_never_seals_it(tmp_path):
     mailed = EXPORT.decode().replace(',"', ', "').replace("\n", "\r\n").encode("utf-16")
 
     assert invoke("export", "-", stdin=mailed).stdout_bytes == EXPORT
+    assert invoke("export", "-", "-o", "-", stdin=mailed).stdout_bytes == EXPORT
     assert invoke("export", "-", "-o", tmp_path / "out", stdin=mailed).exit_code == 0
     assert (tmp_path / "out").read_bytes() == EXPORT
     assert invoke("export", "-", stdin=as_file(LINES)).exit_code == 2
