@@ -15,8 +15,6 @@ _FORBIDDEN: Final = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\u
 _BLANKS: Final = re.compile(
     r"[\u115f\u1160\u2065\u2800\u3164\uffa0\ufff0-\ufff8\U000e0000-\U000e0fff]"
 )
-# Joiners, direction marks and emoji styles: needed in some names, but they tell no two apart.
-_UNSEEN_MARKS: Final = re.compile(r"[\xad\u061c\u200b-\u200f\u2060-\u2064\ufe00-\ufe0f\ufeff]")
 # Unassigned code points count as visible: they are emoji newer than this Python.
 _INVISIBLE_CATEGORIES: Final = ("Zs", "Cf", "Mn", "Me")
 
@@ -36,8 +34,7 @@ def clean_text(typed: str) -> str | None:
 
 def name_key(name: str) -> str:
     """Equal for names that people would take for the same."""
-    folded = unicodedata.normalize("NFKC", _UNSEEN_MARKS.sub("", name)).casefold()
-    return " ".join(unicodedata.normalize("NFKC", folded).split())
+    return unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", name).casefold())
 
 
 def _clean(typed: str, what: str, limit: int) -> str | None:

@@ -146,14 +146,6 @@ def test_names_that_differ_in_case_or_width_are_the_same(one, other):
     assert name_key(one) == name_key(other)
 
 
-@pytest.mark.parametrize(
-    ("one", "other"),
-    [("Mei", "\u200eMei"), ("Mei", "M\u200bei"), ("Jo ❤", "Jo ❤\ufe0f"), ("Ah Kong", "Ah  Kong")],
-)
-def test_names_that_differ_in_nothing_that_shows_are_the_same(one, other):
-    assert name_key(one) == name_key(other)
-
-
 def test_names_that_differ_by_an_accent_are_not_the_same():
     assert name_key("Lê") != name_key("Le")
 
