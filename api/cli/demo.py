@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, Final
 import rich_click as click
 
 from api.cli.terminal import plain, show
+from api.cli.urls import checked_url
 from domain.names import HAND_NAMES
 from infra.errors import SetupError
 
@@ -44,7 +45,7 @@ def demo(url: str, pace: float) -> None:
     url = url.rstrip("/").removesuffix("/v1")
     try:
         # A proxy from the environment can't reach this machine's own loopback.
-        remote = httpx.URL(url).host not in ("127.0.0.1", "localhost", "::1")
+        remote = checked_url(url).host not in ("127.0.0.1", "localhost", "::1")
         with httpx.Client(base_url=url, timeout=15, trust_env=remote) as server:
             _play(server, url, pace)
     except (httpx.InvalidURL, httpx.UnsupportedProtocol, UnicodeError):

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Final
 from urllib.parse import unquote
 from uuid import UUID
 
+from api.cli.urls import checked_url
 from infra import clock
 from infra.errors import Unreadable
 from infra.export_file import MAX_BYTES, Line, read_export
@@ -108,7 +109,7 @@ def _download(link: str) -> Source:
     try:
         with httpx.Client(timeout=30, follow_redirects=True) as http:
             url = f"{found['service']}/v1/rooms/{code}"
-            expires_at = _expiry_in(http.get(url))
+            expires_at = _expiry_in(http.get(checked_url(url)))
             with http.stream("GET", f"{url}/export") as response:
                 _require_success(response)
                 for chunk in response.iter_bytes():
