@@ -15,6 +15,11 @@ from domain.text import name_key
 MAX_PLAYERS: Final = 100
 
 
+def namesake(players: Sequence[Player], name: str) -> Player | None:
+    key = name_key(name)
+    return next((p for p in players if p.status != "left" and name_key(p.name) == key), None)
+
+
 def seat_newcomer(players: Sequence[Player], number: int, name: str) -> e.PlayerJoined:
     _require_free_name(players, name)
     if len(players) >= MAX_PLAYERS:
@@ -81,15 +86,13 @@ def _seated(room: Room, player_id: e.PlayerId) -> Player:
 
 
 def _require_free_name(players: Sequence[Player], name: str) -> None:
-    key = name_key(name)
-    for player in players:
-        if player.status != "left" and name_key(player.name) == key:
-            raise Refusal(
-                "name_taken",
-                f"There is already a {player.name} at this table. "
-                "Take that seat, or choose another name.",
-                player=player.id,
-            )
+    if twin := namesake(players, name):
+        raise Refusal(
+            "name_taken",
+            f"There is already a {twin.name} at this table. "
+            "Take that seat, or choose another name.",
+            player=twin.id,
+        )
 
 
 def _on_arrival(room: Room, player_id: e.PlayerId) -> list[e.Event]:

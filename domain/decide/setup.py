@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from domain import commands as c
 from domain import events as e
 from domain.decide.gifts import prize_name
-from domain.decide.seats import seat_newcomer
+from domain.decide.seats import namesake, seat_newcomer
 from domain.decide.turns import hand_on
 from domain.prizes import PRIZES, Tally, has_lower_prize
 from domain.refusals import Refusal
@@ -19,6 +19,13 @@ def open_room(command: c.OpenRoom) -> list[e.Event]:
     events: list[e.Event] = [e.RoomOpened(command.id, settings, command.commitment)]
     players: list[Player] = []
     for number, name in enumerate(command.players, 1):
+        if twin := namesake(players, name):
+            raise Refusal(
+                "name_taken",
+                f"{twin.name} is on the list twice. Give each player a name of their own.",
+                pointer=f"/players/{number - 1}",
+                player=twin.id,
+            )
         joined = seat_newcomer(players, number, name)
         events.append(joined)
         players.append(Player(joined.player, joined.name, joined.status))

@@ -44,8 +44,9 @@ def test_a_taken_name_is_refused_with_the_seat_that_has_it(table, command):
 
 
 def test_a_room_cannot_open_with_one_name_twice():
-    with refused("name_taken"):
+    with refused("name_taken", match="Mei is on the list twice") as caught:
         Table("Mei", "mei")
+    assert caught.value.pointer == "/players/1"
 
 
 def test_a_player_may_respell_their_own_name(table):
