@@ -2,6 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.frontend.remote_room import RemoteRoom
+from tests.postgres import query
 from tests.servers import eventually
 
 OFFLINE = "Offline. We’ll catch up"
@@ -85,6 +86,29 @@ def test_the_page_outlives_a_crash_of_the_server(new_phone, start_server):
     phone.sees("Straight ×1")
     phone.tap("Roll the dice")
     phone.sees_headline("阿明’s turn")
+
+
+def test_the_page_goes_back_with_a_database_restored_under_it(new_phone, start_server, database):
+    server = start_server()
+    room = RemoteRoom(server.http)
+    room.throw("412235")
+    for table in ("rooms", "entries"):
+        query(database, f"CREATE TABLE kept_{table} AS TABLE {table}")
+    room.throw("444412", "123456")
+    phone = new_phone(server.url).visit(room.link)
+    phone.sees("Straight ×1")
+
+    restore = """DO $$ BEGIN
+        DELETE FROM rooms;
+        INSERT INTO rooms TABLE kept_rooms;
+        INSERT INTO entries TABLE kept_entries;
+    END $$"""
+    query(database, restore)
+
+    expect(phone.page.locator(".throws li")).to_have_count(1)
+    assert phone.scores() == {"Mei": ["One Red ×1"], "阿明": []}
+    room.throw("441256")
+    phone.sees("Two Reds ×1")
 
 
 def test_a_seat_whose_reply_was_lost_is_still_ours_and_is_taken_once(phone, room, server):

@@ -97,3 +97,28 @@ def test_the_big_screen_keeps_the_thrower_in_view_in_a_crowd(new_phone, new_room
     screen.sees_headline("Cousin 24’s turn")
     for part in ("tr[aria-current]", ".champion", ".pyramid", ".qr", ".outcome", "footer"):
         expect(screen.page.locator(part)).to_be_in_viewport(ratio=0.99)
+
+
+def test_the_big_screen_has_room_for_a_long_title_and_a_crowded_lobby(new_phone, new_room):
+    players = [f"Cousin {number}" for number in range(100)]
+    room = new_room(start=False, title="Mid-Autumn " * 10, players=players)
+    page = new_phone(viewport=TV).visit(f"{room.link}?view=screen").page
+
+    expect(page.get_by_text("Cousin 99")).to_be_in_viewport(ratio=0.99)
+    title, tools = (page.locator(part).bounding_box() for part in (".room-title", ".screen-tools"))
+    assert title["x"] + title["width"] <= tools["x"]
+
+
+def test_the_big_screen_shows_a_long_named_champion_and_every_page_of_results(new_phone, new_room):
+    winner = "Tita Maria Concepcion de los Santos-Tan"
+    room = new_room(players=[winner, *(f"Cousin {number}" for number in range(9))])
+    room.throw("444412")
+    room.send("POST", "/end")
+    screen = new_phone(viewport=TV)
+    screen.page.clock.install()
+    screen.visit(f"{room.link}?view=screen").sees_headline(f"{winner} is the champion!")
+
+    assert screen.page.locator(".headline").evaluate("box => box.scrollHeight <= box.clientHeight")
+    for page in ("Players 1–8 of 10", "Players 9–10 of 10", "Players 1–8 of 10"):
+        expect(screen.page.locator(".column .hint").last).to_have_text(page, timeout=5000)
+        screen.page.clock.fast_forward(8000)

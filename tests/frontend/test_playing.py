@@ -1,6 +1,7 @@
 import csv
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 
@@ -84,6 +85,19 @@ def test_real_dice_typed_while_the_last_ones_tumble_are_kept(new_phone, new_room
     assert phone.scores() == {"Mei": ["Straight ×1"], "阿明": ["Two Reds ×1"]}
 
 
+def test_enter_records_typed_dice_whichever_button_was_clicked_last(phone, new_room):
+    room = new_room()
+    phone.visit(room.link).tap("Use real dice", "Out of the bowl")
+    phone.sees_headline("阿明’s turn")
+
+    phone.page.keyboard.type("441256")
+    expect(phone.button("Record for 阿明")).to_be_enabled()
+    phone.page.keyboard.press("Enter")
+
+    phone.sees("Round 2")
+    assert phone.scores() == {"Mei": [], "阿明": ["Two Reds ×1"]}
+
+
 def test_a_throw_says_what_it_missed_and_which_hand_to_beat(phone, new_room):
     room = new_room(prizes={"one_red": {"count": 1, "label": "Hopia"}})
     phone.visit(room.link)
@@ -134,18 +148,33 @@ def test_dice_tumble_unless_the_player_asked_for_less_motion(new_phone, new_room
     assert (lively.dice_tumbled, still.dice_tumbled) == (6, 0)
 
 
-def test_a_double_click_does_not_roll_for_the_next_player_too(phone, new_room):
-    room = new_room(dice_mode="online")
-    phone.visit(room.link).tap("I am Mei", "Roll the dice")
-    expect(phone.button("Roll for 阿明")).to_be_enabled()
+@pytest.mark.parametrize(
+    ("dice_mode", "first", "second"),
+    [("online", "Roll the dice", "Roll for 阿明"), ("real", "Out of the bowl", "Out of the bowl")],
+)
+def test_a_double_click_throws_for_one_player_only(phone, new_room, dice_mode, first, second):
+    room = new_room(dice_mode=dice_mode)
+    phone.visit(room.link).tap("I am Mei", first)
+    phone.sees_headline("阿明’s turn")
+    expect(phone.button(second)).to_be_enabled()
 
-    phone.button("Roll for 阿明").evaluate(
+    phone.button(second).evaluate(
         "button => button.dispatchEvent(new MouseEvent('click', { detail: 2 }))"
     )
     phone.tap("My seat", "Away for a while")
 
     phone.sees("Meiyouaway")
-    assert len(room.events("RollRecorded")) == 1
+    assert len(room.events("RollRecorded") + room.events("ThrowVoided")) == 1
+
+
+def test_a_game_opens_at_its_bowl_however_far_the_lobby_was_scrolled(phone, new_room):
+    room = new_room(start=False, players=[f"Cousin {number}" for number in range(30)])
+    phone.visit(room.link).tap("Just watch")
+    phone.page.locator("footer").scroll_into_view_if_needed()
+
+    room.send("POST", "/start")
+
+    expect(phone.page.get_by_text("The bowl is ready")).to_be_in_viewport()
 
 
 def test_only_its_holder_is_offered_a_turn_where_seats_roll_for_themselves(phone, new_room):
@@ -164,6 +193,7 @@ def test_the_results_replay_the_game_and_can_be_downloaded(phone, new_room):
     phone.visit(room.link).sees_headline("阿明 is the champion!")
     final = {"阿明": ["Top Prize ×1"], "Mei": ["Straight ×1", "One Red ×1"]}
     assert phone.scores() == final
+    phone.sees("Last throw: Mei")
 
     phone.tap("One throw back")
     phone.sees("Throw 2")

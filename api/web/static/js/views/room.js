@@ -2,7 +2,7 @@
 import { h } from "../dom.js";
 import { Table } from "../table/table.js";
 import { phraseFor, t } from "../words/language.js";
-import { button, card, link } from "./controls.js";
+import { button, card, fitting, link } from "./controls.js";
 import { hostShortcuts, openHostTools } from "./host.js";
 import { downloads, replaySlider, winnerLine } from "./results.js";
 import { openSeat, seatPicker } from "./seat.js";
@@ -13,6 +13,16 @@ import { announcement, lastThrow, recentThrows } from "./throws.js";
 import { turnControls } from "./turn.js";
 
 /** @import { Visit } from "../table/visit.js" */
+
+/** @type {Element | undefined} */
+let tableOnShow;
+
+/** A game that starts under someone scrolling through the lobby opens at its bowl.
+ * @param {Element} element */
+function startAtTop(element) {
+  if (element !== tableOnShow) scrollTo(0, 0);
+  tableOnShow = element;
+}
 
 /** Whose turn it is, or how the game ended. @param {Table} table @param {V1.Player} [me] */
 export function headline(table, me) {
@@ -28,7 +38,7 @@ export function headline(table, me) {
       "div.headline",
       { class: (mine || room.status === "finished") && "bright" },
       h("p", above),
-      h("h1", words),
+      h("h1", { class: fitting(words, 30) }, words),
     ),
     announcement(table, words),
   ];
@@ -112,7 +122,7 @@ export function roomPage(visit, table) {
       ask && h("div.arrival", card(t.whoAreYou, seatPicker(visit, table))),
       h(
         "div.table",
-        { key: status === "lobby" },
+        { key: status === "lobby", drawn: startAtTop },
         (status === "lobby" ? lobby : game)(visit, table),
       ),
     ),

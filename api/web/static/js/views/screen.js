@@ -1,5 +1,5 @@
 // The big screen: the whole table at a glance, with nothing to scroll or press.
-import { h } from "../dom.js";
+import { h, redraw } from "../dom.js";
 import { t } from "../words/language.js";
 import { button, card, link } from "./controls.js";
 import { guestList, headline } from "./room.js";
@@ -10,12 +10,28 @@ import { lastThrow } from "./throws.js";
 /** @import { Table } from "../table/table.js" */
 
 const ROWS = 8;
+const PAGE_MS = 8000;
+let pageTimer = 0;
 
-/** A crowd is shown a page at a time, following the turn. @param {Table} table */
+/** With no turn to follow, the pages go round, from the winners on. @type {number | null} */
+let pagingSince = null;
+
+/** The index of a player whose page is on show. @param {Table} table @param {V1.Player[]} players */
+function inFocus({ thrower }, players) {
+  clearTimeout(pageTimer);
+  if (thrower || players.length <= ROWS) {
+    pagingSince = null;
+    return thrower ? players.indexOf(thrower) : 0;
+  }
+  const elapsed = Date.now() - (pagingSince ??= Date.now());
+  pageTimer = setTimeout(redraw, PAGE_MS - (elapsed % PAGE_MS));
+  return (Math.floor(elapsed / PAGE_MS) % Math.ceil(players.length / ROWS)) * ROWS;
+}
+
+/** A crowd is shown a page at a time. @param {Table} table */
 function scoreboard(table) {
   const players = playersInOrder(table);
-  const turnAt = players.findIndex((player) => player === table.thrower);
-  const from = Math.floor(Math.max(0, turnAt) / ROWS) * ROWS;
+  const from = Math.floor(inFocus(table, players) / ROWS) * ROWS;
   const page = players.slice(from, from + ROWS);
   return card(
     table.room.status === "finished" ? t.results : t.scores,

@@ -2,7 +2,7 @@
 import { h } from "../dom.js";
 import { listed, t } from "../words/language.js";
 import { bowl, diceRow } from "./bowl.js";
-import { card } from "./controls.js";
+import { card, fitting } from "./controls.js";
 
 /** @import { Table } from "../table/table.js" */
 /** @typedef {{ who: string, dice: number[], hand: string, result: string, prized: boolean }} Told */
@@ -46,13 +46,15 @@ export function lastThrow(table) {
   const entry = tumbling ?? room.last_throw;
   const told = tellThrow(table, entry);
   const leads = room.status === "playing" && entry?.seq === room.contenders[0]?.roll_seq;
+  // Under the champion's name, a bare throw would be taken for the winning one.
+  const over = room.status === "finished";
   const words = !told
     ? h("p", t.emptyBowl)
     : tumbling
       ? h("p", t.rolling(told.who))
       : [
-          h("p.who", told.who),
-          h("p.hand", { class: told.prized && "prized" }, told.hand),
+          h("p.who", over ? t.lastThrowBy(told.who) : told.who),
+          h("p.hand", { class: `${told.prized ? "prized" : ""} ${fitting(told.hand)}` }, told.hand),
           h("p.result", leads ? told.result.replace(t.topHand, t.takesLead) : told.result),
         ];
   return h(

@@ -5,13 +5,19 @@ import { busy } from "../table/attempt.js";
 import { DICE_IN_A_THROW } from "../table/typed-dice.js";
 import { t } from "../words/language.js";
 import { diceRow, die } from "./bowl.js";
-import { button } from "./controls.js";
+import { button, fitting } from "./controls.js";
 
 /** @import { Table } from "../table/table.js" */
 /** @import { Visit } from "../table/visit.js" */
 /** @typedef {(path: string, fields?: object) => unknown} Throw */
 
 const FACES = [1, 2, 3, 4, 5, 6];
+
+/**
+ * The second click of a double-click would throw for the next player.
+ * @param {() => unknown} act @returns {(event: MouseEvent) => unknown}
+ */
+const once = (act) => (event) => event.detail < 2 && act();
 
 /** @param {Visit} visit @param {Table} table @param {V1.Player} thrower @param {Throw} send */
 function keypad(visit, table, thrower, send) {
@@ -24,7 +30,11 @@ function keypad(visit, table, thrower, send) {
     document.onkeydown = ({ key, target, ctrlKey, metaKey }) => {
       const at = /** @type {HTMLElement} */ (target);
       if (!element.isConnected || ctrlKey || metaKey || at.closest("input, select, dialog")) return;
-      if (FACES.includes(Number(key))) typed.add(code, Number(key));
+      if (FACES.includes(Number(key))) {
+        typed.add(code, Number(key));
+        // Or else Enter would press whichever button was clicked last.
+        /** @type {HTMLElement} */ (element.querySelector(".main")).focus();
+      }
       if (key === "Backspace") typed.erase();
       if (key === "Enter" && ready && at.matches("body, .key")) record();
       redraw();
@@ -49,7 +59,11 @@ function keypad(visit, table, thrower, send) {
     h("p.preview", { role: "status" }, preview),
     h("div.keys", keys),
     button(t.recordFor(thrower.name), record, { class: "main", off: !ready }),
-    button(t.outOfBowl, () => send("/voids"), { off: waiting }),
+    button(
+      t.outOfBowl,
+      once(() => send("/voids")),
+      { off: waiting },
+    ),
   );
 }
 
@@ -80,12 +94,11 @@ export function turnControls(visit, table) {
     });
   if (real && allowed) return [keypad(visit, table, thrower, send), swap];
 
-  // The second click of a double-click would roll for the next player.
-  const roll = (/** @type {MouseEvent} */ { detail }) =>
-    detail < 2 && send("/rolls", { entropy: randomHex() });
+  const roll = once(() => send("/rolls", { entropy: randomHex() }));
   const label = mine ? t.roll : allowed ? t.rollFor(thrower.name) : t.waitingFor(thrower.name);
   // Someone with a phone of their own should get to press it themselves.
   const inviting = mine || (allowed && !thrower.claimed);
   const off = !allowed || busy || Boolean(table.tumbling);
-  return [button(label, roll, { class: inviting ? "roll main" : "roll", off }), allowed && swap];
+  const look = `roll ${inviting ? "main" : ""} ${fitting(label)}`;
+  return [button(label, roll, { class: look, off }), allowed && swap];
 }

@@ -152,6 +152,7 @@ export const en = {
   missed: /** @type {Phrase} */ (prizes) => `${prizes}: none left`,
   topHand: "A top hand",
   takesLead: "Leads for the top prize",
+  lastThrowBy: /** @type {Phrase} */ (name) => `Last throw: ${name}`,
   outOfBowl: "Out of the bowl",
   skipped: "Skipped",
   turnPasses: "The turn passes",
