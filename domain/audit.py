@@ -7,7 +7,7 @@ each command from its entries, decides it again, and compares.
 from calendar import monthrange
 from collections.abc import Callable, Sequence
 from itertools import pairwise
-from typing import Any, Final
+from typing import Any, Final, NamedTuple
 
 import msgspec
 from msgspec.structs import asdict
@@ -23,8 +23,14 @@ from domain.settings import Settings, SettingsPatch
 from domain.state import Room
 from domain.text import clean_name, clean_text
 
+
+class Logic(NamedTuple):
+    open_room: Callable[[c.OpenRoom], list[e.Event]]
+    decide: Callable[[Room, c.Command, c.Actor], list[e.Event]]
+
+
 # Each revision's logic, kept for as long as files written under it may come back: for good.
-_DECIDERS: Final[dict[int, Callable[[Room, c.Command, c.Actor], list[e.Event]]]] = {1: decide}
+LOGIC: Final = {1: Logic(open_room, decide)}
 
 # More entries than any command writes: a resume that takes back and awards 100 top prizes is 202.
 _LONGEST_COMMAND: Final = 250
@@ -78,7 +84,14 @@ class Auditor:
             self._check_proof(first.seq, first.event.proof, room.commitment)
 
         events = _decide_again(room, [record.entry for record in records])
-        expected = chain(events, version=version, head=head, actor=first.actor, at=first.at)
+        expected = chain(
+            events,
+            version=version,
+            head=head,
+            actor=first.actor,
+            at=first.at,
+            revision=first.revision,
+        )
         _compare(records, expected, head)
         self._room = replay(expected, room)
         self.commands += 1
@@ -120,9 +133,9 @@ def _decide_again(room: Room | None, entries: Sequence[Entry]) -> list[e.Event]:
     recorded = [entry.event for entry in entries]
     try:
         if room:
-            events = _DECIDERS[first.revision](room, _recover(recorded), first.actor)
+            events = LOGIC[first.revision].decide(room, _recover(recorded), first.actor)
         elif isinstance(first.event, e.RoomOpened) and first.actor == c.HOST:
-            events = open_room(_recover_opening(first.event, recorded))
+            events = LOGIC[first.revision].open_room(_recover_opening(first.event, recorded))
         else:
             raise ValueError("A log starts with a RoomOpened by the host.")
     except Refusal as refusal:

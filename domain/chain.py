@@ -60,7 +60,13 @@ def link(previous_hash: str, unhashed: bytes) -> str:
 
 
 def chain(
-    events: Sequence[Event], *, version: int, head: str, actor: Actor, at: str
+    events: Sequence[Event],
+    *,
+    version: int,
+    head: str,
+    actor: Actor,
+    at: str,
+    revision: int = REVISION,
 ) -> list[Record]:
     """Wrap one command's events as the entries that follow `version`, whose hash is `head`."""
     records = []
@@ -72,13 +78,13 @@ def chain(
                 "through": through,
                 "at": at,
                 "actor": actor,
-                "revision": REVISION,
+                "revision": revision,
                 "event": event,
             }
         )
         head = link(head, unhashed)
         line = b'%b,"hash":"%b"}' % (unhashed[:-1], head.encode())
-        records.append(Record(Entry(seq, through, at, actor, REVISION, event, head), line))
+        records.append(Record(Entry(seq, through, at, actor, revision, event, head), line))
     return records
 
 

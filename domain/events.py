@@ -20,7 +20,8 @@ AwardReason = Literal["roll", "ranking", "sweep"]
 EndReason = Literal["cleared", "sweep", "host"]
 
 
-class Fact(Struct, frozen=True, tag=True):
+# A field at its default isn't written, so adding one leaves old entries' bytes as they were.
+class Fact(Struct, frozen=True, tag=True, omit_defaults=True):
     pass
 
 
