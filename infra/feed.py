@@ -2,7 +2,7 @@
 
 import asyncio
 from collections import deque
-from collections.abc import Hashable, Sequence
+from collections.abc import Awaitable, Hashable, Sequence
 from itertools import islice
 from typing import Final
 
@@ -45,8 +45,8 @@ class Feed:
         self._stirred.set()
         self._stirred.clear()
 
-    async def wait(self) -> None:
-        await self._stirred.wait()
+    def wait(self) -> Awaitable[object]:
+        return self._stirred.wait()
 
     def close(self) -> None:
         self._timer.cancel()

@@ -57,6 +57,9 @@ def _start_worker(config: Config) -> ASGIApp:
     app = create_app(config)
     # Keeps full collections, which stop every room, from walking all that was just imported.
     gc.freeze()
+    # Waking a ballroom makes thousands of short-lived objects. At the default of 700, each roll to
+    # it would set off dozens of collections that find nothing.
+    gc.set_threshold(30_000, 2, 10)
     return app
 
 
