@@ -76,7 +76,7 @@ def wire(config: Config) -> Services:
         ),
         limits=limits,
         keyring=Keyring(database, config.signing_key),
-        stored=StoredRooms(database),
+        stored=StoredRooms(database, store),
     )
 
 

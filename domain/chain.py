@@ -59,6 +59,11 @@ def link(previous_hash: str, unhashed: bytes) -> str:
     return hashlib.sha256(previous_hash.encode() + unhashed).hexdigest()
 
 
+def with_hash(unhashed: bytes, entry_hash: object) -> bytes:
+    """Lay an entry out as it is stored: its canonical form, with `hash` last."""
+    return b'%b,"hash":%b}' % (unhashed[:-1], canonical(entry_hash))
+
+
 def chain(
     events: Sequence[Event],
     *,
@@ -83,7 +88,7 @@ def chain(
             }
         )
         head = link(head, unhashed)
-        line = b'%b,"hash":"%b"}' % (unhashed[:-1], head.encode())
+        line = with_hash(unhashed, head)
         records.append(Record(Entry(seq, through, at, actor, revision, event, head), line))
     return records
 

@@ -12,7 +12,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import IO, Any, Final, NamedTuple, NoReturn
 
-from domain.chain import Entry, canonical
+from domain.chain import Entry, canonical, with_hash
 from infra.errors import Unreadable
 
 # A log stops at 50,000 entries, bar a last ending. Most are 400 bytes, and none is near 64 KiB.
@@ -62,8 +62,8 @@ def _as_line(number: int, fields: dict[str, Any]) -> Line:
             f"is JSON, but not an entry or a seal of a Bobing export: it has no {missing[0]!r}.",
             number,
         )
-    last = canonical(fields.pop("hash"))
-    return Line(number, b'%b,"hash":%b}' % (canonical(fields)[:-1], last), is_seal=False)
+    entry_hash = fields.pop("hash")
+    return Line(number, with_hash(canonical(fields), entry_hash), is_seal=False)
 
 
 class _Scanner:

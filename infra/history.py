@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from domain.chain import Record, UnknownFormat, read_record
-from domain.evolve import evolve, replay
+from domain.evolve import replay
 from domain.state import Room
 from infra.errors import Unavailable
 from infra.log_store import PAGE, LogStore
@@ -27,8 +27,7 @@ async def load(store: LogStore, room_id: str, version: int) -> Room:
         through = records[-1].entry.through
     if through > version:
         rest = await store.read(room_id, after=version, through=through)
-        for record in read_records(rest):
-            room = evolve(room, record)
+        room = replay(read_records(rest), room)
     if room is None or room.version != through:
         raise Unavailable("The room's log went away while it was being read.")
     return room

@@ -11,9 +11,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 from sqlalchemy import ColumnElement, Row, case, delete, func, or_, select, update
 
-from infra import statements
 from infra.database import Database
-from infra.log_store import PAGE
+from infra.log_store import PAGE, LogStore
 from infra.notifications import CHANNEL, announce
 from infra.tables import entries, is_live, rooms
 
@@ -53,8 +52,9 @@ _ROOMS: Final = select(
 
 
 class StoredRooms:
-    def __init__(self, database: Database) -> None:
+    def __init__(self, database: Database, store: LogStore) -> None:
         self._database = database
+        self._store = store
 
     async def find(self, room: str | UUID) -> StoredRoom | None:
         """Look a room up by its code or its id."""
@@ -74,8 +74,8 @@ class StoredRooms:
         """Return whatever entries are there. If some are missing, that is for verify to say."""
         lines = []
         for after in range(0, room.version, PAGE):
-            span = {"room": room.id, "after": after, "through": min(after + PAGE, room.version)}
-            lines += [line for (line,) in await self._database.query(statements.READ, span)]
+            through = min(after + PAGE, room.version)
+            lines += await self._store.read(room.id, after=after, through=through)
         return lines
 
     async def hold(self, room: StoredRoom, period: timedelta | None) -> StoredRoom | None:
