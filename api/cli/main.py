@@ -11,6 +11,7 @@ from api.cli.demo import demo
 from api.cli.disputes import export, replay, verify
 from api.cli.rooms import rooms
 from api.cli.service import expire, migrate, serve
+from api.cli.terminal import complain
 from infra.config import Config
 from infra.errors import SetupError, Unavailable
 
@@ -42,7 +43,7 @@ def main() -> None:
     try:
         bobing()
     except (SetupError, Unavailable) as error:
-        print(f"bobing: {error}", file=sys.stderr)
+        complain(str(error))
         sys.exit(2)
 
 

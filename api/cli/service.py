@@ -1,13 +1,13 @@
 """The commands that run the service and look after its database."""
 
 import asyncio
-import json
 import socket
 from contextlib import suppress
 
 import rich_click as click
 
 from api.cli.database import use_services, with_database
+from api.cli.terminal import counted, show_json
 from infra.config import Config
 from infra.database_url import describe
 
@@ -51,7 +51,7 @@ def migrate(as_json: bool) -> None:
     with with_database(Config.from_environment()) as (_, url):
         before, after = asyncio.run(migrations.migrate(url))
     if as_json:
-        click.echo(json.dumps({"from": before, "to": after}))
+        show_json({"from": before, "to": after})
     else:
         click.echo(f"The schema is {'already' if before == after else 'now'} at {after}.")
 
@@ -63,8 +63,10 @@ def expire(as_json: bool) -> None:
     from infra.expiry import sweep
 
     count = use_services(lambda services: sweep(services.database))
-    words = f"Deleted {count} expired room{'' if count == 1 else 's'}."
-    click.echo(json.dumps({"expired": count}) if as_json else words)
+    if as_json:
+        show_json({"expired": count})
+    else:
+        click.echo(f"Deleted {counted(count, 'expired room')}.")
 
 
 def _print_banner(listener: socket.socket, config: Config) -> None:
