@@ -5,7 +5,7 @@ import pytest
 from tests.postgres import fresh_database, postgres_for_tests
 from tests.servers import Server
 
-pytest.register_assert_rewrite("tests.chaos", "tests.client")
+pytest.register_assert_rewrite("tests.chaos", "tests.client", "tests.released.recorded")
 
 from tests.chaos.stage import stage_on  # noqa: E402
 from tests.client import connect  # noqa: E402

@@ -14,24 +14,13 @@ from domain.events import Event
 from tests.client import RoomClient, ok
 from tests.exports import RELEASED, invoke, verdict_on
 from tests.postgres import query
+from tests.released.recorded import assert_still_holds
 
 EXPECTED = json.loads((RELEASED / "expected.json").read_bytes())
 
 
 def exported(name):
     return (RELEASED / f"{name}.jsonl").read_bytes()
-
-
-def assert_still_holds(now, then):
-    """Within v1 a reply may gain fields, but not lose or change one."""
-    if isinstance(then, dict):
-        for name in then.keys() - {"code", "expires_at"}:
-            assert_still_holds(now[name], then[name])
-    elif isinstance(then, list):
-        for pair in zip(now, then, strict=True):
-            assert_still_holds(*pair)
-    else:
-        assert now == then
 
 
 async def restore(database):
