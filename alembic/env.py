@@ -7,8 +7,8 @@ from sqlalchemy import Connection
 
 from infra.config import Config
 from infra.errors import SetupError
-from infra.migrations import in_transaction
-from infra.tables import metadata
+from infra.postgres.migrations import in_transaction
+from infra.postgres.tables import metadata
 
 
 def run(connection: Connection) -> None:

@@ -18,21 +18,21 @@ from api.http.edge import Edge
 from api.http.problems import answer_with_problem
 from api.openapi import routes as reference
 from api.server.stopping import on_stop_signal
-from api.services import Services
 from api.v1 import commands, downloads, reads, stream
 from api.web.routes import web_router
-from infra import expiry
+from infra.application.commands import RoomService
+from infra.application.services import Services
 from infra.config import Config
-from infra.database import Database
 from infra.errors import Unavailable
-from infra.hub import COMPARE_INTERVAL, Hub
-from infra.keyring import Keyring
-from infra.listener import Listener
-from infra.log_store import LogStore
+from infra.keys.keyring import Keyring
+from infra.live.hub import COMPARE_INTERVAL, Hub
+from infra.live.room_cache import RoomCache
+from infra.postgres.database import Database
+from infra.postgres.listener import Listener
 from infra.rate_limits import RateLimits
-from infra.room_cache import RoomCache
-from infra.room_service import RoomService
-from infra.stored_rooms import StoredRooms
+from infra.store import expiry
+from infra.store.admin import StoredRooms
+from infra.store.log_store import LogStore
 from infra.tasks import Tasks
 
 log = structlog.get_logger()

@@ -10,9 +10,9 @@ from sqlalchemy import select
 from api.http.call import Call
 from api.http.responses import Content, json_content
 from infra import metrics
-from infra.database import Database
 from infra.errors import Unavailable
-from infra.tables import rooms
+from infra.postgres.database import Database
+from infra.postgres.tables import rooms
 
 
 @route("/healthz", http_method=["GET", "HEAD"])

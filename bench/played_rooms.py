@@ -13,16 +13,15 @@ from typing import Final
 
 from bench.databases import bulk_loading, settle
 from bench.tables import FULL_STOCK, PLAYERS, Table
-from domain.chain import Record, chain
-from domain.commands import HOST, OpenRoom, RollOnline
-from domain.decide import decide, open_room
-from domain.evolve import replay
-from domain.prizes import Prize
-from domain.settings import SettingsPatch
-from domain.state import Origin, Room
+from domain.room.commands import HOST, OpenRoom, RollOnline
+from domain.room.entries import Record
+from domain.room.settings import SettingsPatch
+from domain.room.state import Origin, Room
+from domain.room.step import step
+from domain.rules.prizes import Prize
 from infra import clock
-from infra.room_codes import new_code
-from infra.room_secret import RoomSecret
+from infra.keys.room_codes import new_code
+from infra.keys.room_secret import RoomSecret
 
 # A default game takes 220 throws on average, which with 8 players make about this many entries.
 USUAL_LOG: Final = 520
@@ -88,10 +87,8 @@ def endless_game(
     at = clock.this_instant()
     commitment = secret.commitment(Origin(at, ""))
     opening = OpenRoom(str(uuid.uuid4()), commitment, SettingsPatch(prizes=stock), PLAYERS, True)
-    records = chain(open_room(opening), version=0, head="", actor=HOST, at=at)
-    room = replay(records)
+    records, room = step(None, opening, HOST, at)
     while True:
         yield room, records
-        events = decide(room, RollOnline(secret.prove(room, secrets.token_hex(16), at)), HOST)
-        records = chain(events, version=room.version, head=room.hash, actor=HOST, at=at)
-        room = replay(records, room)
+        roll = RollOnline(secret.prove(room, secrets.token_hex(16), at))
+        records, room = step(room, roll, HOST, at)

@@ -13,7 +13,7 @@ from urllib.parse import urlsplit
 import psutil
 
 from bench.databases import connect
-from infra.migrations import migrate
+from infra.postgres.migrations import migrate
 from infra.private_postgres import private_postgres
 from infra.private_postgres.cluster import Cluster
 

@@ -12,7 +12,7 @@ from bench.databases import connect
 from bench.result import Result, Spoiled
 from bench.servers import Server
 from bench.wire import Connection, Reply, connected, request
-from domain.prizes import LOWER_PRIZES, MAX_STOCK
+from domain.rules.prizes import LOWER_PRIZES, MAX_STOCK
 
 PLAYERS: Final = ("Mei", "Ming", "Hui", "Jun", "Lan", "Wei", "Xin", "Yan")
 

@@ -1,4 +1,4 @@
-"""Every way in which the service says no."""
+"""Refusals: the errors that clients are told about, each with a stable code."""
 
 from typing import Literal
 
@@ -35,7 +35,7 @@ Code = Literal[
 
 
 class Refusal(Exception):
-    """A request that changes nothing. `detail` is fit to show to a player."""
+    """A request was rejected, and changed nothing. `detail` can be shown to a player."""
 
     def __init__(
         self, code: Code, detail: str, *, pointer: str | None = None, player: str | None = None

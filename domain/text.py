@@ -1,14 +1,25 @@
-"""Names, titles, labels and notes: cleaned on the way in, so the log holds only plain text."""
+"""Names, titles, labels and notes: cleaned on the way in, so the log holds only plain text.
+
+Cleaning uses the interpreter's Unicode tables, which differ between Pythons. A verdict on a log
+must not, so the auditor uses only `recorded_name`, `recorded_text` and `stable_name_key`.
+"""
 
 import re
 import unicodedata
+from functools import lru_cache
 from typing import Final
 
 MAX_NAME: Final = 40
 MAX_TEXT: Final = 120
 
-# Pasted text often brings a byte-order mark or a zero-width space along.
-_PADDING: Final = "\ufeff\u200b"
+# Each newcomer is compared with everyone at the table, and a key can take 100 µs to compute.
+_CACHED_NAMES: Final = 1024
+
+# White space, and the byte-order mark and zero-width space that pasted text often brings along.
+_PADDING: Final = (
+    "\t\n\v\f\r\x1c\x1d\x1e\x1f \x85\xa0\u1680\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007"
+    "\u2008\u2009\u200a\u2028\u2029\u202f\u205f\u3000\ufeff\u200b"
+)
 # Control characters, line separators, direction overrides, and halves of surrogate pairs.
 _FORBIDDEN: Final = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 # These draw nothing, though their categories say otherwise.
@@ -21,10 +32,7 @@ _INVISIBLE_CATEGORIES: Final = ("Zs", "Cf", "Mn", "Me")
 
 def clean_name(typed: str) -> str:
     """Raises ValueError."""
-    name = _clean(typed, "A name", MAX_NAME)
-    if name is None:
-        raise ValueError("A name can't be empty.")
-    return name
+    return _not_empty(_clean(typed, "A name", MAX_NAME))
 
 
 def clean_text(typed: str) -> str | None:
@@ -32,19 +40,48 @@ def clean_text(typed: str) -> str | None:
     return _clean(typed, "This text", MAX_TEXT)
 
 
+@lru_cache(maxsize=_CACHED_NAMES)
 def name_key(name: str) -> str:
-    """Equal for names that people would take for the same."""
+    """Return a key that is equal for names that people would take for the same."""
     return unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", name).casefold())
 
 
+def recorded_name(name: str) -> str:
+    """Clean a name from a log again, as far as every Python agrees. Raises ValueError."""
+    return _not_empty(_clean_portably(name, "A name", MAX_NAME))
+
+
+def recorded_text(text: str | None) -> str | None:
+    """As `recorded_name`, for a title, label or note."""
+    return _clean_portably(text or "", "This text", MAX_TEXT)
+
+
+@lru_cache(maxsize=_CACHED_NAMES)
+def stable_name_key(name: str) -> tuple[bool, str]:
+    """Return a key that ignores case and width where every Python agrees on how."""
+    return (True, name_key(name)) if _has_stable_forms(name) else (False, name)
+
+
+def _has_stable_forms(text: str) -> bool:
+    """Unicode never changes how an existing character normalises or case-folds.
+
+    Every Python carries the same copy of the Unicode 3.2 tables, so those say what exists.
+    """
+    return text.isascii() or all(unicodedata.ucd_3_2_0.category(char) != "Cn" for char in text)
+
+
 def _clean(typed: str, what: str, limit: int) -> str | None:
-    padding = "".join(char for char in set(typed) if char.isspace()) + _PADDING
-    text = typed.strip(padding)
-    if not text:
-        return None
-    # NFC folds at most four code points into one, and is slow on a long run of accents.
-    if len(text) <= 4 * limit:
-        text = unicodedata.normalize("NFC", text)
+    text = _clean_portably(_composed(typed.strip(_PADDING), limit), what, limit)
+    drawn = _BLANKS.sub("", text or "")
+    if text and all(unicodedata.category(char) in _INVISIBLE_CATEGORIES for char in drawn):
+        raise ValueError(f"{what} needs at least one visible character.")
+    return text
+
+
+def _clean_portably(typed: str, what: str, limit: int) -> str | None:
+    text = typed.strip(_PADDING)
+    if _has_stable_forms(text):
+        text = _composed(text, limit)
     if len(text) > limit:
         raise ValueError(f"{what} can have up to {limit} characters, and this has {len(text)}.")
     if forbidden := _FORBIDDEN.search(text):
@@ -52,6 +89,16 @@ def _clean(typed: str, what: str, limit: int) -> str | None:
             f"{what} can't contain line breaks or hidden control characters, "
             f"and this has U+{ord(forbidden[0]):04X}. Try typing it afresh."
         )
-    if all(unicodedata.category(char) in _INVISIBLE_CATEGORIES for char in _BLANKS.sub("", text)):
-        raise ValueError(f"{what} needs at least one visible character.")
-    return text
+    return text or None
+
+
+def _composed(text: str, limit: int) -> str:
+    # NFC is slow on a long run of accents. It joins at most four code points into one, so text
+    # that is longer than this would be over the limit anyway.
+    return unicodedata.normalize("NFC", text) if len(text) <= 4 * limit else text
+
+
+def _not_empty(name: str | None) -> str:
+    if name is None:
+        raise ValueError("A name can't be empty.")
+    return name

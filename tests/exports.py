@@ -7,7 +7,7 @@ from pathlib import Path
 from click.testing import CliRunner
 
 from api.cli.main import bobing
-from infra.seals import public_key, sign
+from infra.keys.seals import public_key, sign
 from tests.domain.forgery import as_lines, rechained
 
 RELEASED = Path(__file__).with_name("released") / "v1"

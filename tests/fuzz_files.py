@@ -11,10 +11,10 @@ from collections import Counter
 
 from api.cli import retelling, verdicts
 from api.cli.sources import Source
-from domain.dice import parse_dice
+from domain.rules.dice import parse_dice
+from infra.application.export_file import read_export
+from infra.application.verification import Trust, verify
 from infra.errors import Unreadable
-from infra.export_file import read_export
-from infra.verification import Trust, verify
 from tests.domain.forgery import as_lines, fields_of, rechained
 from tests.exports import CONTROL_CODE, FORGERS_KEY, RELEASED, as_file, seal_for
 

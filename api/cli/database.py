@@ -10,7 +10,7 @@ from infra.config import Config
 from infra.private_postgres import private_postgres
 
 if TYPE_CHECKING:
-    from api.services import Services
+    from infra.application.services import Services
 
 T = TypeVar("T")
 
@@ -29,7 +29,7 @@ def use_services(work: Callable[["Services"], Awaitable[T]]) -> T:
     """Run an operator's work against the database, whether or not a server is running on it."""
     from api.app import wire
     from infra.logs import configure_logs
-    from infra.migrations import migrate, require_current_schema
+    from infra.postgres.migrations import migrate, require_current_schema
 
     async def run(config: Config, url: str) -> T:
         # The private Postgres is ours to keep up to date. An operator's is theirs.

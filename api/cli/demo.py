@@ -9,7 +9,7 @@ import rich_click as click
 
 from api.cli.terminal import plain, show
 from api.cli.urls import checked_url
-from domain.names import HAND_NAMES
+from domain.rules.names import HAND_NAMES
 from infra.errors import SetupError
 
 if TYPE_CHECKING:

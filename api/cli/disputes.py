@@ -58,7 +58,7 @@ def verify(source: str, keys: tuple[str, ...], known_hash: str | None, as_json: 
     """
     from api.cli import verdicts
     from api.cli.sources import read_source
-    from infra import verification
+    from infra.application import verification
 
     try:
         log = read_source(source)
@@ -96,7 +96,7 @@ def replay(
     """
     from api.cli import retelling
     from api.cli.sources import read_source
-    from infra import verification
+    from infra.application import verification
 
     log = read_source(source)
     with progress_bar() as track:

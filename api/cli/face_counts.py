@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import Final
 
 from api.cli.terminal import BOLD, counted, paragraph, styled, table
-from domain.events import RollRecorded
+from domain.room.events import RollRecorded
 
 _FACES: Final = range(1, 7)
 # The chi-squared test needs about five of each face to be expected.

@@ -15,15 +15,16 @@ from api.cli.wording import (
     title_after_roll,
     title_after_undo,
 )
-from domain import events as e
-from domain.chain import Entry, canonical
-from domain.commands import GUEST, HOST, OPERATOR
-from domain.dice import Dice
-from domain.names import RULESET_NAMES
-from domain.prizes import PRIZES, Prize
-from domain.rules import RULESETS
-from domain.settings import Settings
-from domain.state import Room
+from domain.log.chain import canonical
+from domain.room import events as e
+from domain.room.commands import GUEST, HOST, OPERATOR
+from domain.room.entries import Entry
+from domain.room.settings import Settings
+from domain.room.state import Room
+from domain.rules.dice import Dice
+from domain.rules.names import RULESET_NAMES
+from domain.rules.prizes import PRIZES, Prize
+from domain.rules.switches import RULESETS
 
 _ACTORS: Final = {HOST: "the host", GUEST: "a guest", OPERATOR: "the operator"}
 _DICE_MODES: Final = {"online": "online dice", "real": "real dice", "either": "online or real dice"}

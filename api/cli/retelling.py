@@ -25,15 +25,15 @@ from api.cli.terminal import (
     wrapped,
 )
 from api.v1.views import view_room
-from domain import events as e
-from domain.chain import Entry, Record
-from domain.dice import RED as RED_FACE
-from domain.evolve import replay
-from domain.state import Room
+from domain.room import events as e
+from domain.room.entries import Entry, Record
+from domain.room.evolve import replay
+from domain.room.state import Room
+from domain.rules.dice import RED as RED_FACE
 from domain.text import name_key
 from infra import clock
+from infra.application.verification import Findings
 from infra.errors import SetupError
-from infra.verification import Findings
 
 # A longer name or hand pushes its own row along, and not every row.
 _WIDEST_NAME: Final = 16

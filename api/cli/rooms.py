@@ -15,8 +15,8 @@ from infra import clock
 from infra.errors import SetupError
 
 if TYPE_CHECKING:
-    from api.services import Services
-    from infra.stored_rooms import StoredRoom
+    from infra.application.services import Services
+    from infra.store.admin import StoredRoom
 
 T = TypeVar("T")
 
@@ -101,9 +101,9 @@ def erase(room: str, yes: bool, as_json: bool) -> None:
 @json_option
 def host_token(room: str, as_json: bool) -> None:
     """Issue a new host token and revoke the old one. The log records that the operator did it."""
-    from domain.commands import ReplaceHostToken
     from domain.refusals import Refusal
-    from infra.room_service import Submission
+    from domain.room.commands import ReplaceHostToken
+    from infra.application.commands import Submission
 
     async def work(services: "Services", found: "StoredRoom") -> tuple["StoredRoom", str | None]:
         if found.state != "live":

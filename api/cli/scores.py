@@ -5,9 +5,9 @@ from typing import Final
 
 from api.cli.terminal import BOLD, paragraph, styled, table
 from api.cli.wording import claim_name, faces, hand_name, listed, prize_name
-from domain.claims import BehindOn, standings
-from domain.prizes import PRIZES, Prize
-from domain.state import Player, Room
+from domain.room.claims import BehindOn, standings
+from domain.room.state import Player, Room
+from domain.rules.prizes import PRIZES, Prize
 
 _BEHIND: Final[dict[BehindOn | None, str]] = {
     None: "champion",

@@ -22,9 +22,9 @@ def serve(host: str, port: int, workers: int) -> None:
     """Migrate the database, then serve the API and the reference page."""
     from api.server import addresses
     from api.server.workers import run
-    from infra import migrations
-    from infra.durability import warn_unless_durable
     from infra.logs import configure_logs
+    from infra.postgres import migrations
+    from infra.postgres.durability import warn_unless_durable
 
     given = Config.from_environment()
     configure_logs(given.log_level)
@@ -46,7 +46,7 @@ def serve(host: str, port: int, workers: int) -> None:
 @json_option
 def migrate(as_json: bool) -> None:
     """Bring the database's schema up to this release."""
-    from infra import migrations
+    from infra.postgres import migrations
 
     with with_database(Config.from_environment()) as (_, url):
         before, after = asyncio.run(migrations.migrate(url))
@@ -60,7 +60,7 @@ def migrate(as_json: bool) -> None:
 @json_option
 def expire(as_json: bool) -> None:
     """Delete the rooms that have expired, except those on hold. A running server does so too."""
-    from infra.expiry import sweep
+    from infra.store.expiry import sweep
 
     count = use_services(lambda services: sweep(services.database))
     if as_json:

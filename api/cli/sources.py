@@ -15,15 +15,15 @@ from uuid import UUID
 
 from api.cli.urls import checked_url
 from infra import clock
+from infra.application.export_file import MAX_BYTES, Line, read_export
+from infra.application.verification import StoredHead, Trust
 from infra.errors import Unreadable
-from infra.export_file import MAX_BYTES, Line, read_export
-from infra.room_codes import read_code
-from infra.verification import StoredHead, Trust
+from infra.keys.room_codes import read_code
 
 if TYPE_CHECKING:
     import httpx
 
-    from api.services import Services
+    from infra.application.services import Services
 
 # The service may sit under a path of its own. A host's link has a token after the #.
 _ROOM_URL: Final = re.compile(

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable, Iterator
 
-from domain.claims import Claim, behind_on
-from domain.dice import Dice
-from domain.events import PlayerId
-from domain.names import HAND_NAMES, PRIZE_NAMES
-from domain.prizes import Prize
-from domain.rules import Hand, Rules
-from domain.state import Room
+from domain.room.claims import Claim, behind_on
+from domain.room.events import PlayerId
+from domain.room.state import Room
+from domain.rules.dice import Dice
+from domain.rules.names import HAND_NAMES, PRIZE_NAMES
+from domain.rules.prizes import Prize
+from domain.rules.switches import Hand, Rules
 
 
 def hand_name(hand: Hand) -> str:

@@ -5,13 +5,13 @@ from typing import Any, Final
 
 from litestar import Request
 
-from api.services import Services
 from domain.refusals import Refusal
 from infra import rate_limits
-from infra.live_room import LiveRoom
-from infra.retries import Retry
-from infra.room_cache import room_not_found
-from infra.room_codes import read_code
+from infra.application.services import Services
+from infra.keys.room_codes import read_code
+from infra.live.live_room import LiveRoom
+from infra.live.room_cache import room_not_found
+from infra.store.idempotency import Retry
 
 MAX_BODY: Final = 64 * 1024
 

@@ -21,21 +21,22 @@ from api.openapi.explanations import EXPLANATIONS
 from api.v1 import frames, sheets, views
 from api.v1.bodies import OpenRoomBody
 from api.v1.command_route import reply
-from domain import commands as c
-from domain.chain import Record, chain
-from domain.decide import decide, open_room
-from domain.events import Event
-from domain.evolve import replay
-from domain.hands import judge
 from domain.refusals import Refusal
-from domain.rulebook import rulebook
-from domain.state import Origin, Room
-from infra import clock, rate_limits, seals
+from domain.room import commands as c
+from domain.room.decide import decide, open_room
+from domain.room.entries import Record, chain
+from domain.room.events import Event
+from domain.room.evolve import replay
+from domain.room.state import Origin, Room
+from domain.rules.hands import judge
+from domain.rules.rulebook import rulebook
+from infra import clock, rate_limits
+from infra.application.commands import DrawDice, Outcome
 from infra.errors import Unavailable
-from infra.live_room import LiveRoom
-from infra.room_cache import room_not_found
-from infra.room_secret import RoomSecret
-from infra.room_service import DrawDice, Outcome
+from infra.keys import seals
+from infra.keys.room_secret import RoomSecret
+from infra.live.live_room import LiveRoom
+from infra.live.room_cache import room_not_found
 
 _CODE: Final = "7K3QM9XB2D"
 _ID: Final = "5f0c1d52-8a7e-4b39-9c46-2e1b7d30a8f4"

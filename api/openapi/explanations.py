@@ -7,9 +7,9 @@ from msgspec import Struct
 from api.http.call import MAX_BODY
 from api.http.json_body import MAX_DEPTH
 from api.http.problems import KINDS
-from domain.decide.admission import HOST_LOG_LIMIT, LOG_LIMIT
-from domain.decide.seats import MAX_PLAYERS
 from domain.refusals import Code
+from domain.room.decide.admission import HOST_LOG_LIMIT, LOG_LIMIT
+from domain.room.decide.seats import MAX_PLAYERS
 
 
 class Explanation(Struct, frozen=True):

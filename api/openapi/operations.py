@@ -7,9 +7,9 @@ from api.openapi import Json, ref
 from api.openapi.explanations import Explanation
 from api.v1 import views
 from api.v1.downloads import JSON_LINES
-from domain.hands import Judgement
 from domain.refusals import Code
-from domain.rulebook import Rulebook
+from domain.rules.hands import Judgement
+from domain.rules.rulebook import Rulebook
 
 Who = Literal["no_token", "anyone", "seat", "host"]
 

@@ -11,17 +11,19 @@ import msgspec
 from api.http.problems import Problem
 from api.openapi import Json, ref
 from api.v1.views import Heartbeat
-from domain import events, rules
-from domain.chain import Entry, Instant
-from domain.claims import BehindOn
-from domain.dice import Dice
-from domain.fair_dice import Hex32
-from domain.prizes import PRIZES, Prize, Tally
+from domain.log.chain import Instant
 from domain.refusals import Code
-from domain.settings import DiceMode, WhoRolls
-from domain.state import PlayerStatus, Status
-from infra.live_room import GoneReason
-from infra.seals import Seal
+from domain.room import events
+from domain.room.claims import BehindOn
+from domain.room.entries import Entry
+from domain.room.settings import DiceMode, WhoRolls
+from domain.room.state import PlayerStatus, Status
+from domain.rules import switches as rules
+from domain.rules.dice import Dice
+from domain.rules.fair_dice import Hex32
+from domain.rules.prizes import PRIZES, Prize, Tally
+from infra.keys.seals import Seal
+from infra.live.live_room import GoneReason
 
 _TEMPLATE: Final = ref("{name}")["$ref"]
 _RENAMED: Final = {"PrizeView": "PrizeOnTable", "RulesetView": "RulesetDetails"}
@@ -39,7 +41,7 @@ _ALIASES: Final[dict[str, Any]] = {
     "Hex32": Hex32,
     "Instant": Instant,
     "PlayerStatus": PlayerStatus,
-    "Presence": events.Presence,
+    "Presence": events.SeatStatus,
     "Prize": Prize,
     "ProblemCode": Code,
     "RepeatTop": rules.RepeatTop,

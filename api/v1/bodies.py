@@ -6,13 +6,13 @@ from typing import Annotated, Any, TypeVar
 from msgspec import UNSET, Meta, Struct, UnsetType
 from msgspec.structs import asdict
 
-from domain.dice import Dice
-from domain.events import PlayerId, Presence
-from domain.fair_dice import Entropy
-from domain.prizes import MAX_STOCK, PRIZES, Prize
 from domain.refusals import invalid
-from domain.rules import FiveOfAKindTiebreak, FourRedsTiebreak, RepeatTop, Ruleset, TopHand
-from domain.settings import DiceMode, SettingsPatch, WhoRolls
+from domain.room.events import PlayerId, SeatStatus
+from domain.room.settings import DiceMode, SettingsPatch, WhoRolls
+from domain.rules.dice import Dice
+from domain.rules.fair_dice import Entropy
+from domain.rules.prizes import MAX_STOCK, PRIZES, Prize
+from domain.rules.switches import FiveOfAKindTiebreak, FourRedsTiebreak, RepeatTop, Ruleset, TopHand
 from domain.text import clean_text
 
 T = TypeVar("T")
@@ -112,7 +112,7 @@ class PlayerBody(Body, frozen=True):
     """A player's new name or status."""
 
     name: str | None = None
-    status: Presence | None = None
+    status: SeatStatus | None = None
 
 
 class OrderBody(Body, frozen=True):

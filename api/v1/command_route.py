@@ -17,7 +17,7 @@ from api.http.responses import Content, Header, encode_json
 from api.v1.views import Reply, view_room
 from domain.refusals import Refusal
 from infra import metrics
-from infra.room_service import Intent, Outcome, Submission
+from infra.application.commands import Intent, Outcome, Submission
 
 Method = Literal["POST", "PUT", "PATCH", "DELETE"]
 Translate = Callable[..., Intent]

@@ -8,12 +8,12 @@ from api.http.json_body import decode_body
 from api.v1 import bodies as b
 from api.v1.bodies import read_field, read_text
 from api.v1.command_route import command_route, counted, reply
-from domain import commands as c
-from domain.dice import parse_dice
 from domain.refusals import Refusal, invalid
+from domain.room import commands as c
+from domain.rules.dice import parse_dice
 from domain.text import clean_name
 from infra import rate_limits
-from infra.room_service import DrawDice
+from infra.application.commands import DrawDice
 
 
 @post("/rooms", body=b.OpenRoomBody)

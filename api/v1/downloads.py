@@ -12,8 +12,8 @@ from api.http.responses import json_content
 from api.v1 import sheets
 from api.v1.views import KeyList
 from domain.refusals import Refusal
-from domain.state import Room
-from infra import history
+from domain.room.state import Room
+from infra.store import history
 
 JSON_LINES: Final = "application/x-ndjson"
 CSV: Final = "text/csv; charset=utf-8"

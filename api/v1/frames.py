@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from api.http.responses import encode_json
 from api.v1.views import Heartbeat, view_room
-from domain.state import Room
-from infra.live_room import GoneReason, LiveRoom
+from domain.room.state import Room
+from infra.live.live_room import GoneReason, LiveRoom
 
 
 def retry() -> bytes:

@@ -11,15 +11,15 @@ from msgspec import Raw
 from api.http.call import Call, malformed
 from api.http.responses import Content, encode_json, json_content
 from api.v1.views import EntryPage, RulesetList, RulesetView, view_room
-from domain import hands
-from domain.dice import parse_dice
-from domain.names import RULESET_NAMES
 from domain.refusals import Refusal
-from domain.rulebook import rulebook
-from domain.rules import RULESETS
-from infra import history
-from infra.live_room import LiveRoom
-from infra.room_cache import room_not_found
+from domain.rules import hands
+from domain.rules.dice import parse_dice
+from domain.rules.names import RULESET_NAMES
+from domain.rules.rulebook import rulebook
+from domain.rules.switches import RULESETS
+from infra.live.live_room import LiveRoom
+from infra.live.room_cache import room_not_found
+from infra.store import history
 
 DEFAULT_PAGE: Final = 500
 MAX_PAGE: Final = 1000

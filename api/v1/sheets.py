@@ -7,11 +7,11 @@ import re
 from collections.abc import AsyncGenerator, AsyncIterable, Iterable, Iterator, Sequence
 from typing import Final
 
-from domain import events as e
-from domain.chain import Entry
-from domain.prizes import PRIZES
-from domain.state import Room
-from infra.history import read_records
+from domain.room import events as e
+from domain.room.entries import Entry
+from domain.room.state import Room
+from domain.rules.prizes import PRIZES
+from infra.store.history import read_records
 
 Row = Sequence[str | int | None]
 

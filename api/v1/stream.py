@@ -13,9 +13,9 @@ from api.v1 import frames
 from domain.refusals import Refusal
 from infra import metrics
 from infra.errors import Unavailable
-from infra.feed import Feed
-from infra.hub import Full, Hub
-from infra.live_room import LiveRoom
+from infra.live.feed import Feed
+from infra.live.hub import Full, Hub
+from infra.live.live_room import LiveRoom
 from infra.rate_limits import RateLimited
 
 log = structlog.get_logger()

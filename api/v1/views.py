@@ -5,17 +5,17 @@ from datetime import datetime
 
 from msgspec import Raw, Struct
 
-from domain.chain import Instant
-from domain.claims import BehindOn, standings
-from domain.dice import Dice
-from domain.events import EndReason, PlayerId
-from domain.fair_dice import Hex32
-from domain.names import Names
-from domain.prizes import PRIZES, Prize, Tally
-from domain.rulebook import Rulebook
-from domain.rules import Hand, Rules, Ruleset
-from domain.settings import DiceMode, WhoRolls
-from domain.state import EarlierGame, PlayerStatus, Room, Status, Turn
+from domain.log.chain import Instant
+from domain.room.claims import BehindOn, standings
+from domain.room.events import EndReason, PlayerId
+from domain.room.settings import DiceMode, WhoRolls
+from domain.room.state import EarlierGame, PlayerStatus, Room, Status, Turn
+from domain.rules.dice import Dice
+from domain.rules.fair_dice import Hex32
+from domain.rules.names import Names
+from domain.rules.prizes import PRIZES, Prize, Tally
+from domain.rules.rulebook import Rulebook
+from domain.rules.switches import Hand, Rules, Ruleset
 from infra import clock
 
 

@@ -17,8 +17,8 @@ from bench.servers import BOBING
 from bench.tables import Table
 from bench.usage import Stopwatch
 from bench.wire import Connection, connected
-from domain.audit import Auditor
-from domain.chain import read_record
+from domain.room.audit import Auditor
+from domain.room.entries import read_record
 
 _LENGTHS: Final = {"usual": USUAL_LOG, "ten times": 10 * USUAL_LOG}
 

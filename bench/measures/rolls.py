@@ -19,8 +19,8 @@ from bench.rolling import CONNECTIONS, RATE, roll_each, roll_for
 from bench.tables import FULL_STOCK, Table, open_tables, require_recorded
 from bench.wire import HOST
 from infra import clock
-from infra.room_codes import new_code
-from infra.room_secret import RoomSecret
+from infra.keys.room_codes import new_code
+from infra.keys.room_secret import RoomSecret
 
 _BY_WRK: Final = "ceiling, by wrk"
 _GAME_ALONE: Final = "the game alone"

@@ -14,10 +14,10 @@ from fastapi import FastAPI, HTTPException
 from msgspec import to_builtins
 from pydantic import BaseModel
 
-from domain.fair_dice import commit_to, derive_dice
-from domain.hands import judge
-from domain.prizes import DEFAULT_STOCK
-from domain.rules import RULESETS
+from domain.rules.fair_dice import commit_to, derive_dice
+from domain.rules.hands import judge
+from domain.rules.prizes import DEFAULT_STOCK
+from domain.rules.switches import RULESETS
 
 Json = dict[str, Any]
 

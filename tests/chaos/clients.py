@@ -10,9 +10,10 @@ from contextlib import suppress
 
 import httpx
 
-from domain.audit import Auditor
-from domain.chain import canonical, read_record
-from domain.prizes import LOWER_PRIZES
+from domain.log.chain import canonical
+from domain.room.audit import Auditor
+from domain.room.entries import read_record
+from domain.rules.prizes import LOWER_PRIZES
 from tests.client import ok, read_frames
 from tests.servers import eventually
 

@@ -4,7 +4,7 @@ import json
 import time
 from contextlib import ExitStack
 
-from infra.tables import metadata
+from infra.postgres.tables import metadata
 from tests.chaos.clients import Table, Watcher, new_key
 from tests.client import ok, refusal
 from tests.postgres import fresh_database, query

@@ -6,8 +6,8 @@ from contextlib import ExitStack, suppress
 
 import psutil
 
-from infra.feed import BUFFER
-from infra.log_store import PAGE
+from infra.live.feed import BUFFER
+from infra.store.log_store import PAGE
 from tests.chaos.clients import Table, Watcher
 from tests.servers import eventually
 

@@ -3,8 +3,8 @@
 import hashlib
 import json
 
-from domain import commands as c
-from domain.commands import GUEST, OPERATOR
+from domain.room import commands as c
+from domain.room.commands import GUEST, OPERATOR
 from tests.domain.table import ONE_RED, Table, only
 
 

@@ -6,9 +6,9 @@ from copy import copy
 
 from msgspec.structs import replace
 
-from domain import commands as c
-from domain import events as e
-from domain.prizes import LOWER_PRIZES, PRIZES
+from domain.room import commands as c
+from domain.room import events as e
+from domain.rules.prizes import LOWER_PRIZES, PRIZES
 from tests.domain.table import kinds
 
 THROWS = (e.RollRecorded, e.ThrowVoided, e.TurnSkipped)

@@ -3,7 +3,7 @@
 from hypothesis import HealthCheck, settings
 from hypothesis import strategies as st
 
-from domain.rules import PLAIN_TOP_HANDS, TOP_HANDS
+from domain.rules.switches import PLAIN_TOP_HANDS, TOP_HANDS
 
 repeatable = settings(derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
 

@@ -12,17 +12,16 @@ from datetime import datetime, timedelta
 
 import pytest
 
-from domain import commands as c
-from domain.audit import Auditor
-from domain.chain import chain, read_record
-from domain.commands import HOST
-from domain.decide import decide, open_room
-from domain.dice import parse_dice
-from domain.evolve import replay
-from domain.fair_dice import Proof, commit_to
-from domain.prizes import LOWER_PRIZES
 from domain.refusals import Refusal
-from domain.settings import SettingsPatch
+from domain.room import commands as c
+from domain.room.audit import Auditor
+from domain.room.commands import HOST
+from domain.room.entries import read_record
+from domain.room.settings import SettingsPatch
+from domain.room.step import step
+from domain.rules.dice import parse_dice
+from domain.rules.fair_dice import Proof, commit_to
+from domain.rules.prizes import LOWER_PRIZES
 
 ROOM_ID = "6f1d2c3a-8b4e-4f5a-9c6d-7e8f9a0b1c2d"
 OPENED_AT = datetime.fromisoformat("2026-09-25T11:00:00Z")
@@ -64,13 +63,13 @@ class Table:
         self._seeds_revealed = 0
         settings = patch(**{"dice_mode": "either"} | settings)
         opening = c.OpenRoom(room_id, commit_to(self._secret(0)), settings, players, start)
-        self._append(open_room(opening), HOST)
+        self._step(opening, HOST)
 
     def do(self, command, by=HOST):
         """Return the command's events, or raise its Refusal."""
-        events = decide(self.room, command, by)
+        events = self._step(command, by)
         self._seeds_revealed += isinstance(command, c.RollOnline)
-        return self._append(events, by)
+        return events
 
     def roll(self, *throws, by=HOST, **guards):
         """Throw real dice, once for each turn. Returns the events of the last throw."""
@@ -118,13 +117,12 @@ class Table:
     def _secret(self, number):
         return hashlib.sha256(f"{self._seed}:{number}".encode()).digest()
 
-    def _append(self, events, actor):
-        version, head = (self.room.version, self.room.hash) if self.room else (0, "")
+    def _step(self, command, actor):
+        version = self.room.version if self.room else 0
         at = f"{OPENED_AT + timedelta(seconds=version):%Y-%m-%dT%H:%M:%S}.000Z"
-        records = chain(events, version=version, head=head, actor=actor, at=at)
+        records, self.room = step(self.room, command, actor, at)
         self.log += records
-        self.room = replay(records, self.room)
-        return events
+        return [record.entry.event for record in records]
 
 
 def refused(code, **options):

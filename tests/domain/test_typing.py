@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from domain.dice import parse_dice
+from domain.rules.dice import parse_dice
 from domain.text import clean_name, clean_text, name_key
 from tests.domain.strategies import repeatable
 

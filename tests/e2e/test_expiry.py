@@ -1,7 +1,7 @@
 import json
 from uuid import uuid4
 
-from infra.tables import metadata
+from infra.postgres.tables import metadata
 from tests.client import RoomClient, ok, open_room, refusal
 from tests.postgres import query
 from tests.servers import eventually, run_bobing

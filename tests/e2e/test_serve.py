@@ -8,7 +8,7 @@ from contextlib import closing
 
 import pytest
 
-from domain.fair_dice import derive_dice
+from domain.rules.fair_dice import derive_dice
 from tests.client import connect, entries_through, open_room
 from tests.postgres import query, reachable_folder
 from tests.servers import Server, run_bobing

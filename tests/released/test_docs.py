@@ -12,9 +12,9 @@ from typing import get_args
 import pytest
 from cryptography.exceptions import InvalidSignature
 
-from domain.events import Event
-from domain.fair_dice import derive_dice
-from infra.seals import sign
+from domain.room.events import Event
+from domain.rules.fair_dice import derive_dice
+from infra.keys.seals import sign
 from tests.domain.forgery import entries_of, eventful_table
 from tests.exports import KEY, RELEASED, export_of, forged, verdict_on
 from tests.released import other_verifier

@@ -10,7 +10,7 @@ from typing import get_args
 import asyncpg
 import pytest
 
-from domain.events import Event
+from domain.room.events import Event
 from tests.client import RoomClient, ok
 from tests.exports import RELEASED, invoke, verdict_on
 from tests.postgres import query

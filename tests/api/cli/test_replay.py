@@ -5,7 +5,7 @@ from rich.cells import cell_len
 
 from api.cli import retelling
 from api.cli.face_counts import chance_of_straying
-from domain import commands as c
+from domain.room import commands as c
 from tests.domain.forgery import entries_of, eventful_table
 from tests.domain.table import NOTHING, ONE_RED, STRAIGHT, TWO_REDS, Table, only
 from tests.exports import export_of, forged, invoke

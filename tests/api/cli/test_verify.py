@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from domain.audit import Auditor
-from infra.seals import public_key
+from domain.room.audit import Auditor
+from infra.keys.seals import public_key
 from tests.domain.forgery import as_lines, entries_of, eventful_table, rechained, renumbered
 from tests.domain.table import Table
 from tests.exports import (

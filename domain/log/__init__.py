@@ -1,0 +1,1 @@
+"""The hash chain, for any kind of event."""

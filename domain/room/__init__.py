@@ -1,0 +1,1 @@
+"""One table, as a decider: commands, events, state, `decide` and `evolve`."""

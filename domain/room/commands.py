@@ -1,0 +1,123 @@
+"""What can be asked of a room, and by whom."""
+
+from typing import Final
+
+from msgspec import Struct
+
+from domain.room.events import PlayerId, SeatStatus
+from domain.room.settings import SettingsPatch
+from domain.rules.dice import Dice
+from domain.rules.fair_dice import Proof
+from domain.rules.prizes import Prize
+
+# Who gave a command: HOST, GUEST, OPERATOR or a player's id.
+Actor = str
+HOST: Final = "host"
+GUEST: Final = "guest"
+OPERATOR: Final = "operator"
+
+
+class Command(Struct, frozen=True):
+    """A request to change a room. Its handler in `decide/` says who may make it, and when."""
+
+
+class OpenRoom(Command, frozen=True):
+    id: str
+    commitment: str
+    settings: SettingsPatch = SettingsPatch()
+    players: tuple[str, ...] = ()
+    start: bool = False
+
+
+class ChangeSettings(Command, frozen=True):
+    patch: SettingsPatch
+
+
+class Join(Command, frozen=True):
+    name: str
+    claim: bool | None = None  # None: claim the seat only if the caller has no token
+
+
+class SeatCommand(Command, frozen=True):
+    player: PlayerId
+
+
+class ChangePlayer(SeatCommand, frozen=True):
+    name: str | None = None
+    status: SeatStatus | None = None
+
+
+class Leave(SeatCommand, frozen=True):
+    pass
+
+
+class ClaimSeat(SeatCommand, frozen=True):
+    pass
+
+
+class ReleaseSeat(SeatCommand, frozen=True):
+    pass
+
+
+class Reorder(Command, frozen=True):
+    players: tuple[PlayerId, ...]
+
+
+class Start(Command, frozen=True):
+    pass
+
+
+class UseTurn(Command, frozen=True, kw_only=True):
+    """`player` and `turn` are guards: the command is refused unless they are current."""
+
+    player: PlayerId | None = None
+    turn: int | None = None
+
+
+class RollReal(UseTurn, frozen=True):
+    dice: Dice
+
+
+class RollOnline(UseTurn, frozen=True):
+    proof: Proof
+
+
+class Void(UseTurn, frozen=True):
+    note: str | None = None
+
+
+class Skip(UseTurn, frozen=True):
+    pass
+
+
+class Undo(Command, frozen=True):
+    throw_seq: int
+    note: str | None = None
+
+
+class Give(Command, frozen=True):
+    giver: PlayerId
+    receiver: PlayerId
+    prize: Prize
+    count: int = 1
+    note: str | None = None
+
+
+class End(Command, frozen=True):
+    pass
+
+
+class Resume(Command, frozen=True):
+    pass
+
+
+class Rematch(Command, frozen=True):
+    pass
+
+
+class ReplaceHostToken(Command, frozen=True):
+    pass
+
+
+class DeleteRoom(Command, frozen=True):
+    """Writes no event. The log is kept unchanged, and only the operator can still read it."""

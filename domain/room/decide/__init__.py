@@ -1,0 +1,31 @@
+"""Events from commands. Every rule of play, and of who may do what, is in this package.
+
+Each command has one handler, registered with `@handles` in the module for its part of the game.
+"""
+
+from collections.abc import Sequence
+
+from domain.room import commands as c
+from domain.room.decide import endings, gifts, seats, setup, throws  # noqa: F401 (they register)
+from domain.room.decide.admission import admit
+from domain.room.decide.handlers import HANDLERS, RECOVERIES
+from domain.room.decide.setup import open_room, recover_opening
+from domain.room.events import Event
+from domain.room.state import Room
+
+__all__ = ["HANDLERS", "decide", "open_room", "recover", "recover_opening"]
+
+
+def decide(room: Room, command: c.Command, actor: c.Actor) -> list[Event]:
+    """Return the command's events (none, if it would change nothing), or raise a Refusal."""
+    handler = HANDLERS[type(command)]
+    admit(room, command, actor, handler)
+    return handler.decide(room, command, actor)
+
+
+def recover(events: Sequence[Event]) -> c.Command:
+    """Return the command that would have written these events. Raises ValueError."""
+    recovery = RECOVERIES.get(type(events[0]))
+    if recovery is None:
+        raise ValueError("No command to an open room begins with it.")
+    return recovery(events[0], events)

@@ -1,0 +1,72 @@
+"""The registry of commands: who may give each and when, how it is decided, and how it is recovered.
+
+As with `functools.singledispatch`, a decorator finds the command or event in the annotation.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, Final, Literal, TypeVar, get_args, get_type_hints
+
+from domain.room.commands import Actor, Command
+from domain.room.events import Event
+from domain.room.state import Room, Status
+
+Decider = Callable[[Room, Any, Actor], list[Event]]
+StatusCheck = Callable[[Room, Any], str | None]
+Recovery = Callable[[Any, Sequence[Event]], Command]
+D = TypeVar("D", bound=Decider)
+R = TypeVar("R", bound=Recovery)
+
+# Who may give a command besides the host, who may give any.
+Permission = Literal[
+    "host",  # nobody else
+    "operator",
+    "own_seat",  # the player whose seat the command names
+    "own_turn",  # the player whose turn it is
+    "who_rolls",  # anyone, or only the player whose turn it is, as that setting says
+    "unless_locked",  # anyone, unless the room is locked
+]
+
+
+@dataclass(frozen=True, slots=True)
+class Handler:
+    decide: Decider
+    permission: Permission
+    statuses: tuple[Status, ...] | None
+    status_check: StatusCheck | None
+    in_full_log: bool
+
+
+HANDLERS: Final[dict[type[Command], Handler]] = {}
+RECOVERIES: Final[dict[type[Event], Recovery]] = {}
+
+
+def handles(
+    *,
+    by: Permission,
+    during: tuple[Status, ...] | None = None,
+    unless: StatusCheck | None = None,
+    in_full_log: bool = False,
+) -> Callable[[D], D]:
+    """Register a function of `(room, command, actor)` as the decider of its `command`.
+
+    The command is refused as `wrong_status` outside the statuses in `during`, and whenever
+    `unless` returns a reason. It is refused as `log_full` at the log's limit, unless `in_full_log`.
+    """
+
+    def register(decider: D) -> D:
+        annotation = get_type_hints(decider)["command"]
+        for command in get_args(annotation) or [annotation]:
+            HANDLERS[command] = Handler(decider, by, during, unless, in_full_log)
+        return decider
+
+    return register
+
+
+def recovers(recovery: R) -> R:
+    """Register a function that rebuilds a command from the `first` of its `events`.
+
+    The auditor decides that command again, and compares the result with the log.
+    """
+    RECOVERIES[get_type_hints(recovery)["first"]] = recovery
+    return recovery

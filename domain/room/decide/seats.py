@@ -1,0 +1,171 @@
+"""Who sits where."""
+
+from collections.abc import Callable, Sequence
+from typing import Final
+
+from msgspec.structs import replace
+
+from domain.refusals import Refusal, invalid
+from domain.room import commands as c
+from domain.room import events as e
+from domain.room.decide.handlers import handles, recovers
+from domain.room.decide.turns import pass_turn
+from domain.room.state import Player, Room
+from domain.text import name_key, recorded_name, stable_name_key
+
+MAX_PLAYERS: Final = 100
+
+
+def seat_newcomer(
+    players: Sequence[Player], number: int, name: str, *, opening: bool = False
+) -> e.PlayerJoined:
+    _require_free_name(players, name, stable_name_key, opening=opening)
+    if len(players) >= MAX_PLAYERS:
+        raise Refusal("room_full", f"A room seats {MAX_PLAYERS} players. Open a second one.")
+    return e.PlayerJoined(f"p{number}", name, "active")
+
+
+@handles(by="unless_locked")
+def join(room: Room, command: c.Join, actor: c.Actor) -> list[e.Event]:
+    joined = seat_newcomer(room.players, room.ever_joined + 1, command.name)
+    claims = actor == c.GUEST if command.claim is None else command.claim
+    claimed = [e.SeatClaimed(joined.player)] if claims else []
+    return [joined, *claimed, *_on_arrival(room, joined.player)]
+
+
+@recovers
+def _recover_join(first: e.PlayerJoined, events: Sequence[e.Event]) -> c.Command:
+    claimed = any(isinstance(event, e.SeatClaimed) for event in events)
+    return c.Join(recorded_name(first.name), claimed)
+
+
+@handles(by="own_seat")
+def change(room: Room, command: c.ChangePlayer, actor: c.Actor) -> list[e.Event]:
+    player = _seated(room, command.player)
+    name = command.name or player.name
+    status = command.status or player.status
+    assert status != "left"
+    if (name, status) == (player.name, player.status):
+        return []
+    _require_free_name(
+        [other for other in room.players if other is not player], name, stable_name_key
+    )
+    turn = _on_arrival(room, player.id) if status == "active" else _on_departure(room, player)
+    return [e.PlayerChanged(player.id, name, status), *turn]
+
+
+@recovers
+def _recover_change(first: e.PlayerChanged, events: Sequence[e.Event]) -> c.Command:
+    return c.ChangePlayer(first.player, recorded_name(first.name), first.status)
+
+
+@handles(by="own_seat")
+def leave(room: Room, command: c.Leave, actor: c.Actor) -> list[e.Event]:
+    player = _seated(room, command.player)
+    return [e.PlayerLeft(player.id), *_on_departure(room, player)]
+
+
+@recovers
+def _recover_leave(first: e.PlayerLeft, events: Sequence[e.Event]) -> c.Command:
+    return c.Leave(first.player)
+
+
+@handles(by="unless_locked")
+def claim(room: Room, command: c.ClaimSeat, actor: c.Actor) -> list[e.Event]:
+    player = _seated(room, command.player)
+    if player.token:
+        raise Refusal(
+            "seat_claimed",
+            f"{player.name}'s seat is already in use on another device. The host can release it.",
+        )
+    return [e.SeatClaimed(player.id)]
+
+
+@recovers
+def _recover_claim(first: e.SeatClaimed, events: Sequence[e.Event]) -> c.Command:
+    return c.ClaimSeat(first.player)
+
+
+@handles(by="own_seat")
+def release(room: Room, command: c.ReleaseSeat, actor: c.Actor) -> list[e.Event]:
+    player = _seated(room, command.player)
+    return [e.SeatReleased(player.id)] if player.token else []
+
+
+@recovers
+def _recover_release(first: e.SeatReleased, events: Sequence[e.Event]) -> c.Command:
+    return c.ReleaseSeat(first.player)
+
+
+@handles(by="host")
+def reorder(room: Room, command: c.Reorder, actor: c.Actor) -> list[e.Event]:
+    current = tuple(player.id for player in room.seated)
+    if sorted(command.players) != sorted(current):
+        raise invalid(
+            "/players",
+            f"List everyone who hasn't left, once each: {', '.join(current) or 'nobody'}.",
+        )
+    return [] if command.players == current else [e.PlayersReordered(command.players)]
+
+
+@recovers
+def _recover_reorder(first: e.PlayersReordered, events: Sequence[e.Event]) -> c.Command:
+    return c.Reorder(first.players)
+
+
+def _seated(room: Room, player_id: e.PlayerId) -> Player:
+    player = room.find(player_id)
+    if player is None:
+        raise Refusal("player_not_found", "There is no such player in this room.")
+    if player.status == "left":
+        raise Refusal("player_not_found", f"{player.name} has left, but is welcome to join again.")
+    return player
+
+
+def reject_lookalike_names(room: Room | None, events: Sequence[e.Event]) -> None:
+    """Refuse a new name that people would confuse with another at the table.
+
+    Names already in the log are not judged again, so a room that has look-alikes stays playable.
+    """
+    namings = [event for event in events if isinstance(event, e.PlayerJoined | e.PlayerChanged)]
+    players = {player.id: player for player in room.players} if room and namings else {}
+    for naming in namings:
+        before = players.pop(naming.player, None)
+        if before is None or before.name != naming.name:
+            _require_free_name(list(players.values()), naming.name, name_key, opening=not room)
+        players[naming.player] = Player(naming.player, naming.name, naming.status)
+
+
+def _require_free_name(
+    others: Sequence[Player], name: str, key: Callable[[str], object], *, opening: bool = False
+) -> None:
+    wanted = key(name)
+    namesake = next((p for p in others if p.status != "left" and key(p.name) == wanted), None)
+    if namesake is None:
+        return
+    if opening:
+        raise Refusal(
+            "name_taken",
+            f"{namesake.name} is on the list twice. Give each player a name of their own.",
+            pointer=f"/players/{len(others)}",
+            player=namesake.id,
+        )
+    raise Refusal(
+        "name_taken",
+        f"There is already a {namesake.name} at this table. "
+        "Take that seat, or choose another name.",
+        player=namesake.id,
+    )
+
+
+def _on_arrival(room: Room, player_id: e.PlayerId) -> list[e.Event]:
+    if room.status == "playing" and room.turn is None:
+        return [e.TurnChanged(player_id, room.round)]
+    return []
+
+
+def _on_departure(room: Room, leaver: Player) -> list[e.Event]:
+    if room.turn is None or room.turn.player != leaver.id:
+        return []
+    without_them = [replace(p, status="away") if p is leaver else p for p in room.players]
+    return [pass_turn(without_them, room.turn)]

@@ -1,0 +1,135 @@
+"""Opening and deleting a room, its settings and host token, and starting its games."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import asdict
+
+from domain.refusals import Refusal
+from domain.room import commands as c
+from domain.room import events as e
+from domain.room.decide.gifts import prize_name
+from domain.room.decide.handlers import handles, recovers
+from domain.room.decide.seats import seat_newcomer
+from domain.room.decide.turns import turn_from
+from domain.room.settings import DEFAULT_SETTINGS, Settings, SettingsPatch, check_settings, merge
+from domain.room.state import Place, Player, Room
+from domain.rules.prizes import PRIZES, Tally, has_lower_prize
+from domain.text import recorded_name, recorded_text
+
+
+def open_room(command: c.OpenRoom) -> list[e.Event]:
+    settings = merge(DEFAULT_SETTINGS, command.settings)
+    check_settings(settings)
+    events: list[e.Event] = [e.RoomOpened(command.id, settings, command.commitment)]
+    players: list[Player] = []
+    for number, name in enumerate(command.players, 1):
+        joined = seat_newcomer(players, number, name, opening=True)
+        events.append(joined)
+        players.append(Player(joined.player, joined.name, joined.status))
+    return [*events, *_start_game(1, settings, players)] if command.start else events
+
+
+def recover_opening(first: e.RoomOpened, events: Sequence[e.Event]) -> c.OpenRoom:
+    return c.OpenRoom(
+        id=first.id,
+        commitment=first.commitment,
+        settings=_as_patch(first.settings),
+        players=tuple(recorded_name(x.name) for x in events if isinstance(x, e.PlayerJoined)),
+        start=any(isinstance(x, e.GameStarted) for x in events),
+    )
+
+
+@handles(by="host", in_full_log=True)
+def delete_room(room: Room, command: c.DeleteRoom, actor: c.Actor) -> list[e.Event]:
+    return []
+
+
+@handles(by="operator")
+def replace_host_token(room: Room, command: c.ReplaceHostToken, actor: c.Actor) -> list[e.Event]:
+    return [e.HostTokenReplaced()]
+
+
+@recovers
+def _recover_replace_host_token(first: e.HostTokenReplaced, events: Sequence[e.Event]) -> c.Command:
+    return c.ReplaceHostToken()
+
+
+@handles(by="host", during=("lobby",))
+def start(room: Room, command: c.Start, actor: c.Actor) -> list[e.Event]:
+    return _start_game(room.game, room.settings, room.players)
+
+
+@recovers
+def _recover_start(first: e.GameStarted, events: Sequence[e.Event]) -> c.Command:
+    return c.Start()
+
+
+def _start_game(game: int, settings: Settings, players: Sequence[Player]) -> list[e.Event]:
+    turn = turn_from(players, Place(None, round=1))
+    if turn.player is None:
+        raise Refusal("no_players", "A game needs at least one player at the table to start.")
+    if not has_lower_prize(settings.counts):
+        raise Refusal("stock_conflict", "A game needs at least one prize besides the top prize.")
+    return [e.GameStarted(game), turn]
+
+
+@handles(by="host", during=("finished",))
+def rematch(room: Room, command: c.Rematch, actor: c.Actor) -> list[e.Event]:
+    return [e.RematchOpened(room.game + 1)]
+
+
+@recovers
+def _recover_rematch(first: e.RematchOpened, events: Sequence[e.Event]) -> c.Command:
+    return c.Rematch()
+
+
+def _too_late_to_change(room: Room, command: c.ChangeSettings) -> str | None:
+    old, new = room.settings, merge(room.settings, command.patch)
+    if room.status != "lobby" and (new.ruleset, new.rules) != (old.ruleset, old.rules):
+        return "The rules can only change before a game starts."
+    if room.status == "finished" and new.counts != old.counts:
+        return "The game is over. Open a rematch to change the prizes."
+    return None
+
+
+@handles(by="host", unless=_too_late_to_change)
+def change_settings(room: Room, command: c.ChangeSettings, actor: c.Actor) -> list[e.Event]:
+    old = room.settings
+    new = merge(old, command.patch)
+    check_settings(new)
+    if room.status == "playing" and new.counts != old.counts:
+        _check_restock(room, new.counts)
+    return [] if new == old else [e.SettingsChanged(new)]
+
+
+@recovers
+def _recover_change_settings(first: e.SettingsChanged, events: Sequence[e.Event]) -> c.Command:
+    return c.ChangeSettings(_as_patch(first.settings))
+
+
+def _as_patch(settings: Settings) -> SettingsPatch:
+    general = asdict(settings) | {"title": recorded_text(settings.title)}
+    del general["rules"], general["prizes"]
+    prizes = {
+        prize: {"count": stock.count, "label": recorded_text(stock.label)}
+        for prize, stock in settings.prizes.items()
+    }
+    return SettingsPatch(general, asdict(settings.rules), prizes)
+
+
+def _check_restock(room: Room, counts: Tally) -> None:
+    left = {prize: counts[prize] - room.taken[prize] for prize in PRIZES}
+    for prize in PRIZES:
+        if left[prize] < 0:
+            raise Refusal(
+                "stock_conflict",
+                f"Players have already won {room.taken[prize]} of {prize_name(room, prize)}, "
+                "so there can't be fewer.",
+            )
+    if not has_lower_prize(room.left):
+        raise Refusal("stock_conflict", "The table is already cleared, so the counts can't change.")
+    if not has_lower_prize(left):
+        raise Refusal(
+            "stock_conflict",
+            "That would leave only the top prize on the table. To stop here, end the game.",
+        )

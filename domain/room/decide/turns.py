@@ -1,0 +1,51 @@
+"""Whose turn it is, and whose is next."""
+
+from collections.abc import Sequence
+
+from domain.refusals import Refusal, invalid
+from domain.room.commands import GUEST, HOST, Actor, UseTurn
+from domain.room.events import PlayerId, TurnChanged
+from domain.room.state import Place, Player, Room, Turn
+
+
+def turn_from(players: Sequence[Player], place: Place) -> TurnChanged:
+    """Give the turn to the first active player at or after a place."""
+    first = 0
+    if place.player:
+        first = [player.id for player in players].index(place.player) + place.past
+    for step in range(first, first + len(players)):
+        laps, seat = divmod(step, len(players))
+        if players[seat].status == "active":
+            return TurnChanged(players[seat].id, place.round + laps)
+    return TurnChanged(None, place.round)
+
+
+def pass_turn(players: Sequence[Player], turn: Turn) -> TurnChanged:
+    return turn_from(players, Place(turn.player, turn.round, past=True))
+
+
+def guarded_turn(room: Room, command: UseTurn, actor: Actor) -> Turn:
+    """Return the current turn, or refuse the command if its `turn` or `player` guard differs."""
+    if command.player is not None:
+        named_player(room, command.player, "/player")
+    turn = room.turn
+    if turn is None:
+        raise Refusal("no_players", "Nobody is at the table. Someone must join or come back first.")
+    if command.turn not in (None, turn.id):
+        raise Refusal("stale_turn", f"That turn has passed. {_whose_turn(room, turn)}")
+    thrower = command.player or (turn.player if actor in (HOST, GUEST) else actor)
+    if thrower != turn.player:
+        raise Refusal("not_your_turn", _whose_turn(room, turn))
+    return turn
+
+
+def named_player(room: Room, player_id: PlayerId, pointer: str) -> Player:
+    """Return the player named by the request's field at `pointer`, or refuse that field."""
+    player = room.find(player_id)
+    if player is None:
+        raise invalid(pointer, "There is no such player in this room. Name one by id, such as p1.")
+    return player
+
+
+def _whose_turn(room: Room, turn: Turn) -> str:
+    return f"It is {room.player(turn.player).name}'s turn."

@@ -1,0 +1,217 @@
+"""State from events.
+
+Nothing here judges dice or works out whose turn is next, so no later change to the rules can
+rescore an old game. Applying an event takes the same time however long the log is.
+"""
+
+from collections.abc import Iterable
+from typing import Any, assert_never
+
+from msgspec.structs import replace
+
+from domain.room import events as e
+from domain.room.claims import claims_after
+from domain.room.entries import Entry, Record
+from domain.room.state import EarlierGame, Ending, Origin, Place, Player, Room, Turn
+from domain.room.throw_stack import Throw, pop, push
+from domain.rules.prizes import NO_PRIZES, Prize, add
+
+
+def replay(records: Iterable[Record], room: Room | None = None) -> Room:
+    """Apply records to a room or, without one, build it from the start of its log."""
+    for record in records:
+        room = evolve(room, record)
+    if room is None:
+        raise ValueError("An empty log has no room.")
+    return room
+
+
+def evolve(room: Room | None, record: Record) -> Room:
+    entry = record.entry
+    if room is None:
+        return _open(entry)
+    return replace(
+        _apply(room, record),
+        version=entry.seq,
+        hash=entry.hash,
+        revision=entry.revision,
+        changed_at=entry.at,
+    )
+
+
+def _open(entry: Entry) -> Room:
+    if not isinstance(entry.event, e.RoomOpened):
+        raise ValueError("A log starts with RoomOpened.")
+    return Room(
+        id=entry.event.id,
+        version=entry.seq,
+        hash=entry.hash,
+        revision=entry.revision,
+        created_at=entry.at,
+        changed_at=entry.at,
+        settings=entry.event.settings,
+        host_token=Origin(entry.at, ""),
+        seed=Origin(entry.at, ""),
+        commitment=entry.event.commitment,
+    )
+
+
+def _apply(room: Room, record: Record) -> Room:
+    entry = record.entry
+    match event := entry.event:
+        case e.TurnChanged():
+            turn = Turn(entry.seq, event.player, event.round) if event.player else None
+            return replace(room, turn=turn, round=event.round)
+        case e.RollRecorded():
+            return _roll(room, record, event)
+        case e.PrizeAwarded():
+            room = _take_from_table(room, event.player, event.prize, event.count)
+            if ending := room.ending:
+                return replace(room, ending=replace(ending, awards=(*ending.awards, event)))
+            return room
+        case e.PrizeRevoked():
+            return _take_from_table(room, event.player, event.prize, -event.count)
+        case e.ThrowVoided() | e.TurnSkipped():
+            return _push_throw(room, record, event, won=())
+        case e.ThrowUndone():
+            return _pop_throw(room)
+        case e.ChampionChanged():
+            return room  # Only informs subscribers. The roll or undo already updated the claims.
+        case e.PrizeGiven():
+            room = _apply_gift(room, event.giver, event.prize, -event.count)
+            return _apply_gift(room, event.receiver, event.prize, event.count)
+        case e.PlayerJoined():
+            players = (*room.players, Player(event.player, event.name, event.status))
+            return replace(room, players=players, ever_joined=room.ever_joined + 1)
+        case e.PlayerChanged():
+            return _change(room, event.player, name=event.name, status=event.status)
+        case e.PlayerLeft():
+            return _leave(room, room.player(event.player))
+        case e.SeatClaimed():
+            return _change(room, event.player, token=Origin(entry.at, room.hash))
+        case e.SeatReleased():
+            return _change(room, event.player, token=None)
+        case e.PlayersReordered():
+            moved = map(room.player, event.players)
+            players = tuple(p if p.status == "left" else next(moved) for p in room.players)
+            return replace(room, players=players)
+        case e.SettingsChanged():
+            return replace(room, settings=event.settings)
+        case e.HostTokenReplaced():
+            return replace(room, host_token=Origin(entry.at, room.hash))
+        case e.GameStarted():
+            return replace(room, status="playing")
+        case e.GameEnded():
+            return _end(room, event.reason)
+        case e.GameResumed():
+            for_champion = room.resumed_for_champion or event.until_champion
+            return replace(room, status="playing", ending=None, resumed_for_champion=for_champion)
+        case e.RematchOpened():
+            return _rematch(room, event.game)
+        case e.RoomOpened():
+            raise ValueError("A room opens only once.")
+        case _:
+            assert_never(event)
+
+
+def _change(room: Room, player_id: e.PlayerId, **changes: Any) -> Room:
+    players = [replace(p, **changes) if p.id == player_id else p for p in room.players]
+    return replace(room, players=tuple(players))
+
+
+def _roll(room: Room, record: Record, roll: e.RollRecorded) -> Room:
+    room = _push_throw(room, record, roll, roll.won)
+    if roll.proof:
+        seed = Origin(record.entry.at, room.hash)
+        room = replace(room, seed=seed, commitment=roll.proof.next_commitment)
+    claims = claims_after(room.claims, roll, record.entry.seq, room.settings.rules)
+    return replace(room, claims=claims)
+
+
+def _push_throw(
+    room: Room,
+    record: Record,
+    event: e.RollRecorded | e.ThrowVoided | e.TurnSkipped,
+    won: tuple[Prize, ...],
+) -> Room:
+    throw = Throw(
+        seq=record.entry.seq,
+        line=record.line,
+        player=event.player,
+        round=event.round,
+        skipped=isinstance(event, e.TurnSkipped),
+        won=won,
+        claims_before=room.claims,
+    )
+    return replace(_count_throw(room, throw, +1), throws=push(room.throws, throw))
+
+
+def _pop_throw(room: Room) -> Room:
+    """The dice seed is not restored, because the undone roll has revealed it."""
+    throw = room.last_throw
+    assert room.throws
+    assert throw
+    return replace(
+        _count_throw(room, throw, -1),
+        throws=pop(room.throws),
+        claims=throw.claims_before,
+        status="playing",
+        ending=None,
+    )
+
+
+def _count_throw(room: Room, throw: Throw, step: int) -> Room:
+    player = room.player(throw.player)
+    if throw.skipped:
+        return _change(room, player.id, skips=player.skips + step)
+    return _change(room, player.id, throws=player.throws + step)
+
+
+def _take_from_table(room: Room, player_id: e.PlayerId, prize: Prize, count: int) -> Room:
+    player = room.player(player_id)
+    won, holds = add(player.won, prize, count), add(player.holds, prize, count)
+    room = _change(room, player_id, won=won, holds=holds)
+    return replace(room, taken=add(room.taken, prize, count))
+
+
+def _apply_gift(room: Room, player_id: e.PlayerId, prize: Prize, count: int) -> Room:
+    holds = add(room.player(player_id).holds, prize, count)
+    return _change(room, player_id, holds=holds, in_a_gift=True)
+
+
+def _leave(room: Room, leaver: Player) -> Room:
+    if leaver.throws or leaver.skips or leaver.in_a_gift:
+        return _change(room, leaver.id, status="left", token=None)
+
+    ending = room.ending
+    if ending and ending.resume_from.player == leaver.id:
+        # This seat is being removed, so express the resume position as "past the seat before it".
+        seat = room.seat_of(leaver.id)
+        neighbour = room.players[seat - 1].id if seat else None
+        ending = replace(ending, resume_from=Place(neighbour, ending.resume_from.round, past=True))
+    return replace(room, players=tuple(p for p in room.players if p is not leaver), ending=ending)
+
+
+def _end(room: Room, reason: e.EndReason) -> Room:
+    if reason == "host":
+        place = Place(room.turn.player if room.turn else None, room.round)
+    else:
+        assert room.last_throw
+        place = Place(room.last_throw.player, room.last_throw.round, past=True)
+    return replace(room, status="finished", turn=None, ending=Ending(reason, place))
+
+
+def _rematch(room: Room, game: int) -> Room:
+    return replace(
+        room,
+        game=game,
+        earlier_games=(*room.earlier_games, EarlierGame(room.game, room.version)),
+        players=tuple(Player(p.id, p.name, p.status, p.token) for p in room.seated),
+        status="lobby",
+        round=1,
+        throws=None,
+        taken=NO_PRIZES,
+        claims=(),
+        ending=None,
+        resumed_for_champion=False,
+    )

@@ -1,0 +1,78 @@
+"""What a host chooses for a room, and how a partial change is merged into it."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any, Final, Literal
+
+from msgspec import Meta, Struct
+from msgspec.structs import replace
+
+from domain.refusals import invalid
+from domain.rules.prizes import DEFAULT_STOCK, MAX_STOCK, PRIZES, Prize, Tally
+from domain.rules.switches import RULESETS, Rules, Ruleset, check_rules
+
+DiceMode = Literal["online", "real", "either"]
+WhoRolls = Literal["anyone", "own_seat"]
+
+
+class Stock(Struct, frozen=True):
+    """How many of a prize a game is played for, and what the host calls it."""
+
+    count: Annotated[int, Meta(ge=0, le=MAX_STOCK)]
+    label: str | None
+
+
+class Settings(Struct, frozen=True):
+    """A room's settings, in full."""
+
+    title: str | None
+    ruleset: Ruleset
+    rules: Rules
+    prizes: Mapping[Prize, Stock]
+    dice_mode: DiceMode
+    who_rolls: WhoRolls
+    locked: bool
+
+    @property
+    def counts(self) -> Tally:
+        return {prize: stock.count for prize, stock in self.prizes.items()}
+
+
+class SettingsPatch(Struct, frozen=True):
+    """New values by field name. What is absent stays as it is."""
+
+    general: Mapping[str, Any] = {}
+    rules: Mapping[str, Any] = {}
+    prizes: Mapping[Prize, Mapping[str, Any]] = {}
+
+
+DEFAULT_SETTINGS: Final = Settings(
+    title=None,
+    ruleset="xiamen",
+    rules=RULESETS["xiamen"],
+    prizes={prize: Stock(count, None) for prize, count in DEFAULT_STOCK.items()},
+    dice_mode="online",
+    who_rolls="anyone",
+    locked=False,
+)
+
+
+def merge(current: Settings, patch: SettingsPatch) -> Settings:
+    ruleset = patch.general.get("ruleset", current.ruleset)
+    rules = current.rules if ruleset == current.ruleset else RULESETS[ruleset]
+    return replace(
+        current,
+        **patch.general,
+        rules=replace(rules, **patch.rules),
+        prizes={
+            prize: replace(current.prizes[prize], **patch.prizes.get(prize, {})) for prize in PRIZES
+        },
+    )
+
+
+def check_settings(settings: Settings) -> None:
+    check_rules(settings.rules)
+    for prize, stock in settings.prizes.items():
+        if not 0 <= stock.count <= MAX_STOCK:
+            raise invalid(f"/prizes/{prize}/count", f"A count is from 0 to {MAX_STOCK}.")
+    if settings.prizes["top"].count < 1:
+        raise invalid("/prizes/top/count", "A game needs at least one top prize.")

@@ -1,0 +1,118 @@
+"""A room's state, as replayed from its log. Immutable, so any number of readers can share it."""
+
+from typing import Literal
+
+from msgspec import Struct, field
+
+from domain.room.claims import Claims
+from domain.room.events import EndReason, PlayerId, PrizeAwarded
+from domain.room.settings import Settings
+from domain.room.throw_stack import Throw, ThrowStack
+from domain.rules.prizes import NO_PRIZES, PRIZES, Tally
+
+Status = Literal["lobby", "playing", "finished"]
+PlayerStatus = Literal["active", "away", "left"]
+
+
+class Origin(Struct, frozen=True):
+    """Where in the log a token or dice seed was issued: an entry's time and the hash before it."""
+
+    at: str
+    after: str
+
+
+class Player(Struct, frozen=True):
+    id: PlayerId
+    name: str
+    status: PlayerStatus
+    token: Origin | None = None  # None while the seat is unclaimed
+    # The fields below describe the current game, and a rematch resets them.
+    throws: int = 0
+    skips: int = 0
+    in_a_gift: bool = False  # has given or received a prize
+    won: Tally = field(default_factory=lambda: NO_PRIZES)
+    holds: Tally = field(default_factory=lambda: NO_PRIZES)
+
+
+class Turn(Struct, frozen=True):
+    """Who is to throw. `id` is the seq of the TurnChanged that said so."""
+
+    id: int
+    player: PlayerId
+    round: int
+
+
+class Place(Struct, frozen=True):
+    """A position in the turn order: at a player's seat, or just past it."""
+
+    player: PlayerId | None  # None: before the first seat
+    round: int
+    past: bool = False
+
+
+class Ending(Struct, frozen=True):
+    """Why a game ended, where a resume would continue, and the awards that it would revoke."""
+
+    reason: EndReason
+    resume_from: Place
+    awards: tuple[PrizeAwarded, ...] = ()
+
+
+class EarlierGame(Struct, frozen=True):
+    """A game that a rematch followed, and the room's last version in it."""
+
+    game: int
+    version: int
+
+
+class Room(Struct, frozen=True, kw_only=True):
+    id: str
+    version: int
+    hash: str
+    revision: int
+    created_at: str
+    changed_at: str
+    settings: Settings
+    host_token: Origin
+    seed: Origin
+    commitment: str
+    players: tuple[Player, ...] = ()
+    ever_joined: int = 0
+    game: int = 1
+    earlier_games: tuple[EarlierGame, ...] = ()
+    # The fields below describe the current game, and a rematch resets them.
+    status: Status = "lobby"
+    round: int = 1
+    turn: Turn | None = None
+    throws: ThrowStack | None = None
+    taken: Tally = field(default_factory=lambda: NO_PRIZES)
+    claims: Claims = ()
+    ending: Ending | None = None
+    resumed_for_champion: bool = False
+
+    @property
+    def last_throw(self) -> Throw | None:
+        return self.throws.block[-1] if self.throws else None
+
+    @property
+    def left(self) -> Tally:
+        """The prizes still on the table."""
+        stock, taken = self.settings.prizes, self.taken
+        return {prize: stock[prize].count - taken[prize] for prize in PRIZES}
+
+    @property
+    def seated(self) -> tuple[Player, ...]:
+        """The players who haven't left."""
+        return tuple(player for player in self.players if player.status != "left")
+
+    def find(self, player_id: PlayerId) -> Player | None:
+        for player in self.players:
+            if player.id == player_id:
+                return player
+        return None
+
+    def seat_of(self, player_id: PlayerId) -> int:
+        return [player.id for player in self.players].index(player_id)
+
+    def player(self, player_id: PlayerId) -> Player:
+        return self.players[self.seat_of(player_id)]

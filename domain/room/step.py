@@ -1,0 +1,48 @@
+"""One command from start to finish, as a pure function: decide, chain, evolve."""
+
+from typing import NamedTuple
+
+from domain.room import commands as c
+from domain.room.decide import decide, open_room
+from domain.room.decide.seats import reject_lookalike_names
+from domain.room.entries import Record, chain
+from domain.room.events import Event
+from domain.room.evolve import replay
+from domain.room.revisions import required_revision
+from domain.room.state import Room
+
+
+class Step(NamedTuple):
+    """The entries that a command appends, which may be none, and the room after them."""
+
+    records: list[Record]
+    room: Room
+
+
+def step(room: Room | None, command: c.Command, actor: c.Actor, at: str) -> Step:
+    """Carry out a new command, or raise a Refusal. `room` is None for an OpenRoom."""
+    events = _decide(room, command, actor)
+    reject_lookalike_names(room, events)
+    return _apply(room, events, actor, at)
+
+
+def repeat_step(room: Room | None, command: c.Command, actor: c.Actor, at: str) -> Step:
+    """Carry out a command recovered from a log. The result is the same on every Python.
+
+    It skips the check for look-alike names, which depends on the interpreter's Unicode tables.
+    """
+    return _apply(room, _decide(room, command, actor), actor, at)
+
+
+def _decide(room: Room | None, command: c.Command, actor: c.Actor) -> list[Event]:
+    if room:
+        return decide(room, command, actor)
+    assert isinstance(command, c.OpenRoom)
+    return open_room(command)
+
+
+def _apply(room: Room | None, events: list[Event], actor: c.Actor, at: str) -> Step:
+    version, head = (room.version, room.hash) if room else (0, "")
+    revision = required_revision(room, events)
+    records = chain(events, version=version, head=head, actor=actor, at=at, revision=revision)
+    return Step(records, replay(records, room))

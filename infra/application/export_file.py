@@ -1,0 +1,199 @@
+"""Reading an export as it comes back from a player: by mail, by chat, through an editor.
+
+Encoding, line ends, spacing and key order carry no meaning, so they are forgiven. Anything that two
+JSON parsers might read differently is refused. Whether the entries are true is not asked here.
+"""
+
+import codecs
+import io
+import json
+import re
+from collections import Counter
+from collections.abc import Iterator
+from typing import IO, Any, Final, NamedTuple, NoReturn
+
+from domain.log.chain import canonical, with_hash
+from domain.room.entries import Entry
+from infra.errors import Unreadable
+
+# A log stops at 50,000 entries, bar a last ending. Most are 400 bytes, and none is near 64 KiB.
+MAX_ENTRIES: Final = 51_000
+MAX_ENTRY_LENGTH: Final = 64 * 1024
+MAX_BYTES: Final = 512 * 1024 * 1024
+MAX_DEPTH: Final = 16
+
+_CHUNK: Final = 256 * 1024
+# Chats add zero-width spaces and code fences, and joining files leaves byte-order marks within.
+_PADDING: Final = r"[\s\ufeff\u200b\x1a]+|```[a-z]*"
+_GAP: Final = re.compile(f"(?:{_PADDING})*+")
+_GAP_IN_A_LIST: Final = re.compile(rf"(?:{_PADDING}|[,\]])*+")
+_LAST_TOKEN: Final = re.compile(r"[\w\\-]*\s*")
+_PACKED: Final = (b"PK\x03\x04", b"\x1f\x8b", b"7z\xbc\xaf", b"Rar!")
+_CUT_OFF: Final = "stops short: the file has been cut off. Ask for it again."
+
+
+class Line(NamedTuple):
+    """An entry or a seal, in the form that the service writes, and where it began in the file."""
+
+    number: int
+    text: bytes
+    is_seal: bool
+
+
+def read_export(file: IO[bytes]) -> list[Line]:
+    """Raises Unreadable. Time is linear in the file's size, and a foreign file fails at once."""
+    lines: list[Line] = []
+    for number, fields in _Scanner(file).objects():
+        if len(lines) > MAX_ENTRIES:
+            raise Unreadable(f"is past the {MAX_ENTRIES:,} entries that a log can hold.", number)
+        try:
+            lines.append(_as_line(number, fields))
+        except UnicodeEncodeError:
+            raise Unreadable("holds half of a character (a lone surrogate).", number) from None
+    if not lines:
+        raise Unreadable("It holds no entries. The download or the copy must have failed.")
+    return lines
+
+
+def _as_line(number: int, fields: dict[str, Any]) -> Line:
+    if fields.keys() == {"seal"}:
+        return Line(number, canonical(fields), is_seal=True)
+    if missing := [name for name in Entry.__struct_fields__ if name not in fields]:
+        raise Unreadable(
+            f"is JSON, but not an entry or a seal of a Bobing export: it has no {missing[0]!r}.",
+            number,
+        )
+    entry_hash = fields.pop("hash")
+    return Line(number, with_hash(canonical(fields), entry_hash), is_seal=False)
+
+
+class _Scanner:
+    """Finds JSON objects one after another, however they are laid out, in a bounded window."""
+
+    def __init__(self, file: IO[bytes]) -> None:
+        self._chunks = _decode(file)
+        self._window = ""
+        self._at = 0
+        self._line = 1
+        self._ended = False
+        self._gap = _GAP
+        self._parse = json.JSONDecoder(
+            object_pairs_hook=_without_repeats, parse_float=_not_whole, parse_constant=_not_whole
+        ).raw_decode
+
+    def objects(self) -> Iterator[tuple[int, dict[str, Any]]]:
+        # Some tools save JSON Lines as one list.
+        if self._skip_gap() and self._window[self._at] == "[":
+            self._at, self._gap = self._at + 1, _GAP_IN_A_LIST
+        while self._skip_gap():
+            fields, end = self._read_object()
+            yield self._line, fields
+            self._move_to(end)
+
+    def _skip_gap(self) -> bool:
+        """Return False at the end. Otherwise the window has room for a whole entry ahead."""
+        while True:
+            gap = self._gap.match(self._window, self._at)
+            assert gap
+            self._move_to(gap.end())
+            if self._ended or len(self._window) - self._at > MAX_ENTRY_LENGTH:
+                return self._at < len(self._window)
+            more = next(self._chunks, None)
+            self._ended = more is None
+            self._window, self._at = self._window[self._at :] + (more or ""), 0
+
+    def _move_to(self, position: int) -> None:
+        self._line += self._window.count("\n", self._at, position)
+        self._at = position
+
+    def _read_object(self) -> tuple[dict[str, Any], int]:
+        window, start = self._window, self._at
+        if window[start] != "{":
+            opening = window[start : start + 30].partition("\n")[0]
+            self._refuse(f"is not part of a Bobing export: it starts with {opening!r}, not '{{'.")
+        too_deep = f"is nested more than {MAX_DEPTH} levels deep, which no entry is."
+        try:
+            fields, end = self._parse(window, start)
+        except json.JSONDecodeError as error:
+            self._explain(error)
+        except RecursionError:
+            self._refuse(too_deep)
+        except ValueError:  # Python reads no integer of more than 4,300 digits.
+            self._refuse("holds a number far longer than any in an entry.")
+        except Unreadable as cause:
+            self._refuse(str(cause))
+        self._check_length(end)
+        brackets = window.count("{", start, end) + window.count("[", start, end)
+        if brackets > MAX_DEPTH and _is_deeper(fields, MAX_DEPTH):
+            self._refuse(too_deep)
+        return fields, end
+
+    def _explain(self, error: json.JSONDecodeError) -> NoReturn:
+        window = self._window
+        ran_out = error.msg.startswith("Unterminated") or _LAST_TOKEN.fullmatch(window, error.pos)
+        self._check_length(len(window) if ran_out else error.pos)
+        if ran_out:
+            self._refuse(_CUT_OFF)
+        if window[error.pos] == "\n":
+            self._move_to(error.pos)
+            self._refuse("breaks off in the middle of a text. Was it wrapped, as mail does?")
+        # A line that lacks its end only shows as a fault in the next, so name both.
+        lines_on = window.count("\n", self._at, error.pos)
+        place = f"line {self._line + lines_on}, column" if lines_on else "column"
+        cause = error.msg.removesuffix(" at").lower()
+        self._refuse(f"is not valid JSON: {cause} at {place} {error.colno}.")
+
+    def _check_length(self, end: int) -> None:
+        if end - self._at > MAX_ENTRY_LENGTH:
+            self._refuse(f"is over {MAX_ENTRY_LENGTH:,} characters long, which no entry is.")
+
+    def _refuse(self, cause: str) -> NoReturn:
+        raise Unreadable(cause, self._line) from None
+
+
+def _decode(file: IO[bytes]) -> Iterator[str]:
+    """Yield the file as text, a chunk at a time, with every line end as a line feed."""
+    chunk = file.read(_CHUNK)
+    if chunk.startswith(_PACKED):
+        raise Unreadable("It is a compressed archive. Unpack it first.")
+    # UTF-8, UTF-16 or UTF-32, with a byte-order mark or without.
+    encoding = json.detect_encoding(chunk)
+    decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder(encoding)(), translate=True)
+    size, line = 0, 1
+    while True:
+        size += len(chunk)
+        if size > MAX_BYTES:
+            raise Unreadable(f"goes past {MAX_BYTES // 2**20} MiB, which no export does.", line)
+        try:
+            text = decoder.decode(chunk, final=not chunk)
+        except UnicodeDecodeError as error:
+            if not chunk:
+                raise Unreadable(_CUT_OFF, line) from None
+            line += error.object[: error.start].decode(error.encoding).count("\n")
+            name = encoding.upper().removesuffix("-SIG")
+            cause = f"is not {name} text. If this is an export, save it again as UTF-8."
+            raise Unreadable(cause, line) from None
+        yield text
+        if not chunk:
+            return
+        line += text.count("\n")
+        chunk = file.read(_CHUNK)
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    fields = dict(pairs)
+    if len(fields) < len(pairs):
+        [(key, _)] = Counter(key for key, _ in pairs).most_common(1)
+        raise Unreadable(f"has the key {key[:40]!r} twice, so it can be read in two ways.")
+    return fields
+
+
+def _not_whole(number: str) -> NoReturn:
+    raise Unreadable(f"holds {number[:40]}, but a Bobing export has only whole numbers.")
+
+
+def _is_deeper(value: object, levels: int) -> bool:
+    if not isinstance(value, dict | list):
+        return False
+    inner = value.values() if isinstance(value, dict) else value
+    return levels == 0 or any(_is_deeper(item, levels - 1) for item in inner)

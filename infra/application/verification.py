@@ -1,0 +1,172 @@
+"""The verdict on a log: its entries, its seal, and whether anything vouches for them."""
+
+import re
+from collections.abc import Callable, Collection, Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+import msgspec
+
+from domain.log.chain import UnknownFormat
+from domain.room.audit import Auditor, Unsound
+from domain.room.entries import Record, read_record
+from domain.room.state import Room
+from infra.application.export_file import Line
+from infra.errors import Unreadable
+from infra.keys.seals import Seal, read_seal
+
+Verdict = Literal["sound", "unsound", "consistent"]
+Voucher = Literal["key", "hash", "service"]
+Track = Callable[[Sequence[Record]], Iterable[Record]]
+
+
+class Fault(Exception):
+    """Why a log is unsound. `seq` is None if no one entry is to blame."""
+
+    def __init__(self, seq: int | None, reason: str) -> None:
+        super().__init__(f"Seq {seq}: {reason}" if seq else reason)
+        self.seq = seq
+        self.reason = reason
+
+
+class StoredHead(NamedTuple):
+    """What stands in for the seal of a log read in place: its room's row, and the listed keys."""
+
+    room: str
+    version: int
+    hash: str
+    keys: Collection[str]
+
+
+@dataclass(frozen=True)
+class Trust:
+    """What is known from outside the log. Without any of it, a forger could have made the whole."""
+
+    keys: Collection[str] = ()
+    hash: str | None = None
+    from_service: bool = False
+    stored: StoredHead | None = None
+
+
+@dataclass
+class Findings:
+    """`records` and `games` go as far as the log is sound. Each game is the room as it left it."""
+
+    records: list[Record] = field(default_factory=list)
+    games: dict[int, Room] = field(default_factory=dict)
+    commands: int = 0
+    proofs: int = 0
+    seal: Seal | None = None
+    fault: Fault | None = None
+    vouchers: list[Voucher] = field(default_factory=list)
+    hash_seq: int | None = None
+
+    @property
+    def room(self) -> Room | None:
+        return next(reversed(self.games.values()), None)
+
+    @property
+    def verdict(self) -> Verdict:
+        if self.fault:
+            return "unsound"
+        return "sound" if self.vouchers else "consistent"
+
+
+def verify(lines: Sequence[Line], trust: Trust, track: Track = iter) -> Findings:
+    """Raises Unreadable. `track` wraps the slow loop, for a progress bar."""
+    findings = Findings()
+    entry_count = next((at for at, line in enumerate(lines) if line.is_seal), len(lines))
+    records, misshapen = _read_records(lines[:entry_count])
+    try:
+        room = _audit(track(records), misshapen, findings)
+        if trust.stored:
+            _check_head("The room's row", trust.stored, room)
+        else:
+            findings.seal = _read_last_line(lines[entry_count:])
+            _check_head("The seal", findings.seal, room)
+        _find_vouchers(trust, findings)
+    except Fault as fault:
+        findings.fault = fault
+    return findings
+
+
+def _read_records(lines: Sequence[Line]) -> tuple[list[Record], Fault | None]:
+    """Return the entries before the first misshapen one, and what is wrong with that."""
+    records: list[Record] = []
+    for line in lines:
+        try:
+            records.append(read_record(line.text))
+        except UnknownFormat as unknown:
+            raise Unreadable(f"needs a newer Bobing: {unknown}.", line.number) from None
+        except msgspec.DecodeError as error:
+            return records, Fault(len(records) + 1, f"no entry has this form: {_plainly(error)}")
+    return records, None
+
+
+def _plainly(error: Exception) -> str:
+    """A pattern tells a player nothing, and the field's name is enough to find it by."""
+    return re.sub(r"Expected `str` matching regex '.*'", "Text in the wrong format", str(error))
+
+
+def _audit(records: Iterable[Record], misshapen: Fault | None, findings: Findings) -> Room:
+    auditor = Auditor()
+    command: list[Record] = []
+    try:
+        for record in records:
+            auditor.check(record)
+            command.append(record)
+            if auditor.commands > findings.commands:
+                room = auditor.finish()  # Between commands, this only hands over the room.
+                findings.games[room.game] = room
+                findings.records += command
+                findings.commands, findings.proofs, command = auditor.commands, auditor.proofs, []
+        if misshapen:
+            raise misshapen
+        return auditor.finish()
+    except Unsound as unsound:
+        raise Fault(unsound.seq, unsound.reason) from None
+
+
+def _read_last_line(rest: Sequence[Line]) -> Seal:
+    if not rest:
+        raise Fault(None, "There is no seal, so the end may have been cut off or taken away")
+    if len(rest) > 1:
+        raise Fault(None, f"The file goes on after its seal, at line {rest[1].number}")
+    try:
+        return read_seal(msgspec.json.decode(rest[0].text)["seal"])
+    except (ValueError, msgspec.DecodeError) as error:
+        raise Fault(None, f"The seal is broken: {_plainly(error)}") from None
+
+
+def _check_head(witness: str, head: Seal | StoredHead, room: Room) -> None:
+    ends = f"{witness.lower()} says that the log ends at seq {head.version}"
+    if head.room != room.id:
+        raise Fault(None, f"{witness} belongs to another room")
+    if head.version > room.version:
+        raise Fault(room.version + 1, f"it is missing: {ends}")
+    if head.version < room.version:
+        raise Fault(max(head.version, 0) + 1, f"it was added: {ends}")
+    if head.hash != room.hash:
+        raise Fault(None, f"{witness} was made for other entries, so these have been rewritten")
+
+
+def _find_vouchers(trust: Trust, findings: Findings) -> None:
+    vouchers: list[Voucher] = []
+    if trust.keys:
+        if findings.seal and findings.seal.key not in trust.keys:
+            raise Fault(None, f"It was sealed with another key: {findings.seal.key}")
+        if trust.stored and set(trust.keys).isdisjoint(trust.stored.keys):
+            raise Fault(None, "The key given is not one of this service's")
+        vouchers.append("key")
+    if trust.hash:
+        seqs = (record.entry.seq for record in findings.records if record.entry.hash == trust.hash)
+        findings.hash_seq = next(seqs, None)
+        if findings.hash_seq is None:
+            raise Fault(
+                None, "No entry has the hash given: this is another history, or part of one"
+            )
+        if findings.hash_seq == len(findings.records):
+            vouchers.append("hash")
+    if trust.from_service:
+        vouchers.append("service")
+    findings.vouchers = vouchers

@@ -1,0 +1,1 @@
+"""Logs in memory, and their subscribers."""

@@ -1,0 +1,124 @@
+"""Keeps watched rooms abreast of their logs, whichever process writes to them.
+
+A notification is only a hint to read the log. Hints can be lost, so every watched room is also
+compared with its head on a timer.
+"""
+
+import asyncio
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from typing import Final
+
+from domain.refusals import Refusal
+from infra import metrics
+from infra.errors import Unavailable
+from infra.live.feed import Feed
+from infra.live.live_room import LiveRoom
+from infra.live.room_cache import RoomCache
+from infra.store.log_store import LogStore
+from infra.tasks import SingleFlight, Tasks
+
+COMPARE_INTERVAL: Final = 5.0
+# Subscribers who are catching up take turns, leaving the other connections to commands.
+_READERS: Final = 2
+
+
+class Full(Unavailable):
+    """This process has all the subscribers it may."""
+
+
+class Hub:
+    def __init__(
+        self, store: LogStore, cache: RoomCache, *, capacity: int, heartbeat_interval: float
+    ) -> None:
+        self.draining = False
+        self._store = store
+        self._cache = cache
+        self._capacity = capacity
+        self._heartbeat_interval = heartbeat_interval
+        self._subscribers = 0
+        self._watched: dict[str, LiveRoom] = {}
+        # For each room being refreshed: whether another hint has come since that began.
+        self._hinted_again: dict[LiveRoom, bool] = {}
+        self._readers = asyncio.Semaphore(_READERS)
+        self._reads: SingleFlight[list[bytes]] = SingleFlight()
+        self._tasks = Tasks()
+
+    @contextmanager
+    def watch(self, live: LiveRoom) -> Iterator[Feed]:
+        """Subscribe to a room. Confirm it afterwards, so that nothing falls in between."""
+        if self._subscribers >= self._capacity:
+            raise Full("Too many screens are watching.")
+        if live.feed is None:
+            live.feed = Feed(self._heartbeat_interval)
+            self._watched[live.state.id] = live
+        feed = live.feed
+        self._count(feed, +1)
+        try:
+            yield feed
+        finally:
+            self._count(feed, -1)
+            if not feed.subscribers:
+                feed.close()
+                live.feed = None
+                if self._watched.get(live.state.id) is live:
+                    del self._watched[live.state.id]
+
+    async def read(self, live: LiveRoom, *, after: int, most: int) -> list[bytes]:
+        """Return the entries after a cursor, up to the room's present version at most."""
+        version = live.state.version
+        if after >= version:
+            return []
+        if live.feed and (buffered := live.feed.last(version - after)):
+            return buffered[:most]
+        through = min(after + most, version)
+        # Keyed by hash too, so that nobody joins a read from before a restore.
+        lines = await self._reads.share(
+            (live.state.hash, after, through), lambda: self._read_log(live, after, through)
+        )
+        if len(lines) < through - after:
+            await self._cache.confirm(live)
+            raise Unavailable("The room's log changed while it was being read.")
+        return lines
+
+    def hint(self, room_ids: Iterable[str]) -> None:
+        for room_id in room_ids:
+            if live := self._watched.get(room_id):
+                refreshing = live in self._hinted_again
+                self._hinted_again[live] = True
+                if not refreshing:
+                    self._tasks.spawn(self._refresh(live))
+
+    async def compare(self) -> None:
+        with suppress(Unavailable):
+            outdated = await self._cache.outdated(list(self._watched.values()))
+            self.hint(live.state.id for live in outdated)
+
+    def drain(self) -> None:
+        """Tell every subscriber to go and reconnect, as this process is stopping."""
+        self.draining = True
+        for live in self._watched.values():
+            if live.feed:
+                live.feed.stir()
+
+    async def close(self) -> None:
+        await self._tasks.stop()
+
+    def _count(self, feed: Feed, step: int) -> None:
+        feed.subscribers += step
+        self._subscribers += step
+        metrics.OPEN_STREAMS.set(self._subscribers)
+
+    async def _read_log(self, live: LiveRoom, after: int, through: int) -> list[bytes]:
+        async with self._readers:
+            return await self._store.read(live.state.id, after=after, through=through)
+
+    async def _refresh(self, live: LiveRoom) -> None:
+        try:
+            while self._hinted_again[live]:
+                self._hinted_again[live] = False
+                await self._cache.confirm(live)
+        except (Refusal, Unavailable):
+            pass  # A room that has gone has told its feed. Anything else, `compare` tries again.
+        finally:
+            del self._hinted_again[live]

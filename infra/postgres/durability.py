@@ -1,0 +1,21 @@
+"""A reply promises that its command is on disk. Only a Postgres set up for that can keep it."""
+
+import structlog
+from sqlalchemy import Connection, func, select
+
+from infra.postgres.migrations import in_transaction
+
+log = structlog.get_logger()
+
+
+async def warn_unless_durable(dsn: str) -> None:
+    for setting in await in_transaction(dsn, _switched_off):
+        log.warning("a crash of Postgres may lose acknowledged rolls", setting=setting, value="off")
+
+
+def _switched_off(connection: Connection) -> list[str]:
+    return [
+        setting
+        for setting in ("fsync", "synchronous_commit")
+        if connection.scalar(select(func.current_setting(setting))) == "off"
+    ]

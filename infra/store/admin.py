@@ -1,0 +1,106 @@
+"""The operator's reach: every room that still has rows, even if the API says that it has gone."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from datetime import datetime, timedelta
+from typing import Any, Final, Literal
+from uuid import UUID
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+from sqlalchemy import ColumnElement, Row, case, delete, func, or_, select, update
+
+from infra.postgres.database import Database
+from infra.postgres.notifications import CHANNEL, announce
+from infra.postgres.tables import entries, is_live, rooms
+from infra.store.log_store import PAGE, LogStore
+
+# Finding titles reads through logs, and erasing deletes one. Both may be the very largest.
+_PATIENCE: Final = 120.0
+
+
+class StoredRoom(Struct, frozen=True):
+    id: str
+    code: str
+    version: int
+    hash: str
+    state: Literal["live", "deleted", "expired"]
+    expires_at: datetime
+    held_until: datetime | None
+    title: str | None
+
+
+# Within a name or a note, these quotes would be escaped.
+_changes_settings = entries.c.line.bool_op("LIKE")(b'%"type":"SettingsChanged"%')
+_latest_settings = (
+    select(entries.c.line)
+    .where(entries.c.room_id == rooms.c.id, or_(entries.c.seq == 1, _changes_settings))
+    .order_by(entries.c.seq.desc())
+    .limit(1)
+)
+_ROOMS: Final = select(
+    rooms.c.id,
+    rooms.c.code,
+    rooms.c.version,
+    rooms.c.head,
+    case((is_live, "live"), (rooms.c.deleted_at.is_not(None), "deleted"), else_="expired"),
+    rooms.c.expires_at,
+    case((rooms.c.held_until > func.now(), rooms.c.held_until)),
+    _latest_settings.scalar_subquery(),
+)
+
+
+class StoredRooms:
+    def __init__(self, database: Database, store: LogStore) -> None:
+        self._database = database
+        self._store = store
+
+    async def find(self, room: str | UUID) -> StoredRoom | None:
+        """Look a room up by its code or its id."""
+        wanted = rooms.c.id == str(room) if isinstance(room, UUID) else rooms.c.code == room
+        rows = await self._database.execute(_ROOMS.where(wanted), seconds=_PATIENCE)
+        return _stored_room(rows[0]) if rows else None
+
+    async def latest(self, limit: int, *, held_only: bool) -> tuple[Sequence[StoredRoom], int]:
+        """Return the rooms most lately played in, and how many there are in all."""
+        wanted: list[ColumnElement[bool]] = [rooms.c.held_until > func.now()] if held_only else []
+        newest = _ROOMS.where(*wanted).order_by(rooms.c.expires_at.desc()).limit(limit)
+        rows = await self._database.execute(newest, seconds=_PATIENCE)
+        [(total,)] = await self._database.query(select(func.count(rooms.c.id)).where(*wanted))
+        return [_stored_room(row) for row in rows], total
+
+    async def log(self, room: StoredRoom) -> list[bytes]:
+        """Return whatever entries are there. If some are missing, that is for verify to say."""
+        lines = []
+        for after in range(0, room.version, PAGE):
+            through = min(after + PAGE, room.version)
+            lines += await self._store.read(room.id, after=after, through=through)
+        return lines
+
+    async def hold(self, room: StoredRoom, period: timedelta | None) -> StoredRoom | None:
+        """Keep the room from the sweep for a period from now or, given None, no longer."""
+        until = None if period is None else func.now() + period
+        holding = update(rooms).filter_by(id=room.id).values(held_until=until)
+        rows = await self._database.query(holding.returning(rooms.c.held_until))
+        return replace(room, held_until=rows[0][0]) if rows else None
+
+    async def erase(self, room: StoredRoom) -> None:
+        """Delete the room with all that belongs to it, and tell its watchers."""
+        news = func.pg_notify(CHANNEL, announce([room.id]))
+        erasing = delete(rooms).filter_by(id=room.id).returning(news)
+        await self._database.execute(erasing, seconds=_PATIENCE)
+
+
+def _stored_room(row: Row[*tuple[Any, ...]]) -> StoredRoom:
+    fields: list[Any] = [*row[:-1], _title_in(row[-1])]
+    return StoredRoom(*fields)
+
+
+def _title_in(line: bytes | None) -> str | None:
+    """Read loosely, so that an entry that is damaged, or from a later release, hides no room."""
+    with suppress(msgspec.DecodeError, UnicodeError):
+        match msgspec.json.decode(line or b""):
+            case {"event": {"settings": {"title": str(title)}}}:
+                return title
+    return None

@@ -1,0 +1,48 @@
+"""Deleting the rows of expired rooms. The routes already treat those rooms as gone."""
+
+import asyncio
+import time
+from typing import Final
+
+from sqlalchemy import Text, any_, delete, func, literal, or_, select
+
+from infra import metrics
+from infra.postgres.database import Database
+from infra.postgres.notifications import CHANNEL, announce
+from infra.postgres.tables import rooms
+
+_BATCH: Final = 25
+# A batch of the very largest logs takes far longer than any other statement.
+_BATCH_TIMEOUT: Final = 120.0
+
+# An append locks its room's row, so each skips what the other has, as other sweepers do.
+_due = (
+    select(rooms.c.id)
+    .where(rooms.c.expires_at <= func.now())
+    .where(or_(rooms.c.held_until.is_(None), rooms.c.held_until <= func.now()))
+    .limit(_BATCH)
+    .with_for_update(skip_locked=True)
+)
+_swept = (
+    delete(rooms)
+    .where(rooms.c.id == any_(func.array(_due.scalar_subquery())))
+    .returning(rooms.c.id)
+    .cte("swept")
+)
+_news = literal(f"{announce([])} ") + func.string_agg(_swept.c.id.cast(Text), " ")
+_SWEEP: Final = select(func.count(), func.pg_notify(CHANNEL, _news)).having(func.count() > 0)
+
+
+async def sweep(database: Database) -> int:
+    """Delete every room that is due, with all that belongs to it. Return how many."""
+    total = 0
+    while True:
+        started = time.monotonic()
+        rows = await database.execute(_SWEEP, seconds=_BATCH_TIMEOUT)
+        count: int = rows[0][0] if rows else 0
+        metrics.EXPIRED_ROOMS.inc(count)
+        total += count
+        if count < _BATCH:
+            return total
+        # Resting as long as the batch took leaves play most of the database.
+        await asyncio.sleep(time.monotonic() - started)

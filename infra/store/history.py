@@ -1,0 +1,44 @@
+"""State rebuilt from stored entries."""
+
+from collections.abc import Iterable
+
+from domain.log.chain import UnknownFormat
+from domain.room.entries import Record, read_record
+from domain.room.evolve import replay
+from domain.room.state import Room
+from infra.errors import Unavailable
+from infra.store.log_store import PAGE, LogStore
+
+
+def read_records(lines: Iterable[bytes]) -> list[Record]:
+    try:
+        return [read_record(line) for line in lines]
+    except UnknownFormat as unknown:
+        # During an upgrade, a retry may reach a process that does know it.
+        raise Unavailable(f"A newer server has written to this room: {unknown}.") from unknown
+
+
+async def load(store: LogStore, room_id: str, version: int) -> Room:
+    """Return the room just after the command that wrote the entry at `version`."""
+    room = None
+    through = version
+    async for lines in store.pages(room_id, through=version):
+        records = read_records(lines)
+        room = replay(records, room)
+        through = records[-1].entry.through
+    if through > version:
+        rest = await store.read(room_id, after=version, through=through)
+        room = replay(read_records(rest), room)
+    if room is None or room.version != through:
+        raise Unavailable("The room's log went away while it was being read.")
+    return room
+
+
+async def commands_after(store: LogStore, room: Room) -> list[Record] | None:
+    """Return a page of the whole commands that follow a state, or None if the log has lost it."""
+    lines = await store.read(room.id, after=room.version - 1, through=room.version + PAGE)
+    records = read_records(lines)
+    if not records or records[0].entry.hash != room.hash:
+        return None
+    last = records[-1].entry.seq
+    return [record for record in records[1:] if record.entry.through <= last]

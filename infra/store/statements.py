@@ -1,0 +1,158 @@
+"""The log store's SQL. Each statement is a whole transaction, and one round trip."""
+
+from typing import Any
+
+from sqlalchemy import (
+    BindParameter,
+    DateTime,
+    Insert,
+    Integer,
+    LargeBinary,
+    Select,
+    Table,
+    TableValuedAlias,
+    Text,
+    Uuid,
+    any_,
+    bindparam,
+    delete,
+    func,
+    insert,
+    select,
+    update,
+)
+from sqlalchemy.dialects.postgresql import ARRAY
+from sqlalchemy.sql.selectable import CTE
+from sqlalchemy.types import TypeEngine
+
+from infra.postgres.notifications import CHANNEL
+from infra.postgres.tables import command_keys, entries, is_live, opening_keys, rooms
+
+_ID = Uuid(as_uuid=False)
+
+
+def _array(name: str, of: TypeEngine[Any]) -> BindParameter[Any]:
+    return bindparam(name, type_=ARRAY(of, dimensions=1))
+
+
+def _rows(name: str, **columns: TypeEngine[Any]) -> TableValuedAlias:
+    """A table passed as one array parameter for each column, called `<name>_<column>`."""
+    arrays = [_array(f"{name}_{column}", of) for column, of in columns.items()]
+    return func.unnest(*arrays).table_valued(*columns).render_derived(name)
+
+
+def _insert_for(winners: CTE, table: Table, rows: TableValuedAlias) -> CTE:
+    theirs = select(rows).where(rows.c.room_id.in_(select(winners.c.id)))
+    return insert(table).from_select(rows.c.keys(), theirs).cte(f"new_{table.name}")
+
+
+_entry_rows = _rows("entry", room_id=_ID, seq=Integer(), line=LargeBinary())
+_key_rows = _rows(
+    "receipt",
+    room_id=_ID,
+    key=LargeBinary(),
+    fingerprint=LargeBinary(),
+    first_seq=Integer(),
+    last_seq=Integer(),
+)
+_notify = func.pg_notify(CHANNEL, bindparam("news", type_=Text))
+
+
+def _append() -> Select[Any, Any]:
+    """Append to many rooms at once, and return the ids of those whose guards held."""
+    moves = _rows(
+        "move",
+        room_id=_ID,
+        expected_head=Text(),
+        key=LargeBinary(),
+        version=Integer(),
+        head=Text(),
+        expires_at=DateTime(timezone=True),
+    )
+    earlier_use = select(command_keys.c.last_seq).where(
+        command_keys.c.room_id == moves.c.room_id, command_keys.c.key == moves.c.key
+    )
+    # Guarded by hash, as a version can recur after a restore. Skipping a locked row makes it a
+    # lost race, where waiting for it would let two processes' batches deadlock.
+    free = (
+        select(rooms.c.id, moves.c.version, moves.c.head, moves.c.expires_at)
+        .join_from(moves, rooms, rooms.c.id == moves.c.room_id)
+        .where(rooms.c.head == moves.c.expected_head, is_live)
+        .where(earlier_use.scalar_subquery().is_(None))
+        .with_for_update(key_share=True, skip_locked=True, of=rooms)
+        .cte("free")
+    )
+    moved = (
+        update(rooms)
+        .where(rooms.c.id == free.c.id)
+        .values(version=free.c.version, head=free.c.head, expires_at=free.c.expires_at)
+        .returning(rooms.c.id)
+        .cte("moved")
+    )
+    # One notification for the whole batch: commits that notify all queue for the same lock.
+    return select(func.array_agg(moved.c.id.cast(Text)), _notify).add_cte(
+        _insert_for(moved, entries, _entry_rows), _insert_for(moved, command_keys, _key_rows)
+    )
+
+
+def _create() -> Select[Any]:
+    given = ("id", "code", "secret", "version", "head", "expires_at")
+    new_room: Insert = insert(rooms).values({name: bindparam(f"room_{name}") for name in given})
+    opened = new_room.returning(rooms.c.id).cte("opened")
+    return select(opened.c.id).add_cte(
+        _insert_for(opened, entries, _entry_rows), _insert_for(opened, opening_keys, _key_rows)
+    )
+
+
+def _find_opening() -> Select[*tuple[Any, ...]]:
+    this_key = (opening_keys.c.key == bindparam("wanted"), opening_keys.c.room_id == rooms.c.id)
+    # A key is remembered for as long as its room lives, and is then free to open another.
+    outlived = delete(opening_keys).where(*this_key, ~is_live).cte("outlived")
+    keys = opening_keys.c
+    found = select(rooms.c.code, keys.fingerprint, keys.first_seq, keys.last_seq)
+    return found.where(*this_key, is_live).add_cte(outlived)
+
+
+APPEND = _append()
+CREATE = _create()
+FIND_OPENING = _find_opening()
+
+FIND_RECEIPT = select(
+    command_keys.c.fingerprint, command_keys.c.first_seq, command_keys.c.last_seq
+).where(command_keys.c.room_id == bindparam("room"), command_keys.c.key == bindparam("wanted"))
+
+HEADS = select(
+    rooms.c.code,
+    rooms.c.id,
+    rooms.c.secret,
+    rooms.c.version,
+    rooms.c.head,
+    rooms.c.expires_at,
+    rooms.c.deleted_at.is_not(None),
+    is_live,
+).where(rooms.c.code == any_(_array("codes", Text())))
+
+# Waits for an append that began in time, and will extend the room's life. Of the two kinds of
+# writer, only a sweep's lock excludes KEY SHARE, so a room that is being swept is left out instead.
+_not_being_swept = HEADS.with_only_columns(rooms.c.id).with_for_update(
+    read=True, key_share=True, skip_locked=True
+)
+SETTLED_HEADS = HEADS.where(rooms.c.id.in_(_not_being_swept.correlate(None))).with_for_update(
+    read=True
+)
+
+READ = (
+    select(entries.c.line)
+    .where(entries.c.room_id == bindparam("room"))
+    .where(entries.c.seq > bindparam("after"), entries.c.seq <= bindparam("through"))
+    .order_by(entries.c.seq)
+)
+
+# Succeeds again if repeated, as it is when its acknowledgement is lost.
+DELETE = (
+    update(rooms)
+    .where(rooms.c.id == bindparam("room"), rooms.c.head == bindparam("expected_head"))
+    .where(rooms.c.expires_at > func.now())
+    .values(deleted_at=func.coalesce(rooms.c.deleted_at, func.now()))
+    .returning(_notify)
+)

@@ -1,0 +1,269 @@
+"""A state machine that plays whole evenings: any command, by anyone, under any rules.
+
+To hunt for longer, with fresh randomness: BOBING_TEST_EVENINGS=5000 pytest --timeout=0 THIS_FILE
+Add -rP to see how often each event, ending and refusal was reached.
+"""
+
+import hashlib
+import json
+import os
+from collections import Counter
+from random import Random
+from typing import get_args
+
+import rfc8785
+from hypothesis import settings
+from hypothesis import strategies as st
+from hypothesis.stateful import (
+    RuleBasedStateMachine,
+    initialize,
+    precondition,
+    rule,
+    run_state_machine_as_test,
+)
+
+from domain.refusals import Refusal
+from domain.room import commands as c
+from domain.room import events as e
+from domain.room.commands import GUEST, HOST, OPERATOR
+from domain.room.entries import read_record
+from domain.room.evolve import evolve
+from domain.rules.dice import parse_dice
+from domain.rules.prizes import PRIZES
+from domain.rules.switches import RULESETS
+from tests.domain import invariants
+from tests.domain.strategies import house_rules, repeatable
+from tests.domain.table import Table, audit, kinds, only, patch
+
+# Loaded, so that a few throws are enough for ties, sweeps and a cleared table.
+LOADED_DICE = [
+    *["411235"] * 8,
+    *["441235", "441235", "222244", "333341", "112235", "123456", "444222"],
+    *["444461", "444452", "444411", "555554", "222221", "444443", "111111", "444444", "444444"],
+]
+NAMES = ["Mei", "MEI", "阿明", "Lola", "👵🏽", 'Ben "\\" Tan', "Niño"]
+PRESENCES = [None, "active", "away"]
+
+# Drawn as plain numbers and resolved against the room, so that most commands make sense.
+picks = st.integers(0, 59)
+notes = st.sampled_from([None, "Mistyped", "掉了 🎲"])
+rulesets = st.sampled_from(list(RULESETS))
+counts = st.integers(0, 2)
+small_stocks = st.builds(
+    only, one_red=st.integers(1, 2), two_reds=st.integers(0, 1), top=st.integers(1, 3)
+)
+patches = st.one_of(
+    st.builds(patch, stock=st.dictionaries(st.sampled_from(PRIZES), counts, max_size=2)),
+    st.builds(patch, ruleset=rulesets, rules=st.none() | house_rules()),
+    st.builds(patch, title=notes, labels=st.fixed_dictionaries({"top": notes})),
+    st.builds(patch, dice_mode=st.sampled_from(["either", "online", "real"])),
+    st.builds(patch, who_rolls=st.sampled_from(["anyone", "own_seat"]), locked=st.booleans()),
+)
+
+
+def among(options, pick):
+    return options[pick % len(options)]
+
+
+def while_(*statuses):
+    return precondition(lambda self: self.table.room.status in statuses)
+
+
+class Evening(RuleBasedStateMachine):
+    def __init__(self, reached):
+        super().__init__()
+        self.reached = reached
+        self.table = None
+
+    @initialize(
+        seats=st.integers(1, 4),
+        ruleset=rulesets,
+        rules=st.none() | house_rules(),
+        stock=small_stocks,
+        seed=st.integers(),
+    )
+    def open(self, seats, seed, **chosen):
+        self.table = Table(*["Mei", "阿明", "Cora", "Dennis"][:seats], **chosen)
+        self.rooms = {self.table.room.version: self.table.room}
+        self.play_on(seed)
+
+    @while_("playing")
+    @rule(throws=st.lists(st.sampled_from(LOADED_DICE), min_size=1, max_size=5))
+    def roll(self, throws):
+        for dice in throws:
+            self.attempt(c.RollReal(parse_dice(dice)))
+
+    @while_("playing")
+    @rule(pick=picks, note=notes, who=picks)
+    def use_the_turn_another_way(self, pick, note, who):
+        online = c.RollOnline(self.table.proof(f'"\\ {pick}'))
+        self.attempt(among([online, c.Void(note), c.Skip()], pick), self.caller(who))
+
+    @while_("playing", "finished")
+    @rule(times=st.integers(1, 3), note=notes)
+    def undo(self, times, note):
+        for _ in range(times):
+            throw = self.table.room.last_throw
+            self.attempt(c.Undo(throw.seq if throw else 1, note))
+
+    @while_("playing", "finished")
+    @rule(pick=picks, receiver=picks, count=st.integers(1, 2), note=notes)
+    def give(self, pick, receiver, count, note):
+        held = [
+            (p.id, prize) for p in self.table.room.players for prize in PRIZES if p.holds[prize]
+        ]
+        giver, prize = among(held or [("p1", "top")], pick)
+        self.attempt(c.Give(giver, self.player(receiver), prize, count, note))
+
+    @while_("finished")
+    @rule()
+    def resume(self):
+        self.attempt(c.Resume())
+
+    @rule()
+    def move_on(self):
+        onward = {"lobby": c.Start(), "playing": c.End(), "finished": c.Rematch()}
+        self.attempt(onward[self.table.room.status])
+
+    @rule(change=patches)
+    def change_settings(self, change):
+        self.attempt(c.ChangeSettings(change))
+
+    @rule(
+        pick=picks,
+        seat=picks,
+        name=st.sampled_from(NAMES),
+        status=st.sampled_from(PRESENCES),
+        who=picks,
+    )
+    def change_seats(self, pick, seat, name, status, who):
+        player, order = self.player(seat), [player.id for player in self.table.room.seated]
+        commands = [
+            c.Join(name, among([None, True, False], seat)),
+            c.ChangePlayer(player, status=status),
+            c.ChangePlayer(player, name, status),
+            c.Leave(player),
+            c.ClaimSeat(player),
+            c.ReleaseSeat(player),
+            c.Reorder((*order[seat % 3 :], *reversed(order[: seat % 3]))),
+        ]
+        self.attempt(among(commands, pick), self.caller(who))
+
+    @rule(pick=picks, seat=picks, who=picks)
+    def ask_out_of_place(self, pick, seat, who):
+        room, guards = self.table.room, {"player": self.player(seat), "turn": among([None, 1], who)}
+        commands = [
+            c.ReplaceHostToken(),
+            c.Start(),
+            c.End(),
+            c.Resume(),
+            c.Rematch(),
+            c.DeleteRoom(),
+        ]
+        commands += [c.Skip(**guards), c.RollReal((4,) * 6, **guards), c.Undo(room.version)]
+        self.attempt(among(commands, pick), self.caller(who))
+
+    @rule(seed=st.integers())
+    def play_on(self, seed):
+        """A stretch of likely commands, as Hypothesis on its own seldom gets far into a game."""
+        chance = Random(f"{seed} {self.table.room.hash}")
+        for _ in range(20):
+            pick, seat, who = (chance.randrange(60) for _ in range(3))
+            playing = self.table.room.status == "playing"
+            steps = [
+                (8 * playing, self.roll, [chance.choice(LOADED_DICE)]),
+                (2 * playing, self.use_the_turn_another_way, pick, None, who),
+                (4 * (not playing), self.resume),
+                (1 if playing else 3, self.move_on),
+                (2, self.undo, 1, None),
+                (3, self.give, pick, seat, 1, None),
+                (4, self.change_seats, pick, seat, among(NAMES, who), among(PRESENCES, who), 0),
+            ]
+            _, step, *arguments = chance.choices(steps, [weight for weight, *_ in steps])[0]
+            step(*arguments)
+
+    def player(self, pick):
+        return among([*self.table.seats, "p99"], pick)
+
+    def caller(self, pick):
+        claimed = [player.id for player in self.table.room.players if player.token]
+        return among([HOST, HOST, HOST, GUEST, *claimed, HOST, OPERATOR], pick)
+
+    def attempt(self, command, by=HOST):
+        table, before = self.table, self.table.room
+        try:
+            events = table.do(command, by)
+        except Refusal as refusal:
+            self.reached[f"{type(command).__name__} refused: {refusal.code}"] += 1
+            return
+        self.rooms[table.room.version] = table.room
+        self.reached.update(kinds(events) + list(milestones(before, events)))
+
+        invariants.events_come_in_order(events)
+        invariants.prizes_are_conserved(table)
+        invariants.the_turn_is_held_whenever_it_can_be(table)
+        invariants.the_standing_throws_explain_the_room(table)
+        invariants.the_host_can_finish_or_go_on(table)
+        if isinstance(command, c.UseTurn):
+            invariants.an_undo_would_restore(before, table)
+
+    def teardown(self):
+        """The stored bytes give every state that was live, a standard chain and a sound log."""
+        if self.table is None:
+            return
+        lines = [record.line for record in self.table.log]
+        room, head = None, ""
+        for line in lines:
+            entry = json.loads(line)
+            recorded = entry.pop("hash")
+            head = hashlib.sha256(head.encode() + rfc8785.dumps(entry)).hexdigest()
+            assert recorded == head
+            room = evolve(room, read_record(line))
+            assert self.rooms.get(entry["seq"]) == (
+                room if entry["seq"] == entry["through"] else None
+            )
+        assert audit(lines) == self.table.room
+
+
+def milestones(before, events):
+    for event in events:
+        match event:
+            case e.GameEnded():
+                yield f"ended by {event.reason}"
+            case e.GameResumed():
+                yield f"resumed after {before.ending.reason}"
+            case e.ThrowUndone() if before.ending:
+                yield f"undone through {before.ending.reason}"
+            case e.TurnChanged(player=None):
+                yield "nobody active"
+            case e.GameStarted():
+                yield "a later game"
+            case e.PrizeGiven() if before.ending:
+                yield "a gift after the game"
+
+
+def test_whatever_happens_at_a_table_the_game_holds_together():
+    reached = Counter()
+    hunt = int(os.environ.get("BOBING_TEST_EVENINGS", 0))
+    effort = settings(
+        repeatable, max_examples=hunt or 100, stateful_step_count=25, derandomize=not hunt
+    )
+
+    run_state_machine_as_test(lambda: Evening(reached), settings=effort)
+
+    print(*sorted(reached.items()), sep="\n")
+    assert set(reached) >= {
+        *(event.__name__ for event in get_args(e.Event) if event is not e.RoomOpened),
+        *(
+            f"{what} {reason}"
+            for what in ("ended by", "resumed after")
+            for reason in ("cleared", "sweep", "host")
+        ),
+        "undone through cleared",
+        "undone through sweep",
+        "nobody active",
+        "a later game",
+        "a gift after the game",
+        "Undo refused: prize_not_held",
+        "Resume refused: nothing_to_resume",
+    }
