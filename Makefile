@@ -1,5 +1,6 @@
 PYTHON ?= python3
 JOBS ?= 2
+OTHER_PYTHON ?= 3.13
 
 # Use the uv on PATH if it works (a version manager's shim may not), or else get our own.
 LOCAL_UV := .tools/bin/uv
@@ -13,7 +14,7 @@ unexport VIRTUAL_ENV
 SYNC := $(UV) sync --frozen --inexact --extra postgres
 
 .DEFAULT_GOAL := help
-.PHONY: help run test lint format openapi chaos fuzz fuzz-files bench test-frontend dev-tools
+.PHONY: help run test lint format openapi chaos fuzz fuzz-files bench test-frontend test-verdicts dev-tools
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-14s %s\n", $$1, $$2 }' Makefile
@@ -25,6 +26,11 @@ run: $(NEEDS_UV) ## Start the service; options go in ARGS, as in ARGS="--port 90
 
 test: dev-tools ## Run the tests, on a real Postgres
 	$(BIN)/pytest -n $(JOBS) --dist loadfile $(ARGS)
+
+# Unicode tables differ between Pythons, and a verdict on a log must not.
+test-verdicts: $(NEEDS_UV) ## Verify the released logs on another Python; name it in OTHER_PYTHON
+	UV_PROJECT_ENVIRONMENT=.tools/other-python $(UV) run --frozen --python $(OTHER_PYTHON) \
+		pytest tests/released/test_recorded_logs.py
 
 lint: dev-tools ## Check style, types, the direction of imports and the lock file
 	$(BIN)/ruff check

@@ -1,1 +1,1 @@
-"""The ways in: HTTP, the command line and the reference page."""
+"""The service's interfaces: HTTP, the command line and the reference page."""

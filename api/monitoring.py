@@ -1,46 +1,45 @@
 """Routes for load balancers and Prometheus."""
 
-import asyncio
-
 from litestar import get, route
+from litestar.di import NamedDependency
 from litestar.types import ASGIApp
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
-from sqlalchemy import select
 
-from api.http.call import Call
+from api.http.operation import Operation
 from api.http.responses import Content, json_content
 from infra import metrics
-from infra.errors import Unavailable
-from infra.postgres.database import Database
-from infra.postgres.tables import rooms
+from infra.application.health import Health
 
 
-@route("/healthz", http_method=["GET", "HEAD"])
+@route(
+    "/healthz",
+    http_method=["GET", "HEAD"],
+    operation=Operation("Service", "The process is running.", "Health"),
+)
 async def health() -> ASGIApp:
     """Check the process. This answers for as long as it runs, with or without its database."""
     return json_content({"status": "ok"})
 
 
-@route("/readyz", http_method=["GET", "HEAD"])
-async def readiness(request: Call) -> ASGIApp:
+@route(
+    "/readyz",
+    http_method=["GET", "HEAD"],
+    operation=Operation("Service", "It can take requests.", "Health", ("unavailable",)),
+)
+async def readiness(health: NamedDependency[Health]) -> ASGIApp:
     """Check readiness. This fails while the database is out of reach or the process is stopping."""
-    if request.services.hub.draining:
-        raise Unavailable("This server is stopping.")
-    await request.services.database.query(select(rooms.c.id).limit(0))
+    await health.require_ready()
     return json_content({"status": "ok"})
 
 
-@get("/metrics")
-async def prometheus_metrics(request: Call) -> ASGIApp:
+@get(
+    "/metrics",
+    operation=Operation("Service", "The metrics.", {"type": "string"}, media_type="text/plain"),
+)
+async def prometheus_metrics(health: NamedDependency[Health]) -> ASGIApp:
     """Read the metrics. They cover all of this server's workers, in the Prometheus text format."""
-    await take_readings(request.services.database)
+    await health.update_gauges()
     return Content(metrics.render(), media_type=CONTENT_TYPE_PLAIN_0_0_4.encode())
-
-
-async def take_readings(database: Database) -> None:
-    """Also run on a timer, since a scrape reaches only one of the workers."""
-    metrics.CONNECTIONS_IN_USE.set(database.connections_in_use)
-    metrics.TASKS.set(len(asyncio.all_tasks()))
 
 
 HANDLERS = [health, readiness, prometheus_metrics]

@@ -32,6 +32,7 @@ Code = Literal[
     "unavailable",
     "internal",
 ]
+"""What went wrong. `/problems/{code}` explains each."""
 
 
 class Refusal(Exception):

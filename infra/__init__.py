@@ -1,1 +1,1 @@
-"""What touches the world: Postgres, time, secrets and live delivery."""
+"""Everything with side effects: Postgres, time, secrets and live delivery."""

@@ -25,7 +25,7 @@ def _format(milliseconds: int) -> str:
     return f"{_date_and_time(milliseconds // 1000)}.{milliseconds % 1000:03}Z"
 
 
-# A roll needs three instants, and those of a busy server fall in the same few seconds.
+# strftime is slow, and a busy server formats the same few seconds over and over.
 @lru_cache(maxsize=16)
 def _date_and_time(second: int) -> str:
     return datetime.fromtimestamp(second, UTC).strftime("%Y-%m-%dT%H:%M:%S")

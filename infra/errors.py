@@ -1,16 +1,16 @@
-"""Faults of the surroundings, as opposed to refusals by the game."""
+"""Errors caused by the environment or the input files, as opposed to refusals by the game."""
 
 
 class SetupError(Exception):
-    """Something the operator must put right. The message is one line that says what and how."""
+    """A problem for the operator to fix. The message is one line that says what to do."""
 
 
 class Unavailable(Exception):
-    """The work can't be done now, or there is no telling whether it was. A retry may succeed."""
+    """The work can't be done now, or its outcome is unknown. A retry may succeed."""
 
 
 class Unreadable(Exception):
-    """There is no telling whether this is a sound log, or a log at all."""
+    """The source can't be read as a log, so there is no verdict on it."""
 
     def __init__(self, cause: str, line: int | None = None) -> None:
         super().__init__(f"Line {line} {cause}" if line else cause)

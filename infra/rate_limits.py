@@ -25,8 +25,8 @@ OPENINGS: Final = Rate(1_000, 1, "Too many rooms have been opened from your netw
 READS: Final = Rate(10_000, 1_000, "Too many requests are coming from your network.")
 STREAMS_PER_ADDRESS: Final = 2_000
 
-# Forgetting the idlest bucket only refills it.
-_MOST_BUCKETS: Final = 50_000
+# Past this, the least recently used bucket is dropped, which is the same as refilling it.
+_MAX_BUCKETS: Final = 50_000
 
 
 class RateLimited(Refusal):
@@ -39,33 +39,33 @@ class RateLimits:
     def __init__(self, *, enabled: bool) -> None:
         self._enabled = enabled
         # When each bucket will be full again. That one number is a bucket's whole state.
-        self._full_at: LRUCache[tuple[Rate, str], float] = LRUCache(_MOST_BUCKETS)
+        self._full_at: LRUCache[tuple[Rate, str], float] = LRUCache(_MAX_BUCKETS)
         self._streams: Counter[str] = Counter()
 
     def charge_command(self, room_id: str, *, by_host: bool) -> None:
-        """The host has a bucket apart, so that a guest's flood can't stop them locking the room."""
+        """The host has a separate bucket, so a guest's flood can't stop them locking the room."""
         if self._enabled:
             self._charge(COMMANDS, f"{room_id} host" if by_host else room_id, 1)
 
     def charge_address(self, rate: Rate, address: str, cost: int = 1) -> None:
         if self._enabled:
-            self._charge(rate, _subscriber_line(address), cost)
+            self._charge(rate, _network_key(address), cost)
 
     @contextmanager
     def stream(self, address: str) -> Iterator[None]:
-        line = _subscriber_line(address)
-        if self._enabled and self._streams[line] >= STREAMS_PER_ADDRESS:
+        network = _network_key(address)
+        if self._enabled and self._streams[network] >= STREAMS_PER_ADDRESS:
             raise RateLimited("Too many screens on your network are watching.", retry_after=5)
-        self._streams[line] += 1
+        self._streams[network] += 1
         try:
             yield
         finally:
-            self._streams[line] -= 1
-            if not self._streams[line]:
-                del self._streams[line]
+            self._streams[network] -= 1
+            if not self._streams[network]:
+                del self._streams[network]
 
     def forget_full_buckets(self) -> None:
-        """So that no address or room id is kept for longer than it matters."""
+        """Drop buckets that have refilled, so that addresses aren't kept longer than needed."""
         now = time.monotonic()
         for key in [key for key, full_at in self._full_at.items() if full_at <= now]:
             del self._full_at[key]
@@ -79,8 +79,8 @@ class RateLimits:
         self._full_at[rate, who] = full_at
 
 
-def _subscriber_line(address: str) -> str:
-    """One IPv6 customer has a whole /64 to pick addresses from."""
+def _network_key(address: str) -> str:
+    """Group IPv6 addresses by their /64 network, since one customer controls all of it."""
     if ":" not in address:
         return address[:64]
     try:

@@ -1,4 +1,4 @@
-"""Work that belongs to the process rather than to the request that set it off."""
+"""Work that belongs to the process rather than to the request that started it."""
 
 import asyncio
 from collections.abc import Callable, Coroutine, Hashable
@@ -21,7 +21,7 @@ class Tasks:
         """Start work that nobody waits for. A failure is logged."""
         self._start(work).add_done_callback(_log_failure)
 
-    async def shelter(self, work: Coroutine[Any, Any, T]) -> T:
+    async def shield(self, work: Coroutine[Any, Any, T]) -> T:
         """Wait for work that goes on even if the caller is cancelled."""
         return await asyncio.shield(self._start(work))
 

@@ -21,8 +21,8 @@ _TABLE: Final = {
     "rules": {"until_champion": True},
     "start": True,
 }
-# Whoever is watching may throw, end the game or send everyone away between our read and our roll.
-_OVERTAKEN: Final = ("stale_turn", "wrong_status", "no_players")
+# Refusals to ignore: a viewer may throw, end the game or mark everyone away just before our roll.
+_LOST_RACE: Final = ("stale_turn", "wrong_status", "no_players")
 _PAUSE_WITH_NOBODY_ACTIVE: Final = 1.0
 
 
@@ -75,7 +75,7 @@ def _play(server: "httpx.Client", url: str, pace: float) -> None:
             time.sleep(_PAUSE_WITH_NOBODY_ACTIVE)
             continue
         throw = {"turn": room["turn"]["id"], "entropy": secrets.token_hex(16)}
-        if reply := _read(server.post(f"{path}/rolls", json=throw), unless=_OVERTAKEN):
+        if reply := _read(server.post(f"{path}/rolls", json=throw), unless=_LOST_RACE):
             roll = reply["entries"][0]["event"]
             dice = " ".join(map(str, roll["dice"]))
             hand = HAND_NAMES[roll["hand"]].en if roll["hand"] in HAND_NAMES else roll["hand"]
@@ -85,7 +85,7 @@ def _play(server: "httpx.Client", url: str, pace: float) -> None:
 
 
 def _read(response: "httpx.Response", unless: tuple[str, ...] = ()) -> Any:
-    """Return the reply, or None for a problem that is no reason to stop."""
+    """Return the reply, or None for a problem listed in `unless`."""
     try:
         body = response.json()
     except ValueError:

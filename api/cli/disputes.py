@@ -11,7 +11,7 @@ import rich_click as click
 from api.cli.service import json_option
 from api.cli.terminal import (
     complain,
-    no_accidental_verdict,
+    crashes_exit_with_2,
     plain,
     progress_bar,
     show,
@@ -31,7 +31,7 @@ class Hex32(click.ParamType):  # type: ignore[type-arg]
     name = "hex"
 
     def convert(self, value: str, param: click.Parameter | None, ctx: click.Context | None) -> str:
-        # Copied out of JSON or an ETag, it brings its quotes along.
+        # A value copied from JSON or an ETag may still have its quotes.
         digits = re.sub(r"""^W/|[\s"']""", "", value).lower()
         if not re.fullmatch("[0-9a-f]{64}", digits):
             self.fail("it must be 64 hex digits.", param, ctx)
@@ -49,7 +49,7 @@ class Hex32(click.ParamType):  # type: ignore[type-arg]
 )
 @click.option("--hash", "known_hash", type=Hex32(), help="A hash that was seen during the game.")
 @json_option
-@no_accidental_verdict()
+@crashes_exit_with_2()
 def verify(source: str, keys: tuple[str, ...], known_hash: str | None, as_json: bool) -> None:
     """Check a log's chain, seal and dice, and decide each of its commands again.
 
@@ -86,7 +86,7 @@ def verify(source: str, keys: tuple[str, ...], known_hash: str | None, as_json: 
 @click.option("--player", metavar="NAME", help="Add this player's face counts. An id will do.")
 @click.option("--game", type=click.IntRange(1), metavar="N", help="Tell only this game.")
 @click.option("--json", "as_json", is_flag=True, help="Print the room as JSON instead.")
-@no_accidental_verdict()
+@crashes_exit_with_2()
 def replay(
     source: str, at: int | None, player: str | None, game: int | None, as_json: bool
 ) -> None:
@@ -120,7 +120,7 @@ def replay(
     type=click.Path(dir_okay=False, path_type=Path),
     help="Write to this file, not to standard output.",
 )
-@no_accidental_verdict()
+@crashes_exit_with_2()
 def export(source: str, output: Path | None) -> None:
     """Print a room's sealed log. Given a file, print that as the service first wrote it."""
     from api.cli.sources import read_source

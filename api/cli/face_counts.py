@@ -1,4 +1,4 @@
-"""One player's dice beside what fair dice give, for whoever feels that theirs were cursed."""
+"""How often one player threw each face, compared with what fair dice would give."""
 
 import math
 from collections import Counter

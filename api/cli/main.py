@@ -33,11 +33,11 @@ for command in (serve, migrate, expire, demo, export, replay, verify, rooms):
 
 
 def main() -> None:
-    # By an exception, so that a private Postgres is stopped on the way out.
+    # Exit by raising SystemExit, so that cleanup runs and a private Postgres is stopped.
     signal.signal(signal.SIGTERM, _exit)
     if signal.getsignal(signal.SIGHUP) is not signal.SIG_IGN:
         signal.signal(signal.SIGHUP, lambda *_: signal.raise_signal(signal.SIGTERM))
-    # A name that the locale can't spell is no reason to stop.
+    # Print ? for characters that the locale can't encode, instead of crashing.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
     try:

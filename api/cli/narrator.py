@@ -61,7 +61,7 @@ class Narrator:
             for entry in entries
             if isinstance(entry.event, e.ThrowUndone)
         }
-        # Kept here, as the room forgets those who leave without a throw.
+        # The room's state drops players who leave without a throw, so their names are kept here.
         self._names: dict[e.PlayerId, str] = {}
         self._last_taken: dict[Prize, list[e.PrizeAwarded]] = {prize: [] for prize in PRIZES}
 
@@ -78,7 +78,7 @@ class Narrator:
             told += self._throw(first, first.event, before, after)
         elif isinstance(first.event, e.ThrowUndone | e.GameResumed):
             told += self._taking_back(first.event, command, after)
-        elif sentence := self._housekeeping(first, before, after):
+        elif sentence := self._seats_and_settings(first, before, after):
             told.append(Note(sentence))
         for entry in command:
             told += self._consequence(entry.event, after)
@@ -170,7 +170,7 @@ class Narrator:
                     f"{self._names[event.player]} wins {won} for seq {event.roll_seq}.", GREEN
                 )
 
-    def _housekeeping(self, entry: Entry, before: Room, after: Room) -> str | None:
+    def _seats_and_settings(self, entry: Entry, before: Room, after: Room) -> str | None:
         names = self._names
         match event := entry.event:
             case e.PlayerJoined():

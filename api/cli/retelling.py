@@ -35,7 +35,7 @@ from infra import clock
 from infra.application.verification import Findings
 from infra.errors import SetupError
 
-# A longer name or hand pushes its own row along, and not every row.
+# Column widths. A longer name or hand shifts only its own row.
 _WIDEST_NAME: Final = 16
 _HAND_WIDTH: Final = len("Four of a Kind")
 _DICE_WIDTH: Final = len("1 2 3 4 5 6")
@@ -43,7 +43,7 @@ _NARROWEST_TEXT: Final = 20
 
 
 class Span(NamedTuple):
-    """A log up to where the telling stops. It begins after the entry at `after`."""
+    """The log up to the last entry to show. Entries up to `after` are replayed but not shown."""
 
     records: Sequence[Record]
     after: int = 0
@@ -52,7 +52,7 @@ class Span(NamedTuple):
 def choose_span(findings: Findings, at: int | None, game: int | None) -> Span:
     records, games = findings.records, findings.games
     if findings.fault:
-        # What was asked for may lie beyond the fault, and the fault is what matters.
+        # If the request goes past the fault, show what is sound, so that the fault gets reported.
         at, game = at and min(at, len(records)), game and min(game, len(games))
     if at and at > len(records):
         raise SetupError(f"There is no seq {at}: this log ends at {len(records)}.")
@@ -120,7 +120,7 @@ def _namings(entries: Sequence[Entry]) -> list[_Named]:
 
 
 def _find_player(entries: Sequence[Entry], wanted: str) -> _Named:
-    """By the name that they have now, else by their id, else by a name that they once had."""
+    """Look a player up by current name, then by id, then by a former name."""
     namings, key = _namings(entries), name_key(wanted.strip())
     names = dict(namings)
     found = (

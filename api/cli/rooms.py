@@ -3,24 +3,22 @@
 import sys
 from collections.abc import Awaitable, Callable
 from datetime import datetime, timedelta
-from typing import TYPE_CHECKING, Final, TypeVar
+from typing import TYPE_CHECKING, TypeVar
+from uuid import UUID
 
 import rich_click as click
 from msgspec.structs import asdict
 
-from api.cli.database import use_services
 from api.cli.service import json_option
 from api.cli.terminal import counted, moment, paragraph, plain, show, show_json, table
 from infra import clock
+from infra.application.room_references import read_room
 from infra.errors import SetupError
 
 if TYPE_CHECKING:
-    from infra.application.services import Services
-    from infra.store.admin import StoredRoom
+    from infra.application.admin import Admin, StoredRoom
 
 T = TypeVar("T")
-
-_NO_SUCH_ROOM: Final = "There is no such room in the database. It may have expired, or been erased."
 
 room_argument = click.argument("room")
 
@@ -36,7 +34,7 @@ def rooms() -> None:
 @json_option
 def list_rooms(held: bool, limit: int, as_json: bool) -> None:
     """List the rooms, most lately played first, with those deleted or expired but still kept."""
-    found, total = use_services(lambda services: services.stored.latest(limit, held_only=held))
+    found, total = _with_admin(lambda admin: admin.latest(limit, held_only=held))
     if as_json:
         show_json({"rooms": [_view(room) for room in found], "total": total})
         return
@@ -53,7 +51,7 @@ def list_rooms(held: bool, limit: int, as_json: bool) -> None:
 @json_option
 def hold(room: str, days: int, as_json: bool) -> None:
     """Keep a room's log for some days from now. Past its expiry, only the operator can read it."""
-    held = _set_hold(room, timedelta(days=days))
+    held = _with_room(room, lambda admin, wanted: admin.hold(wanted, timedelta(days=days)))
     assert held.held_until
     words = f"Room {held.id} is held until {_when(held.held_until)}."
     if held.held_until < held.expires_at:
@@ -66,7 +64,7 @@ def hold(room: str, days: int, as_json: bool) -> None:
 @json_option
 def release(room: str, as_json: bool) -> None:
     """End a room's hold. If it has expired, the next sweep deletes it."""
-    freed = _set_hold(room, None)
+    freed = _with_room(room, lambda admin, wanted: admin.hold(wanted, None))
     due = "at the next sweep" if freed.expires_at <= clock.now() else "when it expires"
     _report(as_json, _view(freed), f"Room {freed.id} is not on hold, and will be deleted {due}.")
 
@@ -77,21 +75,13 @@ def release(room: str, as_json: bool) -> None:
 @json_option
 def erase(room: str, yes: bool, as_json: bool) -> None:
     """Remove a room and its log now and for good, even one on hold."""
-
-    async def work(services: "Services", found: "StoredRoom") -> "StoredRoom":
-        await services.stored.erase(found)
-        return found
-
-    async def look(_: "Services", found: "StoredRoom") -> "StoredRoom":
-        return found
-
     if not yes and sys.stdin.isatty():
-        seen = _with_room(room, look)
+        seen = _with_room(room, lambda admin, wanted: admin.find(wanted))
         held = ", which is on hold," if seen.held_until else ""
         click.confirm(
             plain(f"Erase {seen.title or seen.code}{held} for good?"), abort=True, err=True
         )
-    erased = _with_room(room, work)
+    erased = _with_room(room, lambda admin, wanted: admin.erase(wanted))
     words = f"Erased room {erased.id} and its {counted(erased.version, 'entry', 'entries')}."
     _report(as_json, {"erased": erased.id}, words)
 
@@ -101,21 +91,7 @@ def erase(room: str, yes: bool, as_json: bool) -> None:
 @json_option
 def host_token(room: str, as_json: bool) -> None:
     """Issue a new host token and revoke the old one. The log records that the operator did it."""
-    from domain.refusals import Refusal
-    from domain.room.commands import ReplaceHostToken
-    from infra.application.commands import Submission
-
-    async def work(services: "Services", found: "StoredRoom") -> tuple["StoredRoom", str | None]:
-        if found.state != "live":
-            raise SetupError(f"That room is {found.state}, so no token can open it.")
-        try:
-            live = await services.cache.confirmed(found.code)
-            submission = Submission(ReplaceHostToken, by_operator=True)
-            return found, (await services.rooms.submit(live, submission)).token
-        except Refusal as refusal:
-            raise SetupError(plain(refusal.detail)) from None
-
-    found, token = _with_room(room, work)
+    found, token = _with_room(room, lambda admin, wanted: admin.replace_host_token(wanted))
     if as_json:
         show_json({"room": found.id, "code": found.code, "token": token})
         return
@@ -125,28 +101,17 @@ def host_token(room: str, as_json: bool) -> None:
     click.echo(f"The old token is revoked. To host from the page, open {link}", err=True)
 
 
-def _with_room(typed: str, work: Callable[["Services", "StoredRoom"], Awaitable[T]]) -> T:
-    from api.cli.sources import read_room
-
+def _with_room(typed: str, work: Callable[["Admin", str | UUID], Awaitable[T]]) -> T:
     wanted = read_room(typed)
     if wanted is None:
         raise SetupError(f"{plain(typed)} is not a room's code, id or link.")
-
-    async def find_and_work(services: "Services") -> T:
-        if found := await services.stored.find(wanted):
-            return await work(services, found)
-        raise SetupError(_NO_SUCH_ROOM)
-
-    return use_services(find_and_work)
+    return _with_admin(lambda admin: work(admin, wanted))
 
 
-def _set_hold(typed: str, period: timedelta | None) -> "StoredRoom":
-    async def work(services: "Services", found: "StoredRoom") -> "StoredRoom":
-        if changed := await services.stored.hold(found, period):
-            return changed
-        raise SetupError(_NO_SUCH_ROOM)
+def _with_admin(work: Callable[["Admin"], Awaitable[T]]) -> T:
+    from infra.application.startup import use_services
 
-    return _with_room(typed, work)
+    return use_services(lambda services: work(services.admin))
 
 
 def _report(as_json: bool, value: object, words: str) -> None:

@@ -1,12 +1,10 @@
 """The commands that run the service and look after its database."""
 
-import asyncio
 import socket
 from contextlib import suppress
 
 import rich_click as click
 
-from api.cli.database import use_services, with_database
 from api.cli.terminal import counted, show_json
 from infra.config import Config
 from infra.database_url import describe
@@ -22,18 +20,15 @@ def serve(host: str, port: int, workers: int) -> None:
     """Migrate the database, then serve the API and the reference page."""
     from api.server import addresses
     from api.server.workers import run
+    from infra.application.startup import ready_to_serve
     from infra.logs import configure_logs
-    from infra.postgres import migrations
-    from infra.postgres.durability import warn_unless_durable
 
     given = Config.from_environment()
     configure_logs(given.log_level)
-    # The port first: it is the likeliest fault, and the quickest to find.
-    with addresses.listen(host, port) as listener, with_database(given) as (config, url):
-        asyncio.run(migrations.migrate(url))
-        asyncio.run(warn_unless_durable(url))
+    # Bind the port first, as that is the likeliest step to fail and the quickest.
+    with addresses.listen(host, port) as listener, ready_to_serve(given) as config:
         _print_banner(listener, given)
-        # uvicorn raises the signal again once it has stopped, but this is how a server should end.
+        # uvicorn re-raises the signal after a clean shutdown. That should still exit with 0.
         try:
             with suppress(KeyboardInterrupt):
                 run(config, listener, workers)
@@ -46,10 +41,9 @@ def serve(host: str, port: int, workers: int) -> None:
 @json_option
 def migrate(as_json: bool) -> None:
     """Bring the database's schema up to this release."""
-    from infra.postgres import migrations
+    from infra.application import startup
 
-    with with_database(Config.from_environment()) as (_, url):
-        before, after = asyncio.run(migrations.migrate(url))
+    before, after = startup.migrate()
     if as_json:
         show_json({"from": before, "to": after})
     else:
@@ -60,9 +54,9 @@ def migrate(as_json: bool) -> None:
 @json_option
 def expire(as_json: bool) -> None:
     """Delete the rooms that have expired, except those on hold. A running server does so too."""
-    from infra.store.expiry import sweep
+    from infra.application.startup import use_services
 
-    count = use_services(lambda services: sweep(services.database))
+    count = use_services(lambda services: services.jobs.sweep())
     if as_json:
         show_json({"expired": count})
     else:

@@ -1,4 +1,4 @@
-"""Printing. Whatever a file or the database holds, only our own styles reach the terminal."""
+"""Printing. Control characters from files and the database are escaped before they are shown."""
 
 import os
 import re
@@ -28,11 +28,11 @@ YELLOW: Final[Style] = {"fg": "yellow"}
 _UNSAFE: Final = re.compile(
     r"[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
 )
-_QUICK_ENOUGH_WITHOUT_A_BAR: Final = 3000
+_MIN_ENTRIES_FOR_A_BAR: Final = 3000
 
 
 def plain(text: str) -> str:
-    """Spell out unsafe characters as JSON does, so that JSON stays JSON and means the same."""
+    """Escape unsafe characters as \\uXXXX, which leaves JSON valid and its meaning unchanged."""
     return _UNSAFE.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
 
 
@@ -56,7 +56,7 @@ def write(output: str | bytes) -> None:
     try:
         click.echo(output, nl=False)
     except OSError as error:
-        # Or Python would complain of the same output again on its way out.
+        # Otherwise Python would report the same error again when it flushes at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         if isinstance(error, BrokenPipeError):
             sys.exit(141)
@@ -119,14 +119,14 @@ def moment(instant: str) -> str:
 
 @contextmanager
 def progress_bar() -> Iterator[Callable[[Sequence[T]], Iterable[T]]]:
-    """Yield a function that goes through entries, with a bar if someone is waiting to see it."""
+    """Yield a function that wraps entries in a progress bar, if they are many and on a terminal."""
     from rich.console import Console
     from rich.progress import Progress
 
     progress = Progress(console=Console(stderr=True), transient=True)
 
     def track(entries: Sequence[T]) -> Iterable[T]:
-        if len(entries) <= _QUICK_ENOUGH_WITHOUT_A_BAR or not sys.stderr.isatty():
+        if len(entries) <= _MIN_ENTRIES_FOR_A_BAR or not sys.stderr.isatty():
             return entries
         progress.start()
         return progress.track(entries, description=f"Checking {len(entries):,} entries")
@@ -139,8 +139,8 @@ def progress_bar() -> Iterator[Callable[[Sequence[T]], Iterable[T]]]:
 
 
 @contextmanager
-def no_accidental_verdict() -> Iterator[None]:
-    """Left alone, Python and click end with status 1 on any mishap, and here 1 means unsound."""
+def crashes_exit_with_2() -> Iterator[None]:
+    """Python and click exit with 1 on any error, but for these commands 1 means unsound."""
     try:
         yield
     except KeyboardInterrupt:

@@ -8,7 +8,7 @@ if TYPE_CHECKING:
 
 
 def checked_url(text: str) -> "httpx.URL":
-    """Raises httpx.InvalidURL. Left alone, a port past 65535 would wrap round to another one."""
+    """Raises httpx.InvalidURL. httpx alone would wrap a port over 65535 round to another."""
     import httpx
 
     try:

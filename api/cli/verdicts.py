@@ -6,9 +6,8 @@ from msgspec import Struct
 
 from api.cli.scores import result_of
 from api.cli.terminal import GREEN, RED, YELLOW, counted, moment, paragraph
-from infra.application.verification import Findings, Voucher
+from infra.application.verification import Findings, Seal, Voucher
 from infra.errors import Unreadable
-from infra.keys.seals import Seal
 
 
 class Report(Struct, kw_only=True):

@@ -1,4 +1,4 @@
-"""Cross-origin headers. Tokens are never cookies, so any page may be let in."""
+"""Cross-origin headers. Tokens are never cookies, so it is safe to allow any origin."""
 
 from collections.abc import Sequence
 from typing import Final

@@ -1,4 +1,4 @@
-"""A file that is sent as it is made, so that a long one holds neither memory nor the loop."""
+"""A streamed file, so that a long one neither fills memory nor blocks the event loop."""
 
 from collections.abc import AsyncGenerator
 from contextlib import aclosing, suppress
@@ -20,11 +20,13 @@ class Download:
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async with aclosing(self._parts) as parts:
-            # Before the status line, while a fault can still be answered with a problem.
+            # Get the first part before sending the status, so that an error can still be a problem
+            # reply.
             first = await anext(parts)
             await send({"type": "http.response.start", "status": 200, "headers": self._headers})
             await send({"type": "http.response.body", "body": first, "more_body": True})
-            # Leaving the body unfinished breaks the connection, so half a file can't pass as whole.
+            # Leaving the body unfinished breaks the connection, so the client can tell that the
+            # file is incomplete.
             with suppress(Unavailable):
                 async for part in parts:
                     await send({"type": "http.response.body", "body": part, "more_body": True})

@@ -22,7 +22,7 @@ from api.http.responses import Content, encode_json
 from infra import metrics
 from infra.errors import Unavailable
 
-# A client that ignores Retry-After then spends its time waiting, and not our time asking.
+# Delaying a 429 slows down a client that ignores Retry-After, at no cost in CPU.
 _PAUSE_BEFORE_429: Final = 0.1
 _STOPPED: Final = Content(
     encode_json(problems.describe(problems.as_refusal(Unavailable("This server is stopping.")))),
@@ -74,13 +74,13 @@ class Edge:
         try:
             await app(scope, receive, send_with_headers)
         except asyncio.CancelledError:
-            # The server is stopping, has waited long enough, and would answer with a bare 500.
+            # uvicorn cancels requests that outlast its shutdown timeout, and would send a bare 500.
             if not replying:
                 scope["state"]["problem"] = "unavailable"
                 await _STOPPED(scope, receive, send_with_headers)
 
     def _record(self, scope: HTTPScope, status: int, seconds: float) -> None:
-        # The template and never the path, which holds the room's code.
+        # Log the route's template, because the actual path contains the room's secret code.
         method, route, state = scope["method"], scope.get("path_template", "none"), scope["state"]
         _counter(method, route, status).inc()
         self._log.info(

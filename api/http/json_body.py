@@ -8,7 +8,7 @@ from typing import Any, Final, TypeVar
 import msgspec
 from msgspec import inspect
 
-from api.http.call import malformed
+from api.http.parameters import malformed
 from domain.refusals import Refusal, invalid
 
 T = TypeVar("T")

@@ -1,11 +1,11 @@
 """Every error as an RFC 9457 problem document."""
 
-from typing import Any, Final, NamedTuple
+from typing import Annotated, Any, Final, NamedTuple
 
 import structlog
 from litestar import Request, Response
 from litestar.exceptions import HTTPException
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from api.http.responses import encode_json
 from domain.refusals import Code, Refusal
@@ -57,20 +57,29 @@ KINDS: Final[dict[Code, Kind]] = {
 class FieldError(Struct, frozen=True):
     """What is wrong with the field at a JSON Pointer into the request's body."""
 
-    pointer: str
+    pointer: Annotated[str, Meta(extra_json_schema={"format": "json-pointer"})]
+    """The field, such as `/players/0`. Empty for the body as a whole."""
     detail: str
+    """What is wrong with it."""
 
 
 class Problem(Struct, frozen=True):
     """An error. Branch on `code`, and show `detail`. `player` comes with `name_taken`."""
 
-    type: str
+    type: Annotated[str, Meta(extra_json_schema={"format": "uri-reference"})]
+    """A path on this server that explains the problem."""
     title: str
+    """The same for every problem with this `code`."""
     status: int
+    """The HTTP status."""
     detail: str
+    """What happened and what to do, in English fit to show a player. The wording may change."""
     code: Code
+    """What to branch on."""
     errors: list[FieldError] | None
+    """With `invalid_request`, the field at fault."""
     player: str | None
+    """With `name_taken`, the id of the player who has the name, so that you can offer the seat."""
 
 
 def describe(refusal: Refusal) -> Problem:

@@ -1,4 +1,4 @@
-"""Replies whose bytes are ready, sent without Litestar's encoding layers."""
+"""Replies that are already encoded, sent without Litestar's encoding layers."""
 
 from collections.abc import Sequence
 

@@ -4,37 +4,51 @@ import inspect
 import re
 from collections.abc import Sequence
 from importlib.resources import files
-from typing import Any, Final
-
-from litestar import Router
-from litestar.handlers import HTTPRouteHandler
-from litestar.routes import HTTPRoute
+from typing import Any, Final, get_args
 
 from api import monitoring
-from api.app import V1
+from api.app import V1_HANDLERS
+from api.http.operation import Operation, Tag
+from api.http.parameters import IfNoneMatch, Parameter, declared_parameters
 from api.http.problems import KINDS, MEDIA_TYPE
 from api.openapi import Json, ref, routes
 from api.openapi.examples import Examples
+from api.openapi.headers import HEADERS
 from api.openapi.layout import lay_out
-from api.openapi.operations import OPERATIONS, TAGS, Operation, Who
-from api.openapi.parameters import HEADERS, PARAMETERS
+from api.openapi.parameters import PATH_PARAMETERS, describe_parameter
 from api.openapi.schemas import build_schemas, component_name
 from domain.refusals import Code
+from domain.room.decide.handlers import Permission
 
 _TOKENS: Final = {
     "hostToken": "From opening a room. It may do everything in that room.",
     "seatToken": "From joining, or claiming a seat. It acts for that one player.",
 }
-_SECURITY: Final[dict[Who, list[Json]]] = {
-    "no_token": [],
-    "anyone": [{}, {"seatToken": []}, {"hostToken": []}],
-    "seat": [{"seatToken": []}, {"hostToken": []}],
-    "host": [{"hostToken": []}],
+_TAGS: Final[dict[Tag, str]] = {
+    "Rooms": "A room is one table, and its games. It expires 7 days after its last entry.",
+    "Seats": "Players, their order, and the tokens that let a phone act for one of them.",
+    "Play": "Throwing the dice, and the host's ways of putting things right.",
+    "Log": "All that has happened in a room, as numbered entries that are never changed.",
+    "Rules": "Hands and prizes, so that a frontend needs no rules of its own.",
+    "Downloads": "What a table takes home.",
+    "Service": "For developers, load balancers and monitoring.",
 }
-_WHO: Final[dict[Who, str]] = {
-    "seat": "This needs that player's token, or the host's.",
-    "host": "This needs the host token.",
+_HOST: Final[list[Json]] = [{"hostToken": []}]
+_SEAT: Final[list[Json]] = [{"seatToken": []}, *_HOST]
+_ANYONE: Final[list[Json]] = [{}, *_SEAT]
+_SECURITY: Final[dict[Permission | None, tuple[list[Json], str]]] = {
+    None: ([], ""),
+    "host": (_HOST, "This needs the host token."),
+    "operator": (_HOST, "This needs the host token."),
+    "own_seat": (_SEAT, "This needs that player's token, or the host's."),
+    "own_turn": (_SEAT, "This needs that player's token, or the host's."),
+    "who_rolls": (
+        _ANYONE,
+        "With `who_rolls: own_seat` this needs that player's token, or the host's.",
+    ),
+    "unless_locked": (_ANYONE, "In a `locked` room this needs the host token."),
 }
+_NO_PATCH: Final = "If you can't send PATCH, send a POST with `X-HTTP-Method-Override: PATCH`."
 _PROBLEM_HEADERS: Final = {401: ["WWW-Authenticate"], 429: ["Retry-After"], 503: ["Retry-After"]}
 _FROM_THE_OPENING: Final = {
     "code": "$response.body#/room/code",
@@ -48,19 +62,28 @@ def render() -> bytes:
 
 class _Document:
     def __init__(self) -> None:
-        self._paths: dict[str, str] = {}
-        self._handlers: dict[str, HTTPRouteHandler] = {}
-        for route in Router("", route_handlers=[V1, *monitoring.HANDLERS, *routes.HANDLERS]).routes:
-            assert isinstance(route, HTTPRoute)
-            for handler in route.route_handlers:
-                self._paths[handler.handler_name] = route.path_format
-                self._handlers[handler.handler_name] = handler
+        mounted = [("/v1", handler) for handler in V1_HANDLERS]
+        mounted += [("", handler) for handler in (*routes.HANDLERS, *monitoring.HANDLERS)]
+        documented = [
+            (prefix, handler) for prefix, handler in mounted if "operation" in handler.opt
+        ]
+        documented.sort(key=lambda pair: get_args(Tag).index(pair[1].opt["operation"].tag))
+        self._handlers = {handler.handler_name: handler for _, handler in documented}
+        self._paths = {
+            handler.handler_name: prefix + path.replace(":str", "")
+            for prefix, handler in documented
+            for path in handler.paths
+        }
+        self._operations: dict[str, Operation] = {
+            name: handler.opt["operation"] for name, handler in self._handlers.items()
+        }
         self._examples = Examples(self._handlers)
+        self._parameters = dict(PATH_PARAMETERS)
         self._shared_responses: Json = {}
 
     def build(self) -> Json:
         paths: Json = {}
-        for name in OPERATIONS:
+        for name in self._operations:
             (method,) = self._handlers[name].http_methods - {"HEAD"}
             paths.setdefault(self._paths[name], {})[method.lower()] = self._operation(name)
         introduction = files(__package__).joinpath("introduction.md").read_text("utf-8")
@@ -68,17 +91,17 @@ class _Document:
             "openapi": "3.1.0",
             "info": {"title": "Bobing", "version": "1", "description": _unwrap(introduction)},
             "servers": [{"url": "/", "description": "The server that this document came from."}],
-            "tags": [{"name": name, "description": about} for name, about in TAGS.items()],
+            "tags": [{"name": name, "description": about} for name, about in _TAGS.items()],
             "paths": paths,
             "components": {
                 "schemas": self._schemas(),
-                "parameters": PARAMETERS,
+                "parameters": self._parameters,
                 "headers": HEADERS,
                 "responses": dict(sorted(self._shared_responses.items())),
                 "examples": {
                     code: {"value": problem}
                     for code, problem in self._examples.problems.items()
-                    if any(code in operation.problems for operation in OPERATIONS.values())
+                    if any(code in operation.problems for operation in self._operations.values())
                 },
                 "securitySchemes": {
                     name: {"type": "http", "scheme": "bearer", "description": about}
@@ -88,31 +111,37 @@ class _Document:
         }
 
     def _schemas(self) -> Json:
-        bodies = [body for name in OPERATIONS if (body := self._body(name))]
-        replies = [each.reply for each in OPERATIONS.values() if isinstance(each.reply, type)]
+        bodies = [body for name in self._operations if (body := self._body(name))]
+        replies = [each.reply for each in self._operations.values() if isinstance(each.reply, type)]
         schemas = build_schemas([*bodies, *replies])
         for name, event in self._examples.events.items():
             schemas[name]["examples"] = [event]
         return schemas
 
     def _body(self, name: str) -> Any:
-        body = self._handlers[name].opt.get("body")
+        body = self._operations[name].body
         return body if body and body.__struct_fields__ else None
 
     def _in_path(self, name: str) -> list[str]:
         return re.findall(r"\{(\w+)\}", self._paths[name])
 
+    def _declared(self, name: str) -> list[type[Parameter]]:
+        return [*declared_parameters(self._handlers[name]), *self._operations[name].parameters]
+
     def _operation(self, name: str) -> Json:
-        operation = OPERATIONS[name]
-        summary, _, more = _unwrap(inspect.getdoc(self._handlers[name].fn) or "").partition(". ")
-        paragraphs = [more, _WHO.get(operation.who), operation.notes]
-        parameters = [*map(str.capitalize, self._in_path(name)), *operation.parameters]
+        operation, handler = self._operations[name], self._handlers[name]
+        summary, _, more = _unwrap(inspect.getdoc(handler.fn) or "").partition(". ")
+        security, who = _SECURITY[operation.permission]
+        paragraphs = [more, who, _NO_PATCH if "PATCH" in handler.http_methods else ""]
+        declared = self._declared(name)
+        self._parameters |= {each.__name__: describe_parameter(each) for each in declared}
+        parameters = [*map(str.capitalize, self._in_path(name)), *(x.__name__ for x in declared)]
         described: Json = {
             "operationId": name,
             "tags": [operation.tag],
             "summary": summary.removesuffix("."),
             "description": "\n\n".join(filter(None, paragraphs)),
-            "security": _SECURITY[operation.who],
+            "security": security,
             "parameters": [ref(parameter, "parameters") for parameter in parameters],
         }
         if body := self._body(name):
@@ -122,18 +151,22 @@ class _Document:
                 "content": {"application/json": content},
             }
         responses = {str(operation.status): self._success(name, operation)}
-        if "IfNoneMatch" in operation.parameters:
+        if IfNoneMatch in declared:
             responses["304"] = _response("Nothing has changed.", ["ETag"])
-        for status in sorted({KINDS[code].status for code in operation.problems}):
-            codes = [c for c in KINDS if c in operation.problems and KINDS[c].status == status]
+        problems = set(operation.problems)
+        if any(parameter.place == "query" for parameter in declared):
+            problems.add("malformed_request")
+        for status in sorted({KINDS[code].status for code in problems}):
+            codes = [code for code in KINDS if code in problems and KINDS[code].status == status]
             responses[str(status)] = self._refusal(status, codes)
         return described | {"responses": responses}
 
     def _success(self, name: str, operation: Operation) -> Json:
-        response, reply = _response(operation.answer, operation.headers), operation.reply
+        answer = operation.answer.format(event=self._examples.first_events.get(name))
+        response, reply = _response(answer, operation.headers), operation.reply
         if reply:
-            schema = ref(component_name(reply.__name__)) if isinstance(reply, type) else reply
-            content: Json = {"schema": schema}
+            schema = component_name(reply.__name__) if isinstance(reply, type) else reply
+            content: Json = {"schema": ref(schema) if isinstance(schema, str) else schema}
             if name in self._examples.replies:
                 content["example"] = self._examples.replies[name]
             response["content"] = {operation.media_type: content}
@@ -141,13 +174,15 @@ class _Document:
             response["content"][operation.other_media_type] = {"schema": {"type": "string"}}
         if name == "open_room":
             response["links"] = {
-                other: self._link(other) for other in OPERATIONS if "code" in self._in_path(other)
+                other: self._link(other)
+                for other in self._operations
+                if "code" in self._in_path(other)
             }
         return response
 
     def _link(self, name: str) -> Json:
         parameters = {each: _FROM_THE_OPENING[each] for each in self._in_path(name)}
-        if OPERATIONS[name].who != "no_token":
+        if self._operations[name].permission:
             parameters["header.Authorization"] = "Bearer {$response.body#/token}"
         return {"operationId": name, "parameters": parameters}
 

@@ -19,19 +19,18 @@ from api.http.responses import encode_json
 from api.openapi import Json
 from api.openapi.explanations import EXPLANATIONS
 from api.v1 import frames, sheets, views
-from api.v1.bodies import OpenRoomBody
-from api.v1.command_route import reply
+from api.v1.commands.opening import OpenRoomBody
+from api.v1.commands.routing import reply
 from domain.refusals import Refusal
 from domain.room import commands as c
-from domain.room.decide import decide, open_room
-from domain.room.entries import Record, chain
-from domain.room.events import Event
+from domain.room.entries import Record
 from domain.room.evolve import replay
 from domain.room.state import Origin, Room
+from domain.room.step import step
 from domain.rules.hands import judge
 from domain.rules.rulebook import rulebook
 from infra import clock, rate_limits
-from infra.application.commands import DrawDice, Outcome
+from infra.application.submissions import Outcome, with_proof
 from infra.errors import Unavailable
 from infra.keys import seals
 from infra.keys.room_secret import RoomSecret
@@ -53,17 +52,18 @@ _OPENING: Final = {
 
 
 class Examples:
-    """`requests` and `replies` are by operation, `events` by type and `problems` by code."""
+    """`events` are keyed by type, `problems` by code, and the rest by operation."""
 
     def __init__(self, handlers: Mapping[str, HTTPRouteHandler]) -> None:
         self._handlers = handlers
         self.requests: Json = {}
         self.replies: Json = {}
-        # Where the evening doesn't meet a problem, its cause stands in for the server's own words.
+        # For a problem that the evening doesn't produce, its explanation serves as the `detail`.
         self.problems: Json = {
             code: _plain(describe(Refusal(about.code, about.cause)))
             for code, about in EXPLANATIONS.items()
         }
+        self.first_events: dict[str, str] = {}
         self.log: list[Record] = []
         self._open()
         self._play()
@@ -92,8 +92,7 @@ class Examples:
     def _open(self) -> None:
         body = msgspec.convert(_OPENING, OpenRoomBody)
         commitment = _SECRET.commitment(Origin(self._now, ""))
-        command = c.OpenRoom(_ID, commitment, body.to_patch(), body.players or (), start=True)
-        self._append("open_room", _OPENING, open_room(command), c.HOST)
+        self._step("open_room", _OPENING, body.to_command(_ID, commitment), c.HOST)
         seal = seals.sign(
             _SIGNING_KEY, room=_ID, version=len(self.log), head=self.room.hash, at=self._now
         )
@@ -143,20 +142,17 @@ class Examples:
     def _command(self, name: str, actor: c.Actor = c.HOST, /, seat: str = "", **body: Any) -> None:
         route, room = self._handlers[name].opt, self.room
         try:
-            decoded = decode_body(encode_json(body), route["body"])
+            decoded = decode_body(encode_json(body), route["operation"].body)
             command = route["translate"](decoded, **({"player": seat} if seat else {}))
-            if isinstance(command, DrawDice):
-                proof = _SECRET.prove(room, command.entropy, self._now)
-                command = c.RollOnline(proof, player=command.player, turn=command.turn)
-            self._append(name, body, decide(room, command, actor), actor)
+            self._step(name, body, with_proof(command, _SECRET, room, self._now), actor)
         except Refusal as refusal:
             self.problems[refusal.code] = _plain(describe(refusal))
 
-    def _append(self, name: str, body: Json, events: list[Event], actor: c.Actor) -> None:
-        head = self.log[-1].entry.hash if self.log else ""
-        records = chain(events, version=len(self.log), head=head, actor=actor, at=self._now)
+    def _step(self, name: str, body: Json, command: c.Command, actor: c.Actor) -> None:
+        records, room = step(self.room if self.log else None, command, actor, self._now)
         self.log += records
-        answer = reply(name, Outcome(self._live, self.room, records))
+        answer = reply(name, Outcome.of(self._live, room, records))
+        self.first_events.setdefault(name, type(records[0].entry.event).__name__)
         self.requests.setdefault(name, body)
         self.replies.setdefault(name, json.loads(answer.body))
 
@@ -175,8 +171,8 @@ class Examples:
         }
 
     def _download(self) -> None:
-        async def pages() -> AsyncIterator[list[bytes]]:
-            yield [record.line for record in self.log]
+        async def pages() -> AsyncIterator[list[Record]]:
+            yield self.log
 
         async def read(parts: AsyncIterator[bytes]) -> str:
             return b"".join([part async for part in parts]).decode("utf-8-sig")

@@ -4,9 +4,9 @@ from typing import Final
 
 from msgspec import Struct
 
-from api.http.call import MAX_BODY
 from api.http.json_body import MAX_DEPTH
 from api.http.problems import KINDS
+from api.http.request import MAX_BODY
 from domain.refusals import Code
 from domain.room.decide.admission import HOST_LOG_LIMIT, LOG_LIMIT
 from domain.room.decide.seats import MAX_PLAYERS
@@ -16,10 +16,15 @@ class Explanation(Struct, frozen=True):
     """What a problem means."""
 
     code: Code
+    """The problem."""
     status: int
+    """The HTTP status that it comes with."""
     title: str
+    """Its title."""
     cause: str
+    """Why it happens."""
     remedy: str
+    """What a client should do."""
 
 
 _CAUSES_AND_REMEDIES: Final[dict[Code, tuple[str, str]]] = {

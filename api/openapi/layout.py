@@ -1,4 +1,4 @@
-"""JSON with whatever fits on one line left on one, so that a diff of it can be read."""
+"""Formats JSON with short objects and lists on one line, so that its diffs are readable."""
 
 import json
 from typing import Final

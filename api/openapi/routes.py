@@ -9,9 +9,12 @@ from typing import Final
 
 from litestar import Response, get
 from litestar.exceptions import NotFoundException
+from litestar.params import FromPath
 from msgspec.structs import asdict
 
-from api.http.call import Call
+from api.http.operation import Operation
+from api.http.parameters import IfNoneMatchHeader
+from api.http.request import ApiRequest
 from api.http.responses import encode_json
 from api.openapi.explanations import EXPLANATIONS, Explanation
 from api.web.routes import HEADERS, Asset
@@ -32,10 +35,13 @@ _DOCS_POLICY: Final = (
 )
 
 
-@get("/openapi.json")
-async def get_openapi(request: Call) -> Response[bytes]:
+@get(
+    "/openapi.json",
+    operation=Operation("Service", "OpenAPI 3.1.", {"type": "object"}, headers=("ETag",)),
+)
+async def get_openapi(if_none_match: IfNoneMatchHeader = None) -> Response[bytes]:
     """Read this document. Client libraries and types can be generated from it."""
-    return _document().answer(request)
+    return _document().answer(if_none_match)
 
 
 @get("/docs", include_in_schema=False)
@@ -45,21 +51,31 @@ async def docs_page() -> Response[bytes]:
 
 
 @get("/docs/{name:str}", include_in_schema=False)
-async def docs_asset(request: Call) -> Response[bytes]:
-    name = request.path_params["name"]
+async def docs_asset(
+    name: FromPath[str], if_none_match: IfNoneMatchHeader = None
+) -> Response[bytes]:
     if name not in _ASSETS:
         raise NotFoundException
-    return _asset(name).answer(request)
+    return _asset(name).answer(if_none_match)
 
 
-@get("/problems/{problem:str}")
-async def explain_problem(request: Call) -> Response[bytes]:
+@get(
+    "/problems/{problem:str}",
+    operation=Operation(
+        "Service",
+        "Its cause and its remedy.",
+        Explanation,
+        ("not_found",),
+        other_media_type="text/html",
+    ),
+)
+async def explain_problem(request: ApiRequest, problem: FromPath[str]) -> Response[bytes]:
     """Explain a problem. A problem's `type` leads here, and a browser gets a page."""
-    explanation = EXPLANATIONS.get(request.path_params["problem"])
+    explanation = EXPLANATIONS.get(problem)
     if explanation is None:
         raise NotFoundException
     headers = HEADERS | {"Vary": "Accept"}
-    with suppress(OverflowError):  # Litestar's answer to `q=inf`.
+    with suppress(OverflowError):  # Litestar raises this for `q=inf`.
         if request.accept.best_match(["application/json", "text/html"]) == "text/html":
             return Response(_as_page(explanation), media_type="text/html", headers=headers)
     return Response(encode_json(explanation), media_type="application/json", headers=headers)
@@ -89,4 +105,4 @@ def _page(name: str) -> str:
     return (_OURS / name).read_text("utf-8")
 
 
-HANDLERS = [get_openapi, docs_page, docs_asset, explain_problem]
+HANDLERS = [explain_problem, get_openapi, docs_page, docs_asset]

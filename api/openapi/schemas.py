@@ -1,55 +1,31 @@
 """The document's schemas: msgspec's own, with names for the types that Python only aliases."""
 
-import inspect
 import tomllib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from importlib.resources import files
-from typing import Any, Final, get_args
+from inspect import cleandoc
+from typing import Final, get_args
 
 import msgspec
+from msgspec import Struct, inspect
 
+import domain
 from api.http.problems import Problem
 from api.openapi import Json, ref
+from api.openapi.docstrings import documented_aliases, field_docstrings
 from api.v1.views import Heartbeat
-from domain.log.chain import Instant
-from domain.refusals import Code
-from domain.room import events
-from domain.room.claims import BehindOn
 from domain.room.entries import Entry
-from domain.room.settings import DiceMode, WhoRolls
-from domain.room.state import PlayerStatus, Status
-from domain.rules import switches as rules
-from domain.rules.dice import Dice
-from domain.rules.fair_dice import Hex32
-from domain.rules.prizes import PRIZES, Prize, Tally
-from infra.keys.seals import Seal
-from infra.live.live_room import GoneReason
+from domain.rules.prizes import PRIZES
+from infra import live
+from infra.application.verification import Seal
 
 _TEMPLATE: Final = ref("{name}")["$ref"]
-_RENAMED: Final = {"PrizeView": "PrizeOnTable", "RulesetView": "RulesetDetails"}
-_ALIASES: Final[dict[str, Any]] = {
-    "AwardReason": events.AwardReason,
-    "BehindOn": BehindOn,
-    "Dice": Dice,
-    "DiceMode": DiceMode,
-    "EndReason": events.EndReason,
-    "Event": events.Event,
-    "FiveOfAKindTiebreak": rules.FiveOfAKindTiebreak,
-    "FourRedsTiebreak": rules.FourRedsTiebreak,
-    "GoneReason": GoneReason,
-    "Hand": rules.Hand,
-    "Hex32": Hex32,
-    "Instant": Instant,
-    "PlayerStatus": PlayerStatus,
-    "Presence": events.SeatStatus,
-    "Prize": Prize,
-    "ProblemCode": Code,
-    "RepeatTop": rules.RepeatTop,
-    "Ruleset": rules.Ruleset,
-    "Status": Status,
-    "Tally": Tally,
-    "TopHand": rules.TopHand,
-    "WhoRolls": WhoRolls,
+# Generated clients use these names, so they stay when a Python name changes.
+_RENAMED: Final = {
+    "Code": "ProblemCode",
+    "PrizeView": "PrizeOnTable",
+    "RulesetView": "RulesetDetails",
+    "SeatStatus": "Presence",
 }
 
 
@@ -58,28 +34,43 @@ def component_name(python_name: str) -> str:
 
 
 def build_schemas(structs: Iterable[type]) -> Json:
-    generated, definitions = msgspec.json.schema_components(
-        [*_ALIASES.values(), Entry, Heartbeat, Problem, Seal, *structs], ref_template=_TEMPLATE
-    )
-    aliases = dict(zip(_ALIASES, generated, strict=False))
+    """A type alias that has a docstring becomes a named schema, as each struct does."""
+    documented = {component_name(name): rest for name, *rest in documented_aliases(domain, live)}
+    roots = [
+        *(alias for alias, _ in documented.values()),
+        Entry,
+        Heartbeat,
+        Problem,
+        Seal,
+        *structs,
+    ]
+    generated, definitions = msgspec.json.schema_components(roots, ref_template=_TEMPLATE)
+    aliases = dict(zip(documented, generated, strict=False))
     schemas = {
         component_name(name): _refine(schema, aliases)
         for name, schema in (definitions | aliases).items()
     }
-    for name, alias in _ALIASES.items():
-        if "enum" in schemas[name]:
-            schemas[name]["enum"] = list(get_args(alias))  # msgspec sorts them; ours have an order.
     union = schemas["Event"]
     schemas["Event"] = {"oneOf": union["anyOf"], "discriminator": union["discriminator"]}
     schemas["Instant"]["format"] = "date-time"
     schemas |= _without_structs()
-    _describe(schemas)
+    for name, (alias, docstring) in documented.items():
+        schemas[name]["description"] = docstring
+        if "enum" in schemas[name]:
+            schemas[name]["enum"] = list(get_args(alias))  # msgspec sorts them; ours have an order.
+    _describe_from_file(schemas)
+    for struct in set(_structs_in(inspect.multi_type_info(roots))):
+        docstrings = field_docstrings(struct)
+        properties = schemas[component_name(struct.__name__)]["properties"]
+        for field in msgspec.structs.fields(struct):
+            if field.name in docstrings:
+                properties[field.encode_name]["description"] = docstrings[field.name]
     return dict(sorted(schemas.items()))
 
 
 def _refine(schema: Json, aliases: Json) -> Json:
     def part(inner: Json) -> Json:
-        # A field that is absent is "not given". Generators would take a default for a promise.
+        # Drop defaults. An absent field means "not given", but generated clients would send them.
         inner = {key: value for key, value in inner.items() if key != "default"}
         if not inner:
             return ref("Entry")  # The views' Raw bytes are always an entry.
@@ -96,7 +87,7 @@ def _refine(schema: Json, aliases: Json) -> Json:
             case "$ref", _:
                 refined |= ref(component_name(value.rpartition("/")[2]))
             case "description", _:
-                refined[key] = inspect.cleandoc(value)
+                refined[key] = cleandoc(value)
             case "enum", [tag]:
                 refined |= {"type": "string", "const": tag}
             case "enum", _:
@@ -146,19 +137,22 @@ def _object(**properties: Json) -> Json:
     return {"type": "object", "properties": properties, "required": list(properties)}
 
 
-def _describe(schemas: Json) -> None:
-    """Add the words of descriptions.toml. A name there that the code has lost is a KeyError."""
+def _structs_in(node: object) -> Iterator[type[Struct]]:
+    """Walk the tree that `msgspec.inspect` gives for some types."""
+    if isinstance(node, inspect.StructType):
+        yield node.cls
+    if isinstance(node, tuple | inspect.Type | inspect.Field):
+        for child in node if isinstance(node, tuple) else msgspec.structs.astuple(node):
+            yield from _structs_in(child)
+
+
+def _describe_from_file(schemas: Json) -> None:
     words = tomllib.loads(files(__package__).joinpath("descriptions.toml").read_text("utf-8"))
     for name, description in words.pop("types").items():
         schemas[name]["description"] = description
     everywhere = words.pop("fields")
-    for schema in schemas.values():
-        for name, field in schema.get("properties", {}).items():
-            field.update(_keywords(everywhere.get(name, {})))
-    for name, fields in words.items():
-        for field_name, said in fields.items():
-            schemas[name]["properties"][field_name].update(_keywords(said))
-
-
-def _keywords(said: str | Json) -> Json:
-    return {"description": said} if isinstance(said, str) else said
+    for name, schema in schemas.items():
+        descriptions = everywhere | words.get(name, {})
+        for field_name, field in schema.get("properties", {}).items():
+            if field_name in descriptions:
+                field["description"] = descriptions[field_name]

@@ -9,7 +9,7 @@ import psutil
 from infra.errors import SetupError
 
 BACKLOG = 4096
-# No phone can reach these.
+# Addresses on these adapters can't be reached from other devices, so they aren't advertised.
 _VIRTUAL_ADAPTERS = ("br-", "docker", "veth", "virbr", "vmnet")
 
 

@@ -6,7 +6,7 @@ from typing import Any, Final
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
 from api.http import problems
-from api.http.call import malformed
+from api.http.parameters import malformed
 from api.http.responses import encode_json
 from infra import metrics
 
@@ -14,10 +14,10 @@ MAX_HEADERS: Final = 32 * 1024
 
 
 class Connection(HttpToolsProtocol):
-    """Hangs up on a client that sends its request too slowly, or stops reading its reply."""
+    """Disconnects a client that sends its request too slowly, or stops reading its reply."""
 
-    def __init__(self, *, client_timeout: float, **uvicorns: Any) -> None:
-        super().__init__(**uvicorns)
+    def __init__(self, *, client_timeout: float, **uvicorn_options: Any) -> None:
+        super().__init__(**uvicorn_options)
         self._client_timeout = client_timeout
         self._in_request = True
         self._header_bytes: int | None = 0  # None once the headers are complete
@@ -37,7 +37,7 @@ class Connection(HttpToolsProtocol):
     def data_received(self, data: bytes) -> None:
         self._in_request = True
         super().data_received(data)
-        # Nearly every request arrives whole, and then costs no timer.
+        # Nearly every request arrives in one piece, and so needs no timer.
         if self._in_request and not self.transport.is_closing():
             self._start_request_deadline()
             if self._header_bytes is not None:
@@ -88,10 +88,11 @@ class Connection(HttpToolsProtocol):
 
     def _drop_non_reader(self) -> None:
         metrics.DROPPED_STREAMS.labels("not_reading").inc()
-        self.transport.abort()  # Closing would wait for the client to take what is queued.
+        self.transport.abort()  # `close` would wait for the client to read what is buffered.
 
     def _refuse(self, detail: str) -> None:
-        # A 400 must not pass for the reply to an earlier request, which may have been carried out.
+        # With an earlier request still unanswered, the client would take this 400 as its reply,
+        # though that command may have been carried out. In that case just close the connection.
         if self._header_bytes is None:
             next_in_line = not (self.pipeline or (self.cycle and self.cycle.response_started))
         else:
@@ -100,7 +101,7 @@ class Connection(HttpToolsProtocol):
             body = encode_json(problems.describe(malformed(detail)))
             self.transport.write(
                 b"HTTP/1.1 400 Bad Request\r\nconnection: close\r\ncontent-type: %b\r\n"
-                b"access-control-allow-origin: *\r\n"  # It says nothing that any page may not read.
+                b"access-control-allow-origin: *\r\n"  # Safe: the body has nothing private.
                 b"content-length: %d\r\n\r\n%b" % (problems.MEDIA_TYPE.encode(), len(body), body)
             )
         self.transport.close()

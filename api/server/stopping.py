@@ -1,4 +1,4 @@
-"""Learning that the process is to stop, before the server starts waiting for open requests."""
+"""A callback on SIGINT or SIGTERM, run before the server waits for open requests to finish."""
 
 import asyncio
 import multiprocessing
@@ -10,13 +10,13 @@ from typing import Any
 
 
 def on_stop_signal(callback: Callable[[], None]) -> None:
-    """Streams never finish by themselves, and shutdown hooks only run once they have."""
+    """A shutdown hook is too late: it runs after requests finish, and streams never do."""
     loop = asyncio.get_running_loop()
 
-    def handle(servers_own: Any, number: int, frame: FrameType | None) -> None:
+    def handle(previous_handler: Any, number: int, frame: FrameType | None) -> None:
         loop.call_soon_threadsafe(callback)
-        if callable(servers_own):
-            servers_own(number, frame)
+        if callable(previous_handler):
+            previous_handler(number, frame)
 
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, partial(handle, signal.getsignal(number)))

@@ -55,10 +55,10 @@ def run(config: Config, listener: socket.socket, workers: int) -> None:
 def _start_worker(config: Config) -> ASGIApp:
     configure_logs(config.log_level)
     app = create_app(config)
-    # Keeps full collections, which stop every room, from walking all that was just imported.
+    # Exclude everything imported so far from full garbage collections, which pause every room.
     gc.freeze()
-    # Waking a ballroom makes thousands of short-lived objects. At the default of 700, each roll to
-    # it would set off dozens of collections that find nothing.
+    # Sending a roll to thousands of subscribers makes thousands of short-lived objects. At the
+    # default threshold of 700, that would trigger dozens of collections that free nothing.
     gc.set_threshold(30_000, 2, 10)
     return app
 

@@ -1,77 +1,88 @@
 """The routes that hand out files, and the keys that prove an export genuine."""
 
-from collections.abc import AsyncGenerator
 from typing import Final
 
 from litestar import get
+from litestar.di import NamedDependency
+from litestar.params import FromQuery
 from litestar.types import ASGIApp
 
-from api.http.call import Call
+from api.http.dependencies import CurrentRoom
 from api.http.download import Download
+from api.http.operation import ANY_REQUEST, ANY_ROOM_READ, Operation
+from api.http.parameters import WholeNumber
+from api.http.request import ApiRequest
 from api.http.responses import json_content
 from api.v1 import sheets
 from api.v1.views import KeyList
-from domain.refusals import Refusal
 from domain.room.state import Room
-from infra.store import history
+from infra.application.queries import Queries
 
 JSON_LINES: Final = "application/x-ndjson"
 CSV: Final = "text/csv; charset=utf-8"
 
 
-@get("/rooms/{code:str}/export")
-async def export(request: Call) -> ASGIApp:
-    """Download the sealed log. It is JSON Lines: every entry, then the service's signature."""
-    room, services = (await request.room()).state, request.services
-    request.charge_read(room.version)
-    seal = await services.keyring.seal(room.id, room.version, room.hash)
+@get(
+    "/rooms/{code:str}/export",
+    operation=Operation(
+        "Downloads",
+        "JSON Lines. The schema describes one line.",
+        "ExportLine",
+        ANY_ROOM_READ,
+        media_type=JSON_LINES,
+        headers=("Content-Disposition",),
+    ),
+)
+async def export(room: CurrentRoom) -> ASGIApp:
+    """Download the sealed log. It is JSON Lines: every entry, then the service's signature.
 
-    async def parts() -> AsyncGenerator[bytes, None]:
-        async for lines in services.store.pages(room.id, through=room.version):
-            yield b"\n".join(lines) + b"\n"
-        yield seal.line + b"\n"
-
-    return Download(f"{_stem(room)}-v{room.version}.jsonl", JSON_LINES, parts())
+    `bobing verify` checks such a file offline, also after the room has expired.
+    """
+    state = room.state
+    return Download(f"{_stem(state)}-v{state.version}.jsonl", JSON_LINES, room.export(state))
 
 
-@get("/rooms/{code:str}/scores.csv")
-async def scores_csv(request: Call) -> ASGIApp:
+class Game(WholeNumber):
+    """Which of the room's games. Default: the current."""
+
+    name, minimum = "game", 1
+
+
+def _sheet(rows: str) -> Operation:
+    return Operation(
+        "Downloads",
+        f"A heading, then a row for each {rows}. The file is UTF-8 with a byte-order mark. "
+        "Players' text is never a formula.",
+        {"type": "string"},
+        (*ANY_ROOM_READ, "cursor_ahead"),
+        media_type="text/csv",
+        headers=("Content-Disposition",),
+    )
+
+
+@get("/rooms/{code:str}/scores.csv", operation=_sheet("player"))
+async def scores_csv(room: CurrentRoom, game: FromQuery[Game | None] = None) -> ASGIApp:
     """Download the scores. There is a row for each player in the current game, or in `game`."""
-    room = await _chosen_game(request)
-    return Download(f"{_stem(room)}-game{room.game}-scores.csv", CSV, sheets.scores(room))
+    state = await room.game(game)
+    return Download(f"{_stem(state)}-game{state.game}-scores.csv", CSV, sheets.scores(state))
 
 
-@get("/rooms/{code:str}/throws.csv")
-async def throws_csv(request: Call) -> ASGIApp:
+@get("/rooms/{code:str}/throws.csv", operation=_sheet("throw"))
+async def throws_csv(room: CurrentRoom, game: FromQuery[Game | None] = None) -> ASGIApp:
     """Download the throws. Each roll, void and skip has a row, and undone ones are marked."""
-    room = await _chosen_game(request)
-    request.charge_read(room.version)
-    pages = request.services.store.pages(room.id, through=room.version)
-    return Download(f"{_stem(room)}-game{room.game}-throws.csv", CSV, sheets.throws(room, pages))
+    state = await room.game(game)
+    rows = sheets.throws(state, room.records(state))
+    return Download(f"{_stem(state)}-game{state.game}-throws.csv", CSV, rows)
 
 
-@get("/keys")
-async def list_keys(request: Call) -> ASGIApp:
+@get("/keys", operation=Operation("Downloads", "The keys.", KeyList, ANY_REQUEST))
+async def list_keys(request: ApiRequest, queries: NamedDependency[Queries]) -> ASGIApp:
     """List the public keys. Every key that has sealed an export here stays listed."""
-    request.charge_read()
-    return json_content(KeyList(await request.services.keyring.public_keys()))
-
-
-async def _chosen_game(request: Call) -> Room:
-    """Return the room as the game in `?game=` left it."""
-    room = (await request.room()).state
-    game = request.number("game", least=1) or room.game
-    if game == room.game:
-        return room
-    if game > room.game:
-        raise Refusal("cursor_ahead", f"There is no game {game} yet: this is game {room.game}.")
-    version = room.earlier_games[game - 1].version
-    request.charge_read(version)
-    return await history.load(request.services.store, room.id, version)
+    return json_content(KeyList(await queries.public_keys(request.address)))
 
 
 def _stem(room: Room) -> str:
-    """Files get passed around, so their names hold the id, which opens nothing."""
+    """Files get passed around, so they are named by the room's id and not by its secret code."""
     return f"bobing-{room.created_at[:10]}-{room.id[:8]}"
 
 

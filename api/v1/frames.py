@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from api.http.responses import encode_json
 from api.v1.views import Heartbeat, view_room
 from domain.room.state import Room
-from infra.live.live_room import GoneReason, LiveRoom
+from infra.application.queries import GoneReason, Snapshot
 
 
 def retry() -> bytes:
-    """Uneven, so that a ballroom cut off together doesn't come back together."""
+    """Randomised, so that clients that were cut off together don't all reconnect together."""
     return b"retry: %d\n" % random.randint(1000, 3000)
 
 
@@ -26,8 +26,8 @@ def entries(after: int, lines: Sequence[bytes]) -> bytes:
     return b"".join([b"id: %d\ndata: %b\n\n" % entry for entry in enumerate(lines, after + 1)])
 
 
-def state(live: LiveRoom) -> bytes:
-    return _named(b"state", view_room(live.state, live.code, live.expiry_of(live.state)))
+def state(snapshot: Snapshot) -> bytes:
+    return _named(b"state", view_room(*snapshot))
 
 
 def ping(room: Room) -> bytes:

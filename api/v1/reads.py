@@ -1,92 +1,98 @@
 """The routes that read a room, its log and its rules."""
 
-import asyncio
-from contextlib import suppress
 from typing import Final
 
 from litestar import get
+from litestar.di import NamedDependency
+from litestar.params import FromQuery
 from litestar.types import ASGIApp
 from msgspec import Raw
 
-from api.http.call import Call, malformed
+from api.http.dependencies import CurrentRoom
+from api.http.operation import ANY_REQUEST, ANY_ROOM_READ, Operation
+from api.http.parameters import IfNoneMatchHeader, Text, WholeNumber, malformed
+from api.http.request import ApiRequest
 from api.http.responses import Content, encode_json, json_content
-from api.v1.views import EntryPage, RulesetList, RulesetView, view_room
-from domain.refusals import Refusal
+from api.v1.views import EntryPage, RoomView, RulesetList, RulesetView, view_room
 from domain.rules import hands
 from domain.rules.dice import parse_dice
 from domain.rules.names import RULESET_NAMES
-from domain.rules.rulebook import rulebook
+from domain.rules.rulebook import Rulebook, rulebook
 from domain.rules.switches import RULESETS
-from infra.live.live_room import LiveRoom
-from infra.live.room_cache import room_not_found
-from infra.store import history
+from infra.application.queries import Queries
 
-DEFAULT_PAGE: Final = 500
-MAX_PAGE: Final = 1000
-MAX_WAIT: Final = 30
+_REVALIDATE: Final = b"private, no-cache"
 
 
-@get("/rooms/{code:str}")
-async def get_room(request: Call) -> ASGIApp:
+class At(WholeNumber):
+    """An entry's `seq`. For the end of an earlier game, take it from `earlier_games`."""
+
+    name, minimum = "at", 1
+
+
+@get(
+    "/rooms/{code:str}",
+    operation=Operation(
+        "Rooms", "The room.", RoomView, (*ANY_ROOM_READ, "cursor_ahead"), headers=("ETag",)
+    ),
+)
+async def get_room(
+    room: CurrentRoom, at: FromQuery[At | None] = None, if_none_match: IfNoneMatchHeader = None
+) -> ASGIApp:
     """Read the room. With `at`, read it as it was just after the command that wrote that entry."""
-    live = await request.room()
-    state = live.state
-    at = request.number("at", least=1)
-    if at is not None and at != state.version:
-        _require_within(live, at)
-        request.charge_read(at)
-        state = await history.load(request.services.store, state.id, at)
-
-    etag = f'"{state.hash}"'
+    snapshot = await room.at(at)
+    etag = f'"{snapshot.state.hash}"'
     headers = [(b"etag", etag.encode())]
-    # By substring, as the header may list several tags, and a proxy may have weakened ours.
-    unless = request.header(b"if-none-match") or ""
-    if etag in unless or unless == "*":
-        return Content(status=304, cache=b"private, no-cache", headers=headers)
-    view = view_room(state, live.code, live.expiry_of(state))
-    return Content(encode_json(view), cache=b"private, no-cache", headers=headers)
+    if if_none_match and if_none_match.matches(etag):
+        return Content(status=304, cache=_REVALIDATE, headers=headers)
+    return Content(encode_json(view_room(*snapshot)), cache=_REVALIDATE, headers=headers)
 
 
-@get("/rooms/{code:str}/events")
-async def list_entries(request: Call) -> ASGIApp:
+class After(WholeNumber):
+    """The `seq` of the last entry that you have."""
+
+    name, default = "after", 0
+
+
+class Limit(WholeNumber):
+    """The most entries to return."""
+
+    name, minimum, maximum, default = "limit", 1, 1000, 500
+
+
+class Wait(WholeNumber):
+    """Seconds to wait if there is nothing new. The page is empty if nothing comes."""
+
+    name, maximum, default = "wait", 30, 0
+
+
+@get(
+    "/rooms/{code:str}/events",
+    operation=Operation(
+        "Log",
+        "The entries after the cursor. You have them all once `next` equals `version`.",
+        EntryPage,
+        (*ANY_ROOM_READ, "cursor_ahead"),
+    ),
+)
+async def list_entries(
+    room: CurrentRoom,
+    after: FromQuery[After | None] = None,
+    limit: FromQuery[Limit | None] = None,
+    wait: FromQuery[Wait | None] = None,
+) -> ASGIApp:
     """Read the log. With `wait`, the request is held until there is something after the cursor."""
-    live = await request.room()
-    after = request.number("after") or 0
-    limit = request.number("limit", 1, MAX_PAGE) or DEFAULT_PAGE
-    wait = request.number("wait", 0, MAX_WAIT)
-    if wait and after == live.state.version:
-        await _wait_for_news(request, live, wait)
-    _require_within(live, after)
-    request.charge_read(min(limit, live.state.version - after))
-    lines = await request.services.hub.read(live, after=after, most=limit)
-    return json_content(EntryPage(list(map(Raw, lines)), after + len(lines), live.state.version))
+    cursor = after or After.default
+    page = await room.entries(after=cursor, limit=limit or Limit.default, wait=wait or Wait.default)
+    return json_content(
+        EntryPage(list(map(Raw, page.lines)), cursor + len(page.lines), page.version)
+    )
 
 
-@get("/rooms/{code:str}/rulebook")
-async def get_rulebook(request: Call) -> ASGIApp:
-    """Read the room's rulebook. It lists the hands and prizes under this room's rules."""
-    settings = (await request.room()).state.settings
-    return json_content(rulebook(settings.ruleset, settings.rules))
-
-
-@get("/rooms/{code:str}/judge")
-async def judge(request: Call) -> ASGIApp:
-    """Judge six dice. This goes by the room's rules, ignores its stock and records nothing."""
-    rules = (await request.room()).state.settings.rules
-    typed = request.query("dice")
-    if typed is None:
-        raise malformed("Say which dice to judge, as in ?dice=441256.")
-    try:
-        dice = parse_dice(typed)
-    except ValueError as error:
-        raise malformed(str(error)) from None
-    return json_content(hands.judge(dice, rules))
-
-
-@get("/rulesets")
-async def list_rulesets(request: Call) -> ASGIApp:
+@get("/rulesets", operation=Operation("Rules", "The rulesets.", RulesetList, ANY_REQUEST))
+async def list_rulesets(request: ApiRequest, queries: NamedDependency[Queries]) -> ASGIApp:
     """List the rulesets. Each comes with its house rules and its rulebook."""
-    request.charge_read()
+    queries.charge(request.address)
     views = [
         RulesetView(ruleset, RULESET_NAMES[ruleset], rules, rulebook(ruleset, rules))
         for ruleset, rules in RULESETS.items()
@@ -94,25 +100,35 @@ async def list_rulesets(request: Call) -> ASGIApp:
     return json_content(RulesetList(views))
 
 
-async def _wait_for_news(request: Call, live: LiveRoom, seconds: int) -> None:
-    services, seen = request.services, live.state
-    with services.limits.stream(request.address), services.hub.watch(live) as feed:
-        await services.cache.confirm(live)
-        with suppress(TimeoutError):
-            async with asyncio.timeout(seconds):
-                while live.state is seen and not live.gone and not services.hub.draining:
-                    await feed.wait()
-    if live.gone:
-        raise room_not_found()
+@get(
+    "/rooms/{code:str}/rulebook",
+    operation=Operation("Rules", "The rulebook.", Rulebook, ANY_ROOM_READ),
+)
+async def get_rulebook(room: CurrentRoom) -> ASGIApp:
+    """Read the room's rulebook. It lists the hands and prizes under this room's rules."""
+    settings = room.state.settings
+    return json_content(rulebook(settings.ruleset, settings.rules))
 
 
-def _require_within(live: LiveRoom, seq: int) -> None:
-    if seq > live.state.version:
-        raise Refusal(
-            "cursor_ahead",
-            f"This room's log ends at {live.state.version}. If you had more, the service was "
-            "restored from a backup: read the log again from the start.",
-        )
+class Dice(Text):
+    """Six dice as typed, such as `441256`, `4 4 1 2 5 6` or `⚃⚃⚀⚁⚄⚅`."""
+
+    name, keywords, required, example = "dice", {"minLength": 6}, True, "441256"
 
 
-HANDLERS = [get_room, list_entries, get_rulebook, judge, list_rulesets]
+@get(
+    "/rooms/{code:str}/judge",
+    operation=Operation("Rules", "What the dice are worth.", hands.Judgement, ANY_ROOM_READ),
+)
+async def judge(room: CurrentRoom, dice: FromQuery[Dice | None] = None) -> ASGIApp:
+    """Judge six dice. This goes by the room's rules, ignores its stock and records nothing."""
+    if dice is None:
+        raise malformed("Say which dice to judge, as in ?dice=441256.")
+    try:
+        faces = parse_dice(dice)
+    except ValueError as error:
+        raise malformed(str(error)) from None
+    return json_content(hands.judge(faces, room.state.settings.rules))
+
+
+HANDLERS = [get_room, list_entries, list_rulesets, get_rulebook, judge]

@@ -8,10 +8,9 @@ from collections.abc import AsyncGenerator, AsyncIterable, Iterable, Iterator, S
 from typing import Final
 
 from domain.room import events as e
-from domain.room.entries import Entry
+from domain.room.entries import Entry, Record
 from domain.room.state import Room
 from domain.rules.prizes import PRIZES
-from infra.store.history import read_records
 
 Row = Sequence[str | int | None]
 
@@ -36,8 +35,8 @@ async def scores(room: Room) -> AsyncGenerator[bytes, None]:
     yield codecs.BOM_UTF8 + _encode([_SCORES, *_score_rows(room)])
 
 
-async def throws(room: Room, pages: AsyncIterable[list[bytes]]) -> AsyncGenerator[bytes, None]:
-    """`pages` is the log up to `room`, which alone can tell what was later undone or renamed."""
+async def throws(room: Room, pages: AsyncIterable[list[Record]]) -> AsyncGenerator[bytes, None]:
+    """`pages` is the log up to `room`. The room says which throws were undone, and the names."""
     game_began = room.earlier_games[-1].version if room.earlier_games else 0
     standing = {throw.seq for throw in room.throws or ()}
     last_names = {player.id: player.name for player in room.players}
@@ -45,9 +44,9 @@ async def throws(room: Room, pages: AsyncIterable[list[bytes]]) -> AsyncGenerato
     names: dict[e.PlayerId, str] = {}
 
     heading = codecs.BOM_UTF8 + _encode([_THROWS])
-    async for lines in pages:
+    async for records in pages:
         rows = []
-        for record in read_records(lines):
+        for record in records:
             entry = record.entry
             match event := entry.event:
                 case e.PlayerJoined() | e.PlayerChanged():

@@ -1,53 +1,90 @@
-"""The Server-Sent Events route. A subscriber is a cursor over its room's log."""
+"""The Server-Sent Events route."""
 
 import asyncio
 from contextlib import ExitStack
-from typing import Final
+from typing import Any, Final, Self
 
-import structlog
 from litestar import get
 from litestar.types import ASGIApp, Receive, Scope, Send
 
-from api.http.call import Call, whole_number
+from api.http.dependencies import services_of
+from api.http.operation import Operation
+from api.http.parameters import Flag, WholeNumber
+from api.http.request import ApiRequest
 from api.v1 import frames
-from domain.refusals import Refusal
 from infra import metrics
+from infra.application.queries import Full, Subscriber
 from infra.errors import Unavailable
-from infra.live.feed import Feed
-from infra.live.hub import Full, Hub
-from infra.live.live_room import LiveRoom
 from infra.rate_limits import RateLimited
 
-log = structlog.get_logger()
-
-# The most entries that one subscriber can have in memory while it catches up.
-_PAGE: Final = 200
 _HEADERS: Final = (
     (b"content-type", b"text/event-stream"),
-    # These two keep proxies from holding frames back, or compressing them.
+    # These two keep proxies from buffering or compressing the frames.
     (b"cache-control", b"no-cache, no-transform"),
     (b"x-accel-buffering", b"no"),
 )
+_NOW: Final = -1
 
 
-@get("/rooms/{code:str}/stream")
-async def stream(request: Call) -> ASGIApp:
-    """Follow the log. Every entry after the cursor comes once and in order, as it happens."""
+class StreamAfter(WholeNumber):
+    """The `seq` of the last entry that you have, or `now` to skip the history."""
+
+    name, default = "after", 0
+
+    @classmethod
+    def parse(cls, text: str) -> Self:
+        return cls(_NOW) if text == "now" else super().parse(text)
+
+    @classmethod
+    def schema(cls) -> dict[str, Any]:
+        return {"oneOf": [super().schema(), {"type": "string", "const": "now"}]}
+
+
+class State(Flag):
+    """Also send the whole room, once caught up and after each command."""
+
+    name = "state"
+
+
+class LastEventId(WholeNumber):
+    """Takes the place of `after`. EventSource sends it when it reconnects."""
+
+    name, place = "Last-Event-ID", "header"
+
+
+@get(
+    "/rooms/{code:str}/stream",
+    operation=Operation(
+        "Log",
+        "Server-Sent Events. The schema describes one frame, with its `data` parsed as JSON.",
+        "Frame",
+        ("room_not_found", "internal"),
+        parameters=(StreamAfter, State, LastEventId),
+        media_type="text/event-stream",
+    ),
+)
+async def stream(request: ApiRequest) -> ASGIApp:
+    """Follow the log. Every entry after the cursor comes once and in order, as it happens.
+
+    The stream stays open after a game ends. A server that is stopping, full or without its
+    database answers 200 with only a `retry:` line and closes, as EventSource would give up on any
+    other status.
+    """
 
     async def respond(scope: Scope, receive: Receive, send: Send) -> None:
         with ExitStack() as subscription:
             try:
                 subscriber = await _subscribe(request, subscription)
-            except (Unavailable, RateLimited, asyncio.CancelledError) as setback:
-                # A browser gives up for good on any status but 200. Only a stopping server cancels.
-                metrics.DROPPED_STREAMS.labels(_reason(setback)).inc()
+            # The task is cancelled only when the server is stopping.
+            except (Unavailable, RateLimited, asyncio.CancelledError) as error:
+                metrics.DROPPED_STREAMS.labels(_reason(error)).inc()
                 await _start(send)
                 await _finish(send, frames.come_back_later())
                 return
             await _start(send)
-            writing = asyncio.create_task(subscriber.write(send))
+            writing = asyncio.create_task(_write(subscriber, send))
             try:
-                # The server also says "disconnect" once the writer has finished the response.
+                # The server also reports a disconnect once the writer has finished the response.
                 while (await receive())["type"] != "http.disconnect":
                     pass
             finally:
@@ -56,101 +93,28 @@ async def stream(request: Call) -> ASGIApp:
     return respond
 
 
-async def _subscribe(call: Call, subscription: ExitStack) -> "Subscriber":
-    services = call.services
-    call.charge_read()
-    live = await call.unconfirmed_room()
-    subscription.enter_context(services.limits.stream(call.address))
-    feed = subscription.enter_context(services.hub.watch(live))
-    await services.cache.confirm(live)
-
-    version = live.state.version
-    if last_seen := call.header(b"last-event-id"):
-        cursor = whole_number(last_seen, "Last-Event-ID")
-    else:
-        cursor = version if call.query("after") == "now" else call.number("after") or 0
-    call.charge_read(max(version - cursor, 0) // 10)
-    return Subscriber(services.hub, live, feed, cursor, with_state=call.flag("state"))
+async def _subscribe(request: ApiRequest, subscription: ExitStack) -> Subscriber:
+    queries = services_of(request).queries
+    room = await queries.watched_room(request.path_params["code"], request.address, subscription)
+    request.log_room(room.state.id)
+    cursor: int | None = request.read(LastEventId)
+    if cursor is None:
+        cursor = request.read(StreamAfter)
+    after = room.state.version if cursor == _NOW else int(cursor or 0)
+    return room.subscriber(frames, after=after, with_state=bool(request.read(State)))
 
 
-class Subscriber:
-    __slots__ = ("cursor", "feed", "heartbeats", "hub", "live", "rewinds", "with_state")
-
-    def __init__(
-        self, hub: Hub, live: LiveRoom, feed: Feed, cursor: int, *, with_state: bool
-    ) -> None:
-        self.hub = hub
-        self.live = live
-        self.feed = feed
-        self.cursor = cursor
-        self.with_state = with_state
-        self.heartbeats = feed.heartbeats
-        # A cursor past the end has missed a rewind, even if the log grows past it again.
-        self.rewinds = feed.rewinds if cursor <= live.state.version else -1
-
-    async def write(self, send: Send) -> None:
-        live, feed = self.live, self.feed
-        chunk = frames.opening(self.cursor, live.state) + self._state_if_caught_up()
-        try:
-            while not (live.gone or self.hub.draining):
-                if chunk:
-                    await send({"type": "http.response.body", "body": chunk, "more_body": True})
-                    chunk = b""
-                elif self.rewinds != feed.rewinds:
-                    self.rewinds, self.cursor = feed.rewinds, 0
-                    chunk = frames.reset(live.state)
-                elif self.cursor < live.state.version:
-                    chunk = self._newest_batch() or await self._catch_up()
-                elif self.heartbeats != feed.heartbeats:
-                    self.heartbeats = feed.heartbeats
-                    chunk = frames.ping(live.state)
-                else:
-                    await feed.wait()
-        except (Unavailable, Refusal) as setback:
-            if not live.gone:
-                metrics.DROPPED_STREAMS.labels(_reason(setback)).inc()
-        except Exception as failure:
-            log.error("stream failed", room=live.state.id, exc_info=failure)
-        await _finish(send, chunk + self._farewell())
-
-    def _farewell(self) -> bytes:
-        """What is still in memory goes out first: it may be the last that anyone sees of it."""
-        unsent = self.live.state.version - self.cursor
-        in_step = self.rewinds == self.feed.rewinds and unsent > 0
-        chunk = self._frames(self.feed.last(unsent) or []) if in_step else b""
-        return chunk + (frames.gone(self.live.gone) if self.live.gone else frames.come_back_later())
-
-    def _newest_batch(self) -> bytes | None:
-        """The usual case, one step behind: the first subscriber encodes it for all the others."""
-        feed, version = self.feed, self.live.state.version
-        if version - self.cursor != feed.newest_batch:
-            return None
-        chunk = feed.encoded.get(self.with_state)
-        if chunk is None and (lines := feed.last(feed.newest_batch)):
-            chunk = feed.encoded[self.with_state] = self._frames(lines)
-        if chunk:
-            self.cursor = version
-        return chunk
-
-    async def _catch_up(self) -> bytes:
-        lines = await self.hub.read(self.live, after=self.cursor, most=_PAGE)
-        return self._frames(lines) if self.rewinds == self.feed.rewinds else b""
-
-    def _frames(self, lines: list[bytes]) -> bytes:
-        """Encode the entries at the cursor, and move it past them."""
-        chunk = frames.entries(self.cursor, lines)
-        self.cursor += len(lines)
-        return chunk + self._state_if_caught_up()
-
-    def _state_if_caught_up(self) -> bytes:
-        caught_up = self.cursor == self.live.state.version and self.rewinds == self.feed.rewinds
-        return frames.state(self.live) if self.with_state and caught_up else b""
+async def _write(subscriber: Subscriber, send: Send) -> None:
+    last_frames = await subscriber.follow(
+        lambda chunk: send({"type": "http.response.body", "body": chunk, "more_body": True})
+    )
+    await _finish(send, last_frames)
 
 
-def _reason(setback: BaseException) -> str:
-    if isinstance(setback, RateLimited):
+def _reason(error: BaseException) -> str:
+    if isinstance(error, RateLimited):
         return "rate_limited"
-    return "full" if isinstance(setback, Full) else "unavailable"
+    return "full" if isinstance(error, Full) else "unavailable"
 
 
 async def _start(send: Send) -> None:

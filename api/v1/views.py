@@ -2,8 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 from datetime import datetime
+from typing import Annotated
 
-from msgspec import Raw, Struct
+from msgspec import Meta, Raw, Struct
 
 from domain.log.chain import Instant
 from domain.room.claims import BehindOn, standings
@@ -24,19 +25,27 @@ class PrizeView(Struct):
 
     label: str | None
     count: int
+    """How many the game is played for."""
     left: int
+    """How many are still on the table."""
 
 
 class PlayerView(Struct):
     """A player. `won` is what their throws earned in this game, and `holds` counts gifts too."""
 
-    id: PlayerId
+    id: Annotated[PlayerId, Meta(extra_json_schema={"pattern": "^p[1-9][0-9]*$"})]
+    """`p1`, `p2` and so on. Never reused in a room."""
     name: str
     status: PlayerStatus
+    """Whether the player is at the table."""
     claimed: bool
+    """Whether someone holds this seat's token."""
     throws: int
+    """Rolls and voids in this game, less any that were undone."""
     won: Tally
+    """What the player's throws have won in this game."""
     holds: Tally
+    """`won`, plus gifts received, less gifts given."""
 
 
 class ContenderView(Struct):
@@ -44,35 +53,49 @@ class ContenderView(Struct):
 
     player: PlayerId
     roll_seq: int
+    """The `seq` of the roll that made the claim."""
     dice: Dice
     hand: Hand
     behind_on: BehindOn | None
+    """Why this claim trails the one above. `null` for the champion."""
 
 
 class RoomView(Struct):
     """All that a frontend needs to draw the table."""
 
-    id: str
-    code: str
+    id: Annotated[str, Meta(extra_json_schema={"format": "uuid"})]
+    """Names the room in logs and exports. It opens nothing."""
+    code: Annotated[str, Meta(extra_json_schema={"pattern": "^[0-9A-HJKMNP-TV-Z]{10}$"})]
+    """Lets anyone read, watch and, unless the room is locked, join."""
     title: str | None
     version: int
     hash: Hex32
     created_at: Instant
+    """When the room was opened."""
     expires_at: Instant
+    """When the room will be gone. Each new entry puts this off."""
     status: Status
+    """The stage of the current game."""
     ended: EndReason | None
+    """Why the game ended, while it is `finished`."""
     game: int
     earlier_games: Sequence[EarlierGame]
+    """The games before this one, oldest first."""
     ruleset: Ruleset
     rules: Rules
     dice_mode: DiceMode
     who_rolls: WhoRolls
     locked: bool
     prizes: Mapping[Prize, PrizeView]
-    players: Sequence[PlayerView]
+    """The prizes, and how many of each are left."""
+    players: Annotated[Sequence[PlayerView], Meta(extra_json_schema={"maxItems": 100})]
+    """In seat order. Leavers stay listed if they took part in this game."""
     turn: Turn | None
+    """Who is to throw. `null` outside play, or with nobody active."""
     last_throw: Raw | None
+    """The entry of this game's latest roll, void or skip that hasn't been undone."""
     contenders: Sequence[ContenderView]
+    """The claims to the top prize, best first. The first is the champion."""
     commitment: Hex32
 
 
@@ -80,15 +103,20 @@ class Reply(Struct):
     """The room just after a command, the entries it appended, and any token it issued."""
 
     room: RoomView
+    """The room just after the command. Keep it unless you hold a later `version`."""
     entries: Sequence[Raw]
+    """What the command appended: nothing, if it changed nothing."""
     token: str | None
+    """The host or seat token that the command issued. No read shows it again."""
 
 
 class EntryPage(Struct):
     """A page of the log. `next` is the following page's `after`, and `version` the room's."""
 
     entries: Sequence[Raw]
+    """In order, with no gaps."""
     next: int
+    """The `after` for the following page."""
     version: int
 
 
@@ -103,21 +131,25 @@ class RulesetView(Struct):
     """A ruleset that a room can start from."""
 
     id: Ruleset
+    """Send this as `ruleset`."""
     names: Names
     rules: Rules
     rulebook: Rulebook
+    """The hands and prizes under its rules."""
 
 
 class RulesetList(Struct):
     """Every ruleset, the default first."""
 
     rulesets: Sequence[RulesetView]
+    """The default comes first."""
 
 
 class KeyList(Struct):
     """The Ed25519 public keys that have sealed exports here, the current one first."""
 
     keys: Sequence[Hex32]
+    """The current key comes first."""
 
 
 def view_room(room: Room, code: str, expires_at: datetime) -> RoomView:

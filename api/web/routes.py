@@ -12,9 +12,11 @@ from litestar import Request, Response, Router, route
 from litestar.exceptions import NotFoundException
 from litestar.params import FromPath, FromQuery, PathParameter
 
+from api.http.parameters import IfNoneMatch, IfNoneMatchHeader
+
 STATIC = Path(__file__).parent / "static"
 
-# Spelled out: the system's own table can call a script text/plain, which browsers refuse to run.
+# Not from `mimetypes`, which on some systems gives a script text/plain. Browsers won't run that.
 MEDIA_TYPES = {
     ".css": "text/css",
     ".html": "text/html",
@@ -42,11 +44,10 @@ class Asset:
     body: bytes
     media_type: str
 
-    def answer(self, request: Request[Any, Any, Any]) -> Response[bytes]:
+    def answer(self, if_none_match: IfNoneMatch | None) -> Response[bytes]:
         etag = f'"{hashlib.sha256(self.body).hexdigest()[:32]}"'
         headers = HEADERS | {"ETag": etag}
-        # A proxy that compresses the file weakens its tag to W/"…", which still matches.
-        if etag in request.headers.get("If-None-Match", ""):
+        if if_none_match and if_none_match.matches(etag):
             return Response(b"", status_code=304, headers=headers)
         return Response(self.body, media_type=self.media_type, headers=headers)
 
@@ -64,15 +65,15 @@ def assets() -> dict[str, Asset]:
 
 
 @route(["/", "/r/{code:str}"], http_method=["GET", "HEAD"])
-async def page(request: Request[Any, Any, Any]) -> Response[bytes]:
-    return assets()["/index.html"].answer(request)
+async def page(if_none_match: IfNoneMatchHeader = None) -> Response[bytes]:
+    return assets()["/index.html"].answer(if_none_match)
 
 
 @route("/assets/{name:path}", http_method=["GET", "HEAD"])
-async def asset(request: Request[Any, Any, Any], name: FromPath[str]) -> Response[bytes]:
+async def asset(name: FromPath[str], if_none_match: IfNoneMatchHeader = None) -> Response[bytes]:
     if name not in assets():
         raise NotFoundException
-    return assets()[name].answer(request)
+    return assets()[name].answer(if_none_match)
 
 
 @route("/r/{code:str}/qr.svg", http_method="GET", sync_to_thread=True)
@@ -80,6 +81,7 @@ def share_code(
     request: Request[Any, Any, Any],
     code: Annotated[str, PathParameter(pattern=r"^[0-9A-Z]{10}$")],
     secure: FromQuery[bool] = False,
+    if_none_match: IfNoneMatchHeader = None,
 ) -> Response[bytes]:
     """The page says whether it is on https, since a proxy in front may hide that from us."""
     scheme = "https" if secure else "http"
@@ -88,7 +90,7 @@ def share_code(
     segno.make_qr(f"{scheme}://{host}/r/{code}", error="m").save(
         drawing, kind="svg", dark="#2b1512", light="#fff", omitsize=True
     )
-    return Asset(drawing.getvalue(), MEDIA_TYPES[".svg"]).answer(request)
+    return Asset(drawing.getvalue(), MEDIA_TYPES[".svg"]).answer(if_none_match)
 
 
 web_router = Router("/", route_handlers=[page, asset, share_code], include_in_schema=False)

@@ -10,6 +10,7 @@ from msgspec import Meta
 _DATE: Final = "[1-9][0-9]{3}-(0[1-9]|1[0-2])-(0[1-9]|[12][0-9]|3[01])"
 _TIME: Final = r"([01][0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9]\.[0-9]{3}"
 Instant = Annotated[str, Meta(pattern=rf"^{_DATE}T{_TIME}Z$(?!\n)")]
+"""A time in UTC, with milliseconds."""
 
 # Equal to RFC 8785 for ASCII keys and integers up to 2**53, which is all that entries hold.
 canonical: Final = msgspec.json.Encoder(order="sorted").encode

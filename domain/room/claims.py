@@ -10,6 +10,7 @@ from domain.rules.dice import Dice
 from domain.rules.switches import Hand, Rules
 
 BehindOn = Literal["hand", "tiebreak", "order"]
+"""A lower `hand`, the same hand with a lower `tiebreak`, or an equal one later in `order`."""
 
 
 class Claim(Struct, frozen=True):

@@ -1,10 +1,10 @@
 """The entries of a room's log: events with their seq, time, actor and hash."""
 
 from collections.abc import Sequence
-from typing import Final, get_args
+from typing import Annotated, Final, get_args
 
 import msgspec
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from domain.log.chain import Instant, UnknownFormat, canonical, link, with_hash
 from domain.room.commands import Actor
@@ -15,13 +15,22 @@ from domain.room.revisions import LATEST_REVISION
 class Entry(Struct, frozen=True):
     """One event in a room's log. `through` is the seq of the last entry of the same command."""
 
-    seq: int
+    seq: Annotated[int, Meta(extra_json_schema={"minimum": 1})]
+    """The entry's place in the room's log, from 1 and with no gaps."""
     through: int
+    """The `seq` of the last entry of the same command. They were committed together."""
     at: Instant
+    """When the command was carried out. It never runs backwards."""
     actor: Actor
+    """Who gave the command: `host`, a player's id, `guest` or `operator`."""
     revision: int
+    """Which revision of the decision logic wrote the entry."""
     event: Event
-    hash: str
+    """What happened."""
+    hash: Annotated[str, Meta(extra_json_schema={"pattern": "^[0-9a-f]{64}$"})]
+    """The SHA-256 of the previous entry's `hash`, then of this entry without `hash` in RFC 8785
+    form.
+    """
 
 
 class Record(Struct, frozen=True):

@@ -4,9 +4,9 @@ A class's name is its `type` in the log, and logs outlive releases: rename nothi
 field added later a default.
 """
 
-from typing import Literal
+from typing import Annotated, Literal
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from domain.room.settings import Settings
 from domain.rules.dice import Dice
@@ -16,8 +16,11 @@ from domain.rules.switches import Hand
 
 PlayerId = str
 SeatStatus = Literal["active", "away"]
+"""The turn passes over a player who is `away`."""
 AwardReason = Literal["roll", "ranking", "sweep"]
+"""Won at once by a `roll`, by the contenders' `ranking` at the end, or in a `sweep`."""
 EndReason = Literal["cleared", "sweep", "host"]
+"""The lower prizes were `cleared`, a hand made a `sweep`, or the `host` ended the game."""
 
 
 # A field at its default isn't written, so adding one leaves old entries' bytes as they were.
@@ -31,9 +34,11 @@ class BaseEvent(Struct, frozen=True, tag=True, omit_defaults=True):
 class RoomOpened(BaseEvent, frozen=True):
     """The first event of every log."""
 
-    id: str
+    id: Annotated[str, Meta(extra_json_schema={"format": "uuid"})]
+    """The room's `id`."""
     settings: Settings
     commitment: Hex32
+    """The SHA-256 of the seed for the room's first online roll."""
 
 
 class SettingsChanged(BaseEvent, frozen=True):
@@ -48,6 +53,7 @@ class PlayerJoined(BaseEvent, frozen=True):
     player: PlayerId
     name: str
     status: SeatStatus
+    """Whether the player is at the table."""
 
 
 class PlayerChanged(BaseEvent, frozen=True):
@@ -56,6 +62,7 @@ class PlayerChanged(BaseEvent, frozen=True):
     player: PlayerId
     name: str
     status: SeatStatus
+    """Whether the player is at the table now."""
 
 
 class PlayerLeft(BaseEvent, frozen=True):
@@ -80,6 +87,7 @@ class PlayersReordered(BaseEvent, frozen=True):
     """The new seat order of all who haven't left."""
 
     players: tuple[PlayerId, ...]
+    """Player ids, in the new order."""
 
 
 class GameStarted(BaseEvent, frozen=True):
@@ -98,6 +106,7 @@ class TurnChanged(BaseEvent, frozen=True):
     """The turn was handed out: to nobody, if nobody is active. Its seq is the turn's id."""
 
     player: PlayerId | None
+    """The id of the player to throw, or `null` with nobody active."""
     round: int
 
 
@@ -108,11 +117,15 @@ class RollRecorded(BaseEvent, frozen=True):
     round: int
     dice: Dice
     source: Literal["online", "real"]
+    """Drawn `online` by the server, or `real` and typed in."""
     hand: Hand
     rank: int | None
     won: tuple[Prize, ...]
+    """The lower prizes that the roll took. A `PrizeAwarded` follows for each."""
     missed: tuple[Prize, ...]
+    """The lower prizes that it would have taken, had they not run out."""
     proof: Proof | None
+    """What it takes to work out online dice again. `null` for real ones."""
 
 
 class ThrowVoided(BaseEvent, frozen=True):
@@ -136,8 +149,10 @@ class PrizeAwarded(BaseEvent, frozen=True):
     player: PlayerId
     prize: Prize
     count: int
+    """How many: more than 1 only in a sweep."""
     roll_seq: int
     reason: AwardReason
+    """How it was won."""
 
 
 class PrizeRevoked(BaseEvent, frozen=True):
@@ -146,8 +161,10 @@ class PrizeRevoked(BaseEvent, frozen=True):
     player: PlayerId
     prize: Prize
     count: int
+    """How many go back on the table."""
     roll_seq: int
     reason: AwardReason
+    """How it had been won."""
 
 
 class PrizeGiven(BaseEvent, frozen=True):
@@ -157,6 +174,7 @@ class PrizeGiven(BaseEvent, frozen=True):
     receiver: PlayerId
     prize: Prize
     count: int
+    """How many."""
     note: str | None
 
 
@@ -164,14 +182,18 @@ class ChampionChanged(BaseEvent, frozen=True):
     """The leading claim to the top prize changed."""
 
     player: PlayerId | None
+    """The new champion's id, or `null` if an undo left no claim."""
     roll_seq: int | None
+    """The `seq` of the roll that now leads."""
     previous: PlayerId | None
+    """The id of the champion until now, who may be the same player."""
 
 
 class ThrowUndone(BaseEvent, frozen=True):
     """The host took back the roll, void or skip at `throw_seq`, which stays in the log."""
 
     throw_seq: int
+    """The `seq` of the roll, void or skip."""
     note: str | None
 
 
@@ -180,6 +202,7 @@ class GameEnded(BaseEvent, frozen=True):
 
     game: int
     reason: EndReason
+    """Why."""
 
 
 class GameResumed(BaseEvent, frozen=True):
@@ -187,6 +210,7 @@ class GameResumed(BaseEvent, frozen=True):
 
     game: int
     until_champion: bool
+    """True if play now goes on until a top hand. False switches nothing off."""
 
 
 class HostTokenReplaced(BaseEvent, frozen=True):
@@ -217,3 +241,4 @@ Event = (
     | GameResumed
     | HostTokenReplaced
 )
+"""What happened. Switch on `type`, and pass over any that you don't know."""

@@ -11,13 +11,16 @@ from domain.rules.prizes import DEFAULT_STOCK, MAX_STOCK, PRIZES, Prize, Tally
 from domain.rules.switches import RULESETS, Rules, Ruleset, check_rules
 
 DiceMode = Literal["online", "real", "either"]
+"""The server draws `online` dice, `real` ones are typed in, and `either` takes both."""
 WhoRolls = Literal["anyone", "own_seat"]
+"""`anyone` with the code may throw, or only the player in their `own_seat` and the host."""
 
 
 class Stock(Struct, frozen=True):
     """How many of a prize a game is played for, and what the host calls it."""
 
     count: Annotated[int, Meta(ge=0, le=MAX_STOCK)]
+    """How many the game is played for. There must be at least one `top`."""
     label: str | None
 
 
@@ -28,6 +31,7 @@ class Settings(Struct, frozen=True):
     ruleset: Ruleset
     rules: Rules
     prizes: Mapping[Prize, Stock]
+    """Each prize's count and label."""
     dice_mode: DiceMode
     who_rolls: WhoRolls
     locked: bool

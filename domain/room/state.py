@@ -11,7 +11,9 @@ from domain.room.throw_stack import Throw, ThrowStack
 from domain.rules.prizes import NO_PRIZES, PRIZES, Tally
 
 Status = Literal["lobby", "playing", "finished"]
+"""A room waits in its `lobby`, is `playing`, and is `finished` until a rematch."""
 PlayerStatus = Literal["active", "away", "left"]
+"""The turn passes over players who are `away` or have `left`."""
 
 
 class Origin(Struct, frozen=True):
@@ -38,6 +40,7 @@ class Turn(Struct, frozen=True):
     """Who is to throw. `id` is the seq of the TurnChanged that said so."""
 
     id: int
+    """Send this as `turn` with a roll, void or skip."""
     player: PlayerId
     round: int
 
@@ -63,6 +66,7 @@ class EarlierGame(Struct, frozen=True):
 
     game: int
     version: int
+    """Pass this as `at` to read the room as that game left it."""
 
 
 class Room(Struct, frozen=True, kw_only=True):

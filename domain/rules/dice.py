@@ -8,6 +8,7 @@ from msgspec import Meta
 
 Die = Annotated[int, Meta(ge=1, le=6)]
 Dice = Annotated[tuple[Die, ...], Meta(min_length=6, max_length=6)]
+"""Six dice, in the order thrown. The fours are the reds."""
 
 RED = 4
 

@@ -16,6 +16,7 @@ from domain.rules.dice import Dice
 
 # `(?!\n)` because Python's `$` would also match before a final line break.
 Hex32 = Annotated[str, Meta(pattern=r"^[0-9a-f]{64}$(?!\n)")]
+"""32 bytes in lower-case hex."""
 Entropy = Annotated[str, Meta(pattern=r"^[ -~]*$(?!\n)", max_length=64)]
 
 # The largest multiple of 6 that a byte can hold. Using higher bytes would favour faces 1 to 4.
@@ -26,8 +27,11 @@ class Proof(Struct, frozen=True):
     """The revealed seed and the roller's entropy, and the commitment to the next seed."""
 
     seed: Hex32
+    """The secret behind the room's previous `commitment`."""
     entropy: Entropy
+    """The roller's own contribution, or an empty string."""
     next_commitment: Hex32
+    """The room's `commitment` from now on."""
 
 
 def commit_to(seed: bytes) -> str:

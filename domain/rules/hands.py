@@ -36,6 +36,7 @@ class Judgement(Struct, frozen=True):
     dice: Dice
     hand: Hand
     prizes: tuple[Prize, ...]
+    """The lower prizes that the hand wins at once, if any are left."""
     rank: int | None
 
 

@@ -12,8 +12,11 @@ class Names(Struct, frozen=True):
     """A name in English, Simplified Chinese and Traditional Chinese."""
 
     en: str
+    """English."""
     zh_hans: str = field(name="zh-Hans")
+    """Simplified Chinese."""
     zh_hant: str = field(name="zh-Hant")
+    """Traditional Chinese."""
 
 
 RULESET_NAMES: Final[dict[Ruleset, Names]] = {

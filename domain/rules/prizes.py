@@ -4,7 +4,9 @@ from collections.abc import Mapping
 from typing import Final, Literal, get_args
 
 Prize = Literal["one_red", "two_reds", "four_of_a_kind", "three_reds", "straight", "top"]
+"""A kind of prize, lowest first. All but `top` are lower prizes, won on the spot."""
 Tally = Mapping[Prize, int]
+"""A count of each kind of prize."""
 
 PRIZES: Final[tuple[Prize, ...]] = get_args(Prize)  # lowest first
 LOWER_PRIZES: Final = PRIZES[:-1]

@@ -18,17 +18,23 @@ class RulebookHand(Struct, frozen=True):
     """A hand, the lower prizes it wins at once, and how many of the 46,656 throws make it."""
 
     id: Hand
+    """The hand."""
     names: Names
     example: Dice
+    """Dice that make it."""
     prizes: tuple[Prize, ...]
+    """The lower prizes that it wins at once."""
     top: bool
+    """Whether it contends for the top prize."""
     ways: int
+    """How many of the 46,656 throws make it."""
 
 
 class RulebookPrize(Struct, frozen=True):
     """A kind of prize."""
 
     id: Prize
+    """The prize."""
     names: Names
 
 
@@ -36,7 +42,9 @@ class Rulebook(Struct, frozen=True):
     """The hands and prizes under one set of rules, lowest first."""
 
     hands: tuple[RulebookHand, ...]
+    """The hands that these rules have, lowest first."""
     prizes: tuple[RulebookPrize, ...]
+    """The six prizes, lowest first."""
 
 
 @lru_cache(maxsize=64)

@@ -27,7 +27,9 @@ TopHand = Literal[
     "six_reds",
     "golden_flowers",
 ]
+"""A hand that contends for the top prize."""
 Hand = Literal[LowerHand, TopHand]
+"""What six dice make. A room's rulebook names the hands that its rules have."""
 
 LOWER_HANDS: Final[tuple[LowerHand, ...]] = get_args(LowerHand)
 TOP_HANDS: Final[tuple[TopHand, ...]] = get_args(TopHand)
@@ -35,22 +37,36 @@ TOP_HANDS: Final[tuple[TopHand, ...]] = get_args(TopHand)
 PLAIN_TOP_HANDS: Final = ("four_reds", "five_of_a_kind", "five_reds", "six_of_a_kind")
 
 Ruleset = Literal["xiamen", "pua_tiong_chiu"]
+"""A preset of house rules: as in `xiamen`, or the Chinese-Filipino `pua_tiong_chiu`."""
 FourRedsTiebreak = Literal["sum", "highest_die"]
+"""Compare the `sum` of the other two dice, or the `highest_die` and then the other."""
 FiveOfAKindTiebreak = Literal["face", "sixth_die"]
+"""Compare the `face` and then the sixth die, or the `sixth_die` alone."""
 RepeatTop = Literal["latest", "best"]
+"""Which of a player's top hands counts: the `latest`, even if worse, or their `best`."""
 
 
 class Rules(Struct, frozen=True):
     """Every house-rule switch."""
 
     combined_prizes: bool
+    """Whether four or five alike also win for their reds."""
     top_order: tuple[TopHand, ...]
+    """The top hands, lowest first, each once. `four_reds`, `five_of_a_kind`, `five_reds` and
+    `six_of_a_kind` must be among them.
+    """
     four_reds_tiebreak: FourRedsTiebreak
+    """How two hands of four reds compare."""
     five_of_a_kind_tiebreak: FiveOfAKindTiebreak
+    """How two hands of five of a kind compare."""
     repeat_top: RepeatTop
+    """Which hand counts for a player who throws a second top hand."""
     sweeps: tuple[TopHand, ...]
+    """Hands from `top_order` that end the game and take all that is on the table."""
     two_triples: bool
+    """Whether three alike twice wins a `straight` prize."""
     until_champion: bool
+    """Whether play goes on, with the lower prizes gone, until someone has a top hand."""
 
 
 RULESETS: Final[dict[Ruleset, Rules]] = {

@@ -1,22 +1,18 @@
-"""The path of every command: identify the caller, decide, chain, append."""
+"""The path of every command: identify the caller, take a step, append its entries."""
 
 import asyncio
 import time
 import uuid
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from datetime import timedelta
 from typing import Final
 
-from msgspec import Struct
-
 from domain.refusals import Refusal
 from domain.room import commands as c
-from domain.room import events as e
-from domain.room.decide import decide, open_room
-from domain.room.entries import Record, chain
-from domain.room.evolve import replay
 from domain.room.state import Origin, Room
-from infra import clock, metrics
+from domain.room.step import Step, step
+from infra import clock, metrics, rate_limits
+from infra.application.submissions import Outcome, Submission, with_proof
 from infra.errors import Unavailable
 from infra.keys.room_codes import new_code
 from infra.keys.room_secret import RoomSecret
@@ -24,52 +20,15 @@ from infra.live.live_room import LiveRoom
 from infra.live.room_cache import RoomCache
 from infra.rate_limits import RateLimits
 from infra.store import history
-from infra.store.idempotency import Receipt, Retry
+from infra.store.idempotency import IdempotencyKey, Receipt
 from infra.store.log_store import Append, LogStore
 
 # How long a command may spend waiting for its room and losing races before it gets a 503.
-_PATIENCE: Final = 8.0
+_TIMEOUT: Final = 8.0
 _PAUSE_FOR_A_LOCKED_ROW: Final = 0.005
 
 
-class DrawDice(c.UseTurn, frozen=True):
-    """An online roll, before the room's seed is added to it."""
-
-    entropy: str = ""
-
-
-Intent = c.Command | DrawDice
-
-
-class Submission(Struct, frozen=True):
-    # Called late, as a bad body is only reported once the room, retry and token have passed.
-    intent: Callable[[], Intent]
-    token: str | None = None
-    retry: Retry | None = None
-    by_operator: bool = False
-
-
-class Outcome(Struct, frozen=True):
-    """What a command appended, and the room just after it."""
-
-    live: LiveRoom
-    state: Room
-    records: Sequence[Record] = ()
-    replayed: bool = False
-
-    @property
-    def token(self) -> str | None:
-        """The token that the command issued, if it did."""
-        for record in self.records:
-            event = record.entry.event
-            if isinstance(event, e.SeatClaimed):
-                return self.live.secret.token(self.state, event.player)
-            if isinstance(event, e.RoomOpened | e.HostTokenReplaced):
-                return self.live.secret.token(self.state, c.HOST)
-        return None
-
-
-class RoomService:
+class CommandService:
     def __init__(
         self, store: LogStore, cache: RoomCache, limits: RateLimits, ttl: timedelta
     ) -> None:
@@ -78,84 +37,95 @@ class RoomService:
         self._limits = limits
         self._ttl = ttl
 
-    async def open(self, command: Callable[[str, str], c.OpenRoom], retry: Retry | None) -> Outcome:
-        """`command` is given the new room's id and its first commitment."""
-        # A second pass finds the twin request that took our key, or draws a code that is free.
+    def charge_opening(self, address: str) -> None:
+        self._limits.charge_address(rate_limits.OPENINGS, address)
+
+    async def open(
+        self, read_command: Callable[[str, str], c.OpenRoom], key: IdempotencyKey | None
+    ) -> Outcome:
+        """Open a room. `read_command` is given the room's id and its first dice commitment."""
+        # The insert fails if the code is taken, or if a concurrent duplicate has used the key.
         for _ in range(3):
-            if retry and (opened := await self._store.find_opening(retry)):
+            if key and (opened := await self._store.find_opening(key)):
                 code, receipt = opened
-                return await self._repeat(await self._cache.confirmed(code), receipt, retry)
+                return await self._replay(await self._cache.confirmed(code), receipt, key)
 
             code, secret, at = new_code(), RoomSecret(), clock.this_instant()
-            events = open_room(command(str(uuid.uuid4()), secret.commitment(Origin(at, ""))))
-            records = chain(events, version=0, head="", actor=c.HOST, at=at)
-            live = LiveRoom(code, secret, replay(records), self._ttl)
-            state = live.state
-            opening = Append(state.id, "", records, live.expiry_of(state), retry)
+            command = read_command(str(uuid.uuid4()), secret.commitment(Origin(at, "")))
+            records, state = step(None, command, c.HOST, at)
+            live = LiveRoom(code, secret, state, self._ttl)
+            opening = Append(state.id, "", records, live.expiry_of(state), key)
             if await self._store.create(code, secret, opening):
-                return Outcome(self._cache.adopt(live), state, records)
+                return Outcome.of(self._cache.add(live), state, records)
         raise Unavailable("The room could not be opened.")
 
     async def submit(self, live: LiveRoom, submission: Submission) -> Outcome:
-        deadline = time.monotonic() + _PATIENCE
+        """Carry out a command, or repeat its first outcome if its idempotency key was used."""
+        deadline = time.monotonic() + _TIMEOUT
         await self._charge(live, submission.token)
-        async with live.commanding:
-            result = await self._carry_out(live, submission, deadline)
+        async with live.command_lock:
+            result = await self._execute(live, submission, deadline)
         if isinstance(result, Outcome):
             return result
-        assert submission.retry
-        return await self._repeat(live, result, submission.retry)
+        assert submission.key
+        return await self._replay(live, result, submission.key)
 
     async def _charge(self, live: LiveRoom, token: str | None) -> None:
         actor = live.secret.identify(live.state, token)
         if actor is None:
-            # Another process may have just issued it, to a host who needs their own bucket now.
+            # The token may be newer than our cached state. If it is the host's, it must be
+            # recognised now, as the host is charged to a separate bucket.
             await self._cache.confirm(live)
             actor = live.secret.identify(live.state, token)
         self._limits.charge_command(live.state.id, by_host=actor == c.HOST)
 
-    async def _carry_out(
+    async def _execute(
         self, live: LiveRoom, submission: Submission, deadline: float
     ) -> Outcome | Receipt:
-        """Decide on the cached state and let Postgres judge whether that was current.
+        """Decide on the cached state, with optimistic concurrency.
 
-        An append is checked by its own guards, so the usual command costs one statement. Any other
-        answer is only given from a confirmed state, once it is clear that this is no retry.
+        An append succeeds only if that state was current and the key unused, so the usual command
+        costs one statement. A refusal or a no-op has no such check. It is returned only after the
+        state has been confirmed and the key looked up.
         """
         state, confirmed = live.state, False
         while time.monotonic() < deadline:
             try:
-                command, records = _decide(live.secret, state, submission)
+                command, result = _decide(live.secret, state, submission)
             except Refusal:
                 if confirmed:
                     raise
             else:
-                if records:
-                    if outcome := await self._append(live, state, records, submission.retry):
-                        return outcome
+                if result.records:
+                    if await self._append(live, state, result, submission.key):
+                        return Outcome.of(live, result.room, result.records)
                 elif confirmed and await self._finish_without_entries(live, state, command):
-                    return Outcome(live, state)
+                    return Outcome.of(live, state, ())
 
             await self._cache.confirm(live)
             if confirmed and live.state is state:
                 await asyncio.sleep(_PAUSE_FOR_A_LOCKED_ROW)
-            # Taken before the look-up, so that it can't hold a twin whose receipt we then miss.
+            # Read the state before checking the key, or a concurrent duplicate could be refused
+            # instead of replayed.
             state, confirmed = live.state, True
-            if submission.retry and (
-                receipt := await self._store.find_receipt(state.id, submission.retry)
+            if submission.key and (
+                receipt := await self._store.find_receipt(state.id, submission.key)
             ):
                 return receipt
         raise Unavailable("This room is too busy.")
 
     async def _append(
-        self, live: LiveRoom, state: Room, records: Sequence[Record], retry: Retry | None
-    ) -> Outcome | None:
-        expires_at = clock.from_instant(records[0].entry.at) + self._ttl
-        if not await self._store.append(Append(state.id, state.hash, records, expires_at, retry)):
+        self, live: LiveRoom, state: Room, result: Step, key: IdempotencyKey | None
+    ) -> bool:
+        """Return False on a lost race."""
+        expires_at = clock.from_instant(result.room.changed_at) + self._ttl
+        append = Append(state.id, state.hash, result.records, expires_at, key)
+        if not await self._store.append(append):
             metrics.CONFLICTS.inc()
-            return None
+            return False
         live.ttl = self._ttl
-        return Outcome(live, self._cache.advance(live, state, records), records)
+        self._cache.advance(live, state, result)
+        return True
 
     async def _finish_without_entries(
         self, live: LiveRoom, state: Room, command: c.Command
@@ -167,20 +137,19 @@ class RoomService:
             self._cache.drop(live, "deleted")
         return True
 
-    async def _repeat(self, live: LiveRoom, receipt: Receipt, retry: Retry) -> Outcome:
-        receipt.require_same_request(retry)
+    async def _replay(self, live: LiveRoom, receipt: Receipt, key: IdempotencyKey) -> Outcome:
+        """Rebuild from the log the outcome that a key's first request had."""
+        receipt.require_same_request(key)
         state = live.state
         if state.version != receipt.last_seq:
             state = await history.load(self._store, state.id, receipt.last_seq)
         lines = await self._store.read(
             state.id, after=receipt.first_seq - 1, through=receipt.last_seq
         )
-        return Outcome(live, state, history.read_records(lines), replayed=True)
+        return Outcome.of(live, state, history.read_records(lines), replayed=True)
 
 
-def _decide(
-    secret: RoomSecret, state: Room, submission: Submission
-) -> tuple[c.Command, list[Record]]:
+def _decide(secret: RoomSecret, state: Room, submission: Submission) -> tuple[c.Command, Step]:
     actor = c.OPERATOR if submission.by_operator else secret.identify(state, submission.token)
     if actor is None:
         raise Refusal(
@@ -190,9 +159,5 @@ def _decide(
         )
     # The log's time never runs backwards, whatever this machine's clock does.
     at = max(clock.this_instant(), state.changed_at)
-    command = submission.intent()
-    if isinstance(command, DrawDice):
-        proof = secret.prove(state, command.entropy, at)
-        command = c.RollOnline(proof, player=command.player, turn=command.turn)
-    events = decide(state, command, actor)
-    return command, chain(events, version=state.version, head=state.hash, actor=actor, at=at)
+    command = with_proof(submission.read_command(), secret, state, at)
+    return command, step(state, command, actor, at)

@@ -1,7 +1,7 @@
 """Reading an export as it comes back from a player: by mail, by chat, through an editor.
 
-Encoding, line ends, spacing and key order carry no meaning, so they are forgiven. Anything that two
-JSON parsers might read differently is refused. Whether the entries are true is not asked here.
+Encoding, line ends, spacing and key order carry no meaning, so they are ignored. Anything that two
+JSON parsers might read differently is refused. The entries are checked elsewhere.
 """
 
 import codecs
@@ -16,7 +16,8 @@ from domain.log.chain import canonical, with_hash
 from domain.room.entries import Entry
 from infra.errors import Unreadable
 
-# A log stops at 50,000 entries, bar a last ending. Most are 400 bytes, and none is near 64 KiB.
+# A log stops at 50,000 entries, plus those of a final ending. Most are 400 bytes, and none is near
+# 64 KiB.
 MAX_ENTRIES: Final = 51_000
 MAX_ENTRY_LENGTH: Final = 64 * 1024
 MAX_BYTES: Final = 512 * 1024 * 1024

@@ -1,26 +1,49 @@
-"""What the routes have to work with."""
+"""The one place where the parts are wired together."""
 
 from dataclasses import dataclass
+from datetime import timedelta
 
-from infra.application.commands import RoomService
+from infra.application.admin import Admin
+from infra.application.commands import CommandService
+from infra.application.health import Health
+from infra.application.jobs import Jobs
+from infra.application.queries import Queries
 from infra.config import Config
 from infra.keys.keyring import Keyring
 from infra.live.hub import Hub
 from infra.live.room_cache import RoomCache
 from infra.postgres.database import Database
 from infra.rate_limits import RateLimits
-from infra.store.admin import StoredRooms
+from infra.store.admin import AdminStore
 from infra.store.log_store import LogStore
 
 
 @dataclass(frozen=True, slots=True)
 class Services:
-    config: Config
-    database: Database
-    store: LogStore
-    cache: RoomCache
-    rooms: RoomService
-    hub: Hub
-    limits: RateLimits
-    keyring: Keyring
-    stored: StoredRooms
+    commands: CommandService
+    queries: Queries
+    admin: Admin
+    health: Health
+    jobs: Jobs
+
+
+def wire(config: Config) -> Services:
+    """Build the services. Nothing connects until it is used; `jobs.stop` closes everything."""
+    assert config.database_url
+    database = Database(config.database_url, pooled=config.listen_url is not None)
+    store = LogStore(database)
+    keyring = Keyring(database, config.signing_key)
+    limits = RateLimits(enabled=config.rate_limits)
+    cache = RoomCache(store, config.cache_entries)
+    hub = Hub(
+        store, cache, capacity=config.max_streams, heartbeat_interval=config.heartbeat_interval
+    )
+    commands = CommandService(store, cache, limits, timedelta(seconds=config.room_ttl))
+    health = Health(database, hub)
+    return Services(
+        commands=commands,
+        queries=Queries(store, cache, hub, keyring, limits),
+        admin=Admin(AdminStore(database, store), cache, commands, keyring),
+        health=health,
+        jobs=Jobs(config, database, cache, hub, limits, health),
+    )

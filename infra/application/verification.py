@@ -15,6 +15,8 @@ from infra.application.export_file import Line
 from infra.errors import Unreadable
 from infra.keys.seals import Seal, read_seal
 
+__all__ = ["Findings", "Seal", "StoredHead", "Trust", "Voucher", "verify"]
+
 Verdict = Literal["sound", "unsound", "consistent"]
 Voucher = Literal["key", "hash", "service"]
 Track = Callable[[Sequence[Record]], Iterable[Record]]
@@ -30,7 +32,7 @@ class Fault(Exception):
 
 
 class StoredHead(NamedTuple):
-    """What stands in for the seal of a log read in place: its room's row, and the listed keys."""
+    """Replaces the seal for a log read from the database: its room's row, and the public keys."""
 
     room: str
     version: int
@@ -40,7 +42,7 @@ class StoredHead(NamedTuple):
 
 @dataclass(frozen=True)
 class Trust:
-    """What is known from outside the log. Without any of it, a forger could have made the whole."""
+    """What is known from outside the log. Without any of it, the whole log could be forged."""
 
     keys: Collection[str] = ()
     hash: str | None = None
@@ -50,7 +52,7 @@ class Trust:
 
 @dataclass
 class Findings:
-    """`records` and `games` go as far as the log is sound. Each game is the room as it left it."""
+    """`records` and `games` cover the log up to its first fault. `games` has their end states."""
 
     records: list[Record] = field(default_factory=list)
     games: dict[int, Room] = field(default_factory=dict)
@@ -76,9 +78,9 @@ def verify(lines: Sequence[Line], trust: Trust, track: Track = iter) -> Findings
     """Raises Unreadable. `track` wraps the slow loop, for a progress bar."""
     findings = Findings()
     entry_count = next((at for at, line in enumerate(lines) if line.is_seal), len(lines))
-    records, misshapen = _read_records(lines[:entry_count])
+    records, malformed = _read_records(lines[:entry_count])
     try:
-        room = _audit(track(records), misshapen, findings)
+        room = _audit(track(records), malformed, findings)
         if trust.stored:
             _check_head("The room's row", trust.stored, room)
         else:
@@ -91,7 +93,7 @@ def verify(lines: Sequence[Line], trust: Trust, track: Track = iter) -> Findings
 
 
 def _read_records(lines: Sequence[Line]) -> tuple[list[Record], Fault | None]:
-    """Return the entries before the first misshapen one, and what is wrong with that."""
+    """Return the entries before the first malformed one, and what is wrong with that."""
     records: list[Record] = []
     for line in lines:
         try:
@@ -104,11 +106,11 @@ def _read_records(lines: Sequence[Line]) -> tuple[list[Record], Fault | None]:
 
 
 def _plainly(error: Exception) -> str:
-    """A pattern tells a player nothing, and the field's name is enough to find it by."""
+    """Remove the regex from a validation error, as it means nothing to a player."""
     return re.sub(r"Expected `str` matching regex '.*'", "Text in the wrong format", str(error))
 
 
-def _audit(records: Iterable[Record], misshapen: Fault | None, findings: Findings) -> Room:
+def _audit(records: Iterable[Record], malformed: Fault | None, findings: Findings) -> Room:
     auditor = Auditor()
     command: list[Record] = []
     try:
@@ -116,12 +118,12 @@ def _audit(records: Iterable[Record], misshapen: Fault | None, findings: Finding
             auditor.check(record)
             command.append(record)
             if auditor.commands > findings.commands:
-                room = auditor.finish()  # Between commands, this only hands over the room.
+                room = auditor.finish()  # Between commands, this only returns the room.
                 findings.games[room.game] = room
                 findings.records += command
                 findings.commands, findings.proofs, command = auditor.commands, auditor.proofs, []
-        if misshapen:
-            raise misshapen
+        if malformed:
+            raise malformed
         return auditor.finish()
     except Unsound as unsound:
         raise Fault(unsound.seq, unsound.reason) from None
@@ -138,16 +140,16 @@ def _read_last_line(rest: Sequence[Line]) -> Seal:
         raise Fault(None, f"The seal is broken: {_plainly(error)}") from None
 
 
-def _check_head(witness: str, head: Seal | StoredHead, room: Room) -> None:
-    ends = f"{witness.lower()} says that the log ends at seq {head.version}"
+def _check_head(source: str, head: Seal | StoredHead, room: Room) -> None:
+    ends = f"{source.lower()} says that the log ends at seq {head.version}"
     if head.room != room.id:
-        raise Fault(None, f"{witness} belongs to another room")
+        raise Fault(None, f"{source} belongs to another room")
     if head.version > room.version:
         raise Fault(room.version + 1, f"it is missing: {ends}")
     if head.version < room.version:
         raise Fault(max(head.version, 0) + 1, f"it was added: {ends}")
     if head.hash != room.hash:
-        raise Fault(None, f"{witness} was made for other entries, so these have been rewritten")
+        raise Fault(None, f"{source} was made for other entries, so these have been rewritten")
 
 
 def _find_vouchers(trust: Trust, findings: Findings) -> None:

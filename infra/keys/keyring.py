@@ -1,4 +1,4 @@
-"""The key that seals exports, and every key that did before it."""
+"""The key that seals exports, and the public keys that sealed earlier ones."""
 
 import secrets
 
@@ -14,7 +14,7 @@ _KEYS = signing_keys.c
 
 
 class Keyring:
-    """Caches nothing, so no seal is made with a key that a restored database doesn't list."""
+    """Nothing is cached: after a restore, a cached key might no longer be in the public list."""
 
     def __init__(self, database: Database, given_key: bytes | None) -> None:
         self._database = database
@@ -25,9 +25,9 @@ class Keyring:
         return sign(key, room=room_id, version=version, head=head, at=clock.this_instant())
 
     async def public_keys(self) -> list[str]:
-        """The current key, then the others, newest first. Asking makes none."""
+        """Return the current key, then the others, newest first. This never creates a key."""
         listing = select(_KEYS.public_key, _KEYS.private_key.is_not(None))
-        rows = await self._database.query(listing.order_by(_KEYS.added_at.desc()))
+        rows = await self._database.execute_with_retry(listing.order_by(_KEYS.added_at.desc()))
         if self._given_key:
             current = [public_key(self._given_key)]
         else:
@@ -39,7 +39,7 @@ class Keyring:
             await self._add(public_key(self._given_key), private=None)
             return self._given_key
         kept = select(_KEYS.private_key).where(_KEYS.private_key.is_not(None))
-        while not (rows := await self._database.query(kept)):
+        while not (rows := await self._database.execute_with_retry(kept)):
             # If several processes make one at once, the table's index lets only the first in.
             made = secrets.token_bytes(32)
             await self._add(public_key(made), private=made)
@@ -48,4 +48,4 @@ class Keyring:
 
     async def _add(self, public: bytes, *, private: bytes | None) -> None:
         adding = insert(signing_keys).values(public_key=public, private_key=private)
-        await self._database.query(adding.on_conflict_do_nothing())
+        await self._database.execute_with_retry(adding.on_conflict_do_nothing())

@@ -1,7 +1,7 @@
 """Tokens and dice seeds, derived from a room's secret and the place in its log that issued them.
 
-So none is stored, a retried command can return the token it issued the first time, and a database
-restored from backup doesn't deal the same seeds again, as it would from a counter.
+Deriving them has three benefits. None is stored. A retried command can return the token that it
+first issued. And a restored database doesn't produce the same seeds again, as a counter would.
 """
 
 import base64
@@ -37,7 +37,7 @@ class RoomSecret:
         return f"{holder}_{base64.urlsafe_b64encode(mac[:24]).decode()}"
 
     def identify(self, room: Room, token: str | None) -> Actor | None:
-        """Say whose token this is, or None if it is wrong or revoked."""
+        """Return the token's holder, GUEST if there is no token, or None if it isn't valid."""
         if token is None:
             return GUEST
         holder = token.partition("_")[0]

@@ -16,12 +16,16 @@ Hex64 = Annotated[str, Meta(pattern=r"^[0-9a-f]{128}$(?!\n)")]
 class Seal(Struct, frozen=True):
     """At the time `at`, the room's log ended at `version`, whose hash is `hash`."""
 
-    room: str
+    room: Annotated[str, Meta(extra_json_schema={"format": "uuid"})]
+    """The room's `id`."""
     version: int
     hash: Hex32
     at: Instant
+    """When the export was made."""
     key: Hex32
+    """The Ed25519 public key. Trust it only if `/v1/keys` lists it."""
     signature: Hex64
+    """Of the seal without `signature`, in RFC 8785 form."""
 
     @property
     def line(self) -> bytes:
@@ -41,7 +45,10 @@ def sign(private_key: bytes, *, room: str, version: int, head: str, at: str) -> 
 
 
 def read_seal(fields: Any) -> Seal:
-    """Return a seal that its own key has signed, whoever's key that is. Raises ValueError."""
+    """Parse a seal and check its signature, but not whether its key is trusted.
+
+    Raises ValueError.
+    """
     try:
         seal = msgspec.convert(fields, Seal)
     except msgspec.ValidationError as error:

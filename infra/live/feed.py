@@ -1,4 +1,4 @@
-"""What the subscribers of one room share."""
+"""The buffer of recent entries, and the heartbeat timer, that one room's subscribers share."""
 
 import asyncio
 from collections import deque
@@ -15,11 +15,11 @@ class Feed:
         self.subscribers = 0
         self.heartbeats = 0
         self.rewinds = 0
-        self.newest_batch = 0
-        # The newest batch as subscribers have encoded it, for the others to send as it is.
+        self.newest_batch = 0  # how many entries were last published
+        # The newest batch's frames by variant, so that only the first subscriber encodes them.
         self.encoded: dict[Hashable, bytes] = {}
         self._recent: deque[bytes] = deque(maxlen=BUFFER)
-        self._stirred = asyncio.Event()
+        self._woken = asyncio.Event()
         self._interval = heartbeat_interval
         self._timer = asyncio.get_running_loop().call_later(heartbeat_interval, self._beat)
 
@@ -27,10 +27,10 @@ class Feed:
         self._recent.extend(lines)
         self.newest_batch = len(lines)
         self.encoded.clear()
-        self.stir()
+        self.wake()
 
     def rewind(self) -> None:
-        """The log no longer holds what was published: the database was restored."""
+        """Discard the buffer, because a restore has removed entries that were published."""
         self._recent.clear()
         self.rewinds += 1
         self.publish(())
@@ -40,18 +40,18 @@ class Feed:
         skipped = len(self._recent) - count
         return list(islice(self._recent, skipped, None)) if skipped >= 0 else None
 
-    def stir(self) -> None:
-        """Have every waiting subscriber look again."""
-        self._stirred.set()
-        self._stirred.clear()
+    def wake(self) -> None:
+        """Wake every subscriber that is in `wait`."""
+        self._woken.set()
+        self._woken.clear()
 
     def wait(self) -> Awaitable[object]:
-        return self._stirred.wait()
+        return self._woken.wait()
 
     def close(self) -> None:
         self._timer.cancel()
 
     def _beat(self) -> None:
         self.heartbeats += 1
-        self.stir()
+        self.wake()
         self._timer = asyncio.get_running_loop().call_later(self._interval, self._beat)

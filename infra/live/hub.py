@@ -1,7 +1,7 @@
-"""Keeps watched rooms abreast of their logs, whichever process writes to them.
+"""Keeps watched rooms up to date with their logs, whichever process writes to them.
 
-A notification is only a hint to read the log. Hints can be lost, so every watched room is also
-compared with its head on a timer.
+A notification only says that a log has changed. It can be lost, so the heads of all watched rooms
+are also polled on a timer.
 """
 
 import asyncio
@@ -18,13 +18,13 @@ from infra.live.room_cache import RoomCache
 from infra.store.log_store import LogStore
 from infra.tasks import SingleFlight, Tasks
 
-COMPARE_INTERVAL: Final = 5.0
-# Subscribers who are catching up take turns, leaving the other connections to commands.
+POLL_INTERVAL: Final = 5.0
+# How many subscribers may read old entries at once. The other connections are left for commands.
 _READERS: Final = 2
 
 
 class Full(Unavailable):
-    """This process has all the subscribers it may."""
+    """This process has reached its limit of subscribers."""
 
 
 class Hub:
@@ -38,15 +38,15 @@ class Hub:
         self._heartbeat_interval = heartbeat_interval
         self._subscribers = 0
         self._watched: dict[str, LiveRoom] = {}
-        # For each room being refreshed: whether another hint has come since that began.
-        self._hinted_again: dict[LiveRoom, bool] = {}
+        # For each room being refreshed: whether it was reported changed again in the meantime.
+        self._changed_again: dict[LiveRoom, bool] = {}
         self._readers = asyncio.Semaphore(_READERS)
         self._reads: SingleFlight[list[bytes]] = SingleFlight()
         self._tasks = Tasks()
 
     @contextmanager
     def watch(self, live: LiveRoom) -> Iterator[Feed]:
-        """Subscribe to a room. Confirm it afterwards, so that nothing falls in between."""
+        """Subscribe to a room. Confirm the room after this call, or an entry could be missed."""
         if self._subscribers >= self._capacity:
             raise Full("Too many screens are watching.")
         if live.feed is None:
@@ -64,15 +64,15 @@ class Hub:
                 if self._watched.get(live.state.id) is live:
                     del self._watched[live.state.id]
 
-    async def read(self, live: LiveRoom, *, after: int, most: int) -> list[bytes]:
+    async def read(self, live: LiveRoom, *, after: int, limit: int) -> list[bytes]:
         """Return the entries after a cursor, up to the room's present version at most."""
         version = live.state.version
         if after >= version:
             return []
         if live.feed and (buffered := live.feed.last(version - after)):
-            return buffered[:most]
-        through = min(after + most, version)
-        # Keyed by hash too, so that nobody joins a read from before a restore.
+            return buffered[:limit]
+        through = min(after + limit, version)
+        # The key includes the hash, so that a read begun before a restore isn't shared after it.
         lines = await self._reads.share(
             (live.state.hash, after, through), lambda: self._read_log(live, after, through)
         )
@@ -81,25 +81,27 @@ class Hub:
             raise Unavailable("The room's log changed while it was being read.")
         return lines
 
-    def hint(self, room_ids: Iterable[str]) -> None:
+    def refresh(self, room_ids: Iterable[str]) -> None:
+        """In the background, read the new entries of any of these rooms that are watched."""
         for room_id in room_ids:
             if live := self._watched.get(room_id):
-                refreshing = live in self._hinted_again
-                self._hinted_again[live] = True
+                refreshing = live in self._changed_again
+                self._changed_again[live] = True
                 if not refreshing:
                     self._tasks.spawn(self._refresh(live))
 
-    async def compare(self) -> None:
+    async def poll(self) -> None:
+        """Refresh every watched room that is behind its log."""
         with suppress(Unavailable):
             outdated = await self._cache.outdated(list(self._watched.values()))
-            self.hint(live.state.id for live in outdated)
+            self.refresh(live.state.id for live in outdated)
 
     def drain(self) -> None:
-        """Tell every subscriber to go and reconnect, as this process is stopping."""
+        """Tell every subscriber to reconnect, as this process is stopping."""
         self.draining = True
         for live in self._watched.values():
             if live.feed:
-                live.feed.stir()
+                live.feed.wake()
 
     async def close(self) -> None:
         await self._tasks.stop()
@@ -115,10 +117,10 @@ class Hub:
 
     async def _refresh(self, live: LiveRoom) -> None:
         try:
-            while self._hinted_again[live]:
-                self._hinted_again[live] = False
+            while self._changed_again[live]:
+                self._changed_again[live] = False
                 await self._cache.confirm(live)
         except (Refusal, Unavailable):
-            pass  # A room that has gone has told its feed. Anything else, `compare` tries again.
+            pass  # If the room is gone, its subscribers have been woken. Otherwise `poll` retries.
         finally:
-            del self._hinted_again[live]
+            del self._changed_again[live]

@@ -1,4 +1,4 @@
-"""The rooms that this process has in memory, and how they are squared with the log."""
+"""Caches rooms, and checks them against Postgres."""
 
 import asyncio
 from collections.abc import Sequence
@@ -9,9 +9,9 @@ import structlog
 from cachetools import LRUCache
 
 from domain.refusals import Refusal
-from domain.room.entries import Record
 from domain.room.evolve import replay
 from domain.room.state import Room
+from domain.room.step import Step
 from infra import clock, metrics
 from infra.keys.room_secret import RoomSecret
 from infra.live.live_room import GoneReason, LiveRoom
@@ -21,8 +21,9 @@ from infra.tasks import SingleFlight
 
 log = structlog.get_logger()
 
-# A room's memory grows with its log, as undo needs every throw. The rest weighs as 50 entries.
-_WEIGHT_OF_A_ROOM: Final = 50
+# The cache's size is counted in entries, because a room keeps every throw for undo and so grows
+# with its log. A room's fixed overhead counts as this many.
+_ROOM_OVERHEAD: Final = 50
 
 
 def room_not_found() -> Refusal:
@@ -37,9 +38,9 @@ class RoomCache:
     def __init__(self, store: LogStore, capacity: int) -> None:
         self._store = store
         self._recent: LRUCache[str, LiveRoom] = LRUCache(
-            capacity, getsizeof=lambda live: min(live.state.version + _WEIGHT_OF_A_ROOM, capacity)
+            capacity, getsizeof=lambda live: min(live.state.version + _ROOM_OVERHEAD, capacity)
         )
-        # A room that is being watched or commanded outlives its eviction, and stays the only copy.
+        # A room that is evicted while in use stays here, so the process never has two copies of it.
         self._in_memory: WeakValueDictionary[str, LiveRoom] = WeakValueDictionary()
         self._loads: SingleFlight[LiveRoom] = SingleFlight()
 
@@ -47,7 +48,7 @@ class RoomCache:
         return code in self._in_memory
 
     async def unconfirmed(self, code: str) -> LiveRoom:
-        """Return a room that may be stale: fit only for an append, which Postgres checks."""
+        """Return a room that may be stale. Only an append, which Postgres checks, may use it."""
         return self._in_memory.get(code) or await self._loads.share(code, lambda: self._load(code))
 
     async def confirmed(self, code: str) -> LiveRoom:
@@ -56,45 +57,43 @@ class RoomCache:
         return live
 
     async def confirm(self, live: LiveRoom) -> None:
-        """Make the room at least as new as the log was when this was called, or refuse it."""
+        """Bring the room up to at least where its log was at this call, or raise room_not_found."""
         known = live.state
         head = await self._store.head(live.code)
-        worth_reading = _owes_watchers(live, head) or self._still_stands(live, head)
+        worth_reading = _watchers_are_behind(live, head) or self._check_exists(live, head)
         if head and worth_reading and not _has_reached(live.state, head, known):
-            async with live.catching_up:
+            async with live.catch_up_lock:
                 while not _has_reached(live.state, head, known):
-                    if not await self._read_on(live):
+                    if not await self._read_next_page(live):
                         break
-        if not self._still_stands(live, head) or head is None:
+        if not self._check_exists(live, head) or head is None:
             raise room_not_found()
         if live.state.hash == head.hash:
             live.ttl = head.expires_at - clock.from_instant(live.state.changed_at)
 
     async def outdated(self, rooms: Sequence[LiveRoom]) -> list[LiveRoom]:
-        """Return those that differ from their logs, and drop those that have gone."""
+        """Return the rooms that are behind their logs, and drop any that are deleted or expired."""
         heads = await asyncio.gather(*(self._store.head(live.code) for live in rooms))
         return [
             live
             for live, head in zip(rooms, heads, strict=True)
-            if _owes_watchers(live, head)
-            or (self._still_stands(live, head) and head and head.hash != live.state.hash)
+            if _watchers_are_behind(live, head)
+            or (self._check_exists(live, head) and head and head.hash != live.state.hash)
         ]
 
     async def drop_gone_rooms(self) -> None:
         await self.outdated(list(self._in_memory.values()))
 
-    def advance(self, live: LiveRoom, base: Room, records: Sequence[Record]) -> Room:
-        """Apply committed records to the state they follow, unless a reader got there first."""
-        state = replay(records, base)
+    def advance(self, live: LiveRoom, base: Room, committed: Step) -> None:
+        """Move a room on from `base`, unless another task has already done so."""
         if live.state is base:
-            live.advance(state, [record.line for record in records])
-            self._keep(live)
-        return state
+            live.advance(committed.room, [record.line for record in committed.records])
+            self._touch(live)
 
-    def adopt(self, live: LiveRoom) -> LiveRoom:
+    def add(self, live: LiveRoom) -> LiveRoom:
         """Cache a room that was just opened or loaded, and return the process's one copy."""
         live = self._in_memory.setdefault(live.code, live)
-        self._keep(live)
+        self._touch(live)
         metrics.CACHED_ROOMS.set(len(self._recent))
         return live
 
@@ -105,12 +104,13 @@ class RoomCache:
             self._recent.pop(live.code, None)
             metrics.CACHED_ROOMS.set(len(self._recent))
 
-    def _keep(self, live: LiveRoom) -> None:
-        """Mark the room as just used, and weigh it again."""
+    def _touch(self, live: LiveRoom) -> None:
+        """Mark the room as just used, and update its size in the cache."""
         if not live.gone:
             self._recent[live.code] = live
 
-    def _still_stands(self, live: LiveRoom, head: Head | None) -> bool:
+    def _check_exists(self, live: LiveRoom, head: Head | None) -> bool:
+        """Return whether the room still exists. If it doesn't, drop it from the cache."""
         if head is None or head.id != live.state.id:
             swept = live.expiry_of(live.state) <= clock.now()
             self.drop(live, "expired" if swept else "deleted")
@@ -124,32 +124,36 @@ class RoomCache:
             raise room_not_found()
         state = await history.load(self._store, head.id, head.version)
         ttl = head.expires_at - clock.from_instant(state.changed_at)
-        return self.adopt(LiveRoom(code, RoomSecret(head.secret), state, ttl))
+        return self.add(LiveRoom(code, RoomSecret(head.secret), state, ttl))
 
-    async def _read_on(self, live: LiveRoom) -> bool:
-        """Take in the next page of the log. Return False if the room is now at its end."""
+    async def _read_next_page(self, live: LiveRoom) -> bool:
+        """Apply the next page of the log. Return False if there was nothing more to apply."""
         base = live.state
         records = await history.commands_after(self._store, base)
         if records is None:
             await self._rebuild(live)
         elif records:
-            self.advance(live, base, records)
+            self.advance(live, base, Step(records, replay(records, base)))
         return bool(records)
 
     async def _rebuild(self, live: LiveRoom) -> None:
         head = await self._store.head(live.code)
-        if not self._still_stands(live, head) or head is None:
+        if not self._check_exists(live, head) or head is None:
             raise room_not_found()
         log.warning("log rewound", room=head.id, was=live.state.version, now=head.version)
         live.rewind(await history.load(self._store, head.id, head.version))
-        self._keep(live)
+        self._touch(live)
 
 
-def _owes_watchers(live: LiveRoom, head: Head | None) -> bool:
-    """Even if the room has just gone, they get its last entries before they are told."""
+def _watchers_are_behind(live: LiveRoom, head: Head | None) -> bool:
+    """Subscribers get a room's last entries before `gone`, so this ignores deletion and expiry."""
     return bool(live.feed and head and head.id == live.state.id and head.hash != live.state.hash)
 
 
 def _has_reached(state: Room, head: Head, known: Room) -> bool:
-    """Being ahead is fine if we moved on while the head was read. Otherwise it means a restore."""
+    """`known` is the state from before the head was read.
+
+    A state past the head is fine if it advanced during that read. If it was past the head already,
+    the database has been restored to an earlier point.
+    """
     return state.hash == head.hash or (state is not known and state.version > head.version)

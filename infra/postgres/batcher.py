@@ -1,4 +1,4 @@
-"""Group commit: what arrives while one statement is under way goes together in the next."""
+"""Group commit: items that arrive while a statement is running are sent together in the next."""
 
 import asyncio
 from collections.abc import Awaitable, Callable, Sequence
@@ -14,10 +14,10 @@ class Batcher(Generic[Item, Result]):
     """An item only ever joins a batch that starts after it was submitted."""
 
     def __init__(
-        self, run: Callable[[Sequence[Item]], Awaitable[Sequence[Result]]], *, most: int
+        self, run: Callable[[Sequence[Item]], Awaitable[Sequence[Result]]], *, max_size: int
     ) -> None:
         self._run = run
-        self._most = most
+        self._max_size = max_size
         self._waiting: list[tuple[Item, asyncio.Future[Result]]] = []
         self._worker: asyncio.Task[None] | None = None
 
@@ -31,19 +31,22 @@ class Batcher(Generic[Item, Result]):
     async def _work(self) -> None:
         try:
             while self._waiting:
-                batch, self._waiting = self._waiting[: self._most], self._waiting[self._most :]
-                await self._settle(batch)
+                batch, self._waiting = (
+                    self._waiting[: self._max_size],
+                    self._waiting[self._max_size :],
+                )
+                await self._run_batch(batch)
         finally:
             self._worker = None
 
-    async def _settle(self, batch: Sequence[tuple[Item, asyncio.Future[Result]]]) -> None:
+    async def _run_batch(self, batch: Sequence[tuple[Item, asyncio.Future[Result]]]) -> None:
         try:
             results = await self._run([item for item, _ in batch])
         except Exception as fault:
             if isinstance(fault, Rejected) and len(batch) > 1:
                 # One item's bad row must not fail the others.
                 for alone in batch:
-                    await self._settle([alone])
+                    await self._run_batch([alone])
                 return
             for _, future in batch:
                 if not future.done():

@@ -1,7 +1,6 @@
-"""A circuit breaker, for a database that has gone silent.
+"""A circuit breaker, for a database that has stopped answering.
 
-A refusal is prompt by itself. Silence costs every statement its whole timeout, after those of all
-that were queued before it.
+A refused connection fails fast, but a hung database makes every queued statement time out in turn.
 """
 
 import asyncio
@@ -11,8 +10,8 @@ from typing import Final
 
 from infra.errors import Unavailable
 
-# It may have been only one statement or connection, so callers first wait this long for the probe.
-_BENEFIT_OF_THE_DOUBT: Final = 1.0
+# Only one statement or connection may have hung, so callers wait this long for the first probe.
+_GRACE_PERIOD: Final = 1.0
 _PAUSE_BETWEEN_PROBES: Final = 0.2
 
 
@@ -26,9 +25,9 @@ class Breaker:
     async def admit(self) -> None:
         """Return if a statement is worth trying. Otherwise raise Unavailable."""
         if self._probing:
-            patience = self._tripped_at + _BENEFIT_OF_THE_DOUBT - asyncio.get_running_loop().time()
-            if patience > 0:
-                await asyncio.wait([self._probing], timeout=patience)
+            remaining = self._tripped_at + _GRACE_PERIOD - asyncio.get_running_loop().time()
+            if remaining > 0:
+                await asyncio.wait([self._probing], timeout=remaining)
         if self._probing or self._shut:
             raise Unavailable("The database can't be reached.")
 

@@ -29,10 +29,10 @@ DATABASE_FAULTS: Final = (
 )
 
 _POOL_SIZE: Final = 8
-# Kept free for the two group statements, which every command and read waits on.
+# Connections reserved for `urgent` statements: the batches of appends and of head reads.
 _RESERVED: Final = 2
 _QUEUE_TIMEOUT: Final = 10.0
-# SQLSTATE classes that blame the statement's own data: bad value, constraint, limit, trigger.
+# SQLSTATE classes caused by the statement's own data: bad value, constraint, limit, trigger.
 _REJECTIONS: Final = ("22", "23", "54", "P0")
 # Postgres goes on waiting for a lock after its client has hung up. So a long lock counts as an
 # outage, or abandoned statements would pile up behind it until no connection was left.
@@ -59,10 +59,10 @@ class Database:
         self._ordinary = asyncio.Semaphore(_POOL_SIZE - _RESERVED)
         self._tasks = Tasks()
         self._reachable = True
-        self._breaker = Breaker(lambda: self._tasks.shelter(self._attempt(_PROBE)))
+        self._breaker = Breaker(lambda: self._tasks.shield(self._attempt(_PROBE)))
         self._drivers: WeakSet[asyncpg.Connection[Any]] = WeakSet()
-        # Ahead of SQLAlchemy's own first queries on a connection, which can hang like any other.
-        event.listen(self._engine.sync_engine, "connect", self._remember, insert=True)
+        # `insert` runs this before SQLAlchemy's own first queries on a connection, which can hang.
+        event.listen(self._engine.sync_engine, "connect", self._track_connection, insert=True)
 
     @property
     def connections_in_use(self) -> int:
@@ -79,16 +79,16 @@ class Database:
         """Run a statement once, as its own transaction. After Unavailable it may have committed."""
         run = self._run if urgent else self._queue_and_run
         # SQLAlchemy can leak a connection when cancelled, so the caller doesn't own the task.
-        return await self._tasks.shelter(run(statement, parameters, seconds))
+        return await self._tasks.shield(run(statement, parameters, seconds))
 
-    async def query(
+    async def execute_with_retry(
         self,
         statement: Executable,
         parameters: Mapping[str, Any] | None = None,
         *,
         urgent: bool = False,
     ) -> Rows:
-        """Run a statement that is safe to repeat: a pooled connection may have died unnoticed."""
+        """Run an idempotent statement, retrying once in case a pooled connection had died."""
         try:
             return await self.execute(statement, parameters, urgent=urgent)
         except Unavailable:
@@ -96,10 +96,10 @@ class Database:
 
     async def close(self) -> None:
         self._breaker.shut()
-        hang_up = asyncio.get_running_loop().call_later(0.1, self._hang_up)
+        terminate = asyncio.get_running_loop().call_later(0.1, self._terminate_connections)
         await self._tasks.stop(grace=0.2)
         await self._engine.dispose()
-        hang_up.cancel()
+        terminate.cancel()
 
     async def _queue_and_run(
         self, statement: Executable, parameters: Mapping[str, Any] | None, seconds: float
@@ -126,7 +126,7 @@ class Database:
         parameters: Mapping[str, Any] | None = None,
         seconds: float = STATEMENT_TIMEOUT,
     ) -> Rows:
-        deadline = asyncio.get_running_loop().call_later(seconds, self._on_silence)
+        deadline = asyncio.get_running_loop().call_later(seconds, self._on_timeout)
         try:
             async with self._engine.connect() as connection:
                 result = await connection.execute(statement, parameters)
@@ -146,19 +146,19 @@ class Database:
         self._reachable = True
         return rows
 
-    def _remember(self, connection: Any, _record: object) -> None:
+    def _track_connection(self, connection: Any, _record: object) -> None:
         self._drivers.add(connection.driver_connection)
 
-    def _on_silence(self) -> None:
+    def _on_timeout(self) -> None:
         if self._reachable:
             log.error("database unavailable", cause="no answer in time")
         self._reachable = False
         self._breaker.trip()
-        # The others are likely as dead, and finding that out one at a time would take as long each.
-        self._hang_up()
+        # The other connections are probably dead too, and each would take a timeout to find out.
+        self._terminate_connections()
 
-    def _hang_up(self) -> None:
-        """A polite cancel or goodbye needs an answer from a server that may have gone silent."""
+    def _terminate_connections(self) -> None:
+        """Close the sockets. A clean cancel or close would wait for a server that may be hung."""
         for driver in list(self._drivers):
             driver.terminate()
 
@@ -183,7 +183,7 @@ def create_engine(dsn: str, *, pooled: bool, **options: Any) -> AsyncEngine:
 
 
 def explain(fault: BaseException) -> str:
-    """One line on a connection's or statement's fault. Postgres puts row data on later lines."""
+    """Return an error's first line. Postgres puts row data, which is private, on later lines."""
     cause = getattr(fault, "orig", None) or fault
     if isinstance(cause, TimeoutError):
         return "no answer in time"

@@ -1,4 +1,4 @@
-"""A reply promises that its command is on disk. Only a Postgres set up for that can keep it."""
+"""Warns if Postgres is configured so that a crash could lose acknowledged commands."""
 
 import structlog
 from sqlalchemy import Connection, func, select

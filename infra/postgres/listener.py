@@ -1,7 +1,8 @@
-"""The one connection on which a process hears of the others' appends."""
+"""The LISTEN connection, on which a process is notified of other processes' appends."""
 
 import asyncio
 import random
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from typing import Final, NoReturn
 
@@ -9,9 +10,8 @@ import asyncpg
 import structlog
 
 from infra import metrics
-from infra.live.hub import Hub
 from infra.postgres.database import CONNECT_TIMEOUT, DATABASE_FAULTS, STATEMENT_TIMEOUT, explain
-from infra.postgres.notifications import CHANNEL, news_in
+from infra.postgres.notifications import CHANNEL, changed_rooms
 
 log = structlog.get_logger()
 
@@ -20,9 +20,17 @@ _PING_INTERVAL: Final = 2.0
 
 
 class Listener:
-    def __init__(self, dsn: str, hub: Hub) -> None:
+    def __init__(
+        self,
+        dsn: str,
+        *,
+        on_changed: Callable[[list[str]], None],
+        on_connect: Callable[[], Awaitable[None]],
+    ) -> None:
+        """`on_changed` is given room ids. `on_connect` must catch up on missed notifications."""
         self._dsn = dsn
-        self._hub = hub
+        self._on_changed = on_changed
+        self._on_connect = on_connect
         self._loss_reported = False
 
     async def run(self) -> NoReturn:
@@ -51,7 +59,7 @@ class Listener:
             if self._loss_reported:
                 log.warning("listener back")
             self._loss_reported = False
-            await self._hub.compare()  # for whatever was announced while nobody listened
+            await self._on_connect()
             while True:
                 await connection.execute("SELECT 1")
                 with suppress(TimeoutError):
@@ -63,4 +71,4 @@ class Listener:
     def _on_notification(
         self, _connection: object, _pid: int, _channel: str, payload: object
     ) -> None:
-        self._hub.hint(news_in(str(payload)))
+        self._on_changed(changed_rooms(str(payload)))

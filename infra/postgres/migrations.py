@@ -25,7 +25,7 @@ async def migrate(dsn: str) -> tuple[str | None, str]:
 
 
 async def require_current_schema(dsn: str) -> None:
-    """For commands that use a database but have no business changing its schema."""
+    """For commands that use a database but must not change its schema."""
     found, wanted = await in_transaction(dsn, _revisions)
     if found != wanted:
         raise SetupError(f"The database at {describe(dsn)} is not up to date. Run: bobing migrate")

@@ -1,4 +1,4 @@
-"""What processes tell each other through Postgres: only which rooms to look at again."""
+"""The payload of a NOTIFY: the process that sent it, and the ids of the rooms that changed."""
 
 import secrets
 from collections.abc import Iterable
@@ -6,15 +6,15 @@ from typing import Final
 
 CHANNEL: Final = "bobing"
 # A payload must stay under 8,000 bytes, and an id takes 37.
-MOST_ROOMS: Final = 200
+MAX_ROOMS: Final = 200
 
 _THIS_PROCESS: Final = secrets.token_hex(8)
 
 
-def announce(room_ids: Iterable[str], *, already_known_here: bool = False) -> str:
-    return " ".join((_THIS_PROCESS if already_known_here else "-", *room_ids))
+def payload_for(room_ids: Iterable[str], *, skip_this_process: bool = False) -> str:
+    return " ".join((_THIS_PROCESS if skip_this_process else "-", *room_ids))
 
 
-def news_in(payload: str) -> list[str]:
+def changed_rooms(payload: str) -> list[str]:
     sender, *room_ids = payload.split(" ")
     return [] if sender == _THIS_PROCESS else room_ids

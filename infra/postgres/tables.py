@@ -25,7 +25,7 @@ def _room_id(**options: Any) -> Column[str]:
 
 
 def _receipt() -> tuple[Column[Any], ...]:
-    """What a retry needs. The reply itself is rebuilt from the log."""
+    """The columns that a retry needs. The reply itself is rebuilt from the log."""
     return (
         Column("key", LargeBinary, primary_key=True),
         Column("fingerprint", LargeBinary, nullable=False),
@@ -60,7 +60,7 @@ entries = Table(
 
 command_keys = Table("command_keys", metadata, _room_id(primary_key=True), *_receipt())
 
-# Apart from command_keys because a retry of an opening doesn't yet know its room.
+# Separate from command_keys because a retry of an opening doesn't yet know its room.
 opening_keys = Table("opening_keys", metadata, _room_id(index=True), *_receipt())
 
 # `private_key` is set on one row at most: the key made for an operator who gave none.
@@ -78,6 +78,6 @@ Index(
     postgresql_where=signing_keys.c.private_key.is_not(None),
 )
 
-# Judged on Postgres's clock, so that every process agrees on the instant. Not by now(), which is
-# when the statement arrived: an append could then revive a room that others had seen expire.
+# Uses Postgres's clock, so that all processes agree. now() would be the time that the statement
+# started, and a delayed append could then revive a room that others had already seen expire.
 is_live = and_(rooms.c.deleted_at.is_(None), rooms.c.expires_at > func.clock_timestamp())

@@ -1,4 +1,4 @@
-"""The operator's reach: every room that still has rows, even if the API says that it has gone."""
+"""Admin queries, which also see deleted and expired rooms."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -12,12 +12,12 @@ from msgspec.structs import replace
 from sqlalchemy import ColumnElement, Row, case, delete, func, or_, select, update
 
 from infra.postgres.database import Database
-from infra.postgres.notifications import CHANNEL, announce
+from infra.postgres.notifications import CHANNEL, payload_for
 from infra.postgres.tables import entries, is_live, rooms
 from infra.store.log_store import PAGE, LogStore
 
-# Finding titles reads through logs, and erasing deletes one. Both may be the very largest.
-_PATIENCE: Final = 120.0
+# Finding titles scans logs and erasing deletes one, which is slow for the largest.
+_TIMEOUT: Final = 120.0
 
 
 class StoredRoom(Struct, frozen=True):
@@ -31,7 +31,7 @@ class StoredRoom(Struct, frozen=True):
     title: str | None
 
 
-# Within a name or a note, these quotes would be escaped.
+# A name or note can't match this pattern, because its quotes would be escaped.
 _changes_settings = entries.c.line.bool_op("LIKE")(b'%"type":"SettingsChanged"%')
 _latest_settings = (
     select(entries.c.line)
@@ -51,7 +51,7 @@ _ROOMS: Final = select(
 )
 
 
-class StoredRooms:
+class AdminStore:
     def __init__(self, database: Database, store: LogStore) -> None:
         self._database = database
         self._store = store
@@ -59,15 +59,17 @@ class StoredRooms:
     async def find(self, room: str | UUID) -> StoredRoom | None:
         """Look a room up by its code or its id."""
         wanted = rooms.c.id == str(room) if isinstance(room, UUID) else rooms.c.code == room
-        rows = await self._database.execute(_ROOMS.where(wanted), seconds=_PATIENCE)
+        rows = await self._database.execute(_ROOMS.where(wanted), seconds=_TIMEOUT)
         return _stored_room(rows[0]) if rows else None
 
     async def latest(self, limit: int, *, held_only: bool) -> tuple[Sequence[StoredRoom], int]:
-        """Return the rooms most lately played in, and how many there are in all."""
+        """Return the rooms most recently played in, and how many there are in all."""
         wanted: list[ColumnElement[bool]] = [rooms.c.held_until > func.now()] if held_only else []
         newest = _ROOMS.where(*wanted).order_by(rooms.c.expires_at.desc()).limit(limit)
-        rows = await self._database.execute(newest, seconds=_PATIENCE)
-        [(total,)] = await self._database.query(select(func.count(rooms.c.id)).where(*wanted))
+        rows = await self._database.execute(newest, seconds=_TIMEOUT)
+        [(total,)] = await self._database.execute_with_retry(
+            select(func.count(rooms.c.id)).where(*wanted)
+        )
         return [_stored_room(row) for row in rows], total
 
     async def log(self, room: StoredRoom) -> list[bytes]:
@@ -79,17 +81,17 @@ class StoredRooms:
         return lines
 
     async def hold(self, room: StoredRoom, period: timedelta | None) -> StoredRoom | None:
-        """Keep the room from the sweep for a period from now or, given None, no longer."""
+        """Hold the room for a period from now, or clear its hold. Return None if it is gone."""
         until = None if period is None else func.now() + period
         holding = update(rooms).filter_by(id=room.id).values(held_until=until)
-        rows = await self._database.query(holding.returning(rooms.c.held_until))
+        rows = await self._database.execute_with_retry(holding.returning(rooms.c.held_until))
         return replace(room, held_until=rows[0][0]) if rows else None
 
     async def erase(self, room: StoredRoom) -> None:
         """Delete the room with all that belongs to it, and tell its watchers."""
-        news = func.pg_notify(CHANNEL, announce([room.id]))
-        erasing = delete(rooms).filter_by(id=room.id).returning(news)
-        await self._database.execute(erasing, seconds=_PATIENCE)
+        notify = func.pg_notify(CHANNEL, payload_for([room.id]))
+        erasing = delete(rooms).filter_by(id=room.id).returning(notify)
+        await self._database.execute(erasing, seconds=_TIMEOUT)
 
 
 def _stored_room(row: Row[*tuple[Any, ...]]) -> StoredRoom:
@@ -98,7 +100,7 @@ def _stored_room(row: Row[*tuple[Any, ...]]) -> StoredRoom:
 
 
 def _title_in(line: bytes | None) -> str | None:
-    """Read loosely, so that an entry that is damaged, or from a later release, hides no room."""
+    """Parse leniently, so that a room with a damaged or newer entry is still listed."""
     with suppress(msgspec.DecodeError, UnicodeError):
         match msgspec.json.decode(line or b""):
             case {"event": {"settings": {"title": str(title)}}}:

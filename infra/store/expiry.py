@@ -8,14 +8,14 @@ from sqlalchemy import Text, any_, delete, func, literal, or_, select
 
 from infra import metrics
 from infra.postgres.database import Database
-from infra.postgres.notifications import CHANNEL, announce
+from infra.postgres.notifications import CHANNEL, payload_for
 from infra.postgres.tables import rooms
 
 _BATCH: Final = 25
 # A batch of the very largest logs takes far longer than any other statement.
 _BATCH_TIMEOUT: Final = 120.0
 
-# An append locks its room's row, so each skips what the other has, as other sweepers do.
+# SKIP LOCKED passes over rooms that an append or another process's sweep has locked.
 _due = (
     select(rooms.c.id)
     .where(rooms.c.expires_at <= func.now())
@@ -29,8 +29,8 @@ _swept = (
     .returning(rooms.c.id)
     .cte("swept")
 )
-_news = literal(f"{announce([])} ") + func.string_agg(_swept.c.id.cast(Text), " ")
-_SWEEP: Final = select(func.count(), func.pg_notify(CHANNEL, _news)).having(func.count() > 0)
+_payload = literal(f"{payload_for([])} ") + func.string_agg(_swept.c.id.cast(Text), " ")
+_SWEEP: Final = select(func.count(), func.pg_notify(CHANNEL, _payload)).having(func.count() > 0)
 
 
 async def sweep(database: Database) -> int:
@@ -44,5 +44,5 @@ async def sweep(database: Database) -> int:
         total += count
         if count < _BATCH:
             return total
-        # Resting as long as the batch took leaves play most of the database.
+        # Sleeping as long as the batch took keeps the sweep from slowing games down.
         await asyncio.sleep(time.monotonic() - started)

@@ -35,7 +35,7 @@ async def load(store: LogStore, room_id: str, version: int) -> Room:
 
 
 async def commands_after(store: LogStore, room: Room) -> list[Record] | None:
-    """Return a page of the whole commands that follow a state, or None if the log has lost it."""
+    """Return the next page of complete commands, or None if a restore has removed this state."""
     lines = await store.read(room.id, after=room.version - 1, through=room.version + PAGE)
     records = read_records(lines)
     if not records or records[0].entry.hash != room.hash:

@@ -1,4 +1,4 @@
-"""Idempotency keys."""
+"""Idempotency keys, and the receipts that let a retry get its first reply again."""
 
 from hashlib import sha256
 from typing import Self
@@ -8,10 +8,10 @@ from msgspec import Struct
 from domain.refusals import Refusal
 
 
-class Retry(Struct, frozen=True):
-    """A key and the request it came with, as digests: a key can be a credential."""
+class IdempotencyKey(Struct, frozen=True):
+    """A key and the request that it came with. Both are hashed, as a key can fetch a token."""
 
-    key: bytes
+    digest: bytes
     fingerprint: bytes
 
     @classmethod
@@ -26,8 +26,8 @@ class Receipt(Struct, frozen=True):
     first_seq: int
     last_seq: int
 
-    def require_same_request(self, retry: Retry) -> None:
-        if retry.fingerprint != self.fingerprint:
+    def require_same_request(self, key: IdempotencyKey) -> None:
+        if key.fingerprint != self.fingerprint:
             raise Refusal(
                 "idempotency_key_reused",
                 "This Idempotency-Key was already used for another request. Send a new key.",

@@ -1,4 +1,4 @@
-"""The rooms' logs in Postgres, which has the last word on every race."""
+"""The rooms' logs in Postgres. Every write is conditional, so Postgres decides every race."""
 
 import asyncio
 from collections.abc import AsyncIterator, Sequence
@@ -13,11 +13,11 @@ from infra.errors import Unavailable
 from infra.keys.room_secret import RoomSecret
 from infra.postgres.batcher import Batcher
 from infra.postgres.database import Database, Rejected
-from infra.postgres.notifications import MOST_ROOMS, announce
+from infra.postgres.notifications import MAX_ROOMS, payload_for
 from infra.store import statements
-from infra.store.idempotency import Receipt, Retry
+from infra.store.idempotency import IdempotencyKey, Receipt
 
-# More than the longest command, and little enough to replay without keeping others waiting.
+# Entries in one read: more than any command writes, and few enough to replay without a stall.
 PAGE: Final = 500
 
 _UNIQUE_VIOLATION: Final = "23505"
@@ -25,7 +25,7 @@ _PAUSES_WHILE_IN_DOUBT: Final = (0, 0.05, 0.2, 0.75)
 
 
 class Head(Struct, frozen=True):
-    """A room's row: where its log stands, and whether the room still does."""
+    """A room's row: the version and hash of its last entry, and whether the room is live."""
 
     code: str
     id: str
@@ -44,14 +44,14 @@ class Append(Struct, frozen=True):
     expected_head: str
     records: Sequence[Record]
     expires_at: datetime
-    retry: Retry | None
+    key: IdempotencyKey | None
 
 
 class LogStore:
     def __init__(self, database: Database) -> None:
         self._database = database
-        self._appends = Batcher(self._append_all, most=MOST_ROOMS)
-        self._heads = Batcher(self._find_heads, most=1000)
+        self._appends = Batcher(self._append_all, max_size=MAX_ROOMS)
+        self._heads = Batcher(self._find_heads, max_size=1000)
 
     async def create(self, code: str, secret: RoomSecret, opening: Append) -> bool:
         """Return False if the code, or the opening's idempotency key, is taken."""
@@ -65,11 +65,13 @@ class LogStore:
             "room_expires_at": opening.expires_at,
         }
         try:
-            await self._database.query(statements.CREATE, room | _entries_and_receipts([opening]))
+            await self._database.execute_with_retry(
+                statements.CREATE, room | _entries_and_receipts([opening])
+            )
         except Rejected as rejection:
             if rejection.sqlstate != _UNIQUE_VIOLATION:
                 raise
-            # What is in the way may be our own first try, its acknowledgement lost.
+            # The conflict may be with our own first attempt, whose acknowledgement was lost.
             return bool(await self.read(opening.room_id, after=0, through=1))
         return True
 
@@ -77,7 +79,7 @@ class LogStore:
         """Return True once committed, or False if it wasn't and never will be.
 
         False means a lost race: the head has moved or is being moved, the room has gone, or the
-        idempotency key was used before. Raises Unavailable if there is no telling.
+        idempotency key was used before. Raises Unavailable if the outcome is unknown.
         """
         try:
             return await self._appends.submit(append)
@@ -85,16 +87,16 @@ class LogStore:
             return await self._resolve_doubt(append)
 
     async def delete(self, room_id: str, expected_head: str) -> bool:
-        """Close a room for all but the operator. Return False on a lost race."""
-        guard = {"room": room_id, "expected_head": expected_head, "news": announce([room_id])}
-        return bool(await self._database.query(statements.DELETE, guard))
+        """Mark a room as deleted. Return False on a lost race."""
+        guard = {"room": room_id, "expected_head": expected_head, "payload": payload_for([room_id])}
+        return bool(await self._database.execute_with_retry(statements.DELETE, guard))
 
     def head(self, code: str) -> asyncio.Future[Head | None]:
         return self._heads.submit(code)
 
     async def read(self, room_id: str, *, after: int, through: int) -> list[bytes]:
         span = {"room": room_id, "after": after, "through": through}
-        return [line for (line,) in await self._database.query(statements.READ, span)]
+        return [line for (line,) in await self._database.execute_with_retry(statements.READ, span)]
 
     async def pages(self, room_id: str, *, through: int) -> AsyncIterator[list[bytes]]:
         """Read a log from its start, letting other requests run between pages."""
@@ -105,33 +107,39 @@ class LogStore:
                 raise Unavailable("The room's log went away while it was being read.")
             yield lines
 
-    async def find_receipt(self, room_id: str, retry: Retry) -> Receipt | None:
-        wanted = {"room": room_id, "wanted": retry.key}
-        rows = await self._database.query(statements.FIND_RECEIPT, wanted)
+    async def find_receipt(self, room_id: str, key: IdempotencyKey) -> Receipt | None:
+        wanted = {"room": room_id, "wanted": key.digest}
+        rows = await self._database.execute_with_retry(statements.FIND_RECEIPT, wanted)
         return Receipt(*rows[0]) if rows else None
 
-    async def find_opening(self, retry: Retry) -> tuple[str, Receipt] | None:
+    async def find_opening(self, key: IdempotencyKey) -> tuple[str, Receipt] | None:
         """Return the code of the live room that this key opened, and the opening's receipt."""
-        rows = await self._database.query(statements.FIND_OPENING, {"wanted": retry.key})
+        rows = await self._database.execute_with_retry(
+            statements.FIND_OPENING, {"wanted": key.digest}
+        )
         return (rows[0][0], Receipt(*rows[0][1:])) if rows else None
 
     async def _resolve_doubt(self, append: Append) -> bool:
-        """The first try may have committed, or may yet. Its guard makes a second one harmless."""
+        """Find out whether an append committed, after its connection failed.
+
+        It may have committed, or may still. Sending it again is safe, as only one of the two can
+        follow the expected head. If ours loses, the log shows whose entries won.
+        """
         first = append.records[0]
         seq = first.entry.seq
         for pause in _PAUSES_WHILE_IN_DOUBT:
             await asyncio.sleep(pause)
             if await self._appends.submit(append):
                 return True
-            if in_its_place := await self.read(append.room_id, after=seq - 1, through=seq):
-                return in_its_place[0] == first.line and await self._has_receipt_if_keyed(append)
+            if stored := await self.read(append.room_id, after=seq - 1, through=seq):
+                return stored[0] == first.line and await self._has_receipt_if_keyed(append)
         raise Unavailable("There is no telling yet whether that was recorded.")
 
     async def _has_receipt_if_keyed(self, append: Append) -> bool:
-        """Two phones that tap in the same millisecond make the very same entry."""
-        if append.retry is None:
+        """Equal bytes don't prove that an entry is ours: two taps in one millisecond are equal."""
+        if append.key is None:
             return True
-        receipt = await self.find_receipt(append.room_id, append.retry)
+        receipt = await self.find_receipt(append.room_id, append.key)
         return receipt is not None and receipt.first_seq == append.records[0].entry.seq
 
     async def _append_all(self, appends: Sequence[Append]) -> list[bool]:
@@ -139,11 +147,11 @@ class LogStore:
         parameters = _entries_and_receipts(appends) | {
             "move_room_id": room_ids,
             "move_expected_head": [append.expected_head for append in appends],
-            "move_key": [append.retry and append.retry.key for append in appends],
+            "move_key": [append.key and append.key.digest for append in appends],
             "move_version": [append.records[-1].entry.seq for append in appends],
             "move_head": [append.records[-1].entry.hash for append in appends],
             "move_expires_at": [append.expires_at for append in appends],
-            "news": announce(room_ids, already_known_here=True),
+            "payload": payload_for(room_ids, skip_this_process=True),
         }
         with metrics.APPEND_SECONDS.time():
             [(winners, _)] = await self._database.execute(
@@ -154,26 +162,28 @@ class LogStore:
 
     async def _find_heads(self, codes: Sequence[str]) -> list[Head | None]:
         wanted = {"codes": list(set(codes))}
-        rows = await self._database.query(statements.HEADS, wanted, urgent=True)
+        rows = await self._database.execute_with_retry(statements.HEADS, wanted, urgent=True)
         heads = {row.code: Head(*row) for row in rows}
-        if lapsed := [head.code for head in heads.values() if not (head.live or head.deleted)]:
-            # Nobody may be told that a room has gone while its last-moment roll is committing.
-            wanted = {"codes": lapsed}
-            rows = await self._database.query(statements.SETTLED_HEADS, wanted, urgent=True)
+        if expired := [head.code for head in heads.values() if not (head.live or head.deleted)]:
+            # An append that is still committing would extend the room's life, so wait for it.
+            wanted = {"codes": expired}
+            rows = await self._database.execute_with_retry(
+                statements.SETTLED_HEADS, wanted, urgent=True
+            )
             heads |= {row.code: Head(*row) for row in rows}
         return [heads.get(code) for code in codes]
 
 
 def _entries_and_receipts(appends: Sequence[Append]) -> dict[str, Any]:
     records = [(append.room_id, record) for append in appends for record in append.records]
-    keyed = [(append, append.retry) for append in appends if append.retry]
+    keyed = [(append, append.key) for append in appends if append.key]
     return {
         "entry_room_id": [room_id for room_id, _ in records],
         "entry_seq": [record.entry.seq for _, record in records],
         "entry_line": [record.line for _, record in records],
         "receipt_room_id": [append.room_id for append, _ in keyed],
-        "receipt_key": [retry.key for _, retry in keyed],
-        "receipt_fingerprint": [retry.fingerprint for _, retry in keyed],
+        "receipt_key": [key.digest for _, key in keyed],
+        "receipt_fingerprint": [key.fingerprint for _, key in keyed],
         "receipt_first_seq": [append.records[0].entry.seq for append, _ in keyed],
         "receipt_last_seq": [append.records[-1].entry.seq for append, _ in keyed],
     }

@@ -55,7 +55,7 @@ _key_rows = _rows(
     first_seq=Integer(),
     last_seq=Integer(),
 )
-_notify = func.pg_notify(CHANNEL, bindparam("news", type_=Text))
+_notify = func.pg_notify(CHANNEL, bindparam("payload", type_=Text))
 
 
 def _append() -> Select[Any, Any]:
@@ -72,8 +72,8 @@ def _append() -> Select[Any, Any]:
     earlier_use = select(command_keys.c.last_seq).where(
         command_keys.c.room_id == moves.c.room_id, command_keys.c.key == moves.c.key
     )
-    # Guarded by hash, as a version can recur after a restore. Skipping a locked row makes it a
-    # lost race, where waiting for it would let two processes' batches deadlock.
+    # The guard is the hash, because a version can recur after a restore. A locked row is skipped
+    # and counts as a lost race, because waiting could deadlock two processes' batches.
     free = (
         select(rooms.c.id, moves.c.version, moves.c.head, moves.c.expires_at)
         .join_from(moves, rooms, rooms.c.id == moves.c.room_id)
@@ -132,8 +132,9 @@ HEADS = select(
     is_live,
 ).where(rooms.c.code == any_(_array("codes", Text())))
 
-# Waits for an append that began in time, and will extend the room's life. Of the two kinds of
-# writer, only a sweep's lock excludes KEY SHARE, so a room that is being swept is left out instead.
+# As HEADS, but FOR SHARE waits for any append in progress, which would extend the room's life.
+# It must not wait for a slow sweep. Only a sweep's lock conflicts with FOR KEY SHARE, so the
+# subquery skips just the rooms that are being swept.
 _not_being_swept = HEADS.with_only_columns(rooms.c.id).with_for_update(
     read=True, key_share=True, skip_locked=True
 )
@@ -148,7 +149,7 @@ READ = (
     .order_by(entries.c.seq)
 )
 
-# Succeeds again if repeated, as it is when its acknowledgement is lost.
+# Idempotent, because it is retried if its acknowledgement is lost.
 DELETE = (
     update(rooms)
     .where(rooms.c.id == bindparam("room"), rooms.c.head == bindparam("expected_head"))

@@ -58,7 +58,7 @@ def test_only_a_crowd_far_beyond_a_ballroom_is_limited(clock):
 
 
 def test_the_limiter_keeps_a_bounded_number_of_addresses_and_not_for_long(clock, monkeypatch):
-    monkeypatch.setattr(rate_limits, "_MOST_BUCKETS", 100)
+    monkeypatch.setattr(rate_limits, "_MAX_BUCKETS", 100)
     limits = RateLimits(enabled=True)
     for number in range(500):
         limits.charge_address(READS, f"2001:db8:{number:x}::1")

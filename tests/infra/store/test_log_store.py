@@ -13,8 +13,8 @@ from infra import clock
 from infra.keys.room_codes import new_code
 from infra.keys.room_secret import RoomSecret
 from infra.postgres.database import Database, Rejected
-from infra.postgres.notifications import MOST_ROOMS
-from infra.store.idempotency import Retry
+from infra.postgres.notifications import MAX_ROOMS
+from infra.store.idempotency import IdempotencyKey
 from infra.store.log_store import Append, LogStore
 from tests.chaos.proxy import Proxy
 
@@ -67,7 +67,7 @@ async def test_one_rooms_conflict_or_bad_row_fails_no_other_in_its_batch(store):
 
 
 async def test_a_key_that_was_used_guards_against_a_second_append(store):
-    retry = Retry.of("key", None, b"request")
+    retry = IdempotencyKey.of("key", None, b"request")
     first = following(await opened(store), retry)
 
     assert await store.append(first)
@@ -91,13 +91,13 @@ async def test_a_locked_row_is_a_lost_race_and_not_a_wait(server, store):
 async def test_an_append_in_doubt_does_not_take_an_identical_rivals_entries_for_its_own(
     server, store
 ):
-    ours = following(await opened(store), Retry.of("ours", None, b"request"))
+    ours = following(await opened(store), IdempotencyKey.of("ours", None, b"request"))
     with closing(Proxy(server.database_url)) as proxy:
         database = Database(proxy.url)
         caught = proxy.catch(ours.records[-1].entry.hash)
         in_doubt = asyncio.create_task(LogStore(database).append(ours))
         link = await asyncio.wrap_future(caught)
-        assert await store.append(replace(ours, retry=Retry.of("theirs", None, b"request")))
+        assert await store.append(replace(ours, key=IdempotencyKey.of("theirs", None, b"request")))
         link.cut()
 
         assert not await in_doubt
@@ -124,6 +124,6 @@ async def test_a_code_is_given_once(store):
 
 
 async def test_more_rooms_than_one_notification_can_name_all_commit(store):
-    openings = await asyncio.gather(*(opened(store) for _ in range(MOST_ROOMS + 30)))
+    openings = await asyncio.gather(*(opened(store) for _ in range(MAX_ROOMS + 30)))
 
     assert all(await asyncio.gather(*(store.append(following(o)) for o in openings)))

@@ -1,0 +1,34 @@
+"""What the OpenAPI document needs to know about a route, beyond its signature and docstring."""
+
+from dataclasses import dataclass
+from typing import Any, Final, Literal
+
+from api.http.parameters import Parameter
+from domain.refusals import Code
+from domain.room.decide.handlers import Permission
+
+Tag = Literal["Rooms", "Seats", "Play", "Log", "Rules", "Downloads", "Service"]
+
+ANY_REQUEST: Final[tuple[Code, ...]] = ("rate_limited", "internal", "unavailable")
+ANY_ROOM_READ: Final[tuple[Code, ...]] = ("room_not_found", *ANY_REQUEST)
+
+
+@dataclass(frozen=True)
+class Operation:
+    """Pass one to a route's decorator as `operation`."""
+
+    tag: Tag
+    # Describes the successful reply. `{event}` stands for the first event that a command writes.
+    answer: str
+    # A struct, the name of a schema, or a JSON Schema.
+    reply: type | str | dict[str, Any] | None
+    # `malformed_request` is added for a route that has query parameters.
+    problems: tuple[Code, ...] = ()
+    # The parameters that the route reads for itself, and so doesn't have in its signature.
+    parameters: tuple[type[Parameter], ...] = ()
+    body: Any = None
+    permission: Permission | None = None
+    status: int = 200
+    media_type: str = "application/json"
+    other_media_type: str | None = None  # for a caller who asks for it
+    headers: tuple[str, ...] = ()

@@ -1,0 +1,115 @@
+"""The request class: headers, parameters, the token and the body, read as the API promises."""
+
+import re
+from typing import Any, ClassVar, Final, TypeVar
+
+from litestar import Request
+
+from api.http.parameters import Parameter, Text, malformed
+from domain.refusals import Refusal
+from infra.application import submissions
+
+P = TypeVar("P", bound=Parameter)
+
+MAX_BODY: Final = 64 * 1024
+
+_KEY: Final = re.compile(r"[ -~]{1,255}")
+# Without a token, whoever repeats the key gets the reply, and any token in it.
+_SHORTEST_KEY_WITHOUT_TOKEN: Final = 32
+
+
+class IdempotencyKey(Text):
+    """Makes a retry safe: the same key and request get the first reply again, for as long as the
+    room lives. Send a fresh UUID for each thing that the user does.
+    """
+
+    name, place = "Idempotency-Key", "header"
+    keywords: ClassVar = {"pattern": "^[ -~]+$", "minLength": 1, "maxLength": 255}
+
+
+class SecretIdempotencyKey(IdempotencyKey):
+    """Without a token, whoever has the key can get the reply: keep it long and random."""
+
+    keywords: ClassVar = IdempotencyKey.keywords | {"minLength": _SHORTEST_KEY_WITHOUT_TOKEN}
+
+
+class ApiRequest(Request[Any, Any, Any]):
+    __slots__ = ()
+
+    @property
+    def address(self) -> str:
+        """The client's address. The server has already applied the trusted proxies' headers."""
+        client = self.scope["client"]
+        return client[0] if client else ""
+
+    def header(self, lowercase_name: bytes) -> str | None:
+        value = self.scope["state"]["headers"].get(lowercase_name)
+        return None if value is None else value.decode("latin-1")
+
+    def read(self, parameter: type[P]) -> P | None:
+        """Read a parameter that the handler's signature doesn't declare."""
+        if parameter.place == "header":
+            text = self.header(parameter.name.lower().encode()) or None
+        else:
+            self.reject_repeats(parameter)
+            text = self.query_params.get(parameter.name)
+        return None if text is None else parameter.parse(text)
+
+    def reject_repeats(self, parameter: type[Parameter]) -> None:
+        """Litestar would silently use the last value."""
+        if parameter.place == "query" and len(self.query_params.getall(parameter.name, [])) > 1:
+            raise malformed(f"Give {parameter.name} only once.")
+
+    def log_room(self, room_id: str) -> None:
+        """Name the room in this request's log line."""
+        self.scope["state"]["room_id"] = room_id
+
+    @property
+    def token(self) -> str | None:
+        value = self.header(b"authorization")
+        if not value:
+            return None
+        scheme, _, token = value.partition(" ")
+        return token.strip() if scheme.lower() == "bearer" else value
+
+    def idempotency_key(
+        self, token: str | None, request: bytes
+    ) -> submissions.IdempotencyKey | None:
+        key = self.header(b"idempotency-key")
+        if key is None:
+            return None
+        if len(key) >= 2 and key[0] == key[-1] == '"':
+            key = re.sub(r'\\(["\\])', r"\1", key[1:-1])
+        if not _KEY.fullmatch(key):
+            raise malformed("Idempotency-Key must be 1 to 255 printable ASCII characters.")
+        if token is None and len(key) < _SHORTEST_KEY_WITHOUT_TOKEN:
+            raise malformed(
+                "Without a token, Idempotency-Key must be random and at least "
+                f"{_SHORTEST_KEY_WITHOUT_TOKEN} characters long. Send a UUID."
+            )
+        return submissions.IdempotencyKey.of(key, token, request)
+
+    async def limited_body(self) -> bytes:
+        announced = self.header(b"content-length")
+        # float(), because the header may have more leading zeros than int() accepts digits.
+        if announced and float(announced) > MAX_BODY:
+            raise _too_large()
+        body, more = b"", True
+        while more:  # api/server/connection.py cuts off a client that takes too long
+            message = await self.receive()
+            if message["type"] != "http.request":
+                raise malformed("The connection closed before the whole body had come.")
+            body, more = body + message["body"], message["more_body"]
+            if len(body) > MAX_BODY:
+                raise _too_large()
+        # The HTTP parser drops the body of an Upgrade request, which would then be read as `{}`.
+        if not body and self.header(b"upgrade") and announced != "0" and self._has_framing():
+            raise malformed("Send this request as plain HTTP/1.1, without an Upgrade header.")
+        return body
+
+    def _has_framing(self) -> bool:
+        return bool(self.header(b"content-length") or self.header(b"transfer-encoding"))
+
+
+def _too_large() -> Refusal:
+    return Refusal("body_too_large", f"A request's body can be up to {MAX_BODY // 1024} KiB.")

@@ -1,0 +1,76 @@
+"""The route that opens a room. It differs from the other commands in having no room yet."""
+
+from typing import Annotated
+
+from litestar import post
+from litestar.types import ASGIApp
+from msgspec import Meta
+
+from api.http.dependencies import services_of
+from api.http.json_body import decode_body
+from api.http.operation import Operation
+from api.http.request import ApiRequest, SecretIdempotencyKey
+from api.v1.commands.bodies import read_field
+from api.v1.commands.routing import ANY_COMMAND, counted, reply
+from api.v1.commands.settings import SettingsBody, read_settings
+from api.v1.views import Reply
+from domain.refusals import Refusal
+from domain.room.commands import OpenRoom
+from domain.room.decide.seats import MAX_PLAYERS
+from domain.text import clean_name
+
+
+class OpenRoomBody(SettingsBody, frozen=True):
+    """A new room's settings, the names to seat in it, and whether to start at once.
+
+    By default the ruleset is `xiamen`, the dice are `online`, and `anyone` may roll.
+    """
+
+    players: Annotated[
+        tuple[str, ...] | None, Meta(extra_json_schema={"maxItems": MAX_PLAYERS})
+    ] = None
+    """Names to seat, in order. Their seats are unclaimed."""
+    start: bool | None = None
+    """Start the game at once, instead of waiting in the lobby."""
+
+    def to_command(self, room_id: str, commitment: str) -> OpenRoom:
+        players = tuple(
+            read_field(clean_name, name, f"/players/{seat}")
+            for seat, name in enumerate(self.players or ())
+        )
+        return OpenRoom(room_id, commitment, read_settings(self), players, bool(self.start))
+
+
+@post(
+    "/rooms",
+    operation=Operation(
+        "Rooms",
+        "The new room, its first entries and the host token.",
+        Reply,
+        (*ANY_COMMAND, "name_taken", "room_full", "no_players", "stock_conflict"),
+        parameters=(SecretIdempotencyKey,),
+        body=OpenRoomBody,
+        status=201,
+        headers=("Location", "Idempotent-Replayed"),
+    ),
+)
+async def open_room(request: ApiRequest) -> ASGIApp:
+    """Open a room. The reply's `token` is the host's: keep it, as it isn't shown again.
+
+    Every field is optional. Send no token: each belongs to one room.
+    """
+    commands = services_of(request).commands
+    with counted("open_room"):
+        raw = await request.limited_body()
+        commands.charge_opening(request.address)
+        if request.token is not None:
+            raise Refusal("token_invalid", "A token belongs to one room. Open a room without one.")
+        outcome = await commands.open(
+            lambda room_id, commitment: decode_body(raw, OpenRoomBody).to_command(
+                room_id, commitment
+            ),
+            request.idempotency_key(None, raw),
+        )
+    request.log_room(outcome.snapshot.state.id)
+    location = f"/v1/rooms/{outcome.snapshot.code}".encode()
+    return reply("open_room", outcome, 201, (b"location", location))

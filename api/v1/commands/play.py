@@ -1,0 +1,130 @@
+"""Commands that play the game, and those with which the host puts it right."""
+
+from typing import Annotated, Final
+
+from msgspec import Meta
+
+from api.v1.commands.bodies import Body, read_field, read_text
+from api.v1.commands.routing import CommandRoutes
+from domain.refusals import Code, invalid
+from domain.room import commands as c
+from domain.room.events import PlayerId
+from domain.rules.dice import Dice, parse_dice
+from domain.rules.fair_dice import Entropy
+from domain.rules.prizes import MAX_STOCK, Prize
+from infra.application.submissions import DrawDice
+
+route = CommandRoutes("Play")
+
+_ANY_TURN: Final[tuple[Code, ...]] = ("no_players", "stale_turn", "not_your_turn")
+
+
+@route("POST", "/start", "no_players", "stock_conflict")
+def start(body: Body) -> c.Start:
+    """Start the game. The first active seat gets the turn."""
+    return c.Start()
+
+
+class TurnBody(Body, frozen=True):
+    """Guards: the command is refused unless it is this `player`'s go, and this `turn` id."""
+
+    player: PlayerId | None = None
+    """The id of the player whose turn it should be. With a seat token, that seat's by default."""
+    turn: int | None = None
+    """The `turn.id` that you last saw. If the turn has moved on, the command is refused."""
+
+
+class RollBody(TurnBody, frozen=True):
+    """Real `dice`, or fresh `entropy` for online ones. `player` and `turn` are guards."""
+
+    dice: Dice | str | None = None
+    """Real dice: six numbers, or text as typed, such as `441256`, `4 4 1 2 5 6` or `⚃⚃⚀⚁⚄⚅`."""
+    entropy: Entropy | None = None
+    """For online dice: fresh random text, so that the server can't have chosen them."""
+
+
+@route("POST", "/rolls", *_ANY_TURN, "wrong_dice_mode")
+def roll(body: RollBody) -> c.RollReal | DrawDice:
+    """Throw the dice. Send `turn`, and two phones tapping at once make one roll."""
+    if body.dice is None:
+        return DrawDice(body.entropy or "", player=body.player, turn=body.turn)
+    if body.entropy:
+        raise invalid(
+            "/entropy", "Send dice from a real bowl or entropy for online ones, not both."
+        )
+    dice = read_field(parse_dice, body.dice, "/dice") if isinstance(body.dice, str) else body.dice
+    return c.RollReal(dice, player=body.player, turn=body.turn)
+
+
+class VoidBody(TurnBody, frozen=True):
+    """Why the throw didn't count. `player` and `turn` are guards."""
+
+    note: str | None = None
+
+
+@route("POST", "/voids", *_ANY_TURN, "wrong_dice_mode")
+def void(body: VoidBody) -> c.Void:
+    """Void a throw. A die left the bowl, or landed tilted or stacked, and the turn is lost.
+
+    Not for a room whose `dice_mode` is `online`.
+    """
+    return c.Void(read_text(body.note, "/note"), player=body.player, turn=body.turn)
+
+
+@route("POST", "/skips", *_ANY_TURN)
+def skip(body: TurnBody) -> c.Skip:
+    """Skip a turn. It passes on without a throw."""
+    return c.Skip(player=body.player, turn=body.turn)
+
+
+class UndoBody(Body, frozen=True):
+    """`throw_seq` is the seq of the room's `last_throw`, so that two taps undo one throw."""
+
+    throw_seq: int
+    """The `seq` of the room's `last_throw`."""
+    note: str | None = None
+
+
+@route("POST", "/undo", "nothing_to_undo", "prize_not_held", "stale_turn")
+def undo(body: UndoBody) -> c.Undo:
+    """Undo the last throw. Its prizes, the title and the turn go back; its entry stays.
+
+    It can be repeated back to the game's start.
+    """
+    return c.Undo(body.throw_seq, read_text(body.note, "/note"))
+
+
+class GiftBody(Body, frozen=True):
+    """Who gave what to whom. `count` defaults to 1."""
+
+    giver: PlayerId
+    receiver: PlayerId
+    prize: Prize
+    count: Annotated[int, Meta(ge=1, le=MAX_STOCK)] | None = None
+    """How many. Default: 1."""
+    note: str | None = None
+
+
+@route("POST", "/gifts", "prize_not_held")
+def give(body: GiftBody) -> c.Give:
+    """Record a gift. It changes what two players hold, and not what they won."""
+    note = read_text(body.note, "/note")
+    return c.Give(body.giver, body.receiver, body.prize, body.count or 1, note)
+
+
+@route("POST", "/end")
+def end(body: Body) -> c.End:
+    """End the game early. The top prizes go to the contenders as usual."""
+    return c.End()
+
+
+@route("POST", "/resume", "nothing_to_resume", "prize_not_held")
+def resume(body: Body) -> c.Resume:
+    """Resume the game. This takes back an early end, a sweep, or an end with no champion."""
+    return c.Resume()
+
+
+@route("POST", "/rematch")
+def rematch(body: Body) -> c.Rematch:
+    """Open a rematch. The room returns to its lobby with the same code, seats and tokens."""
+    return c.Rematch()

@@ -1,0 +1,154 @@
+"""What the routes of all commands share: from an HTTP request to the command service, and back."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import cache
+from typing import Final, Literal, get_args, get_type_hints
+
+from litestar.handlers import HTTPRouteHandler
+from litestar.types import ASGIApp
+from msgspec import Raw
+from prometheus_client import Counter
+
+from api.http.dependencies import services_of
+from api.http.json_body import decode_body
+from api.http.operation import ANY_ROOM_READ, Operation, Tag
+from api.http.parameters import malformed
+from api.http.problems import as_refusal
+from api.http.request import ApiRequest, IdempotencyKey, SecretIdempotencyKey
+from api.http.responses import Content, Header, encode_json
+from api.v1.views import Reply, view_room
+from domain.refusals import Code, Refusal
+from domain.room.commands import Command, DeleteRoom
+from domain.room.decide import HANDLERS
+from infra import metrics
+from infra.application.submissions import Outcome, Submission
+
+Method = Literal["POST", "PUT", "PATCH", "DELETE"]
+Translate = Callable[..., Command]
+
+ANY_COMMAND: Final[tuple[Code, ...]] = (
+    "malformed_request",
+    "token_invalid",
+    "body_too_large",
+    "invalid_request",
+    "idempotency_key_reused",
+    *ANY_ROOM_READ,
+)
+
+
+class CommandRoutes:
+    """A decorator that makes a route from a function that translates a request into a command.
+
+    The function takes a `body`, and a `player` if the path names one. Its name is the operation's
+    id, and its docstring the description. `problems` are the refusals peculiar to the command:
+    the others, and who may give it, are looked up from the type that the function returns.
+    """
+
+    def __init__(self, tag: Tag) -> None:
+        self.handlers: list[HTTPRouteHandler] = []
+        self._tag = tag
+
+    def __call__(
+        self, method: Method, path: str, *problems: Code
+    ) -> Callable[[Translate], Translate]:
+        def add_route(translate: Translate) -> Translate:
+            name, operation = translate.__name__, _operation(translate, self._tag, problems)
+
+            async def handle(request: ApiRequest) -> ASGIApp:
+                with counted(name):
+                    outcome = await _submit(request, path, operation.body, translate)
+                if operation.status == 204:
+                    _counter(name, "applied").inc()
+                    return Content(status=204)
+                return reply(name, outcome)
+
+            handle.__name__, handle.__doc__ = name, translate.__doc__
+            full_path = "/rooms/{code:str}" + path.replace("{player}", "{player:str}")
+            route = HTTPRouteHandler(
+                full_path,
+                http_method=method,
+                status_code=200,
+                operation=operation,
+                translate=translate,  # for the OpenAPI document's examples
+            )
+            self.handlers.append(route(handle))
+            return translate
+
+        return add_route
+
+
+def _operation(translate: Translate, tag: Tag, problems: tuple[Code, ...]) -> Operation:
+    hints = get_type_hints(translate)
+    command = (get_args(hints["return"]) or [hints["return"]])[0]
+    handler = HANDLERS[command]
+    problems += (*ANY_COMMAND, "token_required", "forbidden")
+    if handler.statuses or handler.status_check:
+        problems += ("wrong_status",)
+    if not handler.in_full_log:
+        problems += ("log_full",)
+    needs_no_token = handler.permission in ("who_rolls", "unless_locked")
+    operation = Operation(
+        tag,
+        "The room afterwards, and the new entries. The first is `{event}`.",
+        Reply,
+        problems,
+        parameters=(SecretIdempotencyKey if needs_no_token else IdempotencyKey,),
+        body=hints["body"],
+        permission=handler.permission,
+        headers=("Idempotent-Replayed",),
+    )
+    if command is DeleteRoom:
+        answer = "Deleted. Its streams end with `gone`, and every route now answers 404."
+        return replace(operation, answer=answer, reply=None, status=204, parameters=(), headers=())
+    return operation
+
+
+async def _submit(request: ApiRequest, path: str, body: type, translate: Translate) -> Outcome:
+    services, code = services_of(request), request.path_params["code"]
+    raw = await request.limited_body()
+    live = await services.queries.find(code, request.address)
+    request.log_room(live.state.id)
+    method, token = request.method, request.token
+    seat = {"player": request.path_params["player"]} if "{player}" in path else {}
+    try:
+        # Reject other overrides: an ignored DELETE would run as a POST.
+        override = request.header(b"x-http-method-override")
+        if override and override.upper() != method:
+            raise malformed("X-HTTP-Method-Override can only turn a POST into a PATCH.")
+        # The code is left out of the fingerprint, since a retry may spell it differently.
+        key = request.idempotency_key(token, f"{method} {path.format_map(seat)!r}\n".encode() + raw)
+    except Refusal:
+        await services.queries.room(code, request.address)  # A 404 takes precedence.
+        raise
+    submission = Submission(lambda: translate(decode_body(raw, body), **seat), token, key)
+    return await services.commands.submit(live, submission)
+
+
+def reply(command: str, outcome: Outcome, status: int = 200, *headers: Header) -> Content:
+    if outcome.replayed:
+        headers += ((b"idempotent-replayed", b"true"),)
+    result = "replayed" if outcome.replayed else "applied" if outcome.records else "unchanged"
+    _counter(command, result).inc()
+    body = Reply(
+        room=view_room(*outcome.snapshot),
+        entries=[Raw(record.line) for record in outcome.records],
+        token=outcome.token,
+    )
+    return Content(encode_json(body), status=status, headers=headers)
+
+
+@contextmanager
+def counted(command: str) -> Iterator[None]:
+    """Count a command that fails under its problem's code."""
+    try:
+        yield
+    except Exception as failure:
+        _counter(command, as_refusal(failure).code).inc()
+        raise
+
+
+@cache
+def _counter(command: str, outcome: str) -> Counter:
+    return metrics.COMMANDS.labels(command, outcome)

@@ -1,0 +1,47 @@
+"""The settings in a request, derived from the domain's so that a new rule needs no edit here."""
+
+from typing import TYPE_CHECKING
+
+from msgspec import defstruct
+
+from api.v1.commands.bodies import Body, given, partial_body, read_text
+from domain.room.settings import Settings, SettingsPatch, Stock
+from domain.rules.prizes import PRIZES
+from domain.rules.switches import Rules
+
+RulesBody = partial_body("RulesBody", "House rules, merged over those that stand.", Rules)
+StockBody = partial_body(
+    "StockBody",
+    "A prize's count and label, merged over those that stand. A `null` label clears it.",
+    Stock,
+)
+PrizesBody = defstruct(
+    "PrizesBody",
+    [(prize, StockBody | None, None) for prize in PRIZES],
+    bases=(Body,),
+    namespace={"__doc__": "The prizes to change. The usual counts are 32, 16, 8, 4, 2 and 1."},
+    frozen=True,
+)
+if TYPE_CHECKING:  # mypy can't subclass a class that is made at run time.
+    SettingsBody = Body
+else:
+    SettingsBody = partial_body(
+        "SettingsBody",
+        "The settings to change. Naming another ruleset first resets the house rules to it. "
+        "A `null` title clears it.",
+        Settings,
+        rules=RulesBody,
+        prizes=PrizesBody,
+    )
+
+
+def read_settings(body: SettingsBody) -> SettingsPatch:
+    general = {name: x for name, x in given(body).items() if name in Settings.__struct_fields__}
+    rules = given(general.pop("rules", None))
+    prizes = {prize: given(x) for prize, x in given(general.pop("prizes", None)).items()}
+    if "title" in general:
+        general["title"] = read_text(general["title"], "/title")
+    for prize, stock in prizes.items():
+        if "label" in stock:
+            stock["label"] = read_text(stock["label"], f"/prizes/{prize}/label")
+    return SettingsPatch(general, rules, {p: prizes[p] for p in PRIZES if p in prizes})

@@ -1,0 +1,82 @@
+"""A server's background work, and its shutdown."""
+
+import asyncio
+import random
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from typing import Final, NoReturn
+
+import structlog
+
+from infra.application.health import Health
+from infra.config import Config
+from infra.errors import Unavailable
+from infra.live.hub import POLL_INTERVAL, Hub
+from infra.live.room_cache import RoomCache
+from infra.postgres.database import Database
+from infra.postgres.listener import Listener
+from infra.rate_limits import RateLimits
+from infra.store import expiry
+from infra.tasks import Tasks
+
+log = structlog.get_logger()
+
+_GAUGE_INTERVAL: Final = 15.0
+
+
+class Jobs:
+    def __init__(
+        self,
+        config: Config,
+        database: Database,
+        cache: RoomCache,
+        hub: Hub,
+        limits: RateLimits,
+        health: Health,
+    ) -> None:
+        self._config = config
+        self._database = database
+        self._cache = cache
+        self._hub = hub
+        self._limits = limits
+        self._health = health
+        self._tasks = Tasks()
+
+    def start(self) -> None:
+        config, hub = self._config, self._hub
+        listen_url = config.listen_url or config.database_url
+        assert listen_url
+        self._tasks.spawn(Listener(listen_url, on_changed=hub.refresh, on_connect=hub.poll).run())
+        self._tasks.spawn(_every(POLL_INTERVAL, hub.poll))
+        # A scrape updates the gauges too, but only in the one worker that it reaches.
+        self._tasks.spawn(_every(_GAUGE_INTERVAL, self._health.update_gauges))
+        self._tasks.spawn(_every(config.expiry_interval, self._remove_expired))
+
+    def drain(self) -> None:
+        """Start to stop: report not ready, and tell every subscriber to reconnect."""
+        self._hub.drain()
+
+    async def stop(self) -> None:
+        await self._tasks.stop()
+        await self._hub.close()
+        await self._database.close()
+
+    async def sweep(self) -> int:
+        """Delete the rooms that have expired, and return how many."""
+        return await expiry.sweep(self._database)
+
+    async def _remove_expired(self) -> None:
+        self._limits.forget_full_buckets()
+        await self.sweep()
+        await self._cache.drop_gone_rooms()
+
+
+async def _every(seconds: float, job: Callable[[], Awaitable[None]]) -> NoReturn:
+    while True:
+        # Jitter, so that processes that started together don't all run the job at once.
+        await asyncio.sleep(seconds * random.uniform(0.8, 1))
+        try:
+            with suppress(Unavailable):
+                await job()
+        except Exception as failure:
+            log.error("chore failed", chore=job.__name__, exc_info=failure)

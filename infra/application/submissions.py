@@ -1,0 +1,65 @@
+"""A command as it reaches the service, and what comes of it. Nothing here does I/O."""
+
+from collections.abc import Callable, Sequence
+from typing import Self
+
+from msgspec import Struct
+
+from domain.room import commands as c
+from domain.room import events as e
+from domain.room.entries import Record
+from domain.room.state import Room
+from infra.keys.room_secret import RoomSecret
+from infra.live.live_room import LiveRoom, Snapshot
+from infra.store.idempotency import IdempotencyKey
+
+__all__ = ["DrawDice", "IdempotencyKey", "Outcome", "Submission", "with_proof"]
+
+
+class DrawDice(c.UseTurn, frozen=True):
+    """An online roll, before the room's secret seed is added to it."""
+
+    entropy: str = ""
+
+
+def with_proof(command: c.Command, secret: RoomSecret, room: Room, at: str) -> c.Command:
+    """Turn a DrawDice into a RollOnline by revealing the room's seed. Other commands pass."""
+    if not isinstance(command, DrawDice):
+        return command
+    proof = secret.prove(room, command.entropy, at)
+    return c.RollOnline(proof, player=command.player, turn=command.turn)
+
+
+class Submission(Struct, frozen=True):
+    # A function, so that a bad body is reported only after the room, key and token are checked.
+    read_command: Callable[[], c.Command]
+    token: str | None = None
+    key: IdempotencyKey | None = None
+    by_operator: bool = False
+
+
+class Outcome(Struct, frozen=True):
+    """The room just after a command, the entries that it appended, and any token that it issued."""
+
+    snapshot: Snapshot
+    records: Sequence[Record]
+    token: str | None
+    replayed: bool
+
+    @classmethod
+    def of(
+        cls, live: LiveRoom, state: Room, records: Sequence[Record], *, replayed: bool = False
+    ) -> Self:
+        holder = _token_holder(records)
+        token = live.secret.token(state, holder) if holder else None
+        return cls(live.snapshot(state), records, token, replayed)
+
+
+def _token_holder(records: Sequence[Record]) -> c.Actor | None:
+    for record in records:
+        event = record.entry.event
+        if isinstance(event, e.SeatClaimed):
+            return event.player
+        if isinstance(event, e.RoomOpened | e.HostTokenReplaced):
+            return c.HOST
+    return None

@@ -1,0 +1,108 @@
+"""A subscriber: a cursor over one room's log, which sends each entry once and in order."""
+
+from collections.abc import Awaitable, Callable, Sequence
+from typing import Final, Protocol
+
+import structlog
+
+from domain.refusals import Refusal
+from domain.room.state import Room
+from infra import metrics
+from infra.errors import Unavailable
+from infra.live.feed import Feed
+from infra.live.hub import Hub
+from infra.live.live_room import GoneReason, LiveRoom, Snapshot
+
+log = structlog.get_logger()
+
+# The most entries that one subscriber can have in memory while it catches up.
+_PAGE: Final = 200
+
+
+class Frames(Protocol):
+    """The transport's encoding of each thing that a subscriber is told."""
+
+    def opening(self, cursor: int, room: Room) -> bytes: ...
+    def entries(self, after: int, lines: Sequence[bytes]) -> bytes: ...
+    def state(self, snapshot: Snapshot) -> bytes: ...
+    def ping(self, room: Room) -> bytes: ...
+    def reset(self, room: Room) -> bytes: ...
+    def gone(self, reason: GoneReason) -> bytes: ...
+    def come_back_later(self) -> bytes: ...
+
+
+class Subscriber:
+    __slots__ = ("cursor", "feed", "frames", "heartbeats", "hub", "live", "rewinds", "with_state")
+
+    def __init__(
+        self, hub: Hub, live: LiveRoom, frames: Frames, cursor: int, *, with_state: bool
+    ) -> None:
+        assert live.feed, "the room must be watched first"
+        self.hub = hub
+        self.live = live
+        self.feed: Feed = live.feed
+        self.frames = frames
+        self.cursor = cursor
+        self.with_state = with_state
+        self.heartbeats = self.feed.heartbeats
+        # A cursor past the end of the log predates a restore. -1 makes the first pass send a reset.
+        self.rewinds = self.feed.rewinds if cursor <= live.state.version else -1
+
+    async def follow(self, write: Callable[[bytes], Awaitable[None]]) -> bytes:
+        """Write frames until the room is gone or the server can't go on. Return the last frames."""
+        live, feed, frames = self.live, self.feed, self.frames
+        chunk = frames.opening(self.cursor, live.state) + self._state_if_caught_up()
+        try:
+            while not (live.gone or self.hub.draining):
+                if chunk:
+                    await write(chunk)
+                    chunk = b""
+                elif self.rewinds != feed.rewinds:
+                    self.rewinds, self.cursor = feed.rewinds, 0
+                    chunk = frames.reset(live.state)
+                elif self.cursor < live.state.version:
+                    chunk = self._newest_batch() or await self._catch_up()
+                elif self.heartbeats != feed.heartbeats:
+                    self.heartbeats = feed.heartbeats
+                    chunk = frames.ping(live.state)
+                else:
+                    await feed.wait()
+        except (Unavailable, Refusal):
+            if not live.gone:
+                metrics.DROPPED_STREAMS.labels("unavailable").inc()
+        except Exception as failure:
+            log.error("stream failed", room=live.state.id, exc_info=failure)
+        return chunk + self._closing_frames()
+
+    def _closing_frames(self) -> bytes:
+        """Send buffered entries first: if the room is gone, they can't be fetched later."""
+        unsent, gone = self.live.state.version - self.cursor, self.live.gone
+        same_log = self.rewinds == self.feed.rewinds
+        chunk = self._encode(self.feed.last(unsent) or []) if same_log and unsent > 0 else b""
+        return chunk + (self.frames.gone(gone) if gone else self.frames.come_back_later())
+
+    def _newest_batch(self) -> bytes | None:
+        """The usual case, one batch behind. The first subscriber encodes it for all the others."""
+        feed, version = self.feed, self.live.state.version
+        if version - self.cursor != feed.newest_batch:
+            return None
+        chunk = feed.encoded.get(self.with_state)
+        if chunk is None and (lines := feed.last(feed.newest_batch)):
+            chunk = feed.encoded[self.with_state] = self._encode(lines)
+        if chunk:
+            self.cursor = version
+        return chunk
+
+    async def _catch_up(self) -> bytes:
+        lines = await self.hub.read(self.live, after=self.cursor, limit=_PAGE)
+        return self._encode(lines) if self.rewinds == self.feed.rewinds else b""
+
+    def _encode(self, lines: list[bytes]) -> bytes:
+        """Encode the entries at the cursor, and move the cursor past them."""
+        chunk = self.frames.entries(self.cursor, lines)
+        self.cursor += len(lines)
+        return chunk + self._state_if_caught_up()
+
+    def _state_if_caught_up(self) -> bytes:
+        caught_up = self.cursor == self.live.state.version and self.rewinds == self.feed.rewinds
+        return self.frames.state(self.live.snapshot()) if self.with_state and caught_up else b""

@@ -1,0 +1,97 @@
+import asyncio
+
+from domain.room import commands as c
+from infra import clock
+from tests.domain.table import audit, refused
+from tests.infra.process import lines_of
+
+
+async def test_a_command_is_in_the_log_when_it_is_answered(here, elsewhere):
+    code, _ = await here.open()
+
+    outcome = await here.roll(code)
+
+    log = await elsewhere.log(code)
+    assert log[5:] == lines_of(outcome)
+    assert audit(log) == outcome.snapshot.state
+
+
+async def test_a_command_decided_on_a_stale_state_is_decided_again(here, elsewhere):
+    code, _ = await here.open()
+    await elsewhere.roll(code)
+
+    outcome = await here.roll(code)
+
+    assert outcome.records[0].entry.event.player == "p2"
+
+
+async def test_a_refusal_is_never_given_from_a_stale_state(here, elsewhere):
+    code, _ = await here.open()
+    turn = (await elsewhere.roll(code)).snapshot.state.turn
+
+    assert (await here.roll(code, turn=turn.id)).records
+
+
+async def test_a_token_revoked_elsewhere_is_refused_even_for_a_command_that_changes_nothing(
+    here, elsewhere
+):
+    code, token = await here.open()
+    await elsewhere.submit(code, c.ReplaceHostToken(), token=token)
+
+    with refused("token_invalid"):
+        await here.submit(code, c.ChangePlayer("p1"), token=token)
+
+
+async def test_of_rolls_that_race_for_one_turn_exactly_one_is_made(here, elsewhere):
+    code, _ = await here.open()
+
+    rolls = [process.roll(code, turn=5) for process in (here, elsewhere) * 3]
+    results = await asyncio.gather(*rolls, return_exceptions=True)
+
+    assert (
+        sorted(getattr(result, "code", "made") for result in results)
+        == ["made"] + ["stale_turn"] * 5
+    )
+
+
+async def test_duplicates_that_race_all_get_the_one_outcome(here, elsewhere):
+    code, _ = await here.open()
+
+    rolls = [process.roll(code, turn=5, key="once") for process in (here, elsewhere) * 2]
+    outcomes = await asyncio.gather(*rolls)
+
+    assert sorted(outcome.replayed for outcome in outcomes) == [False, True, True, True]
+    assert [lines_of(outcome) for outcome in outcomes] == [(await here.log(code))[5:]] * 4
+
+
+async def test_a_retry_gets_the_state_and_token_of_its_first_outcome(here, elsewhere):
+    code, _ = await here.open()
+    first = await here.submit(code, c.Join("Lola"), key="join")
+    await here.roll(code)
+
+    again = await elsewhere.submit(code, c.Join("Lola"), key="join")
+
+    assert (again.snapshot, again.token) == (first.snapshot, first.token)
+    assert again.token.startswith("p3_")
+
+
+async def test_openings_that_race_with_one_key_open_one_room(here, elsewhere):
+    one, other = await asyncio.gather(here.open(key="opening"), elsewhere.open(key="opening"))
+
+    assert one == other
+
+
+async def test_time_in_the_log_does_not_follow_a_clock_backwards(here, monkeypatch):
+    code, _ = await here.open()
+    before = (await here.roll(code)).snapshot.state.changed_at
+    monkeypatch.setattr(clock, "this_instant", lambda: "2001-01-01T00:00:00.000Z")
+
+    assert (await here.roll(code)).snapshot.state.changed_at >= before
+
+
+async def test_a_room_deleted_elsewhere_takes_no_command(here, elsewhere):
+    code, token = await here.open()
+    await elsewhere.submit(code, c.DeleteRoom(), token=token)
+
+    with refused("room_not_found"):
+        await here.roll(code)
