@@ -1,4 +1,4 @@
-"""python -m bench [MEASURE…] [--runs N] [--quick] [--json FILE]"""
+"""python -m bench [MEASURE…] [--runs N] [--quick] [--beside BOBING] [--json FILE]"""
 
 import gc
 import signal
@@ -25,12 +25,24 @@ _LISTING = "\n\n".join(f"{name}: {measure.__doc__}" for name, measure in MEASURE
 @click.option("--runs", type=click.IntRange(1), help="Runs to take each median of (3).")
 @click.option("--quick", is_flag=True, help="One tiny run, only to show that a measure works.")
 @click.option(
+    "--beside",
+    "baseline",
+    type=click.Path(exists=True, dir_okay=False, executable=True, path_type=Path),
+    help="Another build's bobing command. rolls, fanout, idle and festival then measure it too.",
+)
+@click.option(
     "--json",
     "json_file",
     type=click.Path(dir_okay=False, writable=True, path_type=Path),
     help="Also write every sample to this file.",
 )
-def main(names: tuple[str, ...], runs: int | None, quick: bool, json_file: Path | None) -> None:
+def main(
+    names: tuple[str, ...],
+    runs: int | None,
+    quick: bool,
+    baseline: Path | None,
+    json_file: Path | None,
+) -> None:
     """Measure Bobing beside its peers, over loopback. With no MEASURE, take them all.
 
     Exits 1 if a measure was spoiled, as by an error reply or a lost roll. A missed target is
@@ -42,7 +54,7 @@ def main(names: tuple[str, ...], runs: int | None, quick: bool, json_file: Path 
     gc.disable()  # A pause in the generator would be charged to the server.
     results: dict[str, Result] = {}
     try:
-        with open_rig(runs or (1 if quick else 3), quick=quick) as rig:
+        with open_rig(runs or (1 if quick else 3), quick=quick, baseline=baseline) as rig:
             machine = uvloop.run(describe_machine(rig))
             printing.print_machine(machine, rig)
             for name in dict.fromkeys(names or MEASURES):

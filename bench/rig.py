@@ -29,6 +29,7 @@ class Rig:
     folder: Path
     postgres_url: str
     postgres: psutil.Process
+    baseline: Path | None  # another build's `bobing` command, to measure beside this one
     cleanup: AsyncExitStack = field(default_factory=AsyncExitStack)
 
     def size(self, full: T, *, quick: T) -> T:
@@ -59,7 +60,7 @@ class Rig:
 
 
 @contextmanager
-def open_rig(runs: int, *, quick: bool) -> Iterator[Rig]:
+def open_rig(runs: int, *, quick: bool, baseline: Path | None) -> Iterator[Rig]:
     # The peers inherit this. If it is refused, only the measures with subscribers are spoiled.
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     with suppress(ValueError, OSError):
@@ -71,4 +72,4 @@ def open_rig(runs: int, *, quick: bool) -> Iterator[Rig]:
         with private_postgres(folder / "data") as url:
             pid_file = Cluster(folder / "data").folder / "postmaster.pid"
             postmaster = psutil.Process(int(pid_file.read_text().split()[0]))
-            yield Rig(runs, quick, folder, url, postmaster)
+            yield Rig(runs, quick, folder, url, postmaster, baseline)

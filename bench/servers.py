@@ -22,6 +22,7 @@ from bench.rig import MOST_SOCKETS, Rig
 from bench.wire import HOST, connected, request
 
 BOBING: Final = str(Path(sys.executable).with_name("bobing"))
+BASELINE: Final = "baseline"
 
 _PROJECT: Final = Path(__file__).parent.parent
 _SECONDS_TO_START: Final = 90
@@ -46,6 +47,13 @@ async def bobing(rig: Rig, database_url: str | None = None, **settings: object) 
     url, port = database_url or await rig.new_database(), _free_port()
     command = [BOBING, "serve", "--port", str(port)]
     return await _start(rig, "bobing", port, command, _bobing_settings(url, **settings), url)
+
+
+async def baseline(rig: Rig, database_url: str | None = None) -> Server:
+    """The build given with --beside. It migrates a database of its own."""
+    url, port = database_url or await rig.new_database(migrated=False), _free_port()
+    command = [str(rig.baseline), "serve", "--port", str(port)]
+    return await _start(rig, BASELINE, port, command, _bobing_settings(url), url)
 
 
 async def bobing_on_granian(rig: Rig) -> Server:

@@ -35,7 +35,8 @@ async def fanout(rig: Rig, result: Result) -> None:
     ours, granian = await servers.bobing(rig), await servers.bobing_on_granian(rig)
     starlette = await servers.sse_starlette(rig)
     nginx = await servers.nginx_with_nchan(rig) if nchan.installed() else None
-    tables = {server: (await open_tables(server, 1))[0] for server in (ours, granian)}
+    others = [granian, await servers.baseline(rig)] if rig.baseline else [granian]
+    tables = {server: (await open_tables(server, 1))[0] for server in (ours, *others)}
 
     async def run(server: Server, table: Table, publishes: Sequence[Publish]) -> list[Lines]:
         streams = [(server.port, f"{table.path}/stream?after=now")] * audience
@@ -51,12 +52,15 @@ async def fanout(rig: Rig, result: Result) -> None:
     for _ in range(rig.runs):
         table = tables[ours]
         sent = await run(ours, table, [partial(_roll, table)] * (rolls + 1))
-        await run(granian, tables[granian], [partial(_roll, tables[granian])] * (rolls + 1))
+        for other in others:
+            await run(other, tables[other], [partial(_roll, tables[other])] * (rolls + 1))
         await run(starlette, table, [partial(_relay, table, _as_frames, lines) for lines in sent])
         if nginx:
             # nchan frames a message itself, so a roll's entries go as the lines of one.
             await run(nginx, table, [partial(_relay, table, b"\n".join, lines) for lines in sent])
 
+    if rig.baseline:
+        result.compare(_TO_ALL, ours.name, servers.BASELINE)
     for server, table in tables.items():
         await require_recorded(server, [table], result)
     result.notes.append(

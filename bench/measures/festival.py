@@ -21,7 +21,6 @@ from bench.tables import PLAYERS, Table, open_tables, require_recorded
 from bench.usage import Stopwatch
 from bench.wire import Connection, connected
 
-_SUBJECT: Final = "request to last delivery"
 _ROLLS_IN_A_RUN: Final = 3
 _SECONDS_FOR_STRAGGLERS: Final = 2
 
@@ -40,9 +39,18 @@ class _Party:
 
 async def festival(rig: Rig, result: Result) -> None:
     """500 tables of 8 phones with state=true, a roll every 5 s at each, over two processes."""
+    for start in (servers.bobing, servers.baseline) if rig.baseline else (servers.bobing,):
+        async with rig.cleaning_up():
+            first = await start(rig)
+            await _measure(rig, result, first, await start(rig, first.database_url))
+    result.judge("p99 ms, request to last delivery", result.median("bobing", "p99 ms"), at_most=100)
+    if rig.baseline:
+        result.compare("server µs/roll", "bobing", servers.BASELINE)
+
+
+async def _measure(rig: Rig, result: Result, first: Server, second: Server) -> None:
     count, pace = rig.size(500, quick=10), rig.size(5, quick=0.3)
-    first = await servers.bobing(rig)
-    both = (first, await servers.bobing(rig, first.database_url))
+    both = (first, second)
     tables = await open_tables(first, count)
     seats = len(PLAYERS)
     streams = [
@@ -68,12 +76,11 @@ async def festival(rig: Rig, result: Result) -> None:
             waits = [wait for party in parties for wait in _waits(party)]
             spread = {f"p{p} ms": 1000 * percentile(waits, p) for p in (99, 50)}
             worst = {"worst ms": 1000 * max(waits)}
-            result.record(_SUBJECT, spread | worst | watch.per_roll(len(waits)) | watch.shares())
+            result.record(first.name, spread | worst | watch.per_roll(len(waits)) | watch.shares())
         astray = await _phones_astray(first, parties)
 
     await require_recorded(first, tables, result)
-    result.judge("phones whose entries differ from the log", astray, at_most=0)
-    result.judge(f"p99 ms: {_SUBJECT}", result.median(_SUBJECT, "p99 ms"), at_most=100)
+    result.judge(f"{first.name}: phones whose entries differ from the log", astray, at_most=0)
 
 
 async def _play(party: _Party, pace: float) -> None:

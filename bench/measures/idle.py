@@ -1,6 +1,7 @@
 """What it costs to hold a stream open."""
 
 import asyncio
+from collections.abc import Awaitable, Callable
 from typing import Final
 
 from bench import servers
@@ -20,7 +21,13 @@ _SECONDS_IDLE: Final = 0.5
 async def idle(rig: Rig, result: Result) -> None:
     """A server's resident memory for each of 5,000 idle subscribers, 8 to a room."""
     rooms = rig.size(5000, quick=200) // len(PLAYERS)
-    starts = [servers.bobing, servers.bobing_on_granian, servers.sse_starlette]
+    starts: list[Callable[[Rig], Awaitable[Server]]] = [
+        servers.bobing,
+        servers.bobing_on_granian,
+        servers.sse_starlette,
+    ]
+    if rig.baseline:
+        starts.append(servers.baseline)
     if nchan.installed():
         starts.append(servers.nginx_with_nchan)
     for _ in range(rig.runs):
@@ -31,6 +38,8 @@ async def idle(rig: Rig, result: Result) -> None:
                 result.record(server.name, await _weigh(rig, server, rooms))
     result.judge(f"{_EACH}: bobing", result.median("bobing", _EACH), at_most=25)
     result.compare(_EACH, "bobing on granian", "bobing")
+    if rig.baseline:
+        result.compare(_EACH, "bobing", servers.BASELINE)
     result.notes.append("The kernel's socket buffers are not counted, for any server.")
 
 

@@ -32,7 +32,9 @@ async def rolls(rig: Rig, result: Result) -> None:
     rooms, seconds = rig.size(1000, quick=CONNECTIONS), rig.size(4, quick=1)
     ours, granian = await servers.bobing(rig), await servers.bobing_on_granian(rig)
     peer, ceiling = await servers.eventsourcing(rig), await servers.ceiling(rig)
-    recording = (ours, granian, peer)
+    recording = [ours, granian, peer]
+    if rig.baseline:
+        recording.insert(1, await servers.baseline(rig))
     tables = {server: await open_tables(server, rooms) for server in recording}
     tables[ceiling] = [Table("", new_code(), 1) for _ in range(rooms)]
     for server, its_tables in tables.items():
@@ -51,6 +53,8 @@ async def rolls(rig: Rig, result: Result) -> None:
     result.compare(RATE, ours.name, peer.name, at_least=6)
     result.compare(RATE, ours.name, ceiling.name, at_least=0.45)
     result.compare(RATE, granian.name, ours.name)
+    if rig.baseline:
+        result.compare(RATE, ours.name, servers.BASELINE)
     if wrk:
         result.compare(RATE, ceiling.name, _BY_WRK)
     result.compare(_CPU, _GAME_ALONE, ceiling.name)
