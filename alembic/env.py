@@ -7,12 +7,12 @@ from sqlalchemy import Connection
 
 from infra.config import Config
 from infra.errors import SetupError
-from infra.postgres.migrations import in_transaction
+from infra.postgres.migrations import VERSION_TABLE, in_transaction
 from infra.postgres.tables import metadata
 
 
 def run(connection: Connection) -> None:
-    context.configure(connection=connection, target_metadata=metadata)
+    context.configure(connection=connection, target_metadata=metadata, version_table=VERSION_TABLE)
     context.run_migrations()
 
 

@@ -48,7 +48,7 @@ def create_app(config: Config) -> ASGIApp:
 @asynccontextmanager
 async def _running(jobs: Jobs) -> AsyncIterator[None]:
     on_stop_signal(jobs.drain)
-    jobs.start()
+    await jobs.start()
     try:
         yield
     finally:

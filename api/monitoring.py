@@ -1,19 +1,22 @@
 """Routes for load balancers and Prometheus."""
 
-from litestar import get, route
+from litestar import get
 from litestar.di import NamedDependency
 from litestar.types import ASGIApp
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
 
 from api.http.operation import Operation
+from api.http.request import ApiRequest
 from api.http.responses import Content, json_content
 from infra import metrics
 from infra.application.health import Health
+from infra.application.queries import Queries
+
+_COST_OF_A_SCRAPE = 500  # as much work as reading this many entries
 
 
-@route(
+@get(
     "/healthz",
-    http_method=["GET", "HEAD"],
     operation=Operation("Service", "The process is running.", "Health"),
 )
 async def health() -> ASGIApp:
@@ -21,24 +24,28 @@ async def health() -> ASGIApp:
     return json_content({"status": "ok"})
 
 
-@route(
+@get(
     "/readyz",
-    http_method=["GET", "HEAD"],
     operation=Operation("Service", "It can take requests.", "Health", ("unavailable",)),
 )
 async def readiness(health: NamedDependency[Health]) -> ASGIApp:
-    """Check readiness. This fails while the database is out of reach or the process is stopping."""
+    """Check readiness. This makes a trial write, and fails whenever a roll would not commit."""
     await health.require_ready()
     return json_content({"status": "ok"})
 
 
 @get(
     "/metrics",
-    operation=Operation("Service", "The metrics.", {"type": "string"}, media_type="text/plain"),
+    operation=Operation(
+        "Service", "The metrics.", {"type": "string"}, ("rate_limited",), media_type="text/plain"
+    ),
 )
-async def prometheus_metrics(health: NamedDependency[Health]) -> ASGIApp:
+async def prometheus_metrics(
+    request: ApiRequest, health: NamedDependency[Health], queries: NamedDependency[Queries]
+) -> ASGIApp:
     """Read the metrics. They cover all of this server's workers, in the Prometheus text format."""
-    await health.update_gauges()
+    queries.charge(request.address, entries=_COST_OF_A_SCRAPE)
+    health.update_gauges()
     return Content(metrics.render(), media_type=CONTENT_TYPE_PLAIN_0_0_4.encode())
 
 

@@ -25,6 +25,7 @@ Code = Literal[
     "prize_not_held",
     "stock_conflict",
     "cursor_ahead",
+    "precondition_failed",
     "body_too_large",
     "invalid_request",
     "idempotency_key_reused",

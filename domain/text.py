@@ -13,7 +13,7 @@ MAX_NAME: Final = 40
 MAX_TEXT: Final = 120
 
 # Each newcomer is compared with everyone at the table, and a key can take 100 µs to compute.
-_CACHED_NAMES: Final = 1024
+CACHED_NAMES: Final = 1024
 
 # White space, and the byte-order mark and zero-width space that pasted text often brings along.
 _PADDING: Final = (
@@ -40,9 +40,9 @@ def clean_text(typed: str) -> str | None:
     return _clean(typed, "This text", MAX_TEXT)
 
 
-@lru_cache(maxsize=_CACHED_NAMES)
+@lru_cache(maxsize=CACHED_NAMES)
 def name_key(name: str) -> str:
-    """Return a key that is equal for names that people would take for the same."""
+    """Return a key that is equal for names that differ only in case or width."""
     return unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", name).casefold())
 
 
@@ -56,7 +56,7 @@ def recorded_text(text: str | None) -> str | None:
     return _clean_portably(text or "", "This text", MAX_TEXT)
 
 
-@lru_cache(maxsize=_CACHED_NAMES)
+@lru_cache(maxsize=CACHED_NAMES)
 def stable_name_key(name: str) -> tuple[bool, str]:
     """Return a key that ignores case and width where every Python agrees on how."""
     return (True, name_key(name)) if _has_stable_forms(name) else (False, name)

@@ -4,11 +4,11 @@ import ipaddress
 import os
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, fields
+from dataclasses import Field, dataclass, field, fields
 from pathlib import Path
 from typing import Any, Self
 
-from infra.database_url import to_dsn
+from infra.database_url import to_dsn, url_warnings
 from infra.errors import SetupError
 
 
@@ -107,11 +107,13 @@ class Config:
         1_000_000, _count, "Size of each process's room cache, in log entries (1000000)."
     )
     log_level: str = _setting("info", _log_level, "info, warning or error (info).")
+    # Not a setting: what the operator should be told about the ones that they gave.
+    warnings: tuple[str, ...] = field(default=(), compare=False)
 
     @classmethod
     def from_environment(cls, environment: Mapping[str, str] = os.environ) -> Self:
-        values = {}
-        for setting in fields(cls):
+        values, warnings = {}, []
+        for setting in _settings():
             name = _variable(setting.name)
             if setting.name == "database_url" and not environment.get(name):
                 name = "DATABASE_URL"
@@ -121,11 +123,17 @@ class Config:
                     values[setting.name] = setting.metadata["parse"](text)
                 except ValueError as error:
                     raise SetupError(f"{name} {error}.") from None
-        return cls(**values)
+                if setting.metadata["parse"] is to_dsn:
+                    warnings += [f"{name} {warning}" for warning in url_warnings(text)]
+        return cls(**values, warnings=tuple(warnings))
 
     @classmethod
     def describe(cls) -> dict[str, str]:
-        return {_variable(setting.name): setting.metadata["about"] for setting in fields(cls)}
+        return {_variable(setting.name): setting.metadata["about"] for setting in _settings()}
+
+
+def _settings() -> list[Field[Any]]:
+    return [setting for setting in fields(Config) if setting.metadata]
 
 
 def _variable(setting: str) -> str:

@@ -1,6 +1,7 @@
 """Structured logs on standard error: JSON lines, or columns on a terminal."""
 
 import logging
+import os
 import sys
 import traceback
 from typing import Any
@@ -10,22 +11,27 @@ import structlog
 from structlog.typing import EventDict
 
 from infra import clock
+from infra.log_sink import LogSink
+
+_CONSOLE = structlog.dev.ConsoleRenderer()
 
 
 def configure_logs(level: str) -> None:
-    terminal = sys.stderr.isatty()
-    render: Any = structlog.dev.ConsoleRenderer() if terminal else _as_json
+    # If the process was started without one, its descriptor may since have been given to a socket.
+    descriptor = sys.__stderr__.fileno() if sys.__stderr__ else os.open(os.devnull, os.O_WRONLY)
+    sink: Any = LogSink(descriptor)
     structlog.configure(
-        processors=[_stamp, _without_exception_text, render],
+        processors=[
+            _stamp,
+            _without_exception_text,
+            _in_columns if os.isatty(descriptor) else _as_json,
+        ],
         wrapper_class=structlog.make_filtering_bound_logger(level),
-        logger_factory=(
-            structlog.WriteLoggerFactory(sys.stderr)
-            if terminal
-            else structlog.BytesLoggerFactory(sys.stderr.buffer)
-        ),
+        logger_factory=structlog.BytesLoggerFactory(sink),
         cache_logger_on_first_use=True,
     )
     logging.basicConfig(handlers=[_FromLibraries()], level=logging.WARNING, force=True)
+    logging.captureWarnings(True)
 
 
 class _FromLibraries(logging.Handler):
@@ -54,6 +60,10 @@ def _without_exception_text(_: object, __: str, event: EventDict) -> EventDict:
     if causes:
         event["exception"] = "\ncaused by\n".join(causes)
     return event
+
+
+def _in_columns(logger: object, level: str, event: EventDict) -> bytes:
+    return _CONSOLE(logger, level, event).encode(errors="replace")
 
 
 def _as_json(_: object, __: str, event: EventDict) -> bytes:

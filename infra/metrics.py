@@ -37,6 +37,10 @@ OPEN_STREAMS: Final = Gauge(
 DROPPED_STREAMS: Final = Counter(
     "bobing_dropped_streams", "Streams that the server turned away or cut off.", ["reason"]
 )
+DROPPED_LOG_LINES: Final = Counter(
+    "bobing_dropped_log_lines",
+    "Log lines dropped because standard error was closed, full or stalled.",
+)
 LISTENER_UP: Final = Gauge(
     "bobing_listener_up",
     "1 while every worker is listening for the others' appends.",

@@ -1,10 +1,10 @@
-"""Token buckets, kept by each process for itself."""
+"""Token buckets, kept by each process for itself. Work is charged to its cause, by its cost."""
 
 import ipaddress
 import math
 import time
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Final, NamedTuple
 
@@ -20,10 +20,18 @@ class Rate(NamedTuple):
 
 
 # A script can play several whole games in one burst, and 600 phones can share one address.
-COMMANDS: Final = Rate(2_000, 20, "This room is getting too many requests.")
+COMMANDS: Final = Rate(2_000, 20, "This room is getting too many requests from you.")
+ALL_COMMANDS: Final = Rate(20_000, 1_000, "Too many commands are coming from your network.")
 OPENINGS: Final = Rate(1_000, 1, "Too many rooms have been opened from your network.")
 READS: Final = Rate(10_000, 1_000, "Too many requests are coming from your network.")
 STREAMS_PER_ADDRESS: Final = 2_000
+
+# A unit of READS or ALL_COMMANDS is roughly a millisecond of work: a request, and one more for each
+# of these.
+_ENTRIES_PER_UNIT: Final = 50
+_PLAYERS_PER_UNIT: Final = 25
+# A longer entry counts as several.
+_BYTES_PER_ENTRY: Final = 500
 
 # Past this, the least recently used bucket is dropped, which is the same as refilling it.
 _MAX_BUCKETS: Final = 50_000
@@ -42,10 +50,29 @@ class RateLimits:
         self._full_at: LRUCache[tuple[Rate, str], float] = LRUCache(_MAX_BUCKETS)
         self._streams: Counter[str] = Counter()
 
-    def charge_command(self, room_id: str, *, by_host: bool) -> None:
-        """The host has a separate bucket, so a guest's flood can't stop them locking the room."""
+    def charge_command(self, room_id: str, holder: str | None, address: str, players: int) -> None:
+        """Charge a command to its token's `holder` or, without a valid token, to its address.
+
+        Each has a separate bucket in each room, so that one caller's flood can't limit another.
+        """
         if self._enabled:
-            self._charge(COMMANDS, f"{room_id} host" if by_host else room_id, 1)
+            network = _network_key(address)
+            self._charge(COMMANDS, f"{room_id} {holder or network}", 1)
+            self._charge(ALL_COMMANDS, network, 1 + players // _PLAYERS_PER_UNIT)
+
+    def charge_read(self, address: str, *, entries: int = 0, players: int = 0) -> None:
+        """Charge, before it is done, for a read that covers entries or shows players."""
+        cost = 1 + entries // _ENTRIES_PER_UNIT + players // _PLAYERS_PER_UNIT
+        self.charge_address(READS, address, cost)
+
+    def debit_read(self, address: str, lines: Sequence[bytes], *, prepaid: bool = True) -> None:
+        """Charge, once they are read, for entries that were large or weren't paid for in advance.
+
+        This never refuses, as the work is done. An overdrawn address waits before its next read.
+        """
+        entries = max(len(lines), sum(map(len, lines)) / _BYTES_PER_ENTRY) - prepaid * len(lines)
+        if self._enabled and entries:
+            self._charge(READS, _network_key(address), entries / _ENTRIES_PER_UNIT, overdraft=True)
 
     def charge_address(self, rate: Rate, address: str, cost: int = 1) -> None:
         if self._enabled:
@@ -70,11 +97,11 @@ class RateLimits:
         for key in [key for key, full_at in self._full_at.items() if full_at <= now]:
             del self._full_at[key]
 
-    def _charge(self, rate: Rate, who: str, cost: int) -> None:
+    def _charge(self, rate: Rate, who: str, cost: float, *, overdraft: bool = False) -> None:
         now = time.monotonic()
         full_at = max(self._full_at.get((rate, who), now), now) + cost / rate.per_second
         overdrawn = full_at - now - rate.burst / rate.per_second
-        if overdrawn > 0:
+        if overdrawn > 0 and not overdraft:
             raise RateLimited(rate.too_many, retry_after=math.ceil(overdrawn))
         self._full_at[rate, who] = full_at
 

@@ -17,17 +17,22 @@ class Tasks:
     def __init__(self) -> None:
         self._running: set[asyncio.Task[Any]] = set()
 
-    def spawn(self, work: Coroutine[Any, Any, None]) -> None:
+    def spawn(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
         """Start work that nobody waits for. A failure is logged."""
-        self._start(work).add_done_callback(_log_failure)
+        task = self._start(work)
+        task.add_done_callback(_log_failure)
+        return task
 
     async def shield(self, work: Coroutine[Any, Any, T]) -> T:
         """Wait for work that goes on even if the caller is cancelled."""
         return await asyncio.shield(self._start(work))
 
-    async def stop(self, grace: float = 0) -> None:
-        if self._running and grace:
-            await asyncio.wait(self._running, timeout=grace)
+    async def wait(self, seconds: float) -> None:
+        """Give the running tasks some time to finish."""
+        if self._running:
+            await asyncio.wait(self._running, timeout=seconds)
+
+    async def cancel(self) -> None:
         for task in self._running:
             task.cancel()
         await asyncio.gather(*self._running, return_exceptions=True)

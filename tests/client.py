@@ -100,6 +100,8 @@ def read_frames(lines):
         else:
             yield Frame(*map(fields.get, Frame._fields))
             fields = {}
+    if fields.keys() == {"retry"}:  # A stream ends with this line, and no blank one after it.
+        yield Frame(None, None, None, fields["retry"])
 
 
 def entries_through(frames, version):

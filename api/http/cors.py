@@ -18,8 +18,8 @@ PREFLIGHT: Final = Content(
         (b"access-control-allow-methods", b"GET, POST, PUT, PATCH, DELETE"),
         (
             b"access-control-allow-headers",
-            b"Authorization, Cache-Control, Content-Type, Idempotency-Key, If-None-Match, "
-            b"Last-Event-ID, X-HTTP-Method-Override",
+            b"Authorization, Cache-Control, Content-Type, Idempotency-Key, If-Match, "
+            b"If-None-Match, Last-Event-ID, X-HTTP-Method-Override",
         ),
         (b"access-control-max-age", b"86400"),
     ],

@@ -5,6 +5,7 @@ from contextlib import aclosing, suppress
 
 from litestar.types import Receive, Scope, Send
 
+from api.http.scope import is_head
 from infra.errors import Unavailable
 
 
@@ -24,7 +25,10 @@ class Download:
             # reply.
             first = await anext(parts)
             await send({"type": "http.response.start", "status": 200, "headers": self._headers})
-            await send({"type": "http.response.body", "body": first, "more_body": True})
+            more = not is_head(scope)
+            await send({"type": "http.response.body", "body": first, "more_body": more})
+            if not more:
+                return
             # Leaving the body unfinished breaks the connection, so the client can tell that the
             # file is incomplete.
             with suppress(Unavailable):

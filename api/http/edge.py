@@ -1,4 +1,4 @@
-"""The only middleware: request ids, CORS, method override, and a log line and count for each reply.
+"""The outermost middleware: request ids, CORS, HEAD, method override, and logging of each reply.
 
 It wraps Litestar from outside, so the framework's own errors pass through it too.
 """
@@ -18,18 +18,20 @@ from prometheus_client import Counter
 
 from api.http import problems
 from api.http.cors import PREFLIGHT, cors_headers
-from api.http.responses import Content, encode_json
+from api.http.parameters import malformed
+from api.http.responses import Content, Header, encode_json
+from api.http.scope import HEAD, has_disconnected, is_head
+from domain.refusals import Refusal
 from infra import metrics
 from infra.errors import Unavailable
 
 # Delaying a 429 slows down a client that ignores Retry-After, at no cost in CPU.
 _PAUSE_BEFORE_429: Final = 0.1
-_STOPPED: Final = Content(
-    encode_json(problems.describe(problems.as_refusal(Unavailable("This server is stopping.")))),
-    status=503,
-    media_type=problems.MEDIA_TYPE.encode(),
-    headers=[(b"retry-after", b"1")],
-)
+# nginx's status for a request that its client gave up on. It is only logged.
+_CLIENT_GONE: Final = 499
+# Litestar parses a URL in one go, and keeps the last 1,024 results.
+_MAX_URL: Final = 8 * 1024
+_MAX_PARAMETERS: Final = 100
 
 
 class Edge:
@@ -49,9 +51,17 @@ class Edge:
         request_id = f"{self._id_prefix}-{next(self._serials):x}"
         scope["state"].update(headers=headers, request_id=request_id)
         app = self._app
-        if scope["method"] == "POST":
+        query = scope["query_string"]
+        if len(scope["raw_path"]) + len(query) > _MAX_URL or query.count(b"&") >= _MAX_PARAMETERS:
+            limits = f"{_MAX_URL // 1024} KiB and {_MAX_PARAMETERS} parameters"
+            app = _problem(scope, malformed(f"A URL can have up to {limits}."))
+        elif scope["method"] == "POST":
             if headers.get(b"x-http-method-override", b"").upper() == b"PATCH":
                 scope["method"] = "PATCH"
+        elif scope["method"] == "HEAD":
+            scope["state"][HEAD] = True
+            scope = scope.copy()  # uvicorn keeps the original, and so sends no body.
+            scope["method"] = "GET"
         elif scope["method"] == "OPTIONS":
             app = PREFLIGHT
 
@@ -74,14 +84,20 @@ class Edge:
         try:
             await app(scope, receive, send_with_headers)
         except asyncio.CancelledError:
+            if replying:
+                return None
+            if has_disconnected(scope):
+                return self._record(scope, _CLIENT_GONE, time.perf_counter() - started)
             # uvicorn cancels requests that outlast its shutdown timeout, and would send a bare 500.
-            if not replying:
-                scope["state"]["problem"] = "unavailable"
-                await _STOPPED(scope, receive, send_with_headers)
+            stopping = problems.as_refusal(Unavailable("This server is stopping."))
+            await _problem(scope, stopping, (b"retry-after", b"1"))(
+                scope, receive, send_with_headers
+            )
 
     def _record(self, scope: HTTPScope, status: int, seconds: float) -> None:
         # Log the route's template, because the actual path contains the room's secret code.
-        method, route, state = scope["method"], scope.get("path_template", "none"), scope["state"]
+        route, state = scope.get("path_template", "none"), scope["state"]
+        method = "HEAD" if is_head(scope) else scope["method"]
         _counter(method, route, status).inc()
         self._log.info(
             "request",
@@ -93,6 +109,15 @@ class Edge:
             room=state.get("room_id"),
             ms=round(seconds * 1000, 1),
         )
+
+
+def _problem(scope: HTTPScope, refusal: Refusal, *headers: Header) -> Content:
+    problem = problems.describe(refusal)
+    scope["state"]["problem"] = problem.code
+    media_type = problems.MEDIA_TYPE.encode()
+    return Content(
+        encode_json(problem), status=problem.status, media_type=media_type, headers=headers
+    )
 
 
 @cache

@@ -45,6 +45,7 @@ KINDS: Final[dict[Code, Kind]] = {
     "prize_not_held": Kind(409, "The player doesn't hold that prize"),
     "stock_conflict": Kind(409, "Those prize counts don't fit the game"),
     "cursor_ahead": Kind(409, "The log doesn't reach that far"),
+    "precondition_failed": Kind(412, "The room has changed"),
     "body_too_large": Kind(413, "The body is too large"),
     "invalid_request": Kind(422, "A field is wrong"),
     "idempotency_key_reused": Kind(422, "The idempotency key was used for another request"),

@@ -13,6 +13,7 @@ P = TypeVar("P", bound=Parameter)
 
 MAX_BODY: Final = 64 * 1024
 
+_FOR_A_PROXY: Final = re.compile(r"(basic|digest|negotiate|ntlm) ", re.IGNORECASE)
 _KEY: Final = re.compile(r"[ -~]{1,255}")
 # Without a token, whoever repeats the key gets the reply, and any token in it.
 _SHORTEST_KEY_WITHOUT_TOKEN: Final = 32
@@ -67,6 +68,12 @@ class ApiRequest(Request[Any, Any, Any]):
     @property
     def token(self) -> str | None:
         value = self.header(b"authorization")
+        if value and _FOR_A_PROXY.match(value):
+            # A proxy may have added its own header after the client's.
+            given = [
+                x.decode("latin-1") for name, x in self.scope["headers"] if name == b"authorization"
+            ]
+            value = next((x for x in given if not _FOR_A_PROXY.match(x)), None)
         if not value:
             return None
         scheme, _, token = value.partition(" ")

@@ -10,6 +10,7 @@ from api.http.request import MAX_BODY
 from domain.refusals import Code
 from domain.room.decide.admission import HOST_LOG_LIMIT, LOG_LIMIT
 from domain.room.decide.seats import MAX_PLAYERS
+from domain.room.screening import MAX_GAMES
 
 
 class Explanation(Struct, frozen=True):
@@ -87,7 +88,7 @@ _CAUSES_AND_REMEDIES: Final[dict[Code, tuple[str, str]]] = {
         "Wait until the room's `turn.player` is that player.",
     ),
     "name_taken": (
-        "Someone at the table has this name, or one that differs only in case or width.",
+        "Someone at the table has this name, or one that looks the same.",
         "Ask for another name, or offer to claim that seat: the problem's `player` is its id.",
     ),
     "seat_claimed": (
@@ -99,8 +100,10 @@ _CAUSES_AND_REMEDIES: Final[dict[Code, tuple[str, str]]] = {
         "Open a second room. Leavers who took part in this game count until a rematch.",
     ),
     "log_full": (
-        f"The room's log has reached {LOG_LIMIT:,} entries, or {HOST_LOG_LIMIT:,} for the host.",
-        "The host can still end the game. Export it, and open a new room.",
+        f"The room's log has reached {LOG_LIMIT:,} entries, or {HOST_LOG_LIMIT:,} for the host, "
+        f"or it has had {MAX_GAMES} games.",
+        "The host can still end the game, lock the room and replace their token. Export it, and "
+        "open a new room.",
     ),
     "nothing_to_undo": (
         "No roll, void or skip of this game still stands.",
@@ -119,9 +122,13 @@ _CAUSES_AND_REMEDIES: Final[dict[Code, tuple[str, str]]] = {
         "Raise the count. To stop playing, end the game instead.",
     ),
     "cursor_ahead": (
-        "The request names a point that the room's log hasn't reached. If you had read that far, "
-        "the service has been restored from a backup.",
+        "The request names a point that the room's log hasn't reached, or a `hash` that isn't "
+        "there. If you had read that entry, the service has been restored from a backup.",
         "Drop what you hold, and read the log again from 0.",
+    ),
+    "precondition_failed": (
+        "The command came with `If-Match`, and the room's `ETag` is no longer that one.",
+        "Read the room again. To guard only a throw, send `turn` instead.",
     ),
     "body_too_large": (
         f"The body is over {MAX_BODY // 1024} KiB.",
@@ -137,7 +144,7 @@ _CAUSES_AND_REMEDIES: Final[dict[Code, tuple[str, str]]] = {
         "Make a new key for each command. For a retry, send the very same bytes.",
     ),
     "rate_limited": (
-        "This room is getting too many commands, or your address is making too many requests.",
+        "You are sending this room too many commands, or your address is making too many requests.",
         "Wait for the seconds in `Retry-After`, then try again. Prefer the stream to polling.",
     ),
     "internal": (
@@ -146,8 +153,8 @@ _CAUSES_AND_REMEDIES: Final[dict[Code, tuple[str, str]]] = {
         "`X-Request-Id`.",
     ),
     "unavailable": (
-        "The server can't reach its database, is too busy or is stopping. The command may or may "
-        "not have been carried out.",
+        "The server can't write to its database, is too busy or is stopping. The command may or "
+        "may not have been carried out.",
         "Wait for the seconds in `Retry-After`, then try again with the same `Idempotency-Key`.",
     ),
 }

@@ -3,18 +3,23 @@
 import asyncio
 from typing import Any, Final
 
-from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
+from uvicorn.protocols.http.flow_control import HIGH_WATER_LIMIT
+from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol, RequestResponseCycle
 
 from api.http import problems
 from api.http.parameters import malformed
 from api.http.responses import encode_json
+from api.http.scope import DISCONNECTED
+from api.server.backpressure import UNREAD_REPLIES, ReadAhead
 from infra import metrics
 
 MAX_HEADERS: Final = 32 * 1024
 
 
 class Connection(HttpToolsProtocol):
-    """Disconnects a client that sends its request too slowly, or stops reading its reply."""
+    """Bounds the time and the memory that one client can take."""
+
+    flow: ReadAhead
 
     def __init__(self, *, client_timeout: float, **uvicorn_options: Any) -> None:
         super().__init__(**uvicorn_options)
@@ -23,9 +28,11 @@ class Connection(HttpToolsProtocol):
         self._header_bytes: int | None = 0  # None once the headers are complete
         self._request_deadline: asyncio.TimerHandle | None = None
         self._reading_deadline: asyncio.TimerHandle | None = None
+        self._running: tuple[RequestResponseCycle, asyncio.Task[None]] | None = None
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
+        self.flow = ReadAhead(transport)
         self._start_request_deadline()
 
     def connection_lost(self, exc: Exception | None) -> None:
@@ -33,8 +40,40 @@ class Connection(HttpToolsProtocol):
         for deadline in (self._request_deadline, self._reading_deadline):
             if deadline:
                 deadline.cancel()
+        UNREAD_REPLIES.remove(self._drop_non_reader)
+        if self._running:
+            _abandon(*self._running)
 
     def data_received(self, data: bytes) -> None:
+        self.flow.hold(data)
+        self._parse_until_a_request_waits()
+
+    def on_response_complete(self) -> None:
+        self._running = None
+        super().on_response_complete()
+        self._parse_until_a_request_waits()
+
+    def _start_asgi_task(self, cycle: RequestResponseCycle, app: Any) -> None:
+        """As uvicorn's, but it remembers the task. uvicorn knows only the last request parsed."""
+        task = self.loop.create_task(cycle.run_asgi(app))
+        task.add_done_callback(self.tasks.discard)
+        self.tasks.add(task)
+        self._running = cycle, task
+
+    def _parse_until_a_request_waits(self) -> None:
+        """A parsed request takes a hundred times its size, so pipelined ones stay as bytes."""
+        while not (self.pipeline or self.transport.is_closing()) and (data := self.flow.take()):
+            self._parse(data)
+        if not self.pipeline:
+            if self.cycle and len(self.cycle.body) <= HIGH_WATER_LIMIT:
+                self.flow.resume_reading()
+            return
+        self.flow.pause_reading()
+        if self._request_deadline:  # The client isn't slow: we have stopped reading.
+            self._request_deadline.cancel()
+            self._request_deadline = None
+
+    def _parse(self, data: bytes) -> None:
         self._in_request = True
         super().data_received(data)
         # Nearly every request arrives in one piece, and so needs no timer.
@@ -68,9 +107,11 @@ class Connection(HttpToolsProtocol):
     def pause_writing(self) -> None:
         super().pause_writing()
         self._reading_deadline = self.loop.call_later(self._client_timeout, self._drop_non_reader)
+        UNREAD_REPLIES.add(self._drop_non_reader, self.transport.get_write_buffer_size())
 
     def resume_writing(self) -> None:
         super().resume_writing()
+        UNREAD_REPLIES.remove(self._drop_non_reader)
         if self._reading_deadline:
             self._reading_deadline.cancel()
 
@@ -105,3 +146,12 @@ class Connection(HttpToolsProtocol):
                 b"content-length: %d\r\n\r\n%b" % (problems.MEDIA_TYPE.encode(), len(body), body)
             )
         self.transport.close()
+
+
+def _abandon(cycle: RequestResponseCycle, task: asyncio.Task[None]) -> None:
+    """Stop work for a client that has gone. A command runs on, as others may be watching for it."""
+    cycle.disconnected = True
+    cycle.message_event.set()
+    if cycle.scope["method"] in ("GET", "HEAD"):
+        cycle.scope["state"][DISCONNECTED] = True
+        task.cancel()

@@ -4,6 +4,7 @@ import gc
 import os
 import resource
 import socket
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
 from tempfile import TemporaryDirectory
@@ -35,9 +36,10 @@ def run(config: Config, listener: socket.socket, workers: int) -> None:
         lifespan="on",
         backlog=BACKLOG,
         proxy_headers=bool(config.trusted_proxies),
-        forwarded_allow_ips=list(config.trusted_proxies),
+        forwarded_allow_ips=_with_mapped_forms(config.trusted_proxies),
         # Longer than a proxy keeps an idle connection, or it would reuse one that we are closing.
-        timeout_keep_alive=75,
+        # Traefik and Heroku keep theirs for 90 s, and Google's load balancer for 600.
+        timeout_keep_alive=620,
         timeout_graceful_shutdown=1,
         timeout_worker_healthcheck=30,
         log_config=None,
@@ -61,6 +63,12 @@ def _start_worker(config: Config) -> ASGIApp:
     # default threshold of 700, that would trigger dozens of collections that free nothing.
     gc.set_threshold(30_000, 2, 10)
     return app
+
+
+def _with_mapped_forms(networks: Sequence[str]) -> list[str]:
+    """On `--host ::`, a peer with the IPv4 address a.b.c.d appears as ::ffff:a.b.c.d."""
+    ipv4 = [network.split("/") for network in networks if ":" not in network]
+    return [*networks, *(f"::ffff:{address}/{96 + int(bits)}" for address, bits in ipv4)]
 
 
 def _allow_many_sockets() -> None:

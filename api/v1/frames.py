@@ -19,7 +19,8 @@ def opening(cursor: int, room: Room) -> bytes:
 
 
 def come_back_later() -> bytes:
-    return retry() + b"\n"
+    """There is no blank line after it, or some clients would dispatch an empty message."""
+    return retry()
 
 
 def entries(after: int, lines: Sequence[bytes]) -> bytes:

@@ -1,10 +1,10 @@
 """The routes that read a room, its log and its rules."""
 
-from typing import Final
+from typing import Annotated, Final
 
 from litestar import get
 from litestar.di import NamedDependency
-from litestar.params import FromQuery
+from litestar.params import FromQuery, QueryParameter
 from litestar.types import ASGIApp
 from msgspec import Raw
 
@@ -55,7 +55,7 @@ class After(WholeNumber):
 
 
 class Limit(WholeNumber):
-    """The most entries to return."""
+    """The most entries to return. A page of very large entries has fewer."""
 
     name, minimum, maximum, default = "limit", 1, 1000, 500
 
@@ -64,6 +64,12 @@ class Wait(WholeNumber):
     """Seconds to wait if there is nothing new. The page is empty if nothing comes."""
 
     name, maximum, default = "wait", 30, 0
+
+
+class Hash(Text):
+    """The `hash` of the entry at `after`. With it, you are told if a restore has replaced that."""
+
+    name = "hash"
 
 
 @get(
@@ -80,10 +86,16 @@ async def list_entries(
     after: FromQuery[After | None] = None,
     limit: FromQuery[Limit | None] = None,
     wait: FromQuery[Wait | None] = None,
+    known_hash: Annotated[Hash | None, QueryParameter(name=Hash.name)] = None,
 ) -> ASGIApp:
     """Read the log. With `wait`, the request is held until there is something after the cursor."""
     cursor = after or After.default
-    page = await room.entries(after=cursor, limit=limit or Limit.default, wait=wait or Wait.default)
+    page = await room.entries(
+        after=cursor,
+        limit=limit or Limit.default,
+        wait=wait or Wait.default,
+        known_hash=known_hash or None,
+    )
     return json_content(
         EntryPage(list(map(Raw, page.lines)), cursor + len(page.lines), page.version)
     )

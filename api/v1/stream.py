@@ -11,7 +11,9 @@ from api.http.dependencies import services_of
 from api.http.operation import Operation
 from api.http.parameters import Flag, WholeNumber
 from api.http.request import ApiRequest
+from api.http.scope import has_disconnected, is_head
 from api.v1 import frames
+from api.v1.reads import Hash
 from infra import metrics
 from infra.application.queries import Full, Subscriber
 from infra.errors import Unavailable
@@ -52,6 +54,12 @@ class LastEventId(WholeNumber):
     name, place = "Last-Event-ID", "header"
 
 
+class LastEventIdInQuery(WholeNumber):
+    """`Last-Event-ID`, as `event-source-polyfill` sends it."""
+
+    name = "lastEventId"
+
+
 @get(
     "/rooms/{code:str}/stream",
     operation=Operation(
@@ -59,7 +67,7 @@ class LastEventId(WholeNumber):
         "Server-Sent Events. The schema describes one frame, with its `data` parsed as JSON.",
         "Frame",
         ("room_not_found", "internal"),
-        parameters=(StreamAfter, State, LastEventId),
+        parameters=(StreamAfter, State, LastEventId, LastEventIdInQuery, Hash),
         media_type="text/event-stream",
     ),
 )
@@ -75,20 +83,23 @@ async def stream(request: ApiRequest) -> ASGIApp:
         with ExitStack() as subscription:
             try:
                 subscriber = await _subscribe(request, subscription)
-            # The task is cancelled only when the server is stopping.
+            # The task is cancelled if the server is stopping, or the client has gone.
             except (Unavailable, RateLimited, asyncio.CancelledError) as error:
+                if has_disconnected(scope):
+                    raise
                 metrics.DROPPED_STREAMS.labels(_reason(error)).inc()
                 await _start(send)
                 await _finish(send, frames.come_back_later())
                 return
             await _start(send)
-            writing = asyncio.create_task(_write(subscriber, send))
-            try:
-                # The server also reports a disconnect once the writer has finished the response.
-                while (await receive())["type"] != "http.disconnect":
-                    pass
-            finally:
-                writing.cancel()
+            if is_head(scope):
+                await _finish(send, b"")
+                return
+            # api/server/connection.py cancels this if the client disconnects.
+            last_frames = await subscriber.follow(
+                lambda chunk: send({"type": "http.response.body", "body": chunk, "more_body": True})
+            )
+        await _finish(send, last_frames)
 
     return respond
 
@@ -97,18 +108,27 @@ async def _subscribe(request: ApiRequest, subscription: ExitStack) -> Subscriber
     queries = services_of(request).queries
     room = await queries.watched_room(request.path_params["code"], request.address, subscription)
     request.log_room(room.state.id)
-    cursor: int | None = request.read(LastEventId)
-    if cursor is None:
-        cursor = request.read(StreamAfter)
-    after = room.state.version if cursor == _NOW else int(cursor or 0)
-    return room.subscriber(frames, after=after, with_state=bool(request.read(State)))
-
-
-async def _write(subscriber: Subscriber, send: Send) -> None:
-    last_frames = await subscriber.follow(
-        lambda chunk: send({"type": "http.response.body", "body": chunk, "more_body": True})
+    after, known_hash = _read_cursor(request)
+    return await room.subscriber(
+        frames,
+        after=room.state.version if after == _NOW else after,
+        with_state=bool(request.read(State)),
+        known_hash=known_hash,
     )
-    await _finish(send, last_frames)
+
+
+def _read_cursor(request: ApiRequest) -> tuple[int, str | None]:
+    """Return the seq to start after, and that entry's hash if the client gave it."""
+    resumed: int | None = request.read(LastEventId)
+    if resumed is None and request.query_params.get(LastEventIdInQuery.name):
+        resumed = request.read(LastEventIdInQuery)
+    known_hash = request.read(Hash) or None
+    if resumed is None:
+        after = int(request.read(StreamAfter) or 0)
+        return after, None if after == _NOW else known_hash
+    # EventSource reconnects with its first URL, whose `hash` belongs to the `after` in that URL.
+    applies = request.query_params.get(StreamAfter.name) in (None, str(resumed))
+    return int(resumed), known_hash if applies else None
 
 
 def _reason(error: BaseException) -> str:

@@ -12,6 +12,7 @@ from bench.measures.memory import memory
 from bench.measures.rolls import rolls
 from bench.measures.stall import stall
 from bench.measures.sweep import sweep
+from bench.measures.worst import worst
 from bench.result import Result
 from bench.rig import Rig
 
@@ -23,6 +24,7 @@ MEASURES: Final[dict[str, Callable[[Rig, Result], Awaitable[None]]]] = {
     "late-roll": late_roll,
     "long-log": long_log,
     "stall": stall,
+    "worst": worst,
     "memory": memory,
     "sweep": sweep,
 }

@@ -9,7 +9,9 @@ from msgspec import Meta, Struct
 from domain.log.chain import Instant, UnknownFormat, canonical, link, with_hash
 from domain.room.commands import Actor
 from domain.room.events import Event
-from domain.room.revisions import LATEST_REVISION
+
+# The newest revision of the log format that this release can read. See `revisions.py`.
+LATEST_REVISION: Final = 2
 
 
 class Entry(Struct, frozen=True):

@@ -5,14 +5,16 @@ and verifiers can read every room that uses nothing newer than they are.
 """
 
 from collections.abc import Sequence
-from typing import Final
 
-from domain.room.events import Event
+from domain.room.decide.admission import HOST_LOG_LIMIT
+from domain.room.events import Event, GameEnded
 from domain.room.state import Room
-
-LATEST_REVISION: Final = 1
 
 
 def required_revision(room: Room | None, events: Sequence[Event]) -> int:
     """Return the revision for one command's entries. A room's revision never goes down."""
-    return max([room.revision if room else 1, *[event.revision for event in events]])
+    revision = room.revision if room else 1
+    # In revision 1, a full log took nothing but the end of its game.
+    if room and room.version >= HOST_LOG_LIMIT and events and not isinstance(events[0], GameEnded):
+        revision = max(revision, 2)
+    return max([revision, *[event.revision for event in events]])

@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 from domain.room import commands as c
 from domain.room.decide import decide, open_room
-from domain.room.decide.seats import reject_lookalike_names
 from domain.room.entries import Record, chain
 from domain.room.events import Event
 from domain.room.evolve import replay
 from domain.room.revisions import required_revision
+from domain.room.screening import screen
 from domain.room.state import Room
 
 
@@ -22,15 +22,12 @@ class Step(NamedTuple):
 def step(room: Room | None, command: c.Command, actor: c.Actor, at: str) -> Step:
     """Carry out a new command, or raise a Refusal. `room` is None for an OpenRoom."""
     events = _decide(room, command, actor)
-    reject_lookalike_names(room, events)
+    screen(room, events)
     return _apply(room, events, actor, at)
 
 
 def repeat_step(room: Room | None, command: c.Command, actor: c.Actor, at: str) -> Step:
-    """Carry out a command recovered from a log. The result is the same on every Python.
-
-    It skips the check for look-alike names, which depends on the interpreter's Unicode tables.
-    """
+    """Carry out a command recovered from a log, without the checks in `screening.py`."""
     return _apply(room, _decide(room, command, actor), actor, at)
 
 

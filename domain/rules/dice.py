@@ -12,6 +12,9 @@ Dice = Annotated[tuple[Die, ...], Meta(min_length=6, max_length=6)]
 
 RED = 4
 
+# Longer text is refused without being normalised, which is slow on a long run of accents.
+_MAX_TYPED = 100
+
 _FACES = {mark: face for marks in ("123456", "⚀⚁⚂⚃⚄⚅") for face, mark in enumerate(marks, 1)}
 # Phones turn hyphens into dashes, and follow a die symbol with a variation selector.
 _SEPARATORS = re.compile(r"[\s,、\-\u2010-\u2015\u2212\u200b\ufe0e\ufe0f\ufeff]")
@@ -19,7 +22,9 @@ _SEPARATORS = re.compile(r"[\s,、\-\u2010-\u2015\u2212\u200b\ufe0e\ufe0f\ufeff]
 
 def parse_dice(typed: str) -> Dice:
     """Read dice such as "441256", "4，4，1，2，5，6" or "⚃⚃⚀⚁⚄⚅". Raises ValueError."""
-    marks = _SEPARATORS.sub("", unicodedata.normalize("NFKC", typed))
+    marks = _SEPARATORS.sub("", typed)
+    if len(marks) <= _MAX_TYPED:
+        marks = _SEPARATORS.sub("", unicodedata.normalize("NFKC", marks))
     for mark in marks:
         if mark not in _FACES:
             raise ValueError(f"{mark!r} is not on a die. Type six numbers from 1 to 6.")

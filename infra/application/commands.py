@@ -5,6 +5,7 @@ import time
 import uuid
 from collections.abc import Callable
 from datetime import timedelta
+from functools import partial
 from typing import Final
 
 from domain.refusals import Refusal
@@ -26,6 +27,7 @@ from infra.store.log_store import Append, LogStore
 # How long a command may spend waiting for its room and losing races before it gets a 503.
 _TIMEOUT: Final = 8.0
 _PAUSE_FOR_A_LOCKED_ROW: Final = 0.005
+_CLOCK_SKEW: Final = timedelta(seconds=5)
 
 
 class CommandService:
@@ -37,18 +39,22 @@ class CommandService:
         self._limits = limits
         self._ttl = ttl
 
-    def charge_opening(self, address: str) -> None:
-        self._limits.charge_address(rate_limits.OPENINGS, address)
-
     async def open(
-        self, read_command: Callable[[str, str], c.OpenRoom], key: IdempotencyKey | None
+        self,
+        read_command: Callable[[str, str], c.OpenRoom],
+        key: IdempotencyKey | None,
+        address: str,
     ) -> Outcome:
         """Open a room. `read_command` is given the room's id and its first dice commitment."""
+        self._limits.charge_address(rate_limits.OPENINGS, address)
         # The insert fails if the code is taken, or if a concurrent duplicate has used the key.
         for _ in range(3):
             if key and (opened := await self._store.find_opening(key)):
                 code, receipt = opened
-                return await self._replay(await self._cache.confirmed(code), receipt, key)
+                debit = partial(self._limits.debit_read, address, prepaid=False)
+                live = await self._cache.unconfirmed(code, debit)
+                await self._cache.confirm(live)
+                return await self._replay(live, receipt, key, address)
 
             code, secret, at = new_code(), RoomSecret(), clock.this_instant()
             command = read_command(str(uuid.uuid4()), secret.commitment(Origin(at, "")))
@@ -62,22 +68,23 @@ class CommandService:
     async def submit(self, live: LiveRoom, submission: Submission) -> Outcome:
         """Carry out a command, or repeat its first outcome if its idempotency key was used."""
         deadline = time.monotonic() + _TIMEOUT
-        await self._charge(live, submission.token)
+        await self._charge(live, submission)
         async with live.command_lock:
             result = await self._execute(live, submission, deadline)
         if isinstance(result, Outcome):
             return result
         assert submission.key
-        return await self._replay(live, result, submission.key)
+        return await self._replay(live, result, submission.key, submission.address)
 
-    async def _charge(self, live: LiveRoom, token: str | None) -> None:
+    async def _charge(self, live: LiveRoom, submission: Submission) -> None:
+        token, address = submission.token, submission.address
         actor = live.secret.identify(live.state, token)
         if actor is None:
-            # The token may be newer than our cached state. If it is the host's, it must be
-            # recognised now, as the host is charged to a separate bucket.
+            # The token may be newer than our cached state, and its holder has their own bucket.
             await self._cache.confirm(live)
             actor = live.secret.identify(live.state, token)
-        self._limits.charge_command(live.state.id, by_host=actor == c.HOST)
+        holder = None if actor == c.GUEST else actor
+        self._limits.charge_command(live.state.id, holder, address, len(live.state.players))
 
     async def _execute(
         self, live: LiveRoom, submission: Submission, deadline: float
@@ -118,12 +125,14 @@ class CommandService:
         self, live: LiveRoom, state: Room, result: Step, key: IdempotencyKey | None
     ) -> bool:
         """Return False on a lost race."""
-        expires_at = clock.from_instant(result.room.changed_at) + self._ttl
+        changed_at = clock.from_instant(result.room.changed_at)
+        # A log's time stays ahead if a wrong clock once wrote to it. Its expiry must not.
+        expires_at = min(changed_at, clock.now() + _CLOCK_SKEW) + self._ttl
         append = Append(state.id, state.hash, result.records, expires_at, key)
         if not await self._store.append(append):
             metrics.CONFLICTS.inc()
             return False
-        live.ttl = self._ttl
+        live.ttl = expires_at - changed_at
         self._cache.advance(live, state, result)
         return True
 
@@ -137,12 +146,16 @@ class CommandService:
             self._cache.drop(live, "deleted")
         return True
 
-    async def _replay(self, live: LiveRoom, receipt: Receipt, key: IdempotencyKey) -> Outcome:
+    async def _replay(
+        self, live: LiveRoom, receipt: Receipt, key: IdempotencyKey, address: str
+    ) -> Outcome:
         """Rebuild from the log the outcome that a key's first request had."""
         receipt.require_same_request(key)
         state = live.state
         if state.version != receipt.last_seq:
-            state = await history.load(self._store, state.id, receipt.last_seq)
+            self._limits.charge_read(address, entries=receipt.last_seq)
+            debit = partial(self._limits.debit_read, address)
+            state = await history.load(self._store, state.id, receipt.last_seq, debit)
         lines = await self._store.read(
             state.id, after=receipt.first_seq - 1, through=receipt.last_seq
         )
@@ -156,6 +169,10 @@ def _decide(secret: RoomSecret, state: Room, submission: Submission) -> tuple[c.
             "token_invalid",
             "This token isn't valid in this room, or no longer is. Claim your seat again, "
             "or ask the host for help.",
+        )
+    if submission.if_match not in (None, "*") and state.hash not in (submission.if_match or ""):
+        raise Refusal(
+            "precondition_failed", "The room has changed since you read it. Read it again."
         )
     # The log's time never runs backwards, whatever this machine's clock does.
     at = max(clock.this_instant(), state.changed_at)

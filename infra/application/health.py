@@ -1,27 +1,39 @@
 """What a process reports about itself to load balancers and Prometheus."""
 
 import asyncio
-
-from sqlalchemy import select
+import time
+from typing import Final
 
 from infra import metrics
 from infra.errors import Unavailable
 from infra.live.hub import Hub
 from infra.postgres.database import Database
-from infra.postgres.tables import rooms
+from infra.store.log_store import LogStore
+from infra.tasks import SingleFlight
+
+# Anyone can ask for readiness, and each check is a commit, so checks are shared and spaced out.
+_SECONDS_BETWEEN_CHECKS: Final = 0.1
 
 
 class Health:
-    def __init__(self, database: Database, hub: Hub) -> None:
+    def __init__(self, database: Database, store: LogStore, hub: Hub) -> None:
         self._database = database
+        self._store = store
         self._hub = hub
+        self._checks: SingleFlight[None] = SingleFlight()
+        self._next_check = 0.0
 
     async def require_ready(self) -> None:
-        """Raise Unavailable unless this process can take requests."""
+        """Raise Unavailable unless a roll sent to this process would commit."""
         if self._hub.draining:
             raise Unavailable("This server is stopping.")
-        await self._database.execute_with_retry(select(rooms.c.id).limit(0))
+        await self._checks.share(None, self._check)
 
-    async def update_gauges(self) -> None:
+    def update_gauges(self) -> None:
         metrics.CONNECTIONS_IN_USE.set(self._database.connections_in_use)
         metrics.TASKS.set(len(asyncio.all_tasks()))
+
+    async def _check(self) -> None:
+        await asyncio.sleep(self._next_check - time.monotonic())
+        self._next_check = time.monotonic() + _SECONDS_BETWEEN_CHECKS
+        await self._store.try_a_write()

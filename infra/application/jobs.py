@@ -11,7 +11,7 @@ import structlog
 from infra.application.health import Health
 from infra.config import Config
 from infra.errors import Unavailable
-from infra.live.hub import POLL_INTERVAL, Hub
+from infra.live.hub import Hub
 from infra.live.room_cache import RoomCache
 from infra.postgres.database import Database
 from infra.postgres.listener import Listener
@@ -21,7 +21,9 @@ from infra.tasks import Tasks
 
 log = structlog.get_logger()
 
-_GAUGE_INTERVAL: Final = 15.0
+_POLL_INTERVAL: Final = 5.0
+_POLL_INTERVAL_WITHOUT_LISTENER: Final = 0.5
+_READINGS_INTERVAL: Final = 15.0
 
 
 class Jobs:
@@ -42,14 +44,22 @@ class Jobs:
         self._health = health
         self._tasks = Tasks()
 
-    def start(self) -> None:
+    async def start(self) -> None:
         config, hub = self._config, self._hub
         listen_url = config.listen_url or config.database_url
         assert listen_url
-        self._tasks.spawn(Listener(listen_url, on_changed=hub.refresh, on_connect=hub.poll).run())
-        self._tasks.spawn(_every(POLL_INTERVAL, hub.poll))
-        # A scrape updates the gauges too, but only in the one worker that it reaches.
-        self._tasks.spawn(_every(_GAUGE_INTERVAL, self._health.update_gauges))
+        with suppress(Unavailable):
+            await self._database.synchronise_clock()  # before the first entry is stamped
+        listener = Listener(listen_url, self._database, on_changed=hub.refresh, on_connect=hub.poll)
+
+        async def poll_unless_notified() -> None:
+            if not listener.is_up:
+                await hub.poll()
+
+        self._tasks.spawn(listener.run())
+        self._tasks.spawn(_every(_POLL_INTERVAL, hub.poll))
+        self._tasks.spawn(_every(_POLL_INTERVAL_WITHOUT_LISTENER, poll_unless_notified))
+        self._tasks.spawn(_every(_READINGS_INTERVAL, self._take_readings))
         self._tasks.spawn(_every(config.expiry_interval, self._remove_expired))
 
     def drain(self) -> None:
@@ -57,13 +67,18 @@ class Jobs:
         self._hub.drain()
 
     async def stop(self) -> None:
-        await self._tasks.stop()
+        await self._tasks.cancel()
         await self._hub.close()
         await self._database.close()
 
     async def sweep(self) -> int:
         """Delete the rooms that have expired, and return how many."""
         return await expiry.sweep(self._database)
+
+    async def _take_readings(self) -> None:
+        # A scrape updates the gauges too, but only in the one worker that it reaches.
+        self._health.update_gauges()
+        await self._database.synchronise_clock()
 
     async def _remove_expired(self) -> None:
         self._limits.forget_full_buckets()

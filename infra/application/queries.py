@@ -1,14 +1,14 @@
 """Every read of a room. Each is charged to the client's address, by how much it has to read."""
 
 import asyncio
-from collections.abc import AsyncGenerator, AsyncIterator, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from collections.abc import AsyncGenerator, AsyncIterator
+from contextlib import ExitStack, suppress
+from functools import partial
 from typing import NamedTuple
 
 from domain.refusals import Refusal
-from domain.room.entries import Record
+from domain.room.entries import Record, read_record
 from domain.room.state import Room
-from infra import rate_limits
 from infra.keys.keyring import Keyring
 from infra.keys.room_codes import read_code
 from infra.live.hub import Full, Hub
@@ -40,8 +40,8 @@ class Queries:
         self.limits = limits
 
     def charge(self, address: str, entries: int = 0) -> None:
-        """Count one read against an address, and one more for each 50 entries that it covers."""
-        self.limits.charge_address(rate_limits.READS, address, 1 + entries // 50)
+        """Charge an address for a read that is as much work as going through so many entries."""
+        self.limits.charge_read(address, entries=entries)
 
     async def find(self, typed_code: str, address: str) -> LiveRoom:
         """Return a room from the cache, where it may be stale. Only a command can use it so."""
@@ -50,7 +50,8 @@ class Queries:
             raise room_not_found()
         if code not in self.cache:
             self.charge(address)  # This limits how fast codes can be guessed, on any route.
-        return await self.cache.unconfirmed(code)
+        debit = partial(self.limits.debit_read, address, prepaid=False)
+        return await self.cache.unconfirmed(code, debit)
 
     async def room(self, typed_code: str, address: str) -> "RoomQueries":
         """Return the queries on a room, which is at least as new as its log was at this call."""
@@ -65,7 +66,7 @@ class Queries:
         """As `room`, but the room is also kept up to date until `subscription` is closed."""
         self.charge(address)
         room = RoomQueries(self, live := await self.find(typed_code, address), address)
-        subscription.enter_context(room.watching())
+        room.watch(subscription)
         await self.cache.confirm(live)
         return room
 
@@ -90,6 +91,7 @@ class RoomQueries:
 
     async def at(self, seq: int | None) -> Snapshot:
         """Return the room just after the command that wrote an entry or, given None, as it is."""
+        self._queries.limits.charge_read(self._address, players=len(self.state.players))
         if seq is None or seq == self.state.version:
             return self._live.snapshot()
         self._require_within_log(seq)
@@ -106,47 +108,81 @@ class RoomQueries:
             )
         return await self._replay_to(room.earlier_games[number - 1].version)
 
-    async def entries(self, *, after: int, limit: int, wait: int = 0) -> Page:
+    async def entries(
+        self, *, after: int, limit: int, wait: int = 0, known_hash: str | None = None
+    ) -> Page:
         """Read a page of the log. If it would be empty, first wait up to `wait` seconds."""
-        if wait and after == self.state.version:
+        if wait and after == self.state.version and known_hash in (None, self.state.hash):
             await self._wait_for_entries(wait)
         self._require_within_log(after)
+        if not await self._has_entry(after, known_hash):
+            raise Refusal(
+                "cursor_ahead",
+                f"Entry {after} is not the one that you have, as the service was restored from a "
+                "backup. Read the log again from the start.",
+            )
         self._queries.charge(self._address, min(limit, self.state.version - after))
         lines = await self._queries.hub.read(self._live, after=after, limit=limit)
+        self._debit(lines)
         return Page(lines, self.state.version)
 
     async def records(self, room: Room) -> AsyncIterator[list[Record]]:
         """Read the log up to a state of this room, a page at a time."""
         self._queries.charge(self._address, room.version)
-        async for lines in self._queries.store.pages(room.id, through=room.version):
+        async for lines in self._queries.store.pages(
+            room.id, through=room.version, on_page=self._debit
+        ):
             yield history.read_records(lines)
 
     async def export(self, room: Room) -> AsyncGenerator[bytes, None]:
         """Read the log up to a state of this room as JSON Lines, followed by its seal."""
         self._queries.charge(self._address, room.version)
         seal = await self._queries.keyring.seal(room.id, room.version, room.hash)
-        async for lines in self._queries.store.pages(room.id, through=room.version):
+        async for lines in self._queries.store.pages(
+            room.id, through=room.version, on_page=self._debit
+        ):
             yield b"\n".join(lines) + b"\n"
         yield seal.line + b"\n"
 
-    def subscriber(self, frames: Frames, *, after: int, with_state: bool) -> Subscriber:
+    async def subscriber(
+        self, frames: Frames, *, after: int, with_state: bool, known_hash: str | None = None
+    ) -> Subscriber:
         """Return a cursor over the log. The room must come from `Queries.watched_room`."""
+        subscriber = Subscriber(
+            self._queries.hub, self._live, frames, after, self._debit, with_state=with_state
+        )
+        same_log = await self._has_entry(after, known_hash)
+        if not same_log:
+            subscriber.start_with_reset()
         # A tenth of the usual charge, as a whole hall of phones may reconnect at once.
-        self._queries.charge(self._address, max(self.state.version - after, 0) // 10)
-        return Subscriber(self._queries.hub, self._live, frames, after, with_state=with_state)
+        self._queries.charge(self._address, (self.state.version - after * same_log) // 10)
+        return subscriber
 
-    @contextmanager
-    def watching(self) -> Iterator[None]:
-        with self._queries.limits.stream(self._address), self._queries.hub.watch(self._live):
-            yield
+    def watch(self, subscription: ExitStack) -> None:
+        """Keep the room up to date, and count this client as watching, until the stack closes."""
+        subscription.enter_context(self._queries.limits.stream(self._address))
+        subscription.enter_context(self._queries.hub.watch(self._live))
+
+    def _debit(self, lines: list[bytes]) -> None:
+        self._queries.limits.debit_read(self._address, lines)
+
+    async def _has_entry(self, seq: int, entry_hash: str | None) -> bool:
+        """Return whether the log reaches `seq` and, if a hash is given, has that entry there."""
+        if seq > self.state.version:
+            return False
+        if not (seq and entry_hash):
+            return True
+        lines = await self._queries.hub.read(self._live, after=seq - 1, limit=1)
+        return any(read_record(line).entry.hash == entry_hash for line in lines)
 
     async def _replay_to(self, seq: int) -> Room:
         self._queries.charge(self._address, seq)
-        return await history.load(self._queries.store, self.state.id, seq)
+        return await history.load(self._queries.store, self.state.id, seq, self._debit)
 
     async def _wait_for_entries(self, seconds: int) -> None:
         live, seen = self._live, self.state
-        with self.watching(), suppress(TimeoutError):
+        with ExitStack() as subscription, suppress(TimeoutError):
+            self.watch(subscription)
             await self._queries.cache.confirm(live)
             assert live.feed
             async with asyncio.timeout(seconds):

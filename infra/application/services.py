@@ -27,10 +27,14 @@ class Services:
     jobs: Jobs
 
 
-def wire(config: Config) -> Services:
+def wire(config: Config, *, accept_standby: bool = False) -> Services:
     """Build the services. Nothing connects until it is used; `jobs.stop` closes everything."""
     assert config.database_url
-    database = Database(config.database_url, pooled=config.listen_url is not None)
+    database = Database(
+        config.database_url,
+        assume_pooled=config.listen_url is not None,
+        accept_standby=accept_standby,
+    )
     store = LogStore(database)
     keyring = Keyring(database, config.signing_key)
     limits = RateLimits(enabled=config.rate_limits)
@@ -39,7 +43,7 @@ def wire(config: Config) -> Services:
         store, cache, capacity=config.max_streams, heartbeat_interval=config.heartbeat_interval
     )
     commands = CommandService(store, cache, limits, timedelta(seconds=config.room_ttl))
-    health = Health(database, hub)
+    health = Health(database, store, hub)
     return Services(
         commands=commands,
         queries=Queries(store, cache, hub, keyring, limits),

@@ -6,12 +6,16 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import TypeVar
 
+import structlog
+
 from infra.application.services import Services, wire
 from infra.config import Config
 from infra.logs import configure_logs
 from infra.postgres import migrations
 from infra.postgres.durability import warn_unless_durable
 from infra.private_postgres import private_postgres
+
+log = structlog.get_logger()
 
 T = TypeVar("T")
 
@@ -27,6 +31,7 @@ def ready_to_serve(given: Config) -> Iterator[Config]:
 
 def migrate() -> tuple[str | None, str]:
     """Return the schema's revision before and after."""
+    configure_logs("warning")
     with _with_database(Config.from_environment()) as (_, url):
         return asyncio.run(migrations.migrate(url))
 
@@ -40,13 +45,14 @@ def use_services(work: Callable[[Services], Awaitable[T]]) -> T:
             await migrations.require_current_schema(url)
         else:
             await migrations.migrate(url)
-        services = wire(config)
+        configure_logs("critical")  # From here on, the command reports its own failures.
+        services = wire(config, accept_standby=True)
         try:
             return await work(services)
         finally:
             await services.jobs.stop()
 
-    configure_logs("critical")
+    configure_logs("warning")
     given = Config.from_environment()
     with _with_database(given) as (config, url):
         return asyncio.run(run(config, url))
@@ -54,6 +60,8 @@ def use_services(work: Callable[[Services], Awaitable[T]]) -> T:
 
 @contextmanager
 def _with_database(config: Config) -> Iterator[tuple[Config, str]]:
+    for warning in config.warnings:
+        log.warning(warning)
     if config.database_url:
         yield config, config.database_url
     else:

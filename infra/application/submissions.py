@@ -35,6 +35,9 @@ class Submission(Struct, frozen=True):
     read_command: Callable[[], c.Command]
     token: str | None = None
     key: IdempotencyKey | None = None
+    address: str = ""
+    # The If-Match header: the command is refused unless the room's hash is in it.
+    if_match: str | None = None
     by_operator: bool = False
 
 

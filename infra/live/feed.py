@@ -8,6 +8,7 @@ from typing import Final
 
 # A subscriber further behind than this reads from the log, so none can make the buffer grow.
 BUFFER: Final = 128
+_BUFFER_BYTES: Final = 64 * 1024
 
 
 class Feed:
@@ -18,13 +19,17 @@ class Feed:
         self.newest_batch = 0  # how many entries were last published
         # The newest batch's frames by variant, so that only the first subscriber encodes them.
         self.encoded: dict[Hashable, bytes] = {}
-        self._recent: deque[bytes] = deque(maxlen=BUFFER)
+        self._recent: deque[bytes] = deque()
+        self._recent_bytes = 0
         self._woken = asyncio.Event()
         self._interval = heartbeat_interval
         self._timer = asyncio.get_running_loop().call_later(heartbeat_interval, self._beat)
 
     def publish(self, lines: Sequence[bytes]) -> None:
         self._recent.extend(lines)
+        self._recent_bytes += sum(map(len, lines))
+        while len(self._recent) > BUFFER or self._recent_bytes > _BUFFER_BYTES:
+            self._recent_bytes -= len(self._recent.popleft())
         self.newest_batch = len(lines)
         self.encoded.clear()
         self.wake()
@@ -32,6 +37,7 @@ class Feed:
     def rewind(self) -> None:
         """Discard the buffer, because a restore has removed entries that were published."""
         self._recent.clear()
+        self._recent_bytes = 0
         self.rewinds += 1
         self.publish(())
 

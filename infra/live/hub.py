@@ -18,7 +18,6 @@ from infra.live.room_cache import RoomCache
 from infra.store.log_store import LogStore
 from infra.tasks import SingleFlight, Tasks
 
-POLL_INTERVAL: Final = 5.0
 # How many subscribers may read old entries at once. The other connections are left for commands.
 _READERS: Final = 2
 
@@ -65,7 +64,7 @@ class Hub:
                     del self._watched[live.state.id]
 
     async def read(self, live: LiveRoom, *, after: int, limit: int) -> list[bytes]:
-        """Return the entries after a cursor, up to the room's present version at most."""
+        """Return a page of the entries after a cursor. It is empty only at the end of the log."""
         version = live.state.version
         if after >= version:
             return []
@@ -76,7 +75,7 @@ class Hub:
         lines = await self._reads.share(
             (live.state.hash, after, through), lambda: self._read_log(live, after, through)
         )
-        if len(lines) < through - after:
+        if not lines:
             await self._cache.confirm(live)
             raise Unavailable("The room's log changed while it was being read.")
         return lines
@@ -104,7 +103,7 @@ class Hub:
                 live.feed.wake()
 
     async def close(self) -> None:
-        await self._tasks.stop()
+        await self._tasks.cancel()
 
     def _count(self, feed: Feed, step: int) -> None:
         feed.subscribers += step
@@ -113,7 +112,7 @@ class Hub:
 
     async def _read_log(self, live: LiveRoom, after: int, through: int) -> list[bytes]:
         async with self._readers:
-            return await self._store.read(live.state.id, after=after, through=through)
+            return await self._store.read_page(live.state.id, after=after, through=through)
 
     async def _refresh(self, live: LiveRoom) -> None:
         try:

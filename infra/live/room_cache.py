@@ -1,6 +1,5 @@
 """Caches rooms, and checks them against Postgres."""
 
-import asyncio
 from collections.abc import Sequence
 from typing import Final
 from weakref import WeakValueDictionary
@@ -16,7 +15,7 @@ from infra import clock, metrics
 from infra.keys.room_secret import RoomSecret
 from infra.live.live_room import GoneReason, LiveRoom
 from infra.store import history
-from infra.store.log_store import Head, LogStore
+from infra.store.log_store import Head, LogStore, OnPage
 from infra.tasks import SingleFlight
 
 log = structlog.get_logger()
@@ -47,9 +46,16 @@ class RoomCache:
     def __contains__(self, code: str) -> bool:
         return code in self._in_memory
 
-    async def unconfirmed(self, code: str) -> LiveRoom:
-        """Return a room that may be stale. Only an append, which Postgres checks, may use it."""
-        return self._in_memory.get(code) or await self._loads.share(code, lambda: self._load(code))
+    async def unconfirmed(self, code: str, on_page: OnPage = None) -> LiveRoom:
+        """Return a room that may be stale. Only an append, which Postgres checks, may use it.
+
+        `on_page` is given each page that is read, if this call is the one that loads the room.
+        """
+        if live := self._recent.get(code):  # This also marks it as just used.
+            return live
+        if live := self._in_memory.get(code):
+            return self.add(live)
+        return await self._loads.share(code, lambda: self._load(code, on_page))
 
     async def confirmed(self, code: str) -> LiveRoom:
         live = await self.unconfirmed(code)
@@ -73,13 +79,14 @@ class RoomCache:
 
     async def outdated(self, rooms: Sequence[LiveRoom]) -> list[LiveRoom]:
         """Return the rooms that are behind their logs, and drop any that are deleted or expired."""
-        heads = await asyncio.gather(*(self._store.head(live.code) for live in rooms))
-        return [
-            live
-            for live, head in zip(rooms, heads, strict=True)
-            if _watchers_are_behind(live, head)
-            or (self._check_exists(live, head) and head and head.hash != live.state.hash)
-        ]
+        by_code, behind = {live.code: live for live in rooms}, []
+        async for code, head in self._store.heads(list(by_code)):
+            live = by_code[code]
+            if _watchers_are_behind(live, head) or (
+                self._check_exists(live, head) and head and head.hash != live.state.hash
+            ):
+                behind.append(live)
+        return behind
 
     async def drop_gone_rooms(self) -> None:
         await self.outdated(list(self._in_memory.values()))
@@ -118,11 +125,11 @@ class RoomCache:
             self.drop(live, "deleted" if head.deleted else "expired")
         return not live.gone
 
-    async def _load(self, code: str) -> LiveRoom:
+    async def _load(self, code: str, on_page: OnPage) -> LiveRoom:
         head = await self._store.head(code)
         if head is None or not head.live:
             raise room_not_found()
-        state = await history.load(self._store, head.id, head.version)
+        state = await history.load(self._store, head.id, head.version, on_page)
         ttl = head.expires_at - clock.from_instant(state.changed_at)
         return self.add(LiveRoom(code, RoomSecret(head.secret), state, ttl))
 

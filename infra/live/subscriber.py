@@ -32,10 +32,27 @@ class Frames(Protocol):
 
 
 class Subscriber:
-    __slots__ = ("cursor", "feed", "frames", "heartbeats", "hub", "live", "rewinds", "with_state")
+    __slots__ = (
+        "cursor",
+        "feed",
+        "frames",
+        "heartbeats",
+        "hub",
+        "live",
+        "on_page",
+        "rewinds",
+        "with_state",
+    )
 
     def __init__(
-        self, hub: Hub, live: LiveRoom, frames: Frames, cursor: int, *, with_state: bool
+        self,
+        hub: Hub,
+        live: LiveRoom,
+        frames: Frames,
+        cursor: int,
+        on_page: Callable[[list[bytes]], None],
+        *,
+        with_state: bool,
     ) -> None:
         assert live.feed, "the room must be watched first"
         self.hub = hub
@@ -43,10 +60,14 @@ class Subscriber:
         self.feed: Feed = live.feed
         self.frames = frames
         self.cursor = cursor
+        self.on_page = on_page
         self.with_state = with_state
         self.heartbeats = self.feed.heartbeats
-        # A cursor past the end of the log predates a restore. -1 makes the first pass send a reset.
-        self.rewinds = self.feed.rewinds if cursor <= live.state.version else -1
+        self.rewinds = self.feed.rewinds
+
+    def start_with_reset(self) -> None:
+        """For a cursor from before a restore."""
+        self.rewinds = -1
 
     async def follow(self, write: Callable[[bytes], Awaitable[None]]) -> bytes:
         """Write frames until the room is gone or the server can't go on. Return the last frames."""
@@ -95,6 +116,7 @@ class Subscriber:
 
     async def _catch_up(self) -> bytes:
         lines = await self.hub.read(self.live, after=self.cursor, limit=_PAGE)
+        self.on_page(lines)
         return self._encode(lines) if self.rewinds == self.feed.rewinds else b""
 
     def _encode(self, lines: list[bytes]) -> bytes:

@@ -1,46 +1,57 @@
-"""Single statements against Postgres: bounded in time, and safe from cancellation."""
+"""Single statements against Postgres: bounded in time, and safe from cancellation.
+
+SQLAlchemy builds and compiles the statements, and they run directly on asyncpg's connections.
+"""
 
 import asyncio
-import os
+import time
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from typing import Any, Final
-from weakref import WeakSet
 
-import asyncpg
 import structlog
-from sqlalchemy import Executable, Row, event, exc, text
-from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
+from cachetools import TTLCache
+from sqlalchemy import ClauseElement, func, select, text
+from sqlalchemy.dialects.postgresql.asyncpg import dialect
+from sqlalchemy.sql.compiler import SQLCompiler
 
+from infra import clock
 from infra.errors import Unavailable
 from infra.postgres.breaker import Breaker
+from infra.postgres.connector import DATABASE_FAULTS, Connection, Connector, explain
+from infra.postgres.pool import Pool
 from infra.tasks import Tasks
 
 log = structlog.get_logger()
 
-CONNECT_TIMEOUT: Final = 3.0
 STATEMENT_TIMEOUT: Final = 3.0
-DATABASE_FAULTS: Final = (
-    OSError,
-    exc.DBAPIError,
-    exc.TimeoutError,
-    asyncpg.PostgresError,
-    asyncpg.InterfaceError,
-    asyncpg.InternalClientError,
-)
 
-_POOL_SIZE: Final = 8
-# Connections reserved for `urgent` statements: the batches of appends and of head reads.
-_RESERVED: Final = 2
-_QUEUE_TIMEOUT: Final = 10.0
+# How long past its own timeout Postgres has to report it, before the connection counts as dead.
+_TIMEOUT_MARGIN: Final = 0.5
+_SECONDS_BETWEEN_EQUAL_LOG_LINES: Final = 10
+
 # SQLSTATE classes caused by the statement's own data: bad value, constraint, limit, trigger.
 _REJECTIONS: Final = ("22", "23", "54", "P0")
-# Postgres goes on waiting for a lock after its client has hung up. So a long lock counts as an
-# outage, or abandoned statements would pile up behind it until no connection was left.
+# After these the connection is still good: a deadlock, no disk or memory, a lock or statement
+# timeout.
+_STATEMENT_FAILURES: Final = ("40", "53100", "53200", "55P03", "57014")
+_QUERY_CANCELED: Final = "57014"
+_PUBLIC_CAUSES: Final = {
+    "25006": "The database is read-only.",
+    "53100": "The database's disk is full.",
+    _QUERY_CANCELED: "The database took too long.",
+}
+
+# Behind a pooler Postgres has no statement timeout, and goes on waiting for a lock after its client
+# has gone. So a long lock counts as an outage, or abandoned statements would pile up behind it.
 _PROBE: Final = text(
     "DO $$ BEGIN SET LOCAL lock_timeout = 500; LOCK rooms, entries IN ROW EXCLUSIVE MODE; END $$"
 )
+_TIME: Final = select(func.clock_timestamp())
+_DIALECT: Final = dialect()  # type: ignore[no-untyped-call]
 
-Rows = Sequence[Row[*tuple[Any, ...]]]
+Rows = Sequence[Any]
+Parameters = Mapping[str, Any] | None
 
 
 class Rejected(Exception):
@@ -51,142 +62,148 @@ class Rejected(Exception):
         self.sqlstate = sqlstate
 
 
+class _TimedOut(Unavailable):
+    """Postgres stopped the statement for running too long, as it would again."""
+
+
 class Database:
-    def __init__(self, dsn: str, *, pooled: bool = False) -> None:
-        self._engine = create_engine(
-            dsn, pooled=pooled, isolation_level="AUTOCOMMIT", pool_size=_POOL_SIZE, max_overflow=0
-        )
-        self._ordinary = asyncio.Semaphore(_POOL_SIZE - _RESERVED)
+    def __init__(
+        self, dsn: str, *, assume_pooled: bool = False, accept_standby: bool = False
+    ) -> None:
+        self._connector = Connector(dsn, assume_pooled=assume_pooled, accept_standby=accept_standby)
+        self._pool = Pool(self._connect)
         self._tasks = Tasks()
-        self._reachable = True
         self._breaker = Breaker(lambda: self._tasks.shield(self._attempt(_PROBE)))
-        self._drivers: WeakSet[asyncpg.Connection[Any]] = WeakSet()
-        # `insert` runs this before SQLAlchemy's own first queries on a connection, which can hang.
-        event.listen(self._engine.sync_engine, "connect", self._track_connection, insert=True)
+        self._reachable = True
+        self._logged: TTLCache[str, None] = TTLCache(32, _SECONDS_BETWEEN_EQUAL_LOG_LINES)
 
     @property
     def connections_in_use(self) -> int:
-        return self._engine.pool.checkedout()  # type: ignore[attr-defined, no-any-return]
+        return len(self._pool.in_use)
 
     async def execute(
         self,
-        statement: Executable,
-        parameters: Mapping[str, Any] | None = None,
+        statement: ClauseElement,
+        parameters: Parameters = None,
         *,
         urgent: bool = False,
         seconds: float = STATEMENT_TIMEOUT,
     ) -> Rows:
         """Run a statement once, as its own transaction. After Unavailable it may have committed."""
         run = self._run if urgent else self._queue_and_run
-        # SQLAlchemy can leak a connection when cancelled, so the caller doesn't own the task.
+        # Cancelling a statement could end its wait for a synchronous standby, and so expose a
+        # commit that a failover would lose. It therefore runs on if its caller is cancelled.
         return await self._tasks.shield(run(statement, parameters, seconds))
 
     async def execute_with_retry(
-        self,
-        statement: Executable,
-        parameters: Mapping[str, Any] | None = None,
-        *,
-        urgent: bool = False,
+        self, statement: ClauseElement, parameters: Parameters = None, *, urgent: bool = False
     ) -> Rows:
         """Run an idempotent statement, retrying once in case a pooled connection had died."""
         try:
             return await self.execute(statement, parameters, urgent=urgent)
+        except _TimedOut:
+            raise
         except Unavailable:
             return await self.execute(statement, parameters, urgent=urgent)
 
+    async def synchronise_clock(self) -> None:
+        asked = time.monotonic()
+        [(database_time,)] = await self.execute(_TIME)
+        clock.synchronise(database_time, asked)
+
     async def close(self) -> None:
         self._breaker.shut()
-        terminate = asyncio.get_running_loop().call_later(0.1, self._terminate_connections)
-        await self._tasks.stop(grace=0.2)
-        await self._engine.dispose()
-        terminate.cancel()
+        await self._tasks.wait(0.1)
+        self._pool.close()
+        await self._tasks.cancel()
+
+    async def _connect(self) -> Connection:
+        connection = await self._connector.connect()
+        try:
+            await connection.set_type_codec("uuid", schema="pg_catalog", encoder=str, decoder=str)
+        except BaseException:
+            connection.terminate()
+            raise
+        return connection
 
     async def _queue_and_run(
-        self, statement: Executable, parameters: Mapping[str, Any] | None, seconds: float
+        self, statement: ClauseElement, parameters: Parameters, seconds: float
     ) -> Rows:
-        try:
-            async with asyncio.timeout(_QUEUE_TIMEOUT):
-                await self._ordinary.acquire()
-        except TimeoutError:
-            raise Unavailable("The service is too busy.") from None
-        try:
+        async with self._pool.ordinary:
             return await self._run(statement, parameters, seconds)
-        finally:
-            self._ordinary.release()
 
-    async def _run(
-        self, statement: Executable, parameters: Mapping[str, Any] | None, seconds: float
-    ) -> Rows:
-        await self._breaker.admit()
-        return await self._attempt(statement, parameters, seconds)
+    async def _run(self, statement: ClauseElement, parameters: Parameters, seconds: float) -> Rows:
+        async with self._pool.slots:
+            await self._breaker.admit()
+            return await self._attempt(statement, parameters, seconds)
 
     async def _attempt(
         self,
-        statement: Executable,
-        parameters: Mapping[str, Any] | None = None,
+        statement: ClauseElement,
+        parameters: Parameters = None,
         seconds: float = STATEMENT_TIMEOUT,
     ) -> Rows:
-        deadline = asyncio.get_running_loop().call_later(seconds, self._on_timeout)
+        compiled = _compile(statement)
+        values = compiled.construct_params(parameters) or {}
+        arguments = [values[name] for name in compiled.positiontup or ()]
+        connection = None
         try:
-            async with self._engine.connect() as connection:
-                result = await connection.execute(statement, parameters)
-                rows = result.all() if result.returns_rows else ()
+            connection = await self._pool.take()
+            rows = await _fetch(connection, compiled.string, arguments, seconds)
         except DATABASE_FAULTS as fault:
-            sqlstate = getattr(getattr(fault, "orig", fault), "sqlstate", None) or ""
-            if sqlstate.startswith(_REJECTIONS):
-                raise Rejected(sqlstate) from fault
-            if self._reachable:
-                log.error("database unavailable", cause=explain(fault))
-            self._reachable = False
-            raise Unavailable("The database can't be reached.") from fault
-        finally:
-            deadline.cancel()
+            raise self._handle(fault, connection) from fault
+        except BaseException:
+            if connection:
+                self._pool.discard(connection)
+            raise
+        self._pool.give_back(connection)
         if not self._reachable:
             log.warning("database available again")
-        self._reachable = True
+            self._reachable = True
+            self._logged.clear()
         return rows
 
-    def _track_connection(self, connection: Any, _record: object) -> None:
-        self._drivers.add(connection.driver_connection)
-
-    def _on_timeout(self) -> None:
-        if self._reachable:
-            log.error("database unavailable", cause="no answer in time")
-        self._reachable = False
-        self._breaker.trip()
-        # The other connections are probably dead too, and each would take a timeout to find out.
-        self._terminate_connections()
-
-    def _terminate_connections(self) -> None:
-        """Close the sockets. A clean cancel or close would wait for a server that may be hung."""
-        for driver in list(self._drivers):
-            driver.terminate()
-
-
-def create_engine(dsn: str, *, pooled: bool, **options: Any) -> AsyncEngine:
-    """`pooled` avoids named prepared statements, which a transaction pooler may lose."""
-    connect_args: dict[str, Any] = {
-        "dsn": dsn,
-        "timeout": CONNECT_TIMEOUT,
-        "server_settings": {"application_name": "bobing"},
-    }
-    if pooled:
-        connect_args |= {
-            "statement_cache_size": 0,
-            "prepared_statement_cache_size": 0,
-            "prepared_statement_name_func": lambda: "",
-        }
-    # Parameters hold codes, secrets and names, and must not reach a traceback.
-    return create_async_engine(
-        "postgresql+asyncpg://", connect_args=connect_args, hide_parameters=True, **options
-    )
+    def _handle(self, fault: Exception, connection: Connection | None) -> Exception:
+        """Keep or discard the connection, log the fault, and return the exception to raise."""
+        sqlstate = getattr(fault, "sqlstate", None) or ""
+        if connection and sqlstate.startswith(_REJECTIONS + _STATEMENT_FAILURES):
+            self._pool.give_back(connection)
+            if sqlstate.startswith(_REJECTIONS):
+                return Rejected(sqlstate)
+        else:
+            self._reachable = False
+            if connection:
+                self._pool.discard(connection)
+        if (cause := explain(fault)) not in self._logged:
+            self._logged[cause] = None
+            log.error("database unavailable", cause=cause)
+        if sqlstate == _QUERY_CANCELED or isinstance(fault, TimeoutError):
+            self._breaker.trip()  # If only this statement was slow, the first probe resets it.
+        message = _PUBLIC_CAUSES.get(sqlstate, "The database can't be reached.")
+        return _TimedOut(message) if sqlstate == _QUERY_CANCELED else Unavailable(message)
 
 
-def explain(fault: BaseException) -> str:
-    """Return an error's first line. Postgres puts row data, which is private, on later lines."""
-    cause = getattr(fault, "orig", None) or fault
-    if isinstance(cause, TimeoutError):
-        return "no answer in time"
-    if isinstance(cause, ConnectionError) and cause.errno:
-        return os.strerror(cause.errno)
-    return str(cause).partition("\n")[0] or type(cause).__name__
+async def _fetch(connection: Connection, sql: str, arguments: list[Any], seconds: float) -> Rows:
+    """Postgres enforces the timeout. If it says nothing, the connection is closed at our end."""
+    loop = asyncio.get_running_loop()
+    deadline = loop.call_later(seconds + _TIMEOUT_MARGIN, connection.terminate)
+    try:
+        # Behind a pooler, a setting would leak to the other clients of that session.
+        if connection.statement_timeout != seconds and not connection.pooled:
+            await connection.execute(f"SET statement_timeout = {seconds * 1000:.0f}")
+            connection.statement_timeout = seconds
+        return await connection.fetch(sql, *arguments)
+    except Exception as error:
+        # What asyncpg raises for a closed connection depends on how far the statement had got.
+        if connection.is_closed() and loop.time() >= deadline.when() - _TIMEOUT_MARGIN:
+            raise TimeoutError from error
+        raise
+    finally:
+        deadline.cancel()
+
+
+@lru_cache(maxsize=64)
+def _compile(statement: ClauseElement) -> SQLCompiler:
+    compiled = statement.compile(dialect=_DIALECT)
+    assert isinstance(compiled, SQLCompiler)
+    return compiled

@@ -2,73 +2,109 @@
 
 import asyncio
 import random
+import secrets
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from typing import Final, NoReturn
 
-import asyncpg
 import structlog
+from sqlalchemy import func, select
 
 from infra import metrics
-from infra.postgres.database import CONNECT_TIMEOUT, DATABASE_FAULTS, STATEMENT_TIMEOUT, explain
+from infra.errors import Unavailable
+from infra.postgres.connector import DATABASE_FAULTS, Connector, explain
+from infra.postgres.database import STATEMENT_TIMEOUT, Database
 from infra.postgres.notifications import CHANNEL, changed_rooms
 
 log = structlog.get_logger()
 
 # A half-open connection looks exactly like a quiet one until something is sent on it.
 _PING_INTERVAL: Final = 2.0
+_ECHO_TIMEOUT: Final = 3.0
+_PAUSE_WITHOUT_ECHO: Final = 30.0
+_NO_ECHO: Final = (
+    "notifications don't arrive, as is usual behind a transaction pooler. Subscribers hear of "
+    "other processes' rolls by polling. Set BOBING_LISTEN_URL to the database's direct URL."
+)
 
 
 class Listener:
     def __init__(
         self,
         dsn: str,
+        database: Database,
         *,
         on_changed: Callable[[list[str]], None],
         on_connect: Callable[[], Awaitable[None]],
     ) -> None:
         """`on_changed` is given room ids. `on_connect` must catch up on missed notifications."""
-        self._dsn = dsn
+        self.is_up = False
+        # It prepares no statements, so there is no need to find out whether it has a pooler.
+        self._connector = Connector(dsn, name="bobing-listener", assume_pooled=True)
+        self._database = database
         self._on_changed = on_changed
         self._on_connect = on_connect
-        self._loss_reported = False
+        self._reported_cause: str | None = None
+        # A payload of one word names no rooms, so other processes ignore it.
+        self._echo_payload = secrets.token_hex(8)
+        self._echoed = asyncio.Event()
 
     async def run(self) -> NoReturn:
-        metrics.LISTENER_UP.set(0)
+        self._set_up(False)
         while True:
             try:
                 await self._listen()
-            except DATABASE_FAULTS as fault:
-                if not self._loss_reported:
-                    log.warning("listener lost", cause=explain(fault))
-                self._loss_reported = True
+            except (*DATABASE_FAULTS, Unavailable) as fault:
+                self._report_loss(explain(fault))
+            else:
+                self._report_loss(_NO_ECHO)
+                await asyncio.sleep(_PAUSE_WITHOUT_ECHO)
             await asyncio.sleep(random.uniform(0.2, 0.6))
 
-    async def _listen(self) -> NoReturn:
-        connection = await asyncpg.connect(
-            self._dsn,
-            timeout=CONNECT_TIMEOUT,
-            command_timeout=STATEMENT_TIMEOUT,
-            server_settings={"application_name": "bobing-listener"},
-        )
+    async def _listen(self) -> None:
+        """Listen until the connection fails. Return only if notifications don't arrive on it."""
+        connection = await self._connector.connect()
         try:
             closed = asyncio.Event()
             connection.add_termination_listener(lambda _: closed.set())
-            await connection.add_listener(CHANNEL, self._on_notification)
-            metrics.LISTENER_UP.set(1)
-            if self._loss_reported:
+            async with asyncio.timeout(STATEMENT_TIMEOUT):
+                await connection.add_listener(CHANNEL, self._on_notification)
+            if not await self._hears_an_echo():
+                await connection.execute(f"UNLISTEN {CHANNEL}", timeout=STATEMENT_TIMEOUT)
+                return
+            self._set_up(True)
+            if self._reported_cause:
                 log.warning("listener back")
-            self._loss_reported = False
+            self._reported_cause = None
             await self._on_connect()
             while True:
-                await connection.execute("SELECT 1")
+                await connection.execute("SELECT 1", timeout=STATEMENT_TIMEOUT)
                 with suppress(TimeoutError):
                     await asyncio.wait_for(closed.wait(), _PING_INTERVAL)
         finally:
-            metrics.LISTENER_UP.set(0)
+            self._set_up(False)
             connection.terminate()
+
+    async def _hears_an_echo(self) -> bool:
+        """LISTEN succeeds even where it can't work, so send a notification as an append would."""
+        self._echoed.clear()
+        await self._database.execute_with_retry(select(func.pg_notify(CHANNEL, self._echo_payload)))
+        with suppress(TimeoutError):
+            await asyncio.wait_for(self._echoed.wait(), _ECHO_TIMEOUT)
+        return self._echoed.is_set()
 
     def _on_notification(
         self, _connection: object, _pid: int, _channel: str, payload: object
     ) -> None:
+        if payload == self._echo_payload:
+            self._echoed.set()
         self._on_changed(changed_rooms(str(payload)))
+
+    def _set_up(self, is_up: bool) -> None:
+        self.is_up = is_up
+        metrics.LISTENER_UP.set(is_up)
+
+    def _report_loss(self, cause: str) -> None:
+        if cause != self._reported_cause:
+            log.warning("listener lost", cause=cause)
+        self._reported_cause = cause

@@ -9,7 +9,7 @@ from uuid import UUID
 import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
-from sqlalchemy import ColumnElement, Row, case, delete, func, or_, select, update
+from sqlalchemy import ColumnElement, case, delete, func, or_, select, update
 
 from infra.postgres.database import Database
 from infra.postgres.notifications import CHANNEL, payload_for
@@ -94,7 +94,7 @@ class AdminStore:
         await self._database.execute(erasing, seconds=_TIMEOUT)
 
 
-def _stored_room(row: Row[*tuple[Any, ...]]) -> StoredRoom:
+def _stored_room(row: Sequence[Any]) -> StoredRoom:
     fields: list[Any] = [*row[:-1], _title_in(row[-1])]
     return StoredRoom(*fields)
 

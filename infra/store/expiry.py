@@ -4,9 +4,9 @@ import asyncio
 import time
 from typing import Final
 
-from sqlalchemy import Text, any_, delete, func, literal, or_, select
+from sqlalchemy import Text, any_, bindparam, delete, func, literal, or_, select
 
-from infra import metrics
+from infra import clock, metrics
 from infra.postgres.database import Database
 from infra.postgres.notifications import CHANNEL, payload_for
 from infra.postgres.tables import rooms
@@ -15,11 +15,13 @@ _BATCH: Final = 25
 # A batch of the very largest logs takes far longer than any other statement.
 _BATCH_TIMEOUT: Final = 120.0
 
+# Deleting can't be undone, so a room must have expired by this machine's clock too.
+_now = func.least(func.now(), bindparam("system_now", type_=rooms.c.expires_at.type))
 # SKIP LOCKED passes over rooms that an append or another process's sweep has locked.
 _due = (
     select(rooms.c.id)
-    .where(rooms.c.expires_at <= func.now())
-    .where(or_(rooms.c.held_until.is_(None), rooms.c.held_until <= func.now()))
+    .where(rooms.c.expires_at <= _now)
+    .where(or_(rooms.c.held_until.is_(None), rooms.c.held_until <= _now))
     .limit(_BATCH)
     .with_for_update(skip_locked=True)
 )
@@ -38,7 +40,9 @@ async def sweep(database: Database) -> int:
     total = 0
     while True:
         started = time.monotonic()
-        rows = await database.execute(_SWEEP, seconds=_BATCH_TIMEOUT)
+        rows = await database.execute(
+            _SWEEP, {"system_now": clock.system_now()}, seconds=_BATCH_TIMEOUT
+        )
         count: int = rows[0][0] if rows else 0
         metrics.EXPIRED_ROOMS.inc(count)
         total += count

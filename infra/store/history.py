@@ -7,7 +7,7 @@ from domain.room.entries import Record, read_record
 from domain.room.evolve import replay
 from domain.room.state import Room
 from infra.errors import Unavailable
-from infra.store.log_store import PAGE, LogStore
+from infra.store.log_store import PAGE, LogStore, OnPage
 
 
 def read_records(lines: Iterable[bytes]) -> list[Record]:
@@ -18,11 +18,11 @@ def read_records(lines: Iterable[bytes]) -> list[Record]:
         raise Unavailable(f"A newer server has written to this room: {unknown}.") from unknown
 
 
-async def load(store: LogStore, room_id: str, version: int) -> Room:
+async def load(store: LogStore, room_id: str, version: int, on_page: OnPage = None) -> Room:
     """Return the room just after the command that wrote the entry at `version`."""
     room = None
     through = version
-    async for lines in store.pages(room_id, through=version):
+    async for lines in store.pages(room_id, through=version, on_page=on_page):
         records = read_records(lines)
         room = replay(records, room)
         through = records[-1].entry.through
@@ -36,7 +36,7 @@ async def load(store: LogStore, room_id: str, version: int) -> Room:
 
 async def commands_after(store: LogStore, room: Room) -> list[Record] | None:
     """Return the next page of complete commands, or None if a restore has removed this state."""
-    lines = await store.read(room.id, after=room.version - 1, through=room.version + PAGE)
+    lines = await store.read_page(room.id, after=room.version - 1, through=room.version + PAGE)
     records = read_records(lines)
     if not records or records[0].entry.hash != room.hash:
         return None

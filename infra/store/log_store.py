@@ -1,7 +1,8 @@
 """The rooms' logs in Postgres. Every write is conditional, so Postgres decides every race."""
 
 import asyncio
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from datetime import datetime
 from typing import Any, Final
 
@@ -19,7 +20,12 @@ from infra.store.idempotency import IdempotencyKey, Receipt
 
 # Entries in one read: more than any command writes, and few enough to replay without a stall.
 PAGE: Final = 500
+# A page of unusually large entries is cut short. A thousand usual ones fit.
+PAGE_BYTES: Final = 512 * 1024
 
+OnPage = Callable[[list[bytes]], None] | None
+
+_HEADS_IN_A_BATCH: Final = 1000
 _UNIQUE_VIOLATION: Final = "23505"
 _PAUSES_WHILE_IN_DOUBT: Final = (0, 0.05, 0.2, 0.75)
 
@@ -36,6 +42,10 @@ class Head(Struct, frozen=True):
     deleted: bool
     live: bool
 
+    @property
+    def seems_expired(self) -> bool:
+        return not (self.live or self.deleted)
+
 
 class Append(Struct, frozen=True):
     """One command's entries, to follow the entry whose hash is `expected_head`."""
@@ -50,8 +60,11 @@ class Append(Struct, frozen=True):
 class LogStore:
     def __init__(self, database: Database) -> None:
         self._database = database
-        self._appends = Batcher(self._append_all, max_size=MAX_ROOMS)
-        self._heads = Batcher(self._find_heads, max_size=1000)
+        self._appends = Batcher(
+            self._append_all, max_size=MAX_ROOMS, exclusive=lambda append: append.room_id
+        )
+        self._heads = Batcher(self._find_heads, max_size=_HEADS_IN_A_BATCH)
+        self._last_write_failed = False
 
     async def create(self, code: str, secret: RoomSecret, opening: Append) -> bool:
         """Return False if the code, or the opening's idempotency key, is taken."""
@@ -65,9 +78,10 @@ class LogStore:
             "room_expires_at": opening.expires_at,
         }
         try:
-            await self._database.execute_with_retry(
-                statements.CREATE, room | _entries_and_receipts([opening])
-            )
+            with self._noting_failure():
+                await self._database.execute_with_retry(
+                    statements.CREATE, room | _entries_and_receipts([opening])
+                )
         except Rejected as rejection:
             if rejection.sqlstate != _UNIQUE_VIOLATION:
                 raise
@@ -91,20 +105,49 @@ class LogStore:
         guard = {"room": room_id, "expected_head": expected_head, "payload": payload_for([room_id])}
         return bool(await self._database.execute_with_retry(statements.DELETE, guard))
 
-    def head(self, code: str) -> asyncio.Future[Head | None]:
-        return self._heads.submit(code)
+    async def try_a_write(self) -> None:
+        """Raise Unavailable unless an append would commit now. Nothing is left behind."""
+        trial = statements.LARGE_TRIAL_WRITE if self._last_write_failed else statements.TRIAL_WRITE
+        with self._noting_failure():
+            await self._database.execute_with_retry(trial, urgent=True)
+        self._last_write_failed = False
+
+    async def head(self, code: str) -> Head | None:
+        head = await self._heads.submit(code)
+        return await self._settled(head) if head and head.seems_expired else head
+
+    async def heads(self, codes: Sequence[str]) -> AsyncIterator[tuple[str, Head | None]]:
+        """Yield the heads of many rooms, leaving out any whose expiry can't be settled now."""
+        for start in range(0, len(codes), _HEADS_IN_A_BATCH):
+            batch = codes[start : start + _HEADS_IN_A_BATCH]
+            for code, head in zip(batch, await self._find_heads(batch, urgent=False), strict=True):
+                with suppress(Unavailable):
+                    yield code, await self._settled(head) if head and head.seems_expired else head
 
     async def read(self, room_id: str, *, after: int, through: int) -> list[bytes]:
+        """Return whatever entries there are in a range, however large they are."""
         span = {"room": room_id, "after": after, "through": through}
-        return [line for (line,) in await self._database.execute_with_retry(statements.READ, span)]
+        return [line for _, line in await self._database.execute_with_retry(statements.READ, span)]
 
-    async def pages(self, room_id: str, *, through: int) -> AsyncIterator[list[bytes]]:
+    async def read_page(self, room_id: str, *, after: int, through: int) -> list[bytes]:
+        """Return the first entries of a range, about PAGE_BYTES at most and with no gaps."""
+        span = {"room": room_id, "after": after, "through": through, "max_bytes": PAGE_BYTES}
+        rows = await self._database.execute_with_retry(statements.READ_PAGE, span)
+        return [line for wanted, (seq, line) in enumerate(rows, after + 1) if seq == wanted]
+
+    async def pages(
+        self, room_id: str, *, through: int, on_page: OnPage = None
+    ) -> AsyncIterator[list[bytes]]:
         """Read a log from its start, letting other requests run between pages."""
-        for after in range(0, through, PAGE):
+        after = 0
+        while after < through:
             last = min(after + PAGE, through)
-            lines = await self.read(room_id, after=after, through=last)
-            if len(lines) < last - after:
+            lines = await self.read_page(room_id, after=after, through=last)
+            if len(lines) < last - after and sum(map(len, lines)) < PAGE_BYTES:
                 raise Unavailable("The room's log went away while it was being read.")
+            if on_page:
+                on_page(lines)
+            after += len(lines)
             yield lines
 
     async def find_receipt(self, room_id: str, key: IdempotencyKey) -> Receipt | None:
@@ -129,7 +172,8 @@ class LogStore:
         seq = first.entry.seq
         for pause in _PAUSES_WHILE_IN_DOUBT:
             await asyncio.sleep(pause)
-            if await self._appends.submit(append):
+            # Alone, in case it was another room's append that made the batch fail.
+            if await self._append_all([append], urgent=False) == [True]:
                 return True
             if stored := await self.read(append.room_id, after=seq - 1, through=seq):
                 return stored[0] == first.line and await self._has_receipt_if_keyed(append)
@@ -142,7 +186,7 @@ class LogStore:
         receipt = await self.find_receipt(append.room_id, append.key)
         return receipt is not None and receipt.first_seq == append.records[0].entry.seq
 
-    async def _append_all(self, appends: Sequence[Append]) -> list[bool]:
+    async def _append_all(self, appends: Sequence[Append], *, urgent: bool = True) -> list[bool]:
         room_ids = [append.room_id for append in appends]
         parameters = _entries_and_receipts(appends) | {
             "move_room_id": room_ids,
@@ -153,25 +197,32 @@ class LogStore:
             "move_expires_at": [append.expires_at for append in appends],
             "payload": payload_for(room_ids, skip_this_process=True),
         }
-        with metrics.APPEND_SECONDS.time():
+        with metrics.APPEND_SECONDS.time(), self._noting_failure():
             [(winners, _)] = await self._database.execute(
-                statements.APPEND, parameters, urgent=True
+                statements.APPEND, parameters, urgent=urgent
             )
         won = set(winners or ())
         return [room_id in won for room_id in room_ids]
 
-    async def _find_heads(self, codes: Sequence[str]) -> list[Head | None]:
+    async def _find_heads(self, codes: Sequence[str], *, urgent: bool = True) -> list[Head | None]:
         wanted = {"codes": list(set(codes))}
-        rows = await self._database.execute_with_retry(statements.HEADS, wanted, urgent=True)
-        heads = {row.code: Head(*row) for row in rows}
-        if expired := [head.code for head in heads.values() if not (head.live or head.deleted)]:
-            # An append that is still committing would extend the room's life, so wait for it.
-            wanted = {"codes": expired}
-            rows = await self._database.execute_with_retry(
-                statements.SETTLED_HEADS, wanted, urgent=True
-            )
-            heads |= {row.code: Head(*row) for row in rows}
+        rows = await self._database.execute_with_retry(statements.HEADS, wanted, urgent=urgent)
+        heads = {row["code"]: Head(*row) for row in rows}
         return [heads.get(code) for code in codes]
+
+    async def _settled(self, expired: Head) -> Head:
+        """An append that is still committing would extend the room's life, so wait for it."""
+        wanted = {"codes": [expired.code]}
+        rows = await self._database.execute_with_retry(statements.SETTLED_HEADS, wanted)
+        return Head(*rows[0]) if rows else expired
+
+    @contextmanager
+    def _noting_failure(self) -> Iterator[None]:
+        try:
+            yield
+        except Unavailable:
+            self._last_write_failed = True
+            raise
 
 
 def _entries_and_receipts(appends: Sequence[Append]) -> dict[str, Any]:

@@ -12,6 +12,7 @@ from sqlalchemy import (
     Table,
     TableValuedAlias,
     Text,
+    TextClause,
     Uuid,
     any_,
     bindparam,
@@ -19,6 +20,7 @@ from sqlalchemy import (
     func,
     insert,
     select,
+    text,
     update,
 )
 from sqlalchemy.dialects.postgresql import ARRAY
@@ -142,11 +144,21 @@ SETTLED_HEADS = HEADS.where(rooms.c.id.in_(_not_being_swept.correlate(None))).wi
     read=True
 )
 
-READ = (
-    select(entries.c.line)
+_in_range = (
+    select(entries.c.seq, entries.c.line)
     .where(entries.c.room_id == bindparam("room"))
     .where(entries.c.seq > bindparam("after"), entries.c.seq <= bindparam("through"))
-    .order_by(entries.c.seq)
+)
+READ = _in_range.order_by(entries.c.seq)
+
+# As READ, but it stops at the entry that reaches `max_bytes`.
+_sized = _in_range.add_columns(
+    func.sum(func.length(entries.c.line)).over(order_by=entries.c.seq).label("bytes_so_far")
+).subquery()
+READ_PAGE = (
+    select(_sized.c.seq, _sized.c.line)
+    .where(_sized.c.bytes_so_far - func.length(_sized.c.line) < bindparam("max_bytes"))
+    .order_by(_sized.c.seq)
 )
 
 # Idempotent, because it is retried if its acknowledgement is lost.
@@ -157,3 +169,22 @@ DELETE = (
     .values(deleted_at=func.coalesce(rooms.c.deleted_at, func.now()))
     .returning(_notify)
 )
+
+
+def _trial_write(entry_count: int) -> TextClause:
+    """Write to each table that a roll writes to, and delete it all in the same transaction."""
+    return text(f"""
+        DO $$ DECLARE room uuid := gen_random_uuid(); BEGIN
+            SET LOCAL lock_timeout = 1000;
+            INSERT INTO rooms VALUES (room, room, '', 0, '', now());
+            INSERT INTO entries
+                SELECT room, n, repeat('x', 400)::bytea FROM generate_series(1, {entry_count}) n;
+            INSERT INTO command_keys VALUES (room, '', '', 0, 0);
+            DELETE FROM rooms WHERE id = room;
+        END $$
+    """)
+
+
+TRIAL_WRITE = _trial_write(1)
+# A small write may still fit into a partly filled page on a full disk. This one needs new pages.
+LARGE_TRIAL_WRITE = _trial_write(200)

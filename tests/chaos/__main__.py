@@ -10,6 +10,7 @@ from tests.chaos import (
     crashes,
     doubts,
     expiry,
+    hosts,
     middlemen,
     outages,
     stale_caches,
@@ -31,6 +32,9 @@ SCENARIOS = [
     outages.database_refusing,
     outages.database_stalled,
     outages.tables_locked,
+    hosts.address_pointed_at_a_standby,
+    hosts.disk_full,
+    outages.one_slow_append,
     stale_caches.turns_and_tokens_alternating,
     stale_caches.servers_starting_together,
     stale_caches.database_restored,
@@ -42,6 +46,7 @@ SCENARIOS = [
     expiry.expiry_during_a_commit,
     middlemen.through_nginx,
     middlemen.through_pgbouncer,
+    middlemen.through_pgbouncer_alone,
 ]
 
 

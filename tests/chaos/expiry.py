@@ -90,7 +90,7 @@ def _reads_during_a_last_moment_roll(stage):
     writer, reader = stage.pair
     table = Table(stage, writer)
     with Watcher(table, reader) as watcher, ExitStack() as stack:
-        _slow_down_appends(stage, table, stack)
+        slow_down_appends(stage, table, stack, 0.4)
         query(
             stage.database,
             f"UPDATE rooms SET expires_at = now() + interval '0.5 s' WHERE id = '{table.id}'",
@@ -108,11 +108,11 @@ def _reads_during_a_last_moment_roll(stage):
     return len(reads)
 
 
-def _slow_down_appends(stage, table, stack):
+def slow_down_appends(stage, table, stack, seconds):
     query(
         stage.database,
         "CREATE FUNCTION dawdle() RETURNS trigger LANGUAGE plpgsql "
-        "AS 'BEGIN PERFORM pg_sleep(0.4); RETURN NULL; END'",
+        f"AS 'BEGIN PERFORM pg_sleep({seconds}); RETURN NULL; END'",
     )
     stack.callback(query, stage.database, "DROP FUNCTION dawdle CASCADE")
     query(

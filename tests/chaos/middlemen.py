@@ -78,6 +78,34 @@ def through_nginx(stage):
 
 def through_pgbouncer(stage):
     """The service through PgBouncer in transaction mode"""
+    with (
+        _pgbouncer(stage) as url,
+        stage.servers(2, database_url=url, listen_url=stage.database) as servers,
+    ):
+        stage.wait_until_ready(*servers)
+        return _play_through_a_pooler(stage, servers)
+
+
+def through_pgbouncer_alone(stage):
+    """The service with only a transaction pooler's URL"""
+    with _pgbouncer(stage) as url, stage.servers(2, database_url=url, listen_url=None) as servers:
+        for server in servers:
+            eventually(lambda server=server: "notifications don't arrive" in server.log)
+            assert server.metric("bobing_listener_up") == 0
+        return _play_through_a_pooler(stage, servers)
+
+
+def _play_through_a_pooler(stage, servers):
+    with crowd_at(stage, servers) as crowd:
+        for _ in range(4 * stage.size):
+            crowd.play_on()
+    # Retries would hide statements that fail for landing on another connection.
+    assert not any("database unavailable" in server.log for server in servers)
+    return f"3 connections for 2 servers; {crowd.summary}"
+
+
+@contextmanager
+def _pgbouncer(stage):
     port, postgres = free_port(), urlsplit(stage.database)
     settings = _PGBOUNCER.format(
         name=postgres.path[1:],
@@ -87,15 +115,8 @@ def through_pgbouncer(stage):
         password=f"password='{unquote(postgres.password)}'" if postgres.password else "",
         port=port,
     )
-    routes = {"database_url": reached_at(stage.database, port), "listen_url": stage.database}
-    with _running(port, settings, "pgbouncer"), stage.servers(2, **routes) as servers:
-        stage.wait_until_ready(*servers)
-        with crowd_at(stage, servers) as crowd:
-            for _ in range(4 * stage.size):
-                crowd.play_on()
-        # Retries would hide statements that fail for landing on another connection.
-        assert not any("database unavailable" in server.log for server in servers)
-    return f"3 connections for 2 servers; {crowd.summary}"
+    with _running(port, settings, "pgbouncer"):
+        yield reached_at(stage.database, port)
 
 
 @contextmanager

@@ -1,9 +1,11 @@
 """A database, or only the listener's connection to it, that goes away and comes back."""
 
 import time
+from contextlib import ExitStack
 
 from tests.chaos.clients import Table, Watcher, new_key
 from tests.chaos.crowd import crowd_at
+from tests.chaos.expiry import slow_down_appends
 from tests.client import read_frames, refusal
 from tests.postgres import query
 from tests.servers import eventually
@@ -86,6 +88,23 @@ def tables_locked(stage):
     table.roll(server, entropy=entropy)
     table.check(server)
     return "503s, no pile of waiting statements, and the abandoned roll logged once"
+
+
+def one_slow_append(stage):
+    """One room's appends overrunning their timeout"""
+    server = stage.pair[0]
+    slow, others = Table(stage, server), [Table(stage, server) for _ in range(4)]
+    with ExitStack() as stack:
+        slow_down_appends(stage, slow, stack, 60)
+        stuck = stage.background.submit(slow.try_roll, server, new_key())
+        while not stuck.done():
+            rolls = [stage.background.submit(x.try_roll, server, new_key()) for x in others]
+            for table, roll in zip(others, rolls, strict=True):
+                table.note(roll.result(60))
+        _unavailable(stuck.result())
+    slow.roll(server)
+    entries = sum(len(table.check(server)) for table in (slow, *others))
+    return f"it alone got a 503, while other rooms wrote {entries:,} entries"
 
 
 def _outage(stage, begin):

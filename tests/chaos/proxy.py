@@ -44,6 +44,11 @@ class Proxy:
         """Pass nothing on and say nothing, on old connections and new."""
         self._become("stalling", Link.strand)
 
+    def point_at(self, port):
+        """Cut every connection, and send new ones to another local Postgres."""
+        self._postgres = ("127.0.0.1", port)
+        self._become("open", Link.cut)
+
     def mend(self):
         """Let new connections through. Stranded ones stay silent, as after a failover."""
         self._mode = "open"

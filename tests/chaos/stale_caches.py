@@ -58,7 +58,7 @@ def servers_starting_together(stage):
             for server in servers:
                 table.roll(server)
             table.check(servers[0])
-        assert query(empty, "SELECT count(*) FROM alembic_version") == 1
+        assert query(empty, "SELECT count(*) FROM bobing_version") == 1
     return f"{count} servers, one schema"
 
 

@@ -1,6 +1,6 @@
 """The quick forms of `make chaos`: commits in doubt, outages and restores."""
 
-from tests.chaos import crashes, doubts, outages, stale_caches
+from tests.chaos import crashes, doubts, hosts, outages, stale_caches
 
 
 def test_a_roll_whose_commit_is_cut_off_is_answered_and_logged_once(stage):
@@ -37,3 +37,11 @@ def test_a_restore_resets_subscribers_breaks_no_chain_and_deals_new_seeds(stage)
 
 def test_an_immediate_restart_of_postgres_loses_and_doubles_nothing(stage):
     stage.perform(crashes.postgres_restarted_at_once)
+
+
+def test_an_append_that_overruns_fails_no_other_room(stage):
+    stage.perform(outages.one_slow_append)
+
+
+def test_a_standby_at_the_databases_address_means_unready_until_the_primary_is_back(stage):
+    stage.perform(hosts.address_pointed_at_a_standby)

@@ -2,29 +2,15 @@
 
 import json
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, closing
-from http.client import HTTPConnection
+from contextlib import ExitStack
 
 import httpx
 import psutil
 
 from infra import rate_limits
 from tests.client import ok, open_room, refusal
+from tests.e2e.flooding import flood
 from tests.servers import eventually
-
-
-def flood(server, path, rate, headers=None):
-    """Post nonsense, which costs a request and stores nothing. Return how many got through."""
-    with closing(HTTPConnection("127.0.0.1", server.port, timeout=30)) as connection:
-        for sent in range(rate.burst * 10):
-            connection.request("POST", path, b"[]", headers(sent) if headers else {})
-            response = connection.getresponse()
-            problem = json.load(response)
-            if response.status == 429:
-                assert problem["code"] == "rate_limited"
-                assert int(response.headers["retry-after"]) >= 1
-                return sent
-    raise AssertionError("never limited")
 
 
 def test_a_guests_flood_stops_neither_the_host_nor_other_rooms(server, http, start_server):

@@ -96,7 +96,7 @@ def test_a_bad_setting_gets_one_clear_line():
 
 @pytest.mark.parametrize("command", [["serve", "--port", 0], ["expire"]], ids=lambda c: c[0])
 def test_a_program_older_than_its_database_says_so_and_stops(database, command):
-    query(database, "CREATE TABLE alembic_version AS SELECT '9999' AS version_num")
+    query(database, "CREATE TABLE bobing_version AS SELECT '9999' AS version_num")
 
     assert "newer than this bobing" in one_clear_line(run_bobing(*command, database_url=database))
 
@@ -106,7 +106,7 @@ def test_migrate_reports_what_it_did(database):
 
     result = run_bobing("migrate", "--json", database_url=database)
 
-    assert json.loads(result.stdout) == {"from": None, "to": "0001"}
+    assert json.loads(result.stdout) == {"from": None, "to": "0002"}
 
 
 def test_help_lists_the_settings():

@@ -18,13 +18,15 @@ class Process:
         def command(room_id, commitment):
             return c.OpenRoom(room_id, commitment, c.SettingsPatch(settings), ("Mei", "Ming"), True)
 
-        outcome = await self.commands.open(command, key and IdempotencyKey.of(key, None, b""))
+        outcome = await self.commands.open(
+            command, key and IdempotencyKey.of(key, None, b""), ADDRESS
+        )
         return outcome.snapshot.code, outcome.token
 
     async def submit(self, code, command, *, token=None, key=None):
         key = key and IdempotencyKey.of(key, token, repr(command).encode())
         live = await self.queries.find(code, ADDRESS)
-        return await self.commands.submit(live, Submission(lambda: command, token, key))
+        return await self.commands.submit(live, Submission(lambda: command, token, key, ADDRESS))
 
     async def roll(self, code, *, turn=None, **options):
         return await self.submit(code, DrawDice(turn=turn), **options)

@@ -49,7 +49,9 @@ def test_only_a_crowd_far_beyond_a_ballroom_is_limited(clock):
             clock.now = second
             for phone in range(600):
                 limits.charge_address(READS, ballroom)
-                limits.charge_command(f"table {phone // 10}", by_host=False)
+                limits.charge_command(
+                    f"table {phone // 10}", holder=None, address=ballroom, players=10
+                )
 
         for _ in range(STREAMS_PER_ADDRESS - 600):
             streams.enter_context(limits.stream(ballroom))

@@ -4,6 +4,8 @@ import json
 import lzma
 from pathlib import Path
 
+import asyncpg
+
 
 def _load(name):
     return json.loads(
@@ -25,3 +27,13 @@ def assert_still_holds(now, then):
             assert_still_holds(*pair)
     else:
         assert now == then
+
+
+async def restore(database):
+    connection = await asyncpg.connect(database)
+    try:
+        await connection.execute(
+            (Path(__file__).with_name("v1") / "database.sql").read_text("utf-8")
+        )
+    finally:
+        await connection.close()

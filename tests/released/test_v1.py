@@ -7,28 +7,19 @@ import asyncio
 import json
 from typing import get_args
 
-import asyncpg
 import pytest
 
 from domain.room.events import Event
 from tests.client import RoomClient, ok
 from tests.exports import RELEASED, invoke, verdict_on
 from tests.postgres import query
-from tests.released.recorded import assert_still_holds
+from tests.released.recorded import assert_still_holds, restore
 
 EXPECTED = json.loads((RELEASED / "expected.json").read_bytes())
 
 
 def exported(name):
     return (RELEASED / f"{name}.jsonl").read_bytes()
-
-
-async def restore(database):
-    connection = await asyncpg.connect(database)
-    try:
-        await connection.execute((RELEASED / "database.sql").read_text("utf-8"))
-    finally:
-        await connection.close()
 
 
 @pytest.mark.parametrize("name", EXPECTED["rooms"])

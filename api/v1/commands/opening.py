@@ -34,9 +34,10 @@ class OpenRoomBody(SettingsBody, frozen=True):
     """Start the game at once, instead of waiting in the lobby."""
 
     def to_command(self, room_id: str, commitment: str) -> OpenRoom:
+        # One more than fits is enough to get `room_full`, and cleaning thousands would be slow.
         players = tuple(
             read_field(clean_name, name, f"/players/{seat}")
-            for seat, name in enumerate(self.players or ())
+            for seat, name in enumerate((self.players or ())[: MAX_PLAYERS + 1])
         )
         return OpenRoom(room_id, commitment, read_settings(self), players, bool(self.start))
 
@@ -62,7 +63,6 @@ async def open_room(request: ApiRequest) -> ASGIApp:
     commands = services_of(request).commands
     with counted("open_room"):
         raw = await request.limited_body()
-        commands.charge_opening(request.address)
         if request.token is not None:
             raise Refusal("token_invalid", "A token belongs to one room. Open a room without one.")
         outcome = await commands.open(
@@ -70,6 +70,7 @@ async def open_room(request: ApiRequest) -> ASGIApp:
                 room_id, commitment
             ),
             request.idempotency_key(None, raw),
+            request.address,
         )
     request.log_room(outcome.snapshot.state.id)
     location = f"/v1/rooms/{outcome.snapshot.code}".encode()

@@ -14,7 +14,7 @@ from prometheus_client import Counter
 from api.http.dependencies import services_of
 from api.http.json_body import decode_body
 from api.http.operation import ANY_ROOM_READ, Operation, Tag
-from api.http.parameters import malformed
+from api.http.parameters import Text, malformed
 from api.http.problems import as_refusal
 from api.http.request import ApiRequest, IdempotencyKey, SecretIdempotencyKey
 from api.http.responses import Content, Header, encode_json
@@ -36,6 +36,12 @@ ANY_COMMAND: Final[tuple[Code, ...]] = (
     "idempotency_key_reused",
     *ANY_ROOM_READ,
 )
+
+
+class IfMatch(Text):
+    """The room's `ETag` or `hash`. If anything has happened since, the command is refused."""
+
+    name, place = "If-Match", "header"
 
 
 class CommandRoutes:
@@ -83,10 +89,10 @@ def _operation(translate: Translate, tag: Tag, problems: tuple[Code, ...]) -> Op
     hints = get_type_hints(translate)
     command = (get_args(hints["return"]) or [hints["return"]])[0]
     handler = HANDLERS[command]
-    problems += (*ANY_COMMAND, "token_required", "forbidden")
+    problems += (*ANY_COMMAND, "token_required", "forbidden", "precondition_failed")
     if handler.statuses or handler.status_check:
         problems += ("wrong_status",)
-    if not handler.in_full_log:
+    if handler.in_full_log is not True:
         problems += ("log_full",)
     needs_no_token = handler.permission in ("who_rolls", "unless_locked")
     operation = Operation(
@@ -94,14 +100,16 @@ def _operation(translate: Translate, tag: Tag, problems: tuple[Code, ...]) -> Op
         "The room afterwards, and the new entries. The first is `{event}`.",
         Reply,
         problems,
-        parameters=(SecretIdempotencyKey if needs_no_token else IdempotencyKey,),
+        parameters=(SecretIdempotencyKey if needs_no_token else IdempotencyKey, IfMatch),
         body=hints["body"],
         permission=handler.permission,
         headers=("Idempotent-Replayed",),
     )
     if command is DeleteRoom:
         answer = "Deleted. Its streams end with `gone`, and every route now answers 404."
-        return replace(operation, answer=answer, reply=None, status=204, parameters=(), headers=())
+        return replace(
+            operation, answer=answer, reply=None, status=204, parameters=(IfMatch,), headers=()
+        )
     return operation
 
 
@@ -122,7 +130,13 @@ async def _submit(request: ApiRequest, path: str, body: type, translate: Transla
     except Refusal:
         await services.queries.room(code, request.address)  # A 404 takes precedence.
         raise
-    submission = Submission(lambda: translate(decode_body(raw, body), **seat), token, key)
+    submission = Submission(
+        lambda: translate(decode_body(raw, body), **seat),
+        token,
+        key,
+        request.address,
+        request.read(IfMatch),
+    )
     return await services.commands.submit(live, submission)
 
 

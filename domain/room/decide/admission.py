@@ -11,6 +11,8 @@ from domain.room.state import Room, Status
 # The host's limit is higher, so that they can still lock and finish a room that a guest flooded.
 LOG_LIMIT: Final = 45_000
 HOST_LOG_LIMIT: Final = 50_000
+# Past that, a room can still be secured. The operator's reserve outlasts a stolen host token's.
+_LIMITS_WITH_RESERVE: Final = {HOST: HOST_LOG_LIMIT + 400, OPERATOR: HOST_LOG_LIMIT + 600}
 
 _WRONG_STATUS: Final[dict[Status, str]] = {
     "lobby": "The game hasn't started yet. The host can start it.",
@@ -25,11 +27,19 @@ def admit(room: Room, command: c.Command, actor: Actor, handler: Handler) -> Non
         raise Refusal("wrong_status", _WRONG_STATUS[room.status])
     if handler.status_check and (reason := handler.status_check(room, command)):
         raise Refusal("wrong_status", reason)
-    limit = HOST_LOG_LIMIT if actor in (HOST, OPERATOR) else LOG_LIMIT
-    if room.version >= limit and not handler.in_full_log:
+    if room.version >= LOG_LIMIT and not _fits_in_log(room, command, actor, handler):
         raise Refusal(
             "log_full", "This room's record is full. The host can end the game and open a new room."
         )
+
+
+def _fits_in_log(room: Room, command: c.Command, actor: Actor, handler: Handler) -> bool:
+    if handler.in_full_log is True:
+        return True
+    if actor not in (HOST, OPERATOR):
+        return False
+    in_reserve = callable(handler.in_full_log) and handler.in_full_log(room, command)
+    return room.version < (_LIMITS_WITH_RESERVE[actor] if in_reserve else HOST_LOG_LIMIT)
 
 
 def _check_permission(room: Room, command: c.Command, actor: Actor, permission: Permission) -> None:

@@ -34,7 +34,7 @@ class Handler:
     permission: Permission
     statuses: tuple[Status, ...] | None
     status_check: StatusCheck | None
-    in_full_log: bool
+    in_full_log: bool | Callable[[Room, Any], bool]
 
 
 HANDLERS: Final[dict[type[Command], Handler]] = {}
@@ -46,12 +46,13 @@ def handles(
     by: Permission,
     during: tuple[Status, ...] | None = None,
     unless: StatusCheck | None = None,
-    in_full_log: bool = False,
+    in_full_log: bool | Callable[[Room, Any], bool] = False,
 ) -> Callable[[D], D]:
     """Register a function of `(room, command, actor)` as the decider of its `command`.
 
     The command is refused as `wrong_status` outside the statuses in `during`, and whenever
-    `unless` returns a reason. It is refused as `log_full` at the log's limit, unless `in_full_log`.
+    `unless` returns a reason. It is refused as `log_full` at the log's limit, unless `in_full_log`
+    is True, or is a function that admits it to a small reserve.
     """
 
     def register(decider: D) -> D:

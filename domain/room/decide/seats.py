@@ -1,6 +1,6 @@
 """Who sits where."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Final
 
 from msgspec.structs import replace
@@ -11,7 +11,7 @@ from domain.room import events as e
 from domain.room.decide.handlers import handles, recovers
 from domain.room.decide.turns import pass_turn
 from domain.room.state import Player, Room
-from domain.text import name_key, recorded_name, stable_name_key
+from domain.text import recorded_name, stable_name_key
 
 MAX_PLAYERS: Final = 100
 
@@ -19,7 +19,7 @@ MAX_PLAYERS: Final = 100
 def seat_newcomer(
     players: Sequence[Player], number: int, name: str, *, opening: bool = False
 ) -> e.PlayerJoined:
-    _require_free_name(players, name, stable_name_key, opening=opening)
+    _require_free_name(players, name, opening=opening)
     if len(players) >= MAX_PLAYERS:
         raise Refusal("room_full", f"A room seats {MAX_PLAYERS} players. Open a second one.")
     return e.PlayerJoined(f"p{number}", name, "active")
@@ -47,9 +47,7 @@ def change(room: Room, command: c.ChangePlayer, actor: c.Actor) -> list[e.Event]
     assert status != "left"
     if (name, status) == (player.name, player.status):
         return []
-    _require_free_name(
-        [other for other in room.players if other is not player], name, stable_name_key
-    )
+    _require_free_name([other for other in room.players if other is not player], name)
     turn = _on_arrival(room, player.id) if status == "active" else _on_departure(room, player)
     return [e.PlayerChanged(player.id, name, status), *turn]
 
@@ -122,40 +120,22 @@ def _seated(room: Room, player_id: e.PlayerId) -> Player:
     return player
 
 
-def reject_lookalike_names(room: Room | None, events: Sequence[e.Event]) -> None:
-    """Refuse a new name that people would confuse with another at the table.
-
-    Names already in the log are not judged again, so a room that has look-alikes stays playable.
-    """
-    namings = [event for event in events if isinstance(event, e.PlayerJoined | e.PlayerChanged)]
-    players = {player.id: player for player in room.players} if room and namings else {}
-    for naming in namings:
-        before = players.pop(naming.player, None)
-        if before is None or before.name != naming.name:
-            _require_free_name(list(players.values()), naming.name, name_key, opening=not room)
-        players[naming.player] = Player(naming.player, naming.name, naming.status)
+def name_taken(namesake: Player, *, place_in_opening: int | None) -> Refusal:
+    if place_in_opening is None:
+        advice = "Take that seat, or choose another name."
+        detail, pointer = f"There is already a {namesake.name} at this table. {advice}", None
+    else:
+        detail = f"{namesake.name} is on the list twice. Give each player a name of their own."
+        pointer = f"/players/{place_in_opening}"
+    return Refusal("name_taken", detail, pointer=pointer, player=namesake.id)
 
 
-def _require_free_name(
-    others: Sequence[Player], name: str, key: Callable[[str], object], *, opening: bool = False
-) -> None:
-    wanted = key(name)
-    namesake = next((p for p in others if p.status != "left" and key(p.name) == wanted), None)
-    if namesake is None:
-        return
-    if opening:
-        raise Refusal(
-            "name_taken",
-            f"{namesake.name} is on the list twice. Give each player a name of their own.",
-            pointer=f"/players/{len(others)}",
-            player=namesake.id,
-        )
-    raise Refusal(
-        "name_taken",
-        f"There is already a {namesake.name} at this table. "
-        "Take that seat, or choose another name.",
-        player=namesake.id,
-    )
+def _require_free_name(others: Sequence[Player], name: str, *, opening: bool = False) -> None:
+    """This is the check that the auditor repeats. `screening.py` has a stricter one."""
+    key = stable_name_key(name)
+    for other in others:
+        if other.status != "left" and stable_name_key(other.name) == key:
+            raise name_taken(other, place_in_opening=len(others) if opening else None)
 
 
 def _on_arrival(room: Room, player_id: e.PlayerId) -> list[e.Event]:

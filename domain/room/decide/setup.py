@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
 from domain.refusals import Refusal
 from domain.room import commands as c
@@ -44,7 +44,7 @@ def delete_room(room: Room, command: c.DeleteRoom, actor: c.Actor) -> list[e.Eve
     return []
 
 
-@handles(by="operator")
+@handles(by="operator", in_full_log=lambda room, command: True)
 def replace_host_token(room: Room, command: c.ReplaceHostToken, actor: c.Actor) -> list[e.Event]:
     return [e.HostTokenReplaced()]
 
@@ -92,7 +92,11 @@ def _too_late_to_change(room: Room, command: c.ChangeSettings) -> str | None:
     return None
 
 
-@handles(by="host", unless=_too_late_to_change)
+def _only_locks(room: Room, command: c.ChangeSettings) -> bool:
+    return merge(room.settings, command.patch) == replace(room.settings, locked=True)
+
+
+@handles(by="host", unless=_too_late_to_change, in_full_log=_only_locks)
 def change_settings(room: Room, command: c.ChangeSettings, actor: c.Actor) -> list[e.Event]:
     old = room.settings
     new = merge(old, command.patch)

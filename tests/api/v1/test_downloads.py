@@ -163,6 +163,11 @@ def test_text_stays_text_in_a_spreadsheet(http):
         "007": "'007",
         "3/4": "'3/4",
         "True": "'True",
+        **{
+            date: f"'{date}"
+            for date in ("May 5", "5-may", "1 Jan", "1月2日", "一月二日", "５ pm", "#N/A")
+        },
+        **{name: name for name in ("May", "June Tan 2", "五月", "月亮1号")},
         '"Jo", 2nd-born': '"Jo", 2nd-born',
         "2nd Uncle": "2nd Uncle",
     }

@@ -128,7 +128,7 @@ def test_leaving_and_replacing_revoke_tokens(http):
     ok(room.send("POST", "/end", token=new_host))
 
 
-@pytest.mark.parametrize("header", [b"Bearer", b"Bearer null", b"Basic YTpi", b"Bearer host_\xe9"])
+@pytest.mark.parametrize("header", [b"Bearer", b"Bearer null", b"Token YTpi", b"Bearer host_\xe9"])
 def test_a_header_that_holds_no_token_is_not_taken_for_a_guest(http, header):
     room = open_room(http)
     for path in (f"{room.path}/rolls", "/v1/rooms"):

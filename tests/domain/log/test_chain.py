@@ -51,8 +51,8 @@ def test_entries_are_numbered_from_1_and_know_where_their_command_ends():
 @pytest.mark.parametrize(
     ("fields", "cause"),
     [
-        ({"revision": 2}, "revision 2"),
-        ({"revision": 2, "event": {"type": "PlayerJoined"}}, "revision 2"),
+        ({"revision": 3}, "revision 3"),
+        ({"revision": 3, "event": {"type": "PlayerJoined"}}, "revision 3"),
         ({"event": {"type": "LanternLit"}}, "LanternLit"),
     ],
 )

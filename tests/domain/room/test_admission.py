@@ -6,6 +6,7 @@ from msgspec.structs import replace
 from domain.room import commands as c
 from domain.room.commands import GUEST, HOST, OPERATOR
 from domain.room.decide import decide
+from domain.room.step import repeat_step, step
 from tests.domain.table import NOTHING, ONE_RED, Table, kinds, patch, refused
 
 ROLL = c.RollReal((1, 1, 2, 2, 3, 5))
@@ -137,3 +138,44 @@ def test_the_status_is_checked_before_the_logs_length(command):
 
     with refused("wrong_status"):
         decide(room, command, HOST)
+
+
+LOCK = c.ChangeSettings(patch(locked=True))
+
+
+@pytest.mark.parametrize(
+    ("command", "by"),
+    [(LOCK, HOST), (c.ReplaceHostToken(), HOST), (c.ReplaceHostToken(), OPERATOR)],
+)
+@pytest.mark.parametrize(("version", "revision"), [(49_999, 1), (50_000, 2)])
+def test_a_full_room_can_still_be_secured_under_revision_2(command, by, version, revision):
+    room = replace(table_in("playing").room, version=version)
+
+    assert step(room, command, by, room.changed_at).room.revision == revision
+
+
+def test_ending_a_full_room_needs_nothing_new():
+    room = replace(table_in("playing").room, version=50_000)
+
+    assert step(room, c.End(), HOST, room.changed_at).room.revision == 1
+
+
+def test_the_reserve_is_only_for_securing_a_room_and_the_operators_outlasts_the_hosts():
+    room = table_in("playing").room
+
+    with refused("log_full"):
+        decide(replace(room, version=50_000), c.ChangeSettings(patch(locked=True, title="x")), HOST)
+    with refused("log_full"):
+        decide(replace(room, version=50_400), c.ReplaceHostToken(), HOST)
+    assert decide(replace(room, version=50_400), c.ReplaceHostToken(), OPERATOR)
+    with refused("log_full"):
+        decide(replace(room, version=50_600), c.ReplaceHostToken(), OPERATOR)
+
+
+def test_a_room_holds_500_games_and_a_stored_one_with_more_is_still_sound():
+    room = table_in("finished").room
+
+    assert step(replace(room, game=499), c.Rematch(), HOST, room.changed_at).room.game == 500
+    with refused("log_full", match="500 games"):
+        step(replace(room, game=500), c.Rematch(), HOST, room.changed_at)
+    assert repeat_step(replace(room, game=500), c.Rematch(), HOST, room.changed_at).records

@@ -1,7 +1,6 @@
 import pytest
 
 from domain.room import commands as c
-from domain.room import entries
 from domain.room import events as e
 from domain.room.audit import Unsound
 from domain.room.decide import HANDLERS
@@ -12,7 +11,6 @@ from tests.domain.table import NOTHING, Table, audit
 @pytest.fixture
 def table(monkeypatch):
     """A roll, a skip and a roll, in a later release that has introduced skips."""
-    monkeypatch.setattr(entries, "LATEST_REVISION", 2)
     monkeypatch.setattr(e.TurnSkipped, "revision", 2)
     table = Table("Mei", "Ming")
     table.roll(NOTHING)

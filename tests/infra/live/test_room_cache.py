@@ -73,3 +73,13 @@ async def test_a_room_goes_back_when_its_log_does(here, migrated):
     await here.cache.confirm(live)
 
     assert live.state == backed_up
+
+
+async def test_a_room_that_is_only_read_stays_cached(new_process):
+    small = new_process(cache_entries=120)
+    read, _ = await small.open()
+
+    for _ in range(4):
+        await small.open()
+        assert read in small.cache
+        await small.cache.confirmed(read)

@@ -1,3 +1,5 @@
+import secrets
+
 import asyncpg
 import pytest
 from alembic import command
@@ -5,26 +7,36 @@ from alembic.autogenerate import compare_metadata
 from alembic.runtime.migration import MigrationContext
 from sqlalchemy import inspect, text
 
-from infra.postgres.migrations import alembic_config, in_transaction, migrate
+from infra.errors import SetupError
+from infra.postgres.migrations import (
+    VERSION_TABLE,
+    alembic_config,
+    in_transaction,
+    migrate,
+    require_current_schema,
+)
 from infra.postgres.tables import metadata
 from tests.client import open_room
-from tests.postgres import query
+from tests.postgres import fresh_database, query
+from tests.released.recorded import restore
 
 
 async def test_migrations_go_up_down_and_up_again_to_the_table_definitions(database):
     def down_and_up(connection):
         config = alembic_config(connection)
         command.downgrade(config, "base")
-        assert inspect(connection).get_table_names() == ["alembic_version"]
+        assert inspect(connection).get_table_names() == [VERSION_TABLE]
         ours = "SELECT count(*) FROM pg_proc WHERE pronamespace = 'public'::regnamespace"
         assert connection.scalar(text(ours)) == 0
         command.upgrade(config, "head")
-        context = MigrationContext.configure(connection, opts={"compare_server_default": True})
+        context = MigrationContext.configure(
+            connection, opts={"compare_server_default": True, "version_table": VERSION_TABLE}
+        )
         return compare_metadata(context, metadata)
 
-    assert await migrate(database) == (None, "0001")
+    assert await migrate(database) == (None, "0002")
     assert await in_transaction(database, down_and_up) == []
-    assert await migrate(database) == ("0001", "0001")
+    assert await migrate(database) == ("0002", "0002")
 
 
 @pytest.mark.parametrize(
@@ -48,3 +60,53 @@ def test_a_database_that_may_lose_commits_is_reported(database, start_server):
     query(database, f"ALTER DATABASE {name} SET synchronous_commit = off")
 
     assert '"setting":"synchronous_commit","value":"off"' in start_server().log
+
+
+@pytest.mark.parametrize("theirs", ["0001", "3f9a1c"])
+async def test_another_applications_alembic_table_is_left_alone(database, theirs):
+    query(database, f"CREATE TABLE alembic_version AS SELECT '{theirs}' AS version_num")
+
+    assert await migrate(database) == (None, "0002")
+    assert query(database, "SELECT version_num FROM alembic_version") == theirs
+
+
+async def test_a_database_of_version_1_gives_up_alembics_usual_table(database):
+    await restore(database)
+
+    with pytest.raises(SetupError, match="bobing migrate"):
+        await require_current_schema(database)
+    assert await migrate(database) == ("0001", "0002")
+    assert query(database, "SELECT to_regclass('alembic_version')") is None
+    assert query(database, "SELECT count(*) FROM rooms") > 0
+
+
+@pytest.mark.parametrize("from_version_1", [False, True])
+async def test_a_role_with_default_grants_reads_nothing(postgres, from_version_1):
+    role = f"Anon {secrets.token_hex(4)}"
+    query(postgres, f'CREATE ROLE "{role}"')
+    with fresh_database(postgres) as database:
+        query(
+            database, f'ALTER DEFAULT PRIVILEGES IN SCHEMA public GRANT ALL ON TABLES TO "{role}"'
+        )
+        query(database, "ALTER DEFAULT PRIVILEGES GRANT SELECT ON TABLES TO PUBLIC")
+        if from_version_1:
+            await restore(database)
+        query(database, "CREATE TABLE theirs ()")
+
+        await migrate(database)
+
+        usable = f"""SELECT array_agg(tablename::text) FROM pg_tables WHERE schemaname = 'public'
+            AND has_table_privilege('{role}', schemaname || '.' || tablename,
+                'SELECT, INSERT, UPDATE, DELETE')"""
+        assert query(database, usable) == ["theirs"]
+    query(postgres, f'DROP ROLE "{role}"')
+
+
+def test_the_tables_can_live_in_a_schema_of_their_own(database, start_server):
+    query(database, "CREATE SCHEMA games")
+
+    open_room(
+        start_server(f"{database}{'&' if '?' in database else '?'}search_path=games").http
+    ).roll()
+
+    assert query(database, "SELECT count(*) FROM games.rooms") == 1

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from domain.room import events as e
 from domain.room.entries import chain
 from infra import clock
+from infra.errors import Unavailable
 from infra.keys.room_codes import new_code
 from infra.keys.room_secret import RoomSecret
 from infra.postgres.database import Database, Rejected
@@ -127,3 +128,30 @@ async def test_more_rooms_than_one_notification_can_name_all_commit(store):
     openings = await asyncio.gather(*(opened(store) for _ in range(MAX_ROOMS + 30)))
 
     assert all(await asyncio.gather(*(store.append(following(o)) for o in openings)))
+
+
+@pytest.mark.parametrize("wrong_first", [True, False])
+async def test_of_two_appends_to_one_room_in_a_batch_only_the_right_one_wins(store, wrong_first):
+    opening = await opened(store)
+    right, wrong = following(opening), following(following(opening))
+    appends = [wrong, right] if wrong_first else [right, wrong]
+
+    results = await asyncio.gather(*map(store.append, appends))
+
+    assert results == [append is right for append in appends]
+    assert await stored(store, right) == lines(opening, right)
+
+
+async def test_a_room_whose_expiry_cannot_be_settled_fails_no_other_read(server, store):
+    stuck, sound = new_code(), new_code()
+    expired = replace(following(), expires_at=clock.now() - timedelta(days=1))
+    await store.create(sound, RoomSecret(), following())
+    await store.create(stuck, RoomSecret(), expired)
+    other = await asyncpg.connect(server.database_url)
+    async with other.transaction():
+        await other.execute("SELECT FROM rooms WHERE code = $1 FOR NO KEY UPDATE", stuck)
+        heads = await asyncio.gather(store.head(stuck), store.head(sound), return_exceptions=True)
+    await other.close()
+
+    assert isinstance(heads[0], Unavailable)
+    assert heads[1].live

@@ -1,0 +1,127 @@
+"""How long the costliest request that each route allows keeps the event loop from anyone else."""
+
+import time
+from collections.abc import Awaitable, Callable
+from itertools import count
+from typing import Any, Final
+from urllib.parse import quote
+
+import msgspec
+
+from bench import servers
+from bench.result import Result, Spoiled
+from bench.rig import Rig
+from bench.wire import Connection, connected, request
+from domain.rules.prizes import MAX_STOCK, PRIZES
+from domain.rules.switches import TOP_HANDS
+
+_HELD: Final = "ms held"
+_TEXT: Final = "😀" * 120
+# Normalising these sorts them, in quadratic time.
+_ACCENTS: Final = "\u0301\u0323"
+_SERIALS: Final = count()
+
+Ask = Callable[..., Awaitable[Any]]
+
+
+async def worst(rig: Rig, result: Result) -> None:
+    """The longest wait for /healthz during the costliest request to each route, at the limits."""
+    server = await servers.bobing(rig)
+    async with connected(server.port) as asker, connected(server.port) as bystander:
+        for run in range(1 + rig.runs):  # The first is a warm-up.
+            longest: dict[str, float] = {}
+            await _ask_everything(_timed(asker, bystander, longest), rig.size(150, quick=5))
+            for subject, seconds in longest.items() if run else ():
+                result.record(subject, {_HELD: 1000 * seconds})
+    slowest = max(result.samples, key=lambda subject: result.median(subject, _HELD))
+    result.judge(f"{_HELD}: {slowest}", result.median(slowest, _HELD), at_most=50)
+
+
+def _timed(asker: Connection, bystander: Connection, longest: dict[str, float]) -> Ask:
+    async def ask(
+        subject: str, line: str, body: object = None, headers: str = "", *, status: int = 200
+    ) -> Any:
+        encoded = b"" if body is None else msgspec.json.encode(body)
+        method, path = line.split(" ")
+        pending = asker.send(request(method, path, encoded, headers))
+        while not pending.done():
+            asked = time.perf_counter()
+            await bystander.get("/healthz")
+            longest[subject] = max(longest.get(subject, 0), time.perf_counter() - asked)
+        reply = pending.result()
+        if reply.status != status:
+            raise Spoiled(f"{subject} got a {reply.status}: {reply.body[:300]!r}")
+        return msgspec.json.decode(reply.body) if encoded and reply.body else None
+
+    return ask
+
+
+def _name() -> str:
+    """U+FDFA normalises to 18 characters. Each name is new, so that no cache has seen it."""
+    return "\ufdfa" * 34 + f"{next(_SERIALS):06}"
+
+
+async def _ask_everything(ask: Ask, changes: int) -> None:
+    stock = {prize: {"count": MAX_STOCK, "label": _TEXT} for prize in PRIZES}
+    opening = {"players": [_name() for _ in range(99)], "prizes": stock, "dice_mode": "either"}
+    opened = await ask("open a room", "POST /v1/rooms", opening, status=201)
+    room, host = f"/v1/rooms/{opened['room']['code']}", f"authorization: {opened['token']}\r\n"
+
+    async def command(subject: str, line: str, body: object = None, status: int = 200) -> Any:
+        return await ask(subject, line.replace(" ", f" {room}"), body or {}, host, status=status)
+
+    await _seat_and_play(command, changes)
+    key = f"{host}idempotency-key: once\r\n"
+    await ask("rematch", f"POST {room}/rematch", {}, key)
+    await command("start", "POST /start")
+    await ask("repeat an old command", f"POST {room}/rematch", {}, key)
+    for tail in ("", "?at=400", "/events?limit=1000", "/rulebook", "/export"):
+        await ask(f"read …{tail}", f"GET {room}{tail}")
+    for sheet in ("scores", "throws"):
+        await ask(f"read …/{sheet}.csv", f"GET {room}/{sheet}.csv?game=1")
+    await _send_nonsense(ask, command, room)
+    for path in ("/v1/rulesets", "/v1/keys", "/openapi.json", "/metrics", "/readyz"):
+        await ask(f"read {path}", f"GET {path}")
+    await ask(
+        "a QR code", f"GET /r/{opened['room']['code']}/qr.svg", None, f"host: {'x' * 253}\r\n"
+    )
+    await command("replace the host token", "POST /host-token")
+
+
+async def _seat_and_play(command: Ask, changes: int) -> None:
+    """Make every player a contender, so that each ending has 100 awards."""
+    everyone = [f"p{number}" for number in range(1, 101)]
+    await command("join", "POST /players", {"name": _name()})
+    await command("rename", "PATCH /players/p1", {"name": _name()})
+    await command("claim a seat", "POST /players/p1/claim")
+    await command("release a seat", "DELETE /players/p1/claim")
+    await command("reorder", "PUT /order", {"players": everyone[::-1]})
+    for number in range(changes):
+        await command("change settings", "PATCH ", {"title": f"{number}{_TEXT}"[:120]})
+    await command("start", "POST /start")
+    for _ in everyone:
+        await command("roll", "POST /rolls", {"dice": "555554"})
+    await command("void", "POST /voids", {"note": _TEXT})
+    skipped = await command("skip", "POST /skips")
+    await command("undo", "POST /undo", {"throw_seq": skipped["entries"][0]["seq"], "note": _TEXT})
+    await command("give", "POST /gifts", {"giver": "p1", "receiver": "p2", "prize": "one_red"})
+    await command("end", "POST /end")
+    await command("resume", "POST /resume")
+    await command("leave", "DELETE /players/p3")
+    await command("end", "POST /end")
+
+
+async def _send_nonsense(ask: Ask, command: Ask, room: str) -> None:
+    await ask("open with 16,000 names", "POST /v1/rooms", {"players": ["a"] * 16_000}, status=409)
+    rules = {"rules": {"top_order": TOP_HANDS * 450}}
+    await ask("open with 3,600 hands", "POST /v1/rooms", rules, status=422)
+    await ask("20,000 brackets", "POST /v1/rooms", {"players": [[]] * 20_000}, status=422)
+    await command("64 KiB of dice", "POST /rolls", {"dice": _ACCENTS * 16_000}, status=422)
+    await command("64 KiB of name", "POST /players", {"name": _ACCENTS * 16_000}, status=422)
+    await command("64 KiB of order", "PUT /order", {"players": ["p1"] * 13_000}, status=422)
+    accents = quote(_ACCENTS * 650)
+    await ask("8 KiB of code", f"GET /v1/rooms/{accents}", status=404)
+    await ask("8 KiB of dice to judge", f"GET {room}/judge?dice={accents}", status=400)
+    accept = f"accept: {','.join(f'a/{n};q=0.{n}' for n in range(2000))}\r\n"
+    await ask("30 KiB of Accept", "GET /problems/stale_turn", None, accept)
+    await ask("6,000 headers", f"GET {room}", None, "a:b\r\n" * 6000)
