@@ -1,4 +1,4 @@
-"""A real Postgres of Bobing's own, for when no database URL is given."""
+"""A Postgres server that Bobing runs itself when no database URL is given."""
 
 from infra.private_postgres.folders import default_data_dir
 from infra.private_postgres.programs import find_programs

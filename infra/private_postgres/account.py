@@ -1,4 +1,4 @@
-"""The user that Postgres's programs run as: ourselves, unless we are root, whom they refuse."""
+"""The OS user that runs Postgres: the current one, or an unprivileged one in place of root."""
 
 import os
 import subprocess
@@ -42,7 +42,7 @@ class Account:
 
     @classmethod
     def for_data_in(cls, folder: Path) -> Self:
-        """Postgres must run as the owner of its data, even if a likelier user has appeared."""
+        """Postgres must run as its data's owner, who may not be the user chosen for new data."""
         usual = cls.for_new_data()
         if not folder.exists() or (owner := folder.stat()).st_uid == usual.uid:
             return usual
@@ -77,5 +77,6 @@ class Account:
         return self.run("/bin/sh", "-c", 'cd "$0"', folder).returncode == 0
 
     def receive(self, path: Path) -> None:
+        """Make this user the owner of a file that root created."""
         if is_root():
             os.chown(path, self.uid, self.gid, follow_symlinks=False)

@@ -9,6 +9,7 @@ from typing import Any
 def start_module(name: str, *arguments: object, **options: Any) -> subprocess.Popen[bytes]:
     return subprocess.Popen(
         [sys.executable, "-m", f"{__package__}.{name}", *map(str, arguments)],
-        cwd=Path(__file__).parents[2],  # The user's own folder may have an `infra` in it.
+        # `-m` imports from the working directory, and the user's may hold another `infra`.
+        cwd=Path(__file__).parents[2],
         **options,
     )

@@ -53,7 +53,7 @@ class Cluster:
             )
 
     def _create(self) -> None:
-        """Build it aside and rename it, so that an interrupted first run leaves no half."""
+        """Build in a temporary folder and rename it, so that a partial cluster is never used."""
         programs = find_programs(account=self.account)
         for abandoned in self.data_dir.glob("postgres.unfinished-*"):
             shutil.rmtree(abandoned, ignore_errors=True)
@@ -84,7 +84,7 @@ class Cluster:
         draft.rename(self.folder)
 
     def _write(self, path: Path, text: str) -> None:
-        # Always a new file: root must not follow a link in another user's folder.
+        # Create a new file, so that root can't write through a symlink left by the folder's owner.
         path.unlink(missing_ok=True)
         with open(path, "x", opener=open_private) as file:
             file.write(text)
@@ -95,14 +95,14 @@ class Cluster:
         if result.returncode != 0:
             raise SetupError(
                 f"The database could not be created in {self.data_dir}: "
-                f"{main_complaint(result.stderr)}"
+                f"{error_summary(result.stderr)}"
             )
 
 
-def main_complaint(output: str) -> str:
-    """The line of a Postgres program's output that says why it gave up."""
-    for mark in ("PANIC:", "FATAL:", "error:"):
+def error_summary(output: str) -> str:
+    """The line of a Postgres program's output that says why it failed."""
+    for severity in ("PANIC:", "FATAL:", "error:"):
         for line in output.splitlines():
-            if mark in line and "the database system is" not in line:
-                return line.partition(mark)[2].strip()
+            if severity in line and "the database system is" not in line:
+                return line.partition(severity)[2].strip()
     return output.strip().rpartition("\n")[2] or "Postgres gave no reason"

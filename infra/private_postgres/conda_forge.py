@@ -29,6 +29,6 @@ if __name__ == "__main__":
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     try:
         asyncio.run(install(int(sys.argv[1]), Path(sys.argv[2])))
-    except Exception as error:  # rattler's errors have no common ancestor.
+    except Exception as error:  # rattler's errors have no common base class.
         print(error)
         sys.exit(1)

@@ -15,8 +15,8 @@ from infra.private_postgres.locks import exclusively
 
 def download_programs(major: int) -> Path:
     prefix = downloads_dir() / f"postgres-{major}"
-    # The programs have their own path written into them, so they can't be put together
-    # elsewhere and moved into place. A mark tells a whole download from an interrupted one.
+    # The programs embed their install path, so they can't be installed elsewhere and renamed
+    # into place. Instead, a marker file is written once the download is complete.
     complete = prefix / "complete"
     if complete.exists():
         return prefix / "bin"
@@ -30,14 +30,14 @@ def download_programs(major: int) -> Path:
         if not complete.exists():
             shutil.rmtree(prefix, ignore_errors=True)
             _fetch(major, prefix, lock)
-            _open_to_readers(prefix)
+            _make_world_readable(prefix)
             complete.touch()
     return prefix / "bin"
 
 
 def _fetch(major: int, prefix: Path, lock: BinaryIO) -> None:
     print(f"Downloading Postgres {major} from conda-forge to {prefix}, once.", file=sys.stderr)
-    # The child has the lock too, in case it outlives us.
+    # The child inherits the lock, so that it stays held if this process is killed first.
     with start_module(
         "conda_forge", major, prefix, stdout=subprocess.PIPE, pass_fds=[lock.fileno()]
     ) as child:
@@ -53,8 +53,8 @@ def _fetch(major: int, prefix: Path, lock: BinaryIO) -> None:
         )
 
 
-def _open_to_readers(prefix: Path) -> None:
-    """Undo a strict umask: what root downloads, another user runs."""
+def _make_world_readable(prefix: Path) -> None:
+    """Override a strict umask, as programs that root downloads are run by another user."""
     for path in (prefix, *prefix.rglob("*")):
         if not path.is_symlink():
             mode = path.stat().st_mode

@@ -10,7 +10,7 @@ from infra.private_postgres.account import is_root
 
 
 def default_data_dir() -> Path:
-    """Root's home is closed to the user that Postgres runs as, so root gets a system folder."""
+    """Root gets a system folder, as the user that Postgres runs as can't enter root's home."""
     if not is_root():
         return platformdirs.user_data_path("bobing")
     if sys.platform == "darwin":
@@ -25,8 +25,8 @@ def downloads_dir() -> Path:
 
 
 def make_folder(folder: Path) -> None:
-    """Create whatever is missing of a path. Folders that already exist keep their modes."""
-    # Under root, the user that Postgres runs as must pass through, whatever the umask.
+    """Create a folder and its missing parents. Folders that already exist keep their modes."""
+    # Under root, the user that Postgres runs as needs search permission, whatever the umask.
     mode = 0o711 if is_root() else 0o700
     for step in (*reversed(folder.parents), folder):
         if not step.exists():

@@ -1,7 +1,7 @@
-"""A small process beside each bobing command that uses the private Postgres.
+"""The keeper: a watchdog process started by each bobing command that uses the private Postgres.
 
-It restarts a server that has crashed, and it gives up the command's lease when the command
-ends. Being a process of its own, it can do that even after `kill -9` or a closed terminal.
+It restarts the server after a crash, and releases the command's lease when the command ends.
+It is a separate process so that it can do so even after `kill -9` or a closed terminal.
 """
 
 import os
@@ -14,27 +14,29 @@ from typing import BinaryIO
 from infra.errors import SetupError
 from infra.private_postgres.cluster import Cluster
 from infra.private_postgres.server import Server
-from infra.private_postgres.sharing import gate, leave
+from infra.private_postgres.sharing import gate, release_lease
 
-CHECK_SECONDS = 0.5
+POLL_INTERVAL = 0.5
 
 
-def keep(cluster: Cluster, lease: BinaryIO) -> None:
+def watch(cluster: Cluster, lease: BinaryIO) -> None:
     server = Server(cluster)
-    restart_owed = False  # A failed restart may remove the pid file that told of the crash.
+    # A failed restart may remove the pid file, after which `has_crashed` is false.
+    restart_pending = False
     while not _command_has_ended():
-        if restart_owed or server.has_crashed():
+        if restart_pending or server.has_crashed():
             with suppress(SetupError, OSError), gate(cluster):
-                restart_owed = True
+                restart_pending = True
                 server.ensure_running(keep_port=True)
-                restart_owed = False
-    leave(cluster, lease)
+                restart_pending = False
+    release_lease(cluster, lease)
 
 
 def _command_has_ended() -> bool:
-    readable, _, _ = select.select([sys.stdin], [], [], CHECK_SECONDS)
+    """Standard input is a pipe from the command, which writes to it or closes it on exit."""
+    readable, _, _ = select.select([sys.stdin], [], [], POLL_INTERVAL)
     return bool(readable)
 
 
 if __name__ == "__main__":
-    keep(Cluster(Path(sys.argv[1])), os.fdopen(int(sys.argv[2]), "ab"))
+    watch(Cluster(Path(sys.argv[1])), os.fdopen(int(sys.argv[2]), "ab"))

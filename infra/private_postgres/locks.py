@@ -23,7 +23,7 @@ def exclusively(path: Path) -> Iterator[BinaryIO]:
         yield lock
 
 
-def try_to_hold_alone(lock: BinaryIO) -> bool:
+def try_lock_exclusive(lock: BinaryIO) -> bool:
     try:
         fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
     except BlockingIOError:
@@ -31,7 +31,7 @@ def try_to_hold_alone(lock: BinaryIO) -> bool:
     return True
 
 
-def hold_with_others(lock: BinaryIO) -> None:
+def lock_shared(lock: BinaryIO) -> None:
     fcntl.flock(lock, fcntl.LOCK_SH)
 
 

@@ -12,7 +12,7 @@ from infra.private_postgres.download import download_programs
 
 OLDEST_MAJOR = 14
 DOWNLOADED_MAJOR = 17
-USUAL_PLACES = (
+INSTALL_PATTERNS = (
     "usr/lib/postgresql/*/bin",  # Debian, Ubuntu
     "usr/pgsql-*/bin",  # Red Hat
     "usr/libexec/postgresql*",  # Alpine
@@ -45,7 +45,7 @@ def _installed_folders() -> Iterator[Path]:
         answer = subprocess.run([pg_config, "--bindir"], capture_output=True)
         if answer.returncode == 0:
             yield Path(os.fsdecode(answer.stdout.strip()))
-    for pattern in USUAL_PLACES:
+    for pattern in INSTALL_PATTERNS:
         yield from sorted(Path("/").glob(pattern), reverse=True)
 
 

@@ -13,14 +13,14 @@ from dataclasses import dataclass
 import psutil
 
 from infra.errors import SetupError
-from infra.private_postgres.cluster import Cluster, main_complaint
+from infra.private_postgres.cluster import Cluster, error_summary
 from infra.private_postgres.folders import open_private
-from infra.private_postgres.locks import open_lock, try_to_hold_alone
+from infra.private_postgres.locks import open_lock, try_lock_exclusive
 
-START_SECONDS = 300  # Long enough to replay the write-ahead log after a crash.
-STOP_SECONDS = 1.5  # A slower shutdown finishes by itself, and the next start waits for it.
-LEFTOVER_SECONDS = 10
-LARGEST_OLD_LOG = 1_000_000
+START_TIMEOUT = 300  # Long enough to replay the write-ahead log after a crash.
+STOP_TIMEOUT = 1.5  # A slower shutdown finishes by itself, and the next start waits for it.
+ORPHAN_TIMEOUT = 10  # How long the children of a killed server get to exit.
+ROTATE_LOG_BYTES = 1_000_000
 
 
 @dataclass(frozen=True)
@@ -42,9 +42,9 @@ class Server:
         self._log = cluster.data_dir / "postgres.log"
 
     def ensure_running(self, *, keep_port: bool = False) -> int:
-        """The port of the server, started now unless it is already up."""
-        # One that is starting or stopping is left to finish.
-        self._wait_for(lambda: (found := self._find()) is None or found.ready)
+        """Start the server unless it is already running, and return its port."""
+        # If a server is starting or stopping, wait for it to finish.
+        self._wait_or_fail(lambda: (found := self._find()) is None or found.ready)
         if running := self._find():
             return running.port
         port = self._last_port() if keep_port else _free_port(self._last_port())
@@ -63,11 +63,11 @@ class Server:
     def stop(self) -> None:
         with open_lock(self._alive_lock) as alive:
             # A server launched a moment ago has yet to write its pid file.
-            _comes_true(lambda: bool(self._find()) or try_to_hold_alone(alive), STOP_SECONDS)
+            _poll_until(lambda: bool(self._find()) or try_lock_exclusive(alive), STOP_TIMEOUT)
         if running := self._find():
             with suppress(psutil.NoSuchProcess):
                 running.process.send_signal(signal.SIGINT)  # Postgres's "fast shutdown".
-            _comes_true(lambda: self._find() is None, STOP_SECONDS)
+            _poll_until(lambda: self._find() is None, STOP_TIMEOUT)
 
     def _find(self) -> Postmaster | None:
         try:
@@ -80,7 +80,7 @@ class Server:
         return None
 
     def _is_ours(self, process: psutil.Process) -> bool:
-        """After a crash or a reboot, the recorded pid may be a zombie's or a stranger's."""
+        """After a crash or a reboot, the recorded pid may be a zombie or an unrelated process."""
         if process.status() == psutil.STATUS_ZOMBIE or process.name() != "postgres":
             return False
         try:
@@ -89,7 +89,7 @@ class Server:
             return str(self._cluster.folder) in process.cmdline()
 
     def _last_port(self) -> int:
-        """Other commands may still hold a URL with this port in it."""
+        """The previous port, or 0. It is reused because running commands have it in their URL."""
         with suppress(FileNotFoundError):
             options = (self._cluster.folder / "postmaster.opts").read_text(errors="replace")
             if port := re.search(r'"-p" "(\d+)"', options):
@@ -100,13 +100,13 @@ class Server:
         folder = self._cluster.folder
         command = [str(self._cluster.programs() / "postgres"), "-D", str(folder), "-p", str(port)]
         with open_lock(self._alive_lock) as alive:
-            if not _comes_true(lambda: try_to_hold_alone(alive), LEFTOVER_SECONDS):
+            if not _poll_until(lambda: try_lock_exclusive(alive), ORPHAN_TIMEOUT):
                 raise SetupError(
                     f"Other Postgres processes are still using {folder}. End them and try again."
                 )
-            # Postgres would take a reused pid for a live server.
+            # Postgres refuses to start if another process now has the pid in this file.
             self._pid_file.unlink(missing_ok=True)
-            if self._log.exists() and self._log.stat().st_size > LARGEST_OLD_LOG:
+            if self._log.exists() and self._log.stat().st_size > ROTATE_LOG_BYTES:
                 self._log.replace(self._log.with_suffix(".log.old"))
             with open(self._log, "ab", opener=open_private) as log:
                 log_start = log.tell()
@@ -116,22 +116,22 @@ class Server:
                     stdout=log,
                     stderr=log,
                     pass_fds=[alive.fileno()],
-                    start_new_session=True,  # Out of reach of Ctrl-C, while the service drains.
+                    start_new_session=True,  # Ctrl-C must not stop it before the service stops.
                     **self._cluster.account.process_options(),
                 )
         reaper = threading.Thread(target=process.wait, name="postgres-reaper", daemon=True)
         reaper.start()
-        self._wait_for(lambda: not reaper.is_alive() or bool((up := self._find()) and up.ready))
+        self._wait_or_fail(lambda: not reaper.is_alive() or bool((up := self._find()) and up.ready))
         if not reaper.is_alive():
             output = self._log.read_bytes()[log_start:].decode(errors="replace")
-            raise SetupError(f"Postgres did not start: {main_complaint(output)} (see {self._log}).")
+            raise SetupError(f"Postgres did not start: {error_summary(output)} (see {self._log}).")
 
-    def _wait_for(self, condition: Callable[[], bool]) -> None:
-        if not _comes_true(condition, START_SECONDS):
-            raise SetupError(f"Postgres is not ready after {START_SECONDS} s (see {self._log}).")
+    def _wait_or_fail(self, condition: Callable[[], bool]) -> None:
+        if not _poll_until(condition, START_TIMEOUT):
+            raise SetupError(f"Postgres is not ready after {START_TIMEOUT} s (see {self._log}).")
 
 
-def _comes_true(condition: Callable[[], bool], seconds: float) -> bool:
+def _poll_until(condition: Callable[[], bool], seconds: float) -> bool:
     deadline = time.monotonic() + seconds
     while not condition():
         if time.monotonic() > deadline:

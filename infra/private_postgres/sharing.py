@@ -1,7 +1,7 @@
 """One server for any number of bobing commands: the first starts it and the last stops it.
 
-Each command holds a shared lock, its lease, while it uses the server. Arriving and leaving
-happen one at a time, behind a second lock, the gate.
+Each command holds a shared file lock, its lease, while it uses the server. A command that can
+make that lock exclusive is therefore the last user.
 """
 
 import subprocess
@@ -27,8 +27,8 @@ def private_postgres(data_dir: Path | None = None) -> Iterator[str]:
     data_dir = data_dir or default_data_dir()
     with ExitStack() as stack:
         try:
-            url = _arrive(data_dir.expanduser().resolve(), stack)
-        except (OSError, RuntimeError) as error:  # pathlib: a loop of links, an unknown ~user
+            url = _acquire_lease(data_dir.expanduser().resolve(), stack)
+        except (OSError, RuntimeError) as error:  # The latter: a symlink loop or unknown ~user.
             raise SetupError(
                 f"The private Postgres can't use {data_dir}: {error}. "
                 "Put that right, or choose another BOBING_DATA_DIR."
@@ -37,24 +37,26 @@ def private_postgres(data_dir: Path | None = None) -> Iterator[str]:
 
 
 def gate(cluster: Cluster) -> AbstractContextManager[BinaryIO]:
+    """The mutex for starting or stopping the server, and for taking or releasing a lease."""
     return locks.exclusively(cluster.data_dir / "postgres-gate.lock")
 
 
-def leave(cluster: Cluster, lease: BinaryIO) -> None:
+def release_lease(cluster: Cluster, lease: BinaryIO) -> None:
+    """Stop the server too, if no other command holds a lease."""
     with gate(cluster):
-        if locks.try_to_hold_alone(lease):
+        if locks.try_lock_exclusive(lease):
             Server(cluster).stop()
         locks.release(lease)
 
 
-def _arrive(data_dir: Path, stack: ExitStack) -> str:
+def _acquire_lease(data_dir: Path, stack: ExitStack) -> str:
     make_folder(data_dir)
     cluster = Cluster(data_dir)
     lease = stack.enter_context(locks.open_lock(data_dir / "postgres-users.lock"))
-    # The keeper comes first, so that there is no moment at which a kill would strand the server.
+    # Start the keeper before the server, or killing this process could leave the server running.
     stack.enter_context(_keeper(cluster, lease))
     with gate(cluster):
-        locks.hold_with_others(lease)
+        locks.lock_shared(lease)
         cluster.create_if_missing()
         return cluster.url(Server(cluster).ensure_running())
 
@@ -74,7 +76,7 @@ def _keeper(cluster: Cluster, lease: BinaryIO) -> Iterator[None]:
     try:
         yield
     finally:
-        # A word, since closing isn't enough while a forked child has the pipe too.
-        keeper.communicate(b"leave")
+        # Write to the pipe: closing it sends no EOF while a forked child also has it open.
+        keeper.communicate(b"exit")
         if keeper.returncode != 0 and cluster.data_dir.exists():
-            leave(cluster, lease)
+            release_lease(cluster, lease)

@@ -15,7 +15,7 @@ from tests.postgres import reachable_folder
 def machine(monkeypatch):
     with reachable_folder() as root:
         monkeypatch.setenv("PATH", str(root / "path"))
-        monkeypatch.setattr(programs, "USUAL_PLACES", [f"{root.relative_to('/')}/usual-*"])
+        monkeypatch.setattr(programs, "INSTALL_PATTERNS", [f"{root.relative_to('/')}/usual-*"])
         monkeypatch.setattr(download, "downloads_dir", lambda: root / "downloads")
         monkeypatch.setitem(sys.modules, "rattler", None)
         yield root
