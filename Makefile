@@ -1,6 +1,7 @@
 PYTHON ?= python3
 JOBS ?= 2
 OTHER_PYTHON ?= 3.13
+PLATFORMS := x86_64-apple-darwin aarch64-apple-darwin x86_64-unknown-linux-gnu aarch64-unknown-linux-gnu
 
 # Use the uv on PATH if it works (a version manager's shim may not), or else get our own.
 LOCAL_UV := .tools/bin/uv
@@ -14,7 +15,7 @@ unexport VIRTUAL_ENV
 SYNC := $(UV) sync --frozen --inexact --extra postgres
 
 .DEFAULT_GOAL := help
-.PHONY: help run test lint format openapi chaos fuzz fuzz-files bench test-frontend test-verdicts dev-tools
+.PHONY: help run test lint format openapi chaos fuzz fuzz-files bench test-frontend test-verdicts check-wheels dev-tools
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-14s %s\n", $$1, $$2 }' Makefile
@@ -32,12 +33,19 @@ test-verdicts: $(NEEDS_UV) ## Verify the released logs on another Python; name i
 	UV_PROJECT_ENVIRONMENT=.tools/other-python $(UV) run --frozen --python $(OTHER_PYTHON) \
 		pytest tests/released/test_recorded_logs.py
 
-lint: dev-tools ## Check style, types, the direction of imports and the lock file
+lint: dev-tools check-wheels ## Check style, types, the direction of imports and the lock file
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(UV) lock --check
+
+# A dependency without a wheel would make `make run` or `make test` need a compiler.
+check-wheels: $(NEEDS_UV)
+	@for platform in $(PLATFORMS); do \
+		$(SYNC) --quiet --dry-run --no-build --no-install-project --python-platform $$platform \
+			|| { echo "uv.lock lacks a wheel for $$platform." >&2; exit 1; }; \
+	done
 
 format: dev-tools ## Format the code and fix what ruff can
 	$(BIN)/ruff check --fix-only
