@@ -6,7 +6,7 @@ import secrets
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from urllib.parse import urlsplit
@@ -19,17 +19,12 @@ from infra.private_postgres import private_postgres
 @contextmanager
 def postgres_for_tests():
     """Yield the URL of a role that may create databases."""
-    if url := os.environ.get("BOBING_TEST_DATABASE_URL"):
-        yield url
-    elif _docker_answers():
-        from testcontainers.community.postgres import PostgresContainer
-
-        container = PostgresContainer("postgres:17", driver=None)
-        with container.with_command("postgres -c max_connections=200"):
-            yield container.get_connection_url()
-    else:
-        with reachable_folder() as folder, private_postgres(folder) as url:
-            yield url
+    with ExitStack() as stack:
+        yield (
+            os.environ.get("BOBING_TEST_DATABASE_URL")
+            or _start_container(stack)
+            or stack.enter_context(private_postgres(stack.enter_context(reachable_folder())))
+        )
 
 
 @contextmanager
@@ -64,6 +59,21 @@ def query(url, statement):
 
     with ThreadPoolExecutor(1) as thread:
         return thread.submit(asyncio.run, ask()).result()
+
+
+def _start_container(stack):
+    """Return the URL of a Postgres in Docker, or None if Docker can't provide one."""
+    if not _docker_answers():
+        return None
+    from testcontainers.community.postgres import PostgresContainer
+
+    try:
+        container = PostgresContainer("postgres:17", driver=None)
+        stack.enter_context(container.with_command("postgres -c max_connections=200"))
+        return container.get_connection_url()
+    except Exception as error:  # Docker, requests and testcontainers each have their own errors.
+        print(f"Using a private Postgres, as Docker can't run one: {error}", file=sys.stderr)
+        return None
 
 
 def _docker_answers():
