@@ -24,8 +24,9 @@ ENV PATH=/opt/bobing/bin:$PATH \
 # By number, so that Kubernetes can tell that it isn't root.
 USER 10001
 EXPOSE 8000
+# The probe reads PORT as `bobing serve` does, so change the port with that and not with --port.
 # http.client, since urllib would send the probe to any HTTP_PROXY.
 HEALTHCHECK --interval=10s --timeout=5s --start-period=30s \
-    CMD ["python", "-c", "import http.client as h; c = h.HTTPConnection('127.0.0.1', 8000, timeout=4); c.request('GET', '/healthz'); raise SystemExit(c.getresponse().status != 200)"]
+    CMD ["python", "-c", "import http.client as h, os; port = os.getenv('PORT', '').strip(' \\'\"') or 8000; c = h.HTTPConnection('127.0.0.1', int(port), timeout=4); c.request('GET', '/healthz'); raise SystemExit(c.getresponse().status != 200)"]
 ENTRYPOINT ["bobing"]
 CMD ["serve", "--host", "0.0.0.0"]

@@ -1,5 +1,7 @@
 """The commands that run the service and look after its database."""
 
+import os
+import re
 import socket
 from contextlib import suppress
 
@@ -8,15 +10,16 @@ import rich_click as click
 from api.cli.terminal import counted, show_json
 from infra.config import Config
 from infra.database_url import describe
+from infra.errors import SetupError
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Report as JSON.")
 
 
 @click.command()
 @click.option("--host", default="127.0.0.1", show_default=True, help="0.0.0.0 lets phones in.")
-@click.option("--port", default=8000, type=click.IntRange(0, 65535), show_default=True)
+@click.option("--port", type=click.IntRange(0, 65535), help="By default $PORT, else 8000.")
 @click.option("--workers", default=1, type=click.IntRange(1, 256), show_default=True)
-def serve(host: str, port: int, workers: int) -> None:
+def serve(host: str, port: int | None, workers: int) -> None:
     """Migrate the database, then serve the API and the reference page."""
     from api.server import addresses
     from api.server.workers import run
@@ -24,6 +27,7 @@ def serve(host: str, port: int, workers: int) -> None:
     from infra.logs import configure_logs
 
     given = Config.from_environment()
+    port = _default_port() if port is None else port
     configure_logs(given.log_level)
     # Bind the port first, as that is the likeliest step to fail and the quickest.
     with addresses.listen(host, port) as listener, ready_to_serve(given) as config:
@@ -61,6 +65,15 @@ def expire(as_json: bool) -> None:
         show_json({"expired": count})
     else:
         click.echo(f"Deleted {counted(count, 'expired room')}.")
+
+
+def _default_port() -> int:
+    """Heroku, Cloud Run and similar hosts set PORT."""
+    # Some env-file readers leave the quotes on.
+    text = os.environ.get("PORT", "").strip().strip("'\"") or "8000"
+    if not re.fullmatch(r"[0-9]{1,5}", text) or int(text) > 65535:
+        raise SetupError(f"PORT must be a number from 0 to 65535, not {text!r}.")
+    return int(text)
 
 
 def _print_banner(listener: socket.socket, config: Config) -> None:

@@ -2,9 +2,13 @@
 
 import hashlib
 import json
+import re
 import signal
 import socket
+import subprocess
+import sys
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
@@ -75,6 +79,41 @@ def test_a_port_in_use_gets_one_clear_line(database):
         result = run_bobing("serve", "--port", port, database_url=database)
 
     assert f"Port {port} is already in use" in one_clear_line(result)
+
+
+@pytest.mark.parametrize("written", ["{}", '"{}"'])
+def test_the_default_port_comes_from_the_environment(monkeypatch, tmp_path, written):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = taken.getsockname()[1]
+        monkeypatch.setenv("PORT", written.format(port))
+        result = run_bobing("serve", data_dir=tmp_path)
+
+    assert f"Port {port} is already in use" in one_clear_line(result)
+
+
+@pytest.mark.parametrize("bad", ["http", "65536", "-1"])
+def test_a_bad_port_in_the_environment_gets_one_clear_line(monkeypatch, tmp_path, bad):
+    monkeypatch.setenv("PORT", bad)
+
+    result = run_bobing("serve", data_dir=tmp_path)
+
+    assert one_clear_line(result) == f"bobing: PORT must be a number from 0 to 65535, not '{bad}'."
+
+
+def test_the_port_option_overrides_the_environment(monkeypatch, start_server):
+    monkeypatch.setenv("PORT", "http")
+
+    assert start_server().http.get("/healthz").is_success
+
+
+@pytest.mark.parametrize("written", ["{}", '"{}"'])
+def test_the_images_health_check_follows_the_port(server, written):
+    dockerfile = (Path(__file__).parents[2] / "Dockerfile").read_text()
+    _, *arguments = json.loads(re.search(r"HEALTHCHECK .*\n +CMD (.*)", dockerfile)[1])
+
+    probe = subprocess.run([sys.executable, *arguments], env={"PORT": written.format(server.port)})
+
+    assert probe.returncode == 0
 
 
 def test_an_unreachable_database_gets_one_clear_line_without_its_password():
