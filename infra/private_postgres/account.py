@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from infra.errors import SetupError
+from infra.private_postgres.environment import environment_without_pg_variables
 
 if sys.platform != "win32":
     import pwd
@@ -55,10 +56,9 @@ class Account:
 
     def process_options(self) -> dict[str, Any]:
         """Arguments for `subprocess` that start a program as this user."""
-        # PGPORT, PGOPTIONS and the like are meant for some other server, and the locale may
-        # not be installed.
-        inherited = {name: value for name, value in os.environ.items() if name[:2] != "PG"}
-        options: dict[str, Any] = {"env": inherited | {"LC_ALL": "C"}, "cwd": "/"}
+        # The user's locale may not be installed.
+        environment = environment_without_pg_variables() | {"LC_ALL": "C"}
+        options: dict[str, Any] = {"env": environment, "cwd": "/"}
         if is_root():
             options |= {"user": self.uid, "group": self.gid, "extra_groups": []}
         return options

@@ -4,6 +4,7 @@ import re
 import signal
 import socket
 import subprocess
+import sys
 import threading
 import time
 from collections.abc import Callable
@@ -99,6 +100,10 @@ class Server:
     def _start(self, port: int) -> None:
         folder = self._cluster.folder
         command = [str(self._cluster.programs() / "postgres"), "-D", str(folder), "-p", str(port)]
+        if sys.platform == "darwin":
+            # The default method on macOS leaves commits in the drive's cache. This is an argument
+            # because the settings file is written only when a cluster is created.
+            command += ["-c", "wal_sync_method=fsync_writethrough"]
         with open_lock(self._alive_lock) as alive:
             if not _poll_until(lambda: try_lock_exclusive(alive), ORPHAN_TIMEOUT):
                 raise SetupError(

@@ -6,8 +6,9 @@ make that lock exclusive is therefore the last user.
 
 import subprocess
 import sys
+import threading
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
@@ -15,17 +16,23 @@ from infra.errors import SetupError
 from infra.private_postgres import locks
 from infra.private_postgres.child import start_module
 from infra.private_postgres.cluster import Cluster
+from infra.private_postgres.environment import pg_variables_unset
 from infra.private_postgres.folders import default_data_dir, make_folder
 from infra.private_postgres.server import Server
+
+KEEPER_POLL_INTERVAL = 0.5
 
 
 @contextmanager
 def private_postgres(data_dir: Path | None = None) -> Iterator[str]:
-    """Run the Postgres in `data_dir`, or share the one running there, and yield its URL."""
+    """Run the Postgres in `data_dir`, or share the one running there, and yield its URL.
+
+    The PG* environment variables are unset until the block ends.
+    """
     if sys.platform == "win32":
         raise SetupError("On Windows, set BOBING_DATABASE_URL to a Postgres, or use WSL.")
     data_dir = data_dir or default_data_dir()
-    with ExitStack() as stack:
+    with pg_variables_unset(), ExitStack() as stack:
         try:
             url = _acquire_lease(data_dir.expanduser().resolve(), stack)
         except (OSError, RuntimeError) as error:  # The latter: a symlink loop or unknown ~user.
@@ -63,7 +70,34 @@ def _acquire_lease(data_dir: Path, stack: ExitStack) -> str:
 
 @contextmanager
 def _keeper(cluster: Cluster, lease: BinaryIO) -> Iterator[None]:
-    keeper = start_module(
+    """Run a keeper process for the length of the block, and replace it whenever it dies."""
+    keeper = _start_keeper(cluster, lease)
+    stopping = threading.Event()
+
+    def supervise() -> None:
+        nonlocal keeper
+        while not stopping.wait(KEEPER_POLL_INTERVAL):
+            if keeper.poll() is not None:
+                # Starting a process can fail while memory is short. The next poll tries again.
+                with suppress(OSError):
+                    dead, keeper = keeper, _start_keeper(cluster, lease)
+                    dead.communicate()  # Closes its pipe.
+
+    supervisor = threading.Thread(target=supervise, name="keeper-supervisor", daemon=True)
+    supervisor.start()
+    try:
+        yield
+    finally:
+        stopping.set()
+        supervisor.join()
+        # Write to the pipe: closing it sends no EOF while a forked child also has it open.
+        keeper.communicate(b"exit")
+        if keeper.returncode != 0 and cluster.data_dir.exists():
+            release_lease(cluster, lease)
+
+
+def _start_keeper(cluster: Cluster, lease: BinaryIO) -> subprocess.Popen[bytes]:
+    return start_module(
         "keeper",
         cluster.data_dir,
         lease.fileno(),
@@ -73,10 +107,3 @@ def _keeper(cluster: Cluster, lease: BinaryIO) -> Iterator[None]:
         pass_fds=[lease.fileno()],
         start_new_session=True,
     )
-    try:
-        yield
-    finally:
-        # Write to the pipe: closing it sends no EOF while a forked child also has it open.
-        keeper.communicate(b"exit")
-        if keeper.returncode != 0 and cluster.data_dir.exists():
-            release_lease(cluster, lease)

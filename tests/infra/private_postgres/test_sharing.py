@@ -8,6 +8,7 @@ import sys
 import time
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from types import SimpleNamespace
 from urllib.parse import urlsplit
 
 import asyncpg
@@ -125,6 +126,33 @@ def test_the_server_is_durable_and_only_on_loopback(data_dir):
         assert {name: query(url, f"SHOW {name}") for name in expected} == expected
 
 
+def test_on_macos_an_existing_cluster_flushes_the_drives_cache(data_dir, monkeypatch):
+    if sys.platform == "darwin":
+        with private_postgres(data_dir) as url:
+            assert query(url, "SHOW wal_sync_method") == "fsync_writethrough"
+    else:
+        # Other systems lack the method, so Postgres's refusal shows that it was asked for.
+        monkeypatch.setattr("infra.private_postgres.server.sys", SimpleNamespace(platform="darwin"))
+        assert '"wal_sync_method": "fsync_writethrough"' in complaint_about(data_dir)
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        ("PGSSLMODE", "require"),
+        ("PGSSLNEGOTIATION", "direct"),
+        ("PGSSLCERT", "/no/such/file"),
+        ("PGTARGETSESSIONATTRS", "standby"),
+        ("PGPORT", "5432,5433"),
+    ],
+)
+def test_a_variable_meant_for_another_server_is_ignored(data_dir, monkeypatch, name, value):
+    monkeypatch.setenv(name, value)
+    with private_postgres(data_dir) as url:
+        assert query(url, "SELECT true")
+    assert os.environ[name] == value
+
+
 def test_the_password_is_required_and_kept_from_other_users(data_dir):
     with private_postgres(data_dir) as url, pytest.raises(asyncpg.InvalidPasswordError):
         query(url.replace(urlsplit(url).password, "guess"), "SELECT 1")
@@ -191,6 +219,7 @@ def test_a_stranded_server_is_adopted_and_then_stopped(data_dir):
     with command(data_dir) as process:
         next_line(process)
         stranded = postmaster(data_dir)
+        process.send_signal(signal.SIGSTOP)  # So that it can't replace its keeper.
         keeper_of(process).kill()
         process.kill()
     with private_postgres(data_dir):
@@ -207,11 +236,24 @@ def test_a_killed_server_comes_back_at_the_same_url(data_dir):
         assert remembers(url, "lantern")
 
 
+def test_a_server_killed_together_with_its_keeper_comes_back_each_time(data_dir):
+    with command(data_dir) as process:
+        url = next_line(process)
+        for _ in range(2):
+            killed = postmaster(data_dir)
+            keeper_of(process).kill()
+            killed.kill()
+            eventually(lambda killed=killed: has_ended(killed) and answers(url))
+        process.kill()
+    eventually(lambda: not answers(url))
+
+
 def test_a_power_cut_loses_nothing_even_if_the_old_pid_and_port_are_taken(data_dir):
     with command(data_dir) as process:
         url = next_line(process)
         remember(url, "pomelo")
         server = postmaster(data_dir)
+        process.send_signal(signal.SIGSTOP)  # So that it can't replace its keeper.
         for victim in (keeper_of(process), process, server):
             victim.kill()
     eventually(lambda: has_ended(server))
