@@ -7,6 +7,7 @@ from typing import NoReturn
 
 import rich_click as click
 
+from api.cli.backups import backup, restore
 from api.cli.demo import demo
 from api.cli.disputes import export, replay, verify
 from api.cli.rooms import rooms
@@ -28,7 +29,7 @@ def bobing() -> None:
 
 
 serve.epilog = bobing.epilog
-for command in (serve, migrate, expire, demo, export, replay, verify, rooms):
+for command in (serve, migrate, expire, backup, restore, demo, export, replay, verify, rooms):
     bobing.add_command(command)
 
 

@@ -10,6 +10,7 @@ from infra.private_postgres.folders import open_private
 from infra.private_postgres.programs import find_programs
 
 ROLE = DATABASE = "bobing"
+FOLDER = "postgres"
 PASSWORD_FILE = "bobing.password"
 SETTINGS = {
     "listen_addresses": "127.0.0.1",
@@ -25,7 +26,7 @@ SETTINGS = {
 class Cluster:
     def __init__(self, data_dir: Path) -> None:
         self.data_dir = data_dir
-        self.folder = data_dir / "postgres"
+        self.folder = data_dir / FOLDER
         self.account = Account.for_data_in(self.folder)
 
     def url(self, port: int) -> str:
@@ -101,7 +102,7 @@ class Cluster:
 
 def error_summary(output: str) -> str:
     """The line of a Postgres program's output that says why it failed."""
-    for severity in ("PANIC:", "FATAL:", "error:"):
+    for severity in ("PANIC:", "FATAL:", "ERROR:", "error:"):
         for line in output.splitlines():
             if severity in line and "the database system is" not in line:
                 return line.partition(severity)[2].strip()
