@@ -1,5 +1,6 @@
 # `docker compose up --build` serves http://127.0.0.1:8000, and keeps the games in a volume.
 # Settings come from the environment or from a .env file beside this one.
+# In .env, single-quote a value that has a $, or Compose cuts it: POSTGRES_PASSWORD='pa$word'
 name: bobing
 
 services:
