@@ -76,7 +76,7 @@ class Account:
     def can_enter(self, folder: Path) -> bool:
         return self.run("/bin/sh", "-c", 'cd "$0"', folder).returncode == 0
 
-    def receive(self, path: Path) -> None:
+    def chown(self, path: Path) -> None:
         """Make this user the owner of a file that root created."""
         if is_root():
             os.chown(path, self.uid, self.gid, follow_symlinks=False)

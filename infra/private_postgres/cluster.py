@@ -61,7 +61,7 @@ class Cluster:
         # A new name each time, as the initdb of a killed command may still be writing.
         draft = self.data_dir / f"postgres.unfinished-{secrets.token_hex(4)}"
         draft.mkdir(0o700)
-        self.account.receive(draft)
+        self.account.chown(draft)
         self._run(
             programs / "initdb",
             f"--pgdata={draft}",
@@ -89,7 +89,7 @@ class Cluster:
         path.unlink(missing_ok=True)
         with open(path, "x", opener=open_private) as file:
             file.write(text)
-        self.account.receive(path)
+        self.account.chown(path)
 
     def _run(self, *command: str | Path, stdin: str = "") -> None:
         result = self.account.run(*command, stdin=stdin)

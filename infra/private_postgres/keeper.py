@@ -14,7 +14,7 @@ from typing import BinaryIO
 from infra.errors import SetupError
 from infra.private_postgres.cluster import Cluster
 from infra.private_postgres.server import Server
-from infra.private_postgres.sharing import gate, release_lease
+from infra.private_postgres.sharing import lifecycle_lock, release_lease
 
 POLL_INTERVAL = 0.5
 
@@ -25,7 +25,7 @@ def watch(cluster: Cluster, lease: BinaryIO) -> None:
     restart_pending = False
     while not _command_has_ended():
         if restart_pending or server.has_crashed():
-            with suppress(SetupError, OSError), gate(cluster):
+            with suppress(SetupError, OSError), lifecycle_lock(cluster):
                 restart_pending = True
                 server.ensure_running(keep_port=True)
                 restart_pending = False

@@ -43,14 +43,14 @@ def private_postgres(data_dir: Path | None = None) -> Iterator[str]:
         yield url
 
 
-def gate(cluster: Cluster) -> AbstractContextManager[BinaryIO]:
+def lifecycle_lock(cluster: Cluster) -> AbstractContextManager[BinaryIO]:
     """The mutex for starting or stopping the server, and for taking or releasing a lease."""
     return locks.exclusively(cluster.data_dir / "postgres-gate.lock")
 
 
 def release_lease(cluster: Cluster, lease: BinaryIO) -> None:
     """Stop the server too, if no other command holds a lease."""
-    with gate(cluster):
+    with lifecycle_lock(cluster):
         if locks.try_lock_exclusive(lease):
             Server(cluster).stop()
         locks.release(lease)
@@ -62,7 +62,7 @@ def _acquire_lease(data_dir: Path, stack: ExitStack) -> str:
     lease = stack.enter_context(locks.open_lock(data_dir / "postgres-users.lock"))
     # Start the keeper before the server, or killing this process could leave the server running.
     stack.enter_context(_keeper(cluster, lease))
-    with gate(cluster):
+    with lifecycle_lock(cluster):
         locks.lock_shared(lease)
         cluster.create_if_missing()
         return cluster.url(Server(cluster).ensure_running())

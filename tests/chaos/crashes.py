@@ -6,7 +6,7 @@ import signal
 from infra.private_postgres import private_postgres
 from infra.private_postgres.cluster import Cluster
 from infra.private_postgres.server import Server as PostgresServer
-from infra.private_postgres.sharing import gate
+from infra.private_postgres.sharing import lifecycle_lock
 from tests.chaos.clients import Table, new_key
 from tests.chaos.crowd import crowd_at
 from tests.postgres import query, reachable_folder
@@ -55,7 +55,7 @@ def postgres_restarted_at_once(stage):
 
 def _restart_without_a_checkpoint(cluster):
     pid_file = cluster.folder / "postmaster.pid"
-    with gate(cluster):
+    with lifecycle_lock(cluster):
         os.kill(int(pid_file.read_text().split()[0]), signal.SIGQUIT)  # as `pg_ctl -m immediate`
         eventually(lambda: not pid_file.exists())
         PostgresServer(cluster).ensure_running(keep_port=True)

@@ -75,7 +75,7 @@ def _standby_of(primary, folder):
     account, programs, port = Account.for_new_data(), find_programs(), free_port()
     data = folder / "standby"
     data.mkdir(0o700)
-    account.receive(data)
+    account.chown(data)
     copied = account.run(programs / "pg_basebackup", "-d", primary, "-D", data, "-c", "fast")
     assert copied.returncode == 0, copied.stderr
     (data / "standby.signal").touch()
@@ -93,7 +93,7 @@ def _small_disk(folder):
     subprocess.run(["mount", "-t", "tmpfs", "-o", "size=8m", "tmpfs", folder], check=True)
     try:
         (folder / "tables").mkdir(0o700)
-        Account.for_new_data().receive(folder / "tables")
+        Account.for_new_data().chown(folder / "tables")
         yield folder
     finally:
         subprocess.run(["umount", "--lazy", folder], check=True)

@@ -124,9 +124,9 @@ def _running(port, settings, program, *arguments):
     """Run a program on a file of settings, and not as root, whom PgBouncer refuses."""
     account = Account.for_new_data()
     with reachable_folder() as folder, (folder / "output").open("w") as output:
-        account.receive(folder)
+        account.chown(folder)
         (folder / "settings").write_text(settings)
-        account.receive(folder / "settings")
+        account.chown(folder / "settings")
         process = subprocess.Popen(
             [find_program(program), *arguments, folder / "settings"],
             stdout=output,

@@ -322,7 +322,7 @@ def test_someone_elses_database_is_left_alone():
     with reachable_folder() as folder:
         theirs = Cluster(folder)
         theirs.folder.mkdir()
-        theirs.account.receive(theirs.folder)
+        theirs.account.chown(theirs.folder)
         assert "isn't a database that bobing can use" in complaint_about(folder)
         assert list(theirs.folder.iterdir()) == []
 
