@@ -1,18 +1,20 @@
 """Serves the reference page, its assets and the QR code of a room's link."""
 
 import hashlib
-import io
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
-import segno
-from litestar import Request, Response, Router, route
+from litestar import Response, Router, route
+from litestar.di import NamedDependency
 from litestar.exceptions import NotFoundException
 from litestar.params import FromPath, FromQuery, PathParameter
 
 from api.http.parameters import IfNoneMatch, IfNoneMatchHeader
+from api.http.request import ApiRequest
+from api.web import qr_codes
+from infra.application.queries import Queries
 
 STATIC = Path(__file__).parent / "static"
 
@@ -38,16 +40,22 @@ HEADERS = {
     "X-Content-Type-Options": "nosniff",
 }
 
+# The longest DNS name, with a port. Cutting there limits the time that a QR code takes to draw.
+_LONGEST_HOST = 260
+
 
 @dataclass(frozen=True)
 class Asset:
     body: bytes
     media_type: str
 
+    @cached_property
+    def etag(self) -> str:
+        return f'"{hashlib.sha256(self.body).hexdigest()[:32]}"'
+
     def answer(self, if_none_match: IfNoneMatch | None) -> Response[bytes]:
-        etag = f'"{hashlib.sha256(self.body).hexdigest()[:32]}"'
-        headers = HEADERS | {"ETag": etag}
-        if if_none_match and if_none_match.matches(etag):
+        headers = HEADERS | {"ETag": self.etag}
+        if if_none_match and if_none_match.matches(self.etag):
             return Response(b"", status_code=304, headers=headers)
         return Response(self.body, media_type=self.media_type, headers=headers)
 
@@ -76,21 +84,20 @@ async def asset(name: FromPath[str], if_none_match: IfNoneMatchHeader = None) ->
     return assets()[name].answer(if_none_match)
 
 
-@route("/r/{code:str}/qr.svg", http_method="GET", sync_to_thread=True)
-def share_code(
-    request: Request[Any, Any, Any],
+@route("/r/{code:str}/qr.svg", http_method="GET")
+async def share_code(
+    request: ApiRequest,
+    queries: NamedDependency[Queries],
     code: Annotated[str, PathParameter(pattern=r"^[0-9A-Z]{10}$")],
     secure: FromQuery[bool] = False,
     if_none_match: IfNoneMatchHeader = None,
 ) -> Response[bytes]:
     """The page says whether it is on https, since a proxy in front may hide that from us."""
     scheme = "https" if secure else "http"
-    host = request.headers.get("Host", "")[:260]
-    drawing = io.BytesIO()
-    segno.make_qr(f"{scheme}://{host}/r/{code}", error="m").save(
-        drawing, kind="svg", dark="#2b1512", light="#fff", omitsize=True
-    )
-    return Asset(drawing.getvalue(), MEDIA_TYPES[".svg"]).answer(if_none_match)
+    host = request.headers.get("Host", "")[:_LONGEST_HOST]
+    link = f"{scheme}://{host}/r/{code}"
+    queries.charge(request.address, entries=qr_codes.cost_in_entries(link))
+    return Asset(await qr_codes.draw(link), MEDIA_TYPES[".svg"]).answer(if_none_match)
 
 
 web_router = Router("/", route_handlers=[page, asset, share_code], include_in_schema=False)
