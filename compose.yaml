@@ -10,6 +10,7 @@ services:
       BOBING_DATABASE_URL: postgresql://bobing@postgres/bobing
       # Outside the URL, so that any character may be used.
       PGPASSWORD: &password ${POSTGRES_PASSWORD:-bobing}
+      BOBING_BASE_PATH:
       BOBING_CACHE_ENTRIES:
       BOBING_CLIENT_TIMEOUT:
       BOBING_CORS_ORIGINS:

@@ -8,6 +8,7 @@ from litestar.datastructures import State
 from litestar.types import ASGIApp
 
 from api import monitoring
+from api.http.base_path import BasePath
 from api.http.dependencies import dependencies
 from api.http.edge import Edge
 from api.http.parameters import TYPE_DECODERS
@@ -42,7 +43,8 @@ def create_app(config: Config) -> ASGIApp:
         openapi_config=None,  # api/openapi builds the document instead.
         logging_config=None,  # Litestar would log paths, which contain room codes.
     )
-    return Edge(app, config.cors_origins)
+    edge = Edge(app, config.cors_origins)
+    return BasePath(edge, config.base_path) if config.base_path else edge
 
 
 @asynccontextmanager

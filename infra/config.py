@@ -54,6 +54,23 @@ def _networks(text: str) -> tuple[str, ...]:
         raise ValueError(f"must be addresses or ranges such as 10.0.0.0/8, not {text!r}") from None
 
 
+def _base_path(text: str) -> str:
+    parts = [part for part in text.split("/") if part]
+    path = "".join(f"/{part}" for part in parts)
+    # These characters need no escaping in a URL, a header, HTML or JSON.
+    if not re.fullmatch(r"[A-Za-z0-9/._~-]{0,100}", path) or {".", ".."} & set(parts):
+        raise ValueError(
+            "must be a path such as /bobing, with no scheme or host, "
+            f"in at most 100 ASCII letters, digits and / . _ ~ -, not {text!r}"
+        )
+    # With one of these in it, there would be no telling where the base path ends in a link.
+    ours = {"assets", "docs", "healthz", "metrics", "openapi.json", "problems", "r", "readyz", "v1"}
+    for part in parts:
+        if part.lower() in ours:
+            raise ValueError(f"can't contain /{part}, which is one of Bobing's own paths")
+    return path
+
+
 def _private_key(text: str) -> bytes:
     if not re.fullmatch(r"[0-9a-fA-F]{64}", text):
         raise ValueError("must be 64 hex digits; make some with: openssl rand -hex 32")
@@ -93,6 +110,7 @@ class Config:
     trusted_proxies: tuple[str, ...] = _setting(
         (), _networks, "Addresses or ranges whose X-Forwarded-For is believed (none)."
     )
+    base_path: str = _setting("", _base_path, "The path to serve under, such as /bobing (none).")
     signing_key: bytes | None = _setting(
         None, _private_key, "Ed25519 key for seals, 64 hex digits. Else one is kept in Postgres."
     )

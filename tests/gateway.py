@@ -1,5 +1,6 @@
 """A reverse proxy on loopback, between a client and a server, that can be made to fail."""
 
+import re
 import select
 import socket
 import threading
@@ -7,10 +8,12 @@ from contextlib import contextmanager, suppress
 from socketserver import BaseRequestHandler, ThreadingTCPServer
 
 _BAD_GATEWAY = b"HTTP/1.1 502 Bad Gateway\r\nContent-Length: 0\r\nConnection: close\r\n\r\n"
+_NOT_FOUND = b"HTTP/1.1 404 Not Found\r\nContent-Length: 0\r\nConnection: close\r\n\r\n"
+_REQUEST_LINE = re.compile(rb"([A-Z]+) (/\S*)")
 
 
 class Gateway(ThreadingTCPServer):
-    def __init__(self, server):
+    def __init__(self, server, base_path, strip):
         super().__init__(("127.0.0.1", 0), _Connection)
         self.url = f"http://127.0.0.1:{self.server_address[1]}"
         self.upstream = ("127.0.0.1", server.port)
@@ -18,6 +21,22 @@ class Gateway(ThreadingTCPServer):
         self.streams_refused = 0
         self.stalls = 0
         self.cuts = 0
+        self.outside_base_path = []
+        self._base_path = base_path.encode()
+        self._strip = strip
+
+    def route(self, data):
+        """Return what to send to the server, or None for a request outside the base path."""
+        line = _REQUEST_LINE.match(data)
+        if not (line and self._base_path):
+            return data
+        method, target = line.groups()
+        if not (target + b"/").startswith(self._base_path + b"/"):
+            self.outside_base_path.append(target)
+            return None
+        if self._strip:
+            target = target.removeprefix(self._base_path) or b"/"
+        return method + b" " + target + data[line.end() :]
 
     def stall(self):
         """The streams that are open stay open, and never say anything again."""
@@ -28,8 +47,8 @@ class Gateway(ThreadingTCPServer):
 
 
 @contextmanager
-def gateway_to(server):
-    with Gateway(server) as gateway:
+def gateway_to(server, base_path="", *, strip=False):
+    with Gateway(server, base_path, strip) as gateway:
         threading.Thread(target=gateway.serve_forever, args=[0.02]).start()
         try:
             yield gateway
@@ -53,6 +72,9 @@ class _Connection(BaseRequestHandler):
                     elif gateway.failing:
                         gateway.streams_refused += b"/stream" in data
                         client.sendall(_BAD_GATEWAY)
+                        return
+                    elif (data := gateway.route(data)) is None:
+                        client.sendall(_NOT_FOUND)
                         return
                     else:
                         stalls_before_stream = gateway.stalls if b"/stream" in data else None

@@ -13,6 +13,7 @@ from api.cli.service import json_option
 from api.cli.terminal import counted, moment, paragraph, plain, show, show_json, table
 from infra import clock
 from infra.application.room_references import read_room
+from infra.config import Config
 from infra.errors import SetupError
 
 if TYPE_CHECKING:
@@ -97,7 +98,7 @@ def host_token(room: str, as_json: bool) -> None:
         return
     # Alone on standard output, for scripts.
     click.echo(token)
-    link = plain(f"/r/{found.code}#host={token}")
+    link = plain(f"{Config.from_environment().base_path}/r/{found.code}#host={token}")
     click.echo(f"The old token is revoked. To host from the page, open {link}", err=True)
 
 

@@ -80,7 +80,8 @@ def _print_banner(listener: socket.socket, config: Config) -> None:
     from api.server.addresses import local_url, network_urls
     from infra.private_postgres import default_data_dir
 
-    url = local_url(listener)
+    origin, base_path = local_url(listener), config.base_path
+    url = origin + base_path
     opening = """-d '{"players": ["Mei", "Ming"], "start": true}'"""
     if config.database_url:
         database = describe(config.database_url)
@@ -88,10 +89,10 @@ def _print_banner(listener: socket.socket, config: Config) -> None:
         database = f"a private Postgres in {config.data_dir or default_data_dir()}"
     rows = [
         ("Play", url),
-        *(("On phones", phone_url) for phone_url in network_urls(listener)),
+        *(("On phones", phone_url + base_path) for phone_url in network_urls(listener)),
         ("API docs", f"{url}/docs"),
         ("Try", f"curl {url}/v1/rooms {opening}"),
         ("Games are in", database),
     ]
     table = "\n".join(f"  {label:<13} {value}" for label, value in rows)
-    click.echo(f"Bobing is listening on {url}\n\n{table}\n\nPress Ctrl-C to stop.")
+    click.echo(f"Bobing is listening on {origin}\n\n{table}\n\nPress Ctrl-C to stop.")

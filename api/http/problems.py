@@ -83,23 +83,23 @@ class Problem(Struct, frozen=True):
     """With `name_taken`, the id of the player who has the name, so that you can offer the seat."""
 
 
-def describe(refusal: Refusal) -> Problem:
+def describe(refusal: Refusal, base_path: str = "") -> Problem:
     status, title = KINDS[refusal.code]
     detail, pointer = refusal.detail, refusal.pointer
     errors = None if pointer is None else [FieldError(pointer, detail)]
-    return Problem(
-        f"/problems/{refusal.code}", title, status, detail, refusal.code, errors, refusal.player
-    )
+    path = f"{base_path}/problems/{refusal.code}"
+    return Problem(path, title, status, detail, refusal.code, errors, refusal.player)
 
 
-def as_refusal(failure: Exception) -> Refusal:
+def as_refusal(failure: Exception, base_path: str = "") -> Refusal:
     match failure:
         case Refusal():
             return failure
         case Unavailable():
             return Refusal("unavailable", f"{failure} Please try again in a moment.")
         case HTTPException(status_code=404):
-            return Refusal("not_found", "There is nothing at this address. /docs lists the routes.")
+            hint = f"{base_path}/docs lists the routes."
+            return Refusal("not_found", f"There is nothing at this address. {hint}")
         case HTTPException(status_code=405):
             return Refusal("method_not_allowed", "Use a method that the Allow header lists.")
         case HTTPException() if failure.status_code < 500:
@@ -109,7 +109,8 @@ def as_refusal(failure: Exception) -> Refusal:
 
 
 def answer_with_problem(request: Request[Any, Any, Any], failure: Exception) -> Response[bytes]:
-    problem = describe(as_refusal(failure))
+    base_path = request.scope["root_path"]
+    problem = describe(as_refusal(failure, base_path), base_path)
     state = request.scope["state"]
     state["problem"] = problem.code
     headers = {"Cache-Control": "no-store"}

@@ -12,6 +12,7 @@ from litestar.exceptions import NotFoundException
 from litestar.params import FromPath
 from msgspec.structs import asdict
 
+from api.http.base_path import prefix_links
 from api.http.operation import Operation
 from api.http.parameters import IfNoneMatchHeader
 from api.http.request import ApiRequest
@@ -39,15 +40,18 @@ _DOCS_POLICY: Final = (
     "/openapi.json",
     operation=Operation("Service", "OpenAPI 3.1.", {"type": "object"}, headers=("ETag",)),
 )
-async def get_openapi(if_none_match: IfNoneMatchHeader = None) -> Response[bytes]:
+async def get_openapi(
+    request: ApiRequest, if_none_match: IfNoneMatchHeader = None
+) -> Response[bytes]:
     """Read this document. Client libraries and types can be generated from it."""
-    return _document().answer(if_none_match)
+    return _document(request.scope["root_path"]).answer(if_none_match)
 
 
 @get("/docs", include_in_schema=False)
-async def docs_page() -> Response[bytes]:
+async def docs_page(request: ApiRequest) -> Response[bytes]:
     headers = HEADERS | {"Content-Security-Policy": _DOCS_POLICY}
-    return Response(_page("docs.html").encode(), media_type="text/html", headers=headers)
+    page = _page("docs.html", request.scope["root_path"])
+    return Response(page.encode(), media_type="text/html", headers=headers)
 
 
 @get("/docs/{name:str}", include_in_schema=False)
@@ -77,21 +81,29 @@ async def explain_problem(request: ApiRequest, problem: FromPath[str]) -> Respon
     headers = HEADERS | {"Vary": "Accept"}
     with suppress(OverflowError):  # Litestar raises this for `q=inf`.
         if request.accept.best_match(["application/json", "text/html"]) == "text/html":
-            return Response(_as_page(explanation), media_type="text/html", headers=headers)
+            page = _as_page(explanation, request.scope["root_path"])
+            return Response(page, media_type="text/html", headers=headers)
     return Response(encode_json(explanation), media_type="application/json", headers=headers)
 
 
-def _as_page(explanation: Explanation) -> bytes:
+def _as_page(explanation: Explanation, base_path: str) -> bytes:
     marked_up = {
         field: re.sub(r"`(.+?)`", r"<code>\1</code>", html.escape(str(value)))
         for field, value in asdict(explanation).items()
     }
-    return _page("problem.html").format_map(marked_up).encode()
+    return _page("problem.html", base_path).format_map(marked_up).encode()
 
 
 @cache
-def _document() -> Asset:
-    return Asset((shipped("openapi") / "v1.json").read_bytes(), "application/json")
+def _document(base_path: str) -> Asset:
+    """The shipped document, with the base path in its server, its links and its examples."""
+    text = (shipped("openapi") / "v1.json").read_text("utf-8")
+    if base_path:
+        # No slash at the end, as clients append each path to this.
+        text = text.replace('"servers": [{"url": "/"', f'"servers": [{{"url": "{base_path}"')
+        for before_path in ("](", '"type": "', 'EventSource(\\"'):
+            text = text.replace(f"{before_path}/", f"{before_path}{base_path}/")
+    return Asset(text.encode(), "application/json")
 
 
 @cache
@@ -101,8 +113,8 @@ def _asset(name: str) -> Asset:
 
 
 @cache
-def _page(name: str) -> str:
-    return (_OURS / name).read_text("utf-8")
+def _page(name: str, base_path: str) -> str:
+    return prefix_links((_OURS / name).read_bytes(), base_path).decode()
 
 
 HANDLERS = [explain_problem, get_openapi, docs_page, docs_asset]

@@ -1,4 +1,4 @@
-"""Draws the QR code of a link. It is pure Python, and takes up to 25 ms."""
+"""Draws the QR code of a link. It is pure Python, and takes up to about 30 ms."""
 
 import asyncio
 import io

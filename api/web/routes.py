@@ -11,6 +11,7 @@ from litestar.di import NamedDependency
 from litestar.exceptions import NotFoundException
 from litestar.params import FromPath, FromQuery, PathParameter
 
+from api.http.base_path import prefix_links
 from api.http.parameters import IfNoneMatch, IfNoneMatchHeader
 from api.http.request import ApiRequest
 from api.web import qr_codes
@@ -61,27 +62,35 @@ class Asset:
 
 
 @cache
-def assets() -> dict[str, Asset]:
+def assets(base_path: str) -> dict[str, Asset]:
     """Every file of the page by its path, so that no request ever names a file on disk."""
     return {
-        f"/{file.relative_to(STATIC).as_posix()}": Asset(
-            file.read_bytes(), MEDIA_TYPES[file.suffix]
-        )
+        f"/{file.relative_to(STATIC).as_posix()}": _load(file, base_path)
         for file in STATIC.rglob("*")
         if file.suffix in MEDIA_TYPES
     }
 
 
+def _load(file: Path, base_path: str) -> Asset:
+    body = file.read_bytes()
+    if file.suffix == ".html":
+        body = prefix_links(body, base_path)
+    return Asset(body, MEDIA_TYPES[file.suffix])
+
+
 @route(["/", "/r/{code:str}"], http_method=["GET", "HEAD"])
-async def page(if_none_match: IfNoneMatchHeader = None) -> Response[bytes]:
-    return assets()["/index.html"].answer(if_none_match)
+async def page(request: ApiRequest, if_none_match: IfNoneMatchHeader = None) -> Response[bytes]:
+    return assets(request.scope["root_path"])["/index.html"].answer(if_none_match)
 
 
 @route("/assets/{name:path}", http_method=["GET", "HEAD"])
-async def asset(name: FromPath[str], if_none_match: IfNoneMatchHeader = None) -> Response[bytes]:
-    if name not in assets():
+async def asset(
+    request: ApiRequest, name: FromPath[str], if_none_match: IfNoneMatchHeader = None
+) -> Response[bytes]:
+    found = assets(request.scope["root_path"]).get(name)
+    if found is None:
         raise NotFoundException
-    return assets()[name].answer(if_none_match)
+    return found.answer(if_none_match)
 
 
 @route("/r/{code:str}/qr.svg", http_method="GET")
@@ -95,7 +104,7 @@ async def share_code(
     """The page says whether it is on https, since a proxy in front may hide that from us."""
     scheme = "https" if secure else "http"
     host = request.headers.get("Host", "")[:_LONGEST_HOST]
-    link = f"{scheme}://{host}/r/{code}"
+    link = f"{scheme}://{host}{request.scope['root_path']}/r/{code}"
     queries.charge(request.address, entries=qr_codes.cost_in_entries(link))
     return Asset(await qr_codes.draw(link), MEDIA_TYPES[".svg"]).answer(if_none_match)
 

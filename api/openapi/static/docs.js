@@ -8,7 +8,8 @@ const noTryingTheStream = () => ({
 });
 
 SwaggerUIBundle({
-  url: "/openapi.json",
+  // Relative to this script, since the service may be under a base path.
+  url: new URL("../openapi.json", document.currentScript.src).pathname,
   dom_id: "#docs",
   deepLinking: true,
   displayOperationId: true,

@@ -73,5 +73,5 @@ async def open_room(request: ApiRequest) -> ASGIApp:
             request.address,
         )
     request.log_room(outcome.snapshot.state.id)
-    location = f"/v1/rooms/{outcome.snapshot.code}".encode()
+    location = f"{request.scope['root_path']}/v1/rooms/{outcome.snapshot.code}".encode()
     return reply("open_room", outcome, 201, (b"location", location))

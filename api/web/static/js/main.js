@@ -1,4 +1,5 @@
 // Chooses the page from the address: "/", "/r/CODE", and that with "?view=screen" or "?view=rules".
+import { currentPath } from "./base-path.js";
 import { h, mount, redraw } from "./dom.js";
 import { Visit } from "./table/visit.js";
 import { absentPage, frame } from "./views/frame.js";
@@ -14,7 +15,7 @@ import { language, t } from "./words/language.js";
 let visit = null;
 
 function route() {
-  const code = location.pathname.match(/^\/r\/([^/]+)/)?.[1];
+  const code = currentPath().match(/^\/r\/([^/]+)/)?.[1];
   closeSheet();
   if (visit?.code !== code) {
     visit?.close();

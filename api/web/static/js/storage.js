@@ -1,4 +1,8 @@
 // localStorage, or this tab's memory in a browser that refuses it.
+import { BASE_PATH } from "./base-path.js";
+
+/** Services under different paths of one site share its storage, but not their rooms. */
+const NAMESPACE = `bobing${BASE_PATH}`;
 
 /** @type {Map<string, string>} */
 const unsaved = new Map();
@@ -6,7 +10,7 @@ const unsaved = new Map();
 /** @param {string} name @returns {any} null if nothing readable is kept under that name */
 export function recall(name) {
   try {
-    return JSON.parse(unsaved.get(name) ?? localStorage.getItem(`bobing.${name}`) ?? "null");
+    return JSON.parse(unsaved.get(name) ?? localStorage.getItem(`${NAMESPACE}.${name}`) ?? "null");
   } catch {
     return null;
   }
@@ -16,7 +20,7 @@ export function recall(name) {
 export function keep(name, value) {
   const text = JSON.stringify(value);
   try {
-    localStorage.setItem(`bobing.${name}`, text);
+    localStorage.setItem(`${NAMESPACE}.${name}`, text);
     unsaved.delete(name);
   } catch {
     unsaved.set(name, text);

@@ -1,4 +1,5 @@
 // Reads and commands. A command that gets no answer is sent again under the same key.
+import { BASE_PATH } from "../base-path.js";
 
 const TIMEOUT_MS = 10_000;
 const RETRY_PAUSES_MS = [400, 1200, 3000];
@@ -30,7 +31,7 @@ async function request(path, options) {
   const timer = setTimeout(() => patience.abort(), TIMEOUT_MS);
   let response, body;
   try {
-    response = await fetch(`/v1${path}`, { ...options, signal: patience.signal });
+    response = await fetch(`${BASE_PATH}/v1${path}`, { ...options, signal: patience.signal });
     body = response.status === 204 ? null : await response.json();
   } catch (cause) {
     throw new NoAnswer(path, { cause });

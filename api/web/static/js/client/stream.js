@@ -1,6 +1,7 @@
 // Follows a room. After any break it starts over from the room as it now is: that one path serves
 // a sleeping phone, a restart, a restored database and a proxy's error page, after which
 // EventSource would never reconnect by itself.
+import { BASE_PATH } from "../base-path.js";
 import { readRoom, refusedAs } from "./requests.js";
 
 /** Enough history to fill the list of recent throws. */
@@ -68,7 +69,8 @@ export function follow(code, follower) {
   /** @param {V1.Room} room */
   function listen(room) {
     const after = Math.max(0, room.version - RECENT_ENTRIES);
-    const stream = new EventSource(`/v1/rooms/${room.code}/stream?after=${after}&state=true`);
+    const url = `${BASE_PATH}/v1/rooms/${room.code}/stream?after=${after}&state=true`;
+    const stream = new EventSource(url);
     /** @type {V1.Entry[]} */
     const entries = [];
     let deliver = follower.caughtUp;

@@ -1,4 +1,5 @@
 // Buttons, links and form fields.
+import { BASE_PATH } from "../base-path.js";
 import { h } from "../dom.js";
 import { t } from "../words/language.js";
 
@@ -38,21 +39,27 @@ export function form(send, ...children) {
 /** @param {string} title @param {...View} children */
 export const card = (title, ...children) => h("section.card.stack", h("h2", title), children);
 
-/** Moves to another of the page's own addresses without loading it again. @param {string} address */
+/** @param {string} address */
+const withBasePath = (address) => (address.startsWith("/") ? BASE_PATH + address : address);
+
+/**
+ * Moves to another of the page's own addresses without loading it again.
+ * @param {string} address Without the base path, such as "/r/CODE" or "?view=rules".
+ */
 export function go(address) {
-  history.pushState(null, "", address);
+  history.pushState(null, "", withBasePath(address));
   dispatchEvent(new PopStateEvent("popstate"));
   scrollTo(0, 0);
 }
 
-/** @param {string} href @param {View} label @param {Props} [props] */
-export function link(href, label, props = { class: "button" }) {
+/** @param {string} address As for `go`. @param {View} label @param {Props} [props] */
+export function link(address, label, props = { class: "button" }) {
   const onclick = (/** @type {MouseEvent} */ event) => {
     if (event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();
-    go(href);
+    go(address);
   };
-  return h("a", { href, onclick, ...props }, label);
+  return h("a", { href: withBasePath(address), onclick, ...props }, label);
 }
 
 /**

@@ -1,4 +1,5 @@
 // What surrounds every page: the name, the language, the connection and the small print.
+import { BASE_PATH } from "../base-path.js";
 import { h } from "../dom.js";
 import { busy } from "../table/attempt.js";
 import { LANGUAGES, language, speak, t } from "../words/language.js";
@@ -19,12 +20,13 @@ function languagePicker() {
 /** @param {Visit | null} visit @param {View} page @param {string} [layout] */
 export function frame(visit, page, layout) {
   const room = visit?.table?.room;
+  const icon = h("img", { src: `${BASE_PATH}/assets/art/icon.svg`, alt: t.home });
   return h(
     "div.frame",
     { class: layout },
     h(
       "header.masthead",
-      link("/", h("img", { src: "/assets/art/icon.svg", alt: t.home }), { class: "brand" }),
+      link("/", icon, { class: "brand" }),
       h("p.room-title", room && (room.title ?? t.brand)),
       languagePicker(),
     ),

@@ -1,4 +1,5 @@
 // A finished game: how it ended, its downloads, and the slider that replays it.
+import { BASE_PATH } from "../base-path.js";
 import { h } from "../dom.js";
 import { t } from "../words/language.js";
 import { button, card } from "./controls.js";
@@ -17,7 +18,7 @@ export function winnerLine(table) {
 export function downloads({ code, game, earlier_games, status }) {
   /** @param {string} path @param {string} label */
   const file = (path, label) =>
-    h("a.button", { href: `/v1/rooms/${code}/${path}`, download: "" }, label);
+    h("a.button", { href: `${BASE_PATH}/v1/rooms/${code}/${path}`, download: "" }, label);
   return card(
     t.downloads,
     status !== "lobby" && [

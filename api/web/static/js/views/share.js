@@ -1,4 +1,5 @@
 // Ways into a room: its QR code, its code and its link.
+import { BASE_PATH } from "../base-path.js";
 import { h, redraw } from "../dom.js";
 import { t } from "../words/language.js";
 import { button, field } from "./controls.js";
@@ -12,7 +13,7 @@ let justCopied = "";
 export const spacedCode = (code) => `${code.slice(0, 5)}-${code.slice(5)}`;
 
 /** @param {string} code */
-export const roomLink = (code) => `${location.origin}/r/${code}`;
+export const roomLink = (code) => `${location.origin}${BASE_PATH}/r/${code}`;
 
 /** @param {HTMLInputElement} input */
 async function copy(input) {
@@ -46,15 +47,21 @@ export function copyableLink(label, url) {
   ];
 }
 
+/** Lets a long address wrap before a slash, instead of in mid-word. @param {string} text */
+const breakAtSlashes = (text) => text.split(/(?=\/)/).map((part) => [h("wbr"), part]);
+
 /** @param {V1.Room} room */
 export function invitation({ code }) {
-  const src = `/r/${code}/qr.svg?secure=${location.protocol === "https:"}`;
+  const src = `${BASE_PATH}/r/${code}/qr.svg?secure=${location.protocol === "https:"}`;
   return h(
     "div.invitation",
     !onlyThisComputer && h("img.qr", { src, alt: t.qrCode }),
     h(
       "div",
-      h("p.hint", onlyThisComputer ? t.roomCode : t.scanOrType(location.host)),
+      h(
+        "p.hint",
+        onlyThisComputer ? t.roomCode : breakAtSlashes(t.scanOrType(location.host + BASE_PATH)),
+      ),
       h("p.code", { translate: "no" }, spacedCode(code)),
     ),
     onlyThisComputer && h("p.callout", t.localOnly(h("code", "bobing serve --host 0.0.0.0"))),
