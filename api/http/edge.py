@@ -112,7 +112,7 @@ class Edge:
 
 
 def _problem(scope: HTTPScope, refusal: Refusal, *headers: Header) -> Content:
-    problem = problems.describe(refusal)
+    problem = problems.describe(refusal, scope["root_path"])
     scope["state"]["problem"] = problem.code
     media_type = problems.MEDIA_TYPE.encode()
     return Content(

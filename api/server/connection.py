@@ -21,9 +21,10 @@ class Connection(HttpToolsProtocol):
 
     flow: ReadAhead
 
-    def __init__(self, *, client_timeout: float, **uvicorn_options: Any) -> None:
+    def __init__(self, *, client_timeout: float, base_path: str, **uvicorn_options: Any) -> None:
         super().__init__(**uvicorn_options)
         self._client_timeout = client_timeout
+        self._base_path = base_path
         self._in_request = True
         self._header_bytes: int | None = 0  # None once the headers are complete
         self._request_deadline: asyncio.TimerHandle | None = None
@@ -139,7 +140,7 @@ class Connection(HttpToolsProtocol):
         else:
             next_in_line = not self.cycle or self.cycle.response_complete
         if self.scope is not None and next_in_line and not self.transport.is_closing():
-            body = encode_json(problems.describe(malformed(detail)))
+            body = encode_json(problems.describe(malformed(detail), self._base_path))
             self.transport.write(
                 b"HTTP/1.1 400 Bad Request\r\nconnection: close\r\ncontent-type: %b\r\n"
                 b"access-control-allow-origin: *\r\n"  # Safe: the body has nothing private.

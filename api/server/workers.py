@@ -25,7 +25,9 @@ from infra.metrics import SHARED_FOLDER_VARIABLE
 def run(config: Config, listener: socket.socket, workers: int) -> None:
     """Serve until SIGINT or SIGTERM."""
     _allow_many_sockets()
-    connection: Any = partial(Connection, client_timeout=config.client_timeout)
+    connection: Any = partial(
+        Connection, client_timeout=config.client_timeout, base_path=config.base_path
+    )
     server = uvicorn.Config(
         partial(_start_worker, config),
         factory=True,
