@@ -22,6 +22,7 @@ Code = Literal[
     "log_full",
     "nothing_to_undo",
     "nothing_to_resume",
+    "cannot_correct",
     "prize_not_held",
     "stock_conflict",
     "cursor_ahead",

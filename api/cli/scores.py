@@ -60,9 +60,11 @@ def result_of(room: Room) -> str:
         return f"{game} is not over. {name} holds the title so far, with {claim_name(leader)}."
     winners = [
         f"{room.player(award.player).name} with {claim_name(claims[award.player])}"
-        if claims[award.player].roll_seq == award.roll_seq
+        if award.player in claims and claims[award.player].roll_seq == award.roll_seq
+        else f"{room.player(award.player).name} as the host's choice"
+        if award.reason == "host"
         else f"{room.player(award.player).name} by the sweep at seq {award.roll_seq}"
-        for award in room.ending.awards
+        for award in room.ending_awards
         if award.prize == "top"
     ]
     if not winners:

@@ -42,6 +42,7 @@ KINDS: Final[dict[Code, Kind]] = {
     "log_full": Kind(409, "The room's log is full"),
     "nothing_to_undo": Kind(409, "Nothing to undo"),
     "nothing_to_resume": Kind(409, "Nothing to resume"),
+    "cannot_correct": Kind(409, "That throw can't be corrected"),
     "prize_not_held": Kind(409, "The player doesn't hold that prize"),
     "stock_conflict": Kind(409, "Those prize counts don't fit the game"),
     "cursor_ahead": Kind(409, "The log doesn't reach that far"),

@@ -28,6 +28,7 @@ from domain.room.evolve import replay
 from domain.room.state import Origin, Room
 from domain.room.step import step
 from domain.rules.hands import judge
+from domain.rules.prizes import LOWER_PRIZES
 from domain.rules.rulebook import rulebook
 from infra import clock, rate_limits
 from infra.application.submissions import Outcome, with_proof
@@ -138,6 +139,25 @@ class Examples:
         do("rematch")
         do("start")
         do("replace_host_token")
+        self._play_to_a_close()
+
+    def _play_to_a_close(self) -> None:
+        do = self._command
+        do("end")
+        do("rematch")
+        stock = {prize: {"count": int(prize == "one_red")} for prize in LOWER_PRIZES}
+        rules = {"closing": "one_more_each", "void_penalty": "next_turn_too"}
+        do("change_settings", dice_mode="real", prizes=stock, rules=rules)
+        do("start")
+        do("end", when="after_round")
+        do("resume")
+        do("void")
+        mistyped = len(self.log) + 1
+        do("roll", dice="411235")
+        do("roll", dice="112235")
+        do("hand_out", player="p1", prize="top", note="For keeping score")
+        do("correct", throw_seq=1, dice="444426")
+        do("correct", throw_seq=mistyped, dice="444426", note="Misread")
 
     def _command(self, name: str, actor: c.Actor = c.HOST, /, seat: str = "", **body: Any) -> None:
         route, room = self._handlers[name].opt, self.room

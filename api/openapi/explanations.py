@@ -110,15 +110,21 @@ _CAUSES_AND_REMEDIES: Final[dict[Code, tuple[str, str]]] = {
         "Offer undo only while the room has a `last_throw`.",
     ),
     "nothing_to_resume": (
-        "The table was cleared and there is a champion, so there is nothing left to play for.",
+        "The game was played to its end and has a champion, so there is nothing left to play for.",
         "Undo the last throw if it was a mistake, or open a rematch.",
     ),
+    "cannot_correct": (
+        "Only a roll of real dice that stands in the current game can be corrected, and not if the "
+        "table is swept before or after the change.",
+        "`detail` has the reason. Undo back to the throw, or record a gift.",
+    ),
     "prize_not_held": (
-        "A gift, undo or resume would take more of a prize from a player than they hold.",
+        "A gift, undo, resume or correction would take back more of a prize than a player holds.",
         "Look at the player's `holds`. If they gave the prize away, record it as given back first.",
     ),
     "stock_conflict": (
-        "A count is below what has been won, or the game would have no lower prize on the table.",
+        "A count is below what has been won or handed out, or the game would have nothing to play "
+        "for.",
         "Raise the count. To stop playing, end the game instead.",
     ),
     "cursor_ahead": (

@@ -13,7 +13,7 @@ from api.http.operation import ANY_REQUEST, ANY_ROOM_READ, Operation
 from api.http.parameters import IfNoneMatchHeader, Text, WholeNumber, malformed
 from api.http.request import ApiRequest
 from api.http.responses import Content, encode_json, json_content
-from api.v1.views import EntryPage, RoomView, RulesetList, RulesetView, view_room
+from api.v1.views import EntryPage, RoomView, RulesetList, RulesetView, view_room, view_rules
 from domain.rules import hands
 from domain.rules.dice import parse_dice
 from domain.rules.names import RULESET_NAMES
@@ -106,7 +106,7 @@ async def list_rulesets(request: ApiRequest, queries: NamedDependency[Queries]) 
     """List the rulesets. Each comes with its house rules and its rulebook."""
     queries.charge(request.address)
     views = [
-        RulesetView(ruleset, RULESET_NAMES[ruleset], rules, rulebook(ruleset, rules))
+        RulesetView(ruleset, RULESET_NAMES[ruleset], view_rules(rules), rulebook(ruleset, rules))
         for ruleset, rules in RULESETS.items()
     ]
     return json_content(RulesetList(views))

@@ -23,6 +23,7 @@ _SCORES: Final = (
 _THROWS: Final = (
     *("game", "seq", "at", "round", "player", "name", "actor", "kind", "undone"),
     *("dice", "source", "hand", "won", "missed", "note"),
+    "corrected_from",
 )
 
 # Where the comma is a decimal sign, a spreadsheet starts a new cell at each semicolon.
@@ -64,7 +65,13 @@ async def throws(room: Room, pages: AsyncIterable[list[Record]]) -> AsyncGenerat
                     names[event.player] = last_names.get(event.player, event.name)
                 case e.RollRecorded() | e.ThrowVoided() | e.TurnSkipped() if entry.seq > game_began:
                     undone = entry.seq not in standing
-                    rows.append((room.game, *_throw_row(entry, event, names[event.player], undone)))
+                    corrected = room.rescored.get(entry.seq)
+                    rows.append(
+                        (
+                            room.game,
+                            *_throw_row(entry, event, names[event.player], undone, corrected),
+                        )
+                    )
         yield heading + _encode(rows)
         heading = b""
 
@@ -84,18 +91,24 @@ def _score_rows(room: Room) -> Iterator[Row]:
 
 
 def _throw_row(
-    entry: Entry, throw: e.RollRecorded | e.ThrowVoided | e.TurnSkipped, name: str, undone: bool
+    entry: Entry,
+    throw: e.RollRecorded | e.ThrowVoided | e.TurnSkipped,
+    name: str,
+    undone: bool,
+    corrected: e.ScoredRoll | None,
 ) -> Row:
     who = (entry.seq, entry.at, throw.round, throw.player, _as_text(name), entry.actor)
     mark = "yes" if undone else "no"
     match throw:
         case e.RollRecorded():
-            hand = (_spaced(throw.dice), throw.source, throw.hand)
-            return (*who, "roll", mark, *hand, _spaced(throw.won), _spaced(throw.missed), None)
+            roll = corrected or throw
+            hand = (_spaced(roll.dice), throw.source, roll.hand)
+            typed = _spaced(throw.dice) if roll.dice != throw.dice else None
+            return (*who, "roll", mark, *hand, _spaced(roll.won), _spaced(roll.missed), None, typed)
         case e.ThrowVoided():
-            return (*who, "void", mark, *[None] * 5, _as_text(throw.note or ""))
+            return (*who, "void", mark, *[None] * 5, _as_text(throw.note or ""), None)
         case e.TurnSkipped():
-            return (*who, "skip", mark, *[None] * 6)
+            return (*who, "skip", mark, *[None] * 7)
 
 
 def _as_text(typed: str) -> str:

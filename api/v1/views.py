@@ -2,15 +2,18 @@
 
 from collections.abc import Mapping, Sequence
 from datetime import datetime
-from typing import Annotated
+from itertools import islice
+from typing import TYPE_CHECKING, Annotated
 
-from msgspec import Meta, Raw, Struct
+from msgspec import Meta, Raw, Struct, defstruct
+from msgspec.structs import astuple, fields
 
 from domain.log.chain import Instant
 from domain.room.claims import BehindOn, standings
-from domain.room.events import EndReason, PlayerId
+from domain.room.decide.turns import seats_from
+from domain.room.events import EndReason, PlayerId, ScoredRoll
 from domain.room.settings import DiceMode, WhoRolls
-from domain.room.state import EarlierGame, PlayerStatus, Room, Status, Turn
+from domain.room.state import EarlierGame, Place, PlayerStatus, Room, Status, Turn
 from domain.rules.dice import Dice
 from domain.rules.fair_dice import Hex32
 from domain.rules.names import Names
@@ -18,6 +21,16 @@ from domain.rules.prizes import PRIZES, Prize, Tally
 from domain.rules.rulebook import Rulebook
 from domain.rules.switches import Hand, Rules, Ruleset
 from infra import clock
+
+if TYPE_CHECKING:  # mypy can't use a class that is made at run time as a type.
+    FullRules = Rules
+else:
+    # Without defaults, so that replies have the switches that the log leaves out.
+    FullRules = defstruct(
+        "FullRules",
+        [(field.name, field.type) for field in fields(Rules)],
+        namespace={"__doc__": "Every house-rule switch.", "derived_from": Rules},
+    )
 
 
 class PrizeView(Struct):
@@ -60,6 +73,15 @@ class ContenderView(Struct):
     """Why this claim trails the one above. `null` for the champion."""
 
 
+class ClosingView(Struct):
+    """What is left to play before the game ends."""
+
+    last_round: int | None
+    """The game ends when this round is over: by its house rules, or as the host has called it."""
+    owed: Sequence[PlayerId] | None
+    """The players who are still owed a turn, the current one first. Nobody else gets the bowl."""
+
+
 class RoomView(Struct):
     """All that a frontend needs to draw the table."""
 
@@ -82,7 +104,7 @@ class RoomView(Struct):
     earlier_games: Sequence[EarlierGame]
     """The games before this one, oldest first."""
     ruleset: Ruleset
-    rules: Rules
+    rules: FullRules
     dice_mode: DiceMode
     who_rolls: WhoRolls
     locked: bool
@@ -97,6 +119,23 @@ class RoomView(Struct):
     contenders: Sequence[ContenderView]
     """The claims to the top prize, best first. The first is the champion."""
     commitment: Hex32
+    closing: ClosingView | None
+    """Set while the game is playing its last round, or turns that are owed."""
+    last_round_called: bool
+    """Whether the host has called the last round, and not taken that back by resuming."""
+    penalised: Sequence[PlayerId]
+    """The players who will forfeit their next turn, under `void_penalty: next_turn_too`."""
+    last_throw_counts_as: ScoredRoll | None
+    """What `last_throw` counts as, if a correction has made that differ from its entry."""
+
+
+class PrizeChange(Struct):
+    """Prizes that a player gains by a correction, or must hand back."""
+
+    player: PlayerId
+    prize: Prize
+    count: int
+    """How many. It is negative for prizes to hand back."""
 
 
 class Reply(Struct):
@@ -108,6 +147,8 @@ class Reply(Struct):
     """What the command appended: nothing, if it changed nothing."""
     token: str | None
     """The host or seat token that the command issued. No read shows it again."""
+    changes: Sequence[PrizeChange] | None
+    """For a correction, what must change hands. `null` for any other command."""
 
 
 class EntryPage(Struct):
@@ -133,7 +174,7 @@ class RulesetView(Struct):
     id: Ruleset
     """Send this as `ruleset`."""
     names: Names
-    rules: Rules
+    rules: FullRules
     rulebook: Rulebook
     """The hands and prizes under its rules."""
 
@@ -154,7 +195,8 @@ class KeyList(Struct):
 
 def view_room(room: Room, code: str, expires_at: datetime) -> RoomView:
     settings, left = room.settings, room.left
-    stock = settings.prizes
+    stock, last_throw = settings.prizes, room.last_throw
+    counts_as = room.scored(last_throw) if last_throw else None
     return RoomView(
         id=room.id,
         code=code,
@@ -168,7 +210,7 @@ def view_room(room: Room, code: str, expires_at: datetime) -> RoomView:
         game=room.game,
         earlier_games=room.earlier_games,
         ruleset=settings.ruleset,
-        rules=settings.rules,
+        rules=view_rules(settings.rules),
         dice_mode=settings.dice_mode,
         who_rolls=settings.who_rolls,
         locked=settings.locked,
@@ -178,10 +220,30 @@ def view_room(room: Room, code: str, expires_at: datetime) -> RoomView:
             for p in room.players
         ],
         turn=room.turn,
-        last_throw=Raw(room.last_throw.line) if room.last_throw else None,
+        last_throw=Raw(last_throw.line) if last_throw else None,
         contenders=[
             ContenderView(claim.player, claim.roll_seq, claim.dice, claim.hand, behind_on)
             for claim, behind_on in standings(room.claims)
         ],
         commitment=room.commitment,
+        closing=_view_closing(room),
+        last_round_called=room.call is not None,
+        penalised=room.penalised,
+        last_throw_counts_as=counts_as if last_throw and counts_as != last_throw.roll else None,
     )
+
+
+def view_rules(rules: Rules) -> FullRules:
+    return FullRules(*astuple(rules))
+
+
+def _view_closing(room: Room) -> ClosingView | None:
+    """The house rules' closing and the host's call, as one."""
+    if room.status != "playing" or not (room.closing or room.call):
+        return None
+    last_rounds = [x.last_round for x in (room.closing, room.call) if x and x.last_round]
+    owed = None
+    if room.closing and room.closing.owed and room.turn:
+        seats = seats_from(room.players, Place(room.turn.player, room.round))
+        owed = [p.id for p, _ in islice(seats, len(room.players)) if p.id in room.closing.owed]
+    return ClosingView(min(last_rounds, default=None), owed)

@@ -68,7 +68,7 @@ def _cost_of_the_game_alone(rooms: int) -> float:
     count, code, expires_at, started = rooms * 10, new_code(), clock.now(), time.process_time()
     for room, records in map(next, islice(cycle(games), count)):
         entries = [Raw(record.line) for record in records]
-        encode_json(Reply(view_room(room, code, expires_at), entries, None))
+        encode_json(Reply(view_room(room, code, expires_at), entries, None, None))
     return (time.process_time() - started) / count * 1e6
 
 

@@ -21,8 +21,9 @@ from domain.room.state import Room
 from domain.room.step import Step, repeat_step
 from domain.rules.fair_dice import Proof, commit_to
 
-# More entries than any command writes: a resume that takes back and awards 100 top prizes is 202.
-_LONGEST_COMMAND: Final = 250
+# More entries than any command writes. The longest takes back 200 hand-outs and 100 top prizes,
+# passes 100 players by, and awards the top prizes again.
+_LONGEST_COMMAND: Final = 600
 
 
 class Unsound(Exception):

@@ -5,7 +5,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from domain.room.events import PlayerId, RollRecorded
+from domain.room.events import ChampionChanged, Event, PlayerId, ScoredRoll
 from domain.rules.dice import Dice
 from domain.rules.switches import Hand, Rules
 
@@ -25,15 +25,39 @@ class Claim(Struct, frozen=True):
 Claims = tuple[Claim, ...]
 
 
-def claims_after(claims: Claims, roll: RollRecorded, roll_seq: int, rules: Rules) -> Claims:
-    if roll.rank is None:
+def claim_of(claims: Claims, player: PlayerId) -> Claim | None:
+    for claim in claims:
+        if claim.player == player:
+            return claim
+    return None
+
+
+def as_claim(player: PlayerId, roll: ScoredRoll | None) -> Claim | None:
+    if roll is None or roll.rank is None:
+        return None
+    return Claim(player, roll.roll_seq, roll.dice, roll.hand, roll.rank)
+
+
+def with_claim(claims: Claims, player: PlayerId, claim: Claim | None) -> Claims:
+    """Replace or remove a player's claim."""
+    updated = [other for other in claims if other.player != player] + ([claim] if claim else [])
+    return tuple(sorted(updated, key=lambda each: (-each.rank, each.roll_seq)))
+
+
+def claims_after(claims: Claims, player: PlayerId, roll: ScoredRoll, rules: Rules) -> Claims:
+    if (claim := as_claim(player, roll)) is None:
         return claims
-    own = next((claim for claim in claims if claim.player == roll.player), None)
-    if own and rules.repeat_top == "best" and own.rank >= roll.rank:
+    own = claim_of(claims, player)
+    if own and rules.repeat_top == "best" and own.rank >= claim.rank:
         return claims
-    standing = [claim for claim in claims if claim is not own]
-    standing.append(Claim(roll.player, roll_seq, roll.dice, roll.hand, roll.rank))
-    return tuple(sorted(standing, key=lambda claim: (-claim.rank, claim.roll_seq)))
+    return with_claim(claims, player, claim)
+
+
+def title_change(before: Claims, after: Claims) -> list[Event]:
+    """Return a ChampionChanged if another roll now leads."""
+    previous, previous_seq = (before[0].player, before[0].roll_seq) if before else (None, None)
+    player, roll_seq = (after[0].player, after[0].roll_seq) if after else (None, None)
+    return [] if roll_seq == previous_seq else [ChampionChanged(player, roll_seq, previous)]
 
 
 def behind_on(claim: Claim, above: Claim) -> BehindOn:

@@ -95,6 +95,20 @@ class Undo(Command, frozen=True):
     note: str | None = None
 
 
+class Correct(Command, frozen=True):
+    throw_seq: int
+    dice: Dice
+    note: str | None = None
+    dry_run: bool = False  # It is decided as usual, but its events are not appended.
+
+
+class HandOut(Command, frozen=True):
+    player: PlayerId
+    prize: Prize
+    count: int = 1
+    note: str | None = None
+
+
 class Give(Command, frozen=True):
     giver: PlayerId
     receiver: PlayerId
@@ -104,6 +118,10 @@ class Give(Command, frozen=True):
 
 
 class End(Command, frozen=True):
+    pass
+
+
+class CallLastRound(Command, frozen=True):
     pass
 
 

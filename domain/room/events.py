@@ -17,10 +17,41 @@ from domain.rules.switches import Hand
 PlayerId = str
 SeatStatus = Literal["active", "away"]
 """The turn passes over a player who is `away`."""
-AwardReason = Literal["roll", "ranking", "sweep"]
-"""Won at once by a `roll`, by the contenders' `ranking` at the end, or in a `sweep`."""
-EndReason = Literal["cleared", "sweep", "host"]
-"""The lower prizes were `cleared`, a hand made a `sweep`, or the `host` ended the game."""
+AwardReason = Literal["roll", "ranking", "sweep", "host", "correction"]
+"""Won at once by a `roll`, by the contenders' `ranking` at the end, or in a `sweep`; handed out by
+the `host` after the game; or the net result of a `correction`.
+"""
+EndReason = Literal["cleared", "sweep", "host", "rounds"]
+"""The lower prizes were `cleared`, a hand made a `sweep`, the `host` ended the game, or it reached
+its limit of `rounds`.
+"""
+
+
+class ScoredRoll(Struct, frozen=True, gc=False):
+    """What a roll counts as."""
+
+    roll_seq: int
+    """The `seq` of the roll's entry."""
+    dice: Dice
+    hand: Hand
+    rank: int | None
+    won: tuple[Prize, ...]
+    """The lower prizes that it takes."""
+    missed: tuple[Prize, ...]
+    """The lower prizes that it would take, had they not run out."""
+
+
+class ClosingTerms(Struct, frozen=True):
+    """What is still to be played: either a last round, or turns that are owed."""
+
+    last_round: int | None
+    """The game ends when this round is over."""
+    eligible: tuple[PlayerId, ...] | None
+    """Who may throw in the last round, once each: those who had joined when it was fixed."""
+    owed: tuple[PlayerId, ...] | None
+    """The players who are still owed a turn."""
+    champion: PlayerId | None
+    """Under `until_unbeaten`, the player whom those turns are to beat."""
 
 
 # A field at its default isn't written, so adding one leaves old entries' bytes as they were.
@@ -29,6 +60,12 @@ class BaseEvent(Struct, frozen=True, tag=True, omit_defaults=True):
     def revision(self) -> int:
         """The first revision of the log format that can hold this event."""
         return 1
+
+
+class Revision2Event(BaseEvent, frozen=True):
+    @property
+    def revision(self) -> int:
+        return 2
 
 
 class RoomOpened(BaseEvent, frozen=True):
@@ -40,11 +77,19 @@ class RoomOpened(BaseEvent, frozen=True):
     commitment: Hex32
     """The SHA-256 of the seed for the room's first online roll."""
 
+    @property
+    def revision(self) -> int:
+        return self.settings.revision
+
 
 class SettingsChanged(BaseEvent, frozen=True):
     """The host changed the settings. They are given in full."""
 
     settings: Settings
+
+    @property
+    def revision(self) -> int:
+        return self.settings.revision
 
 
 class PlayerJoined(BaseEvent, frozen=True):
@@ -129,7 +174,7 @@ class RollRecorded(BaseEvent, frozen=True):
 
 
 class ThrowVoided(BaseEvent, frozen=True):
-    """A die left the bowl, or landed tilted or stacked, and the turn was lost."""
+    """A die left the bowl, or landed tilted or stacked, at the cost that `void_penalty` sets."""
 
     player: PlayerId
     round: int
@@ -144,19 +189,28 @@ class TurnSkipped(BaseEvent, frozen=True):
 
 
 class PrizeAwarded(BaseEvent, frozen=True):
-    """A player took prizes from the table, earned by the roll at `roll_seq`."""
+    """A player took prizes from the table.
+
+    `roll_seq` is the roll that earned them, the roll that was corrected, or 0 for a hand-out.
+    """
 
     player: PlayerId
     prize: Prize
     count: int
-    """How many: more than 1 only in a sweep."""
+    """How many."""
     roll_seq: int
     reason: AwardReason
     """How it was won."""
+    note: str | None = None
+    """The host's remark on a prize that they handed out. Absent if there is none."""
+
+    @property
+    def revision(self) -> int:
+        return 2 if self.reason == "host" else 1
 
 
 class PrizeRevoked(BaseEvent, frozen=True):
-    """An undo or a resume put an award back on the table. The fields repeat the award's."""
+    """Prizes went back on the table, by an undo, a resume or a correction."""
 
     player: PlayerId
     prize: Prize
@@ -203,6 +257,8 @@ class GameEnded(BaseEvent, frozen=True):
     game: int
     reason: EndReason
     """Why."""
+    after_round: int | None = None
+    """The last round, if the game ended because it was over. Otherwise absent."""
 
 
 class GameResumed(BaseEvent, frozen=True):
@@ -211,10 +267,62 @@ class GameResumed(BaseEvent, frozen=True):
     game: int
     until_champion: bool
     """True if play now goes on until a top hand. False switches nothing off."""
+    lifts_round_limit: bool = False
+    """True if `max_rounds` no longer holds and the first top hand decides. Otherwise absent."""
 
 
 class HostTokenReplaced(BaseEvent, frozen=True):
     """A new host token was issued, which revokes the old one."""
+
+
+class ClosingChanged(Revision2Event, frozen=True):
+    """The game's closing began, moved on, or was taken back."""
+
+    closing: ClosingTerms | None
+    """What is left to play. `null` if the table is no longer done."""
+
+
+class LastRoundCalled(Revision2Event, frozen=True):
+    """The host made this round the last."""
+
+    round: int
+
+
+class LastRoundCancelled(Revision2Event, frozen=True):
+    """The host took back their call of the last round, before it had ended the game."""
+
+
+class TurnForfeited(Revision2Event, frozen=True):
+    """The bowl passed a player by, for a void throw under `next_turn_too`. This is not a throw."""
+
+    player: PlayerId
+    round: int
+
+
+class ThrowCorrected(Revision2Event, frozen=True):
+    """The real dice of the roll at `throw_seq` were mistyped. The net change in prizes follows."""
+
+    throw_seq: int
+    """The `seq` of the roll, whose own entry stays as it was."""
+    player: PlayerId
+    dice: Dice
+    note: str | None
+    rescored: tuple[ScoredRoll, ...]
+    """What that roll now counts as, and then each later roll that now wins something else."""
+
+
+class ClaimChanged(Revision2Event, frozen=True):
+    """Because of a correction, a player's claim to the top prize is another roll, or none."""
+
+    player: PlayerId
+    roll: ScoredRoll | None
+    """The roll that is now their claim."""
+
+
+class GameReopened(Revision2Event, frozen=True):
+    """A correction showed that the game wasn't over, so play goes on."""
+
+    game: int
 
 
 Event = (
@@ -240,5 +348,12 @@ Event = (
     | GameEnded
     | GameResumed
     | HostTokenReplaced
+    | ClosingChanged
+    | LastRoundCalled
+    | LastRoundCancelled
+    | TurnForfeited
+    | ThrowCorrected
+    | ClaimChanged
+    | GameReopened
 )
 """What happened. Switch on `type`, and pass over any that you don't know."""

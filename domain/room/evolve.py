@@ -5,16 +5,22 @@ rescore an old game. Applying an event takes the same time however long the log 
 """
 
 from collections.abc import Iterable
-from typing import Any, assert_never
+from typing import Any, Final, assert_never
 
-from msgspec.structs import replace
+from msgspec.structs import fields, replace
 
 from domain.room import events as e
-from domain.room.claims import claims_after
+from domain.room.claims import as_claim, claim_of, claims_after, with_claim
 from domain.room.entries import Entry, Record
 from domain.room.state import EarlierGame, Ending, Origin, Place, Player, Room, Turn
-from domain.room.throw_stack import Throw, pop, push
-from domain.rules.prizes import NO_PRIZES, Prize, add
+from domain.room.throw_stack import BeforeThrow, Throw, ThrowKind, pop, push
+from domain.rules.prizes import Prize, add
+
+# Room's fields from `status` on describe one game, and a rematch resets them to their defaults.
+_NEW_GAME: Final = {
+    field.name: field.default_factory() if callable(field.default_factory) else field.default
+    for field in fields(Room)[Room.__struct_fields__.index("status") :]
+}
 
 
 def replay(records: Iterable[Record], room: Room | None = None) -> Room:
@@ -23,6 +29,15 @@ def replay(records: Iterable[Record], room: Room | None = None) -> Room:
         room = evolve(room, record)
     if room is None:
         raise ValueError("An empty log has no room.")
+    return room
+
+
+def foresee(room: Room, events: Iterable[e.Event]) -> Room:
+    """Apply events that aren't entries yet, to see what they lead to. Nothing is hashed."""
+    for event in events:
+        seq = room.version + 1
+        entry = Entry(seq, seq, room.changed_at, "", room.revision, event, room.hash)
+        room = evolve(room, Record(entry, b""))
     return room
 
 
@@ -66,17 +81,31 @@ def _apply(room: Room, record: Record) -> Room:
             return _roll(room, record, event)
         case e.PrizeAwarded():
             room = _take_from_table(room, event.player, event.prize, event.count)
-            if ending := room.ending:
+            if (ending := room.ending) and event.reason in ("sweep", "host"):
                 return replace(room, ending=replace(ending, awards=(*ending.awards, event)))
             return room
         case e.PrizeRevoked():
-            return _take_from_table(room, event.player, event.prize, -event.count)
-        case e.ThrowVoided() | e.TurnSkipped():
-            return _push_throw(room, record, event, won=())
+            room = _take_from_table(room, event.player, event.prize, -event.count)
+            return _forget_hand_out(room, event) if event.reason == "host" else room
+        case e.ThrowVoided():
+            room = _push_throw(room, record, event, "void")
+            if room.settings.rules.void_penalty == "next_turn_too":
+                return replace(room, penalties={**room.penalties, event.player: None})
+            return room
+        case e.TurnSkipped():
+            return _push_throw(room, record, event, "skip")
+        case e.TurnForfeited():
+            return replace(room, penalties={**room.penalties, event.player: event.round})
+        case e.ThrowCorrected():
+            rescored = {**room.rescored, **{roll.roll_seq: roll for roll in event.rescored}}
+            return replace(room, rescored=rescored, corrections=room.corrections + 1)
+        case e.ClaimChanged():
+            claim = as_claim(event.player, event.roll)
+            return replace(room, claims=with_claim(room.claims, event.player, claim))
         case e.ThrowUndone():
             return _pop_throw(room)
         case e.ChampionChanged():
-            return room  # Only informs subscribers. The roll or undo already updated the claims.
+            return room  # Only informs subscribers. An earlier event has updated the claims.
         case e.PrizeGiven():
             room = _apply_gift(room, event.giver, event.prize, -event.count)
             return _apply_gift(room, event.receiver, event.prize, event.count)
@@ -102,10 +131,18 @@ def _apply(room: Room, record: Record) -> Room:
         case e.GameStarted():
             return replace(room, status="playing")
         case e.GameEnded():
-            return _end(room, event.reason)
+            return _end(room, event)
         case e.GameResumed():
-            for_champion = room.resumed_for_champion or event.until_champion
-            return replace(room, status="playing", ending=None, resumed_for_champion=for_champion)
+            return _resume(room, event)
+        case e.GameReopened():
+            return replace(room, status="playing", ending=None)
+        case e.ClosingChanged():
+            return replace(room, closing=event.closing)
+        case e.LastRoundCalled():
+            eligible = tuple(player.id for player in room.seated)
+            return replace(room, call=e.ClosingTerms(event.round, eligible, None, None))
+        case e.LastRoundCancelled():
+            return replace(room, call=None)
         case e.RematchOpened():
             return _rematch(room, event.game)
         case e.RoomOpened():
@@ -119,30 +156,27 @@ def _change(room: Room, player_id: e.PlayerId, **changes: Any) -> Room:
     return replace(room, players=tuple(players))
 
 
-def _roll(room: Room, record: Record, roll: e.RollRecorded) -> Room:
-    room = _push_throw(room, record, roll, roll.won)
-    if roll.proof:
-        seed = Origin(record.entry.at, room.hash)
-        room = replace(room, seed=seed, commitment=roll.proof.next_commitment)
-    claims = claims_after(room.claims, roll, record.entry.seq, room.settings.rules)
-    return replace(room, claims=claims)
+def _roll(room: Room, record: Record, event: e.RollRecorded) -> Room:
+    entry = record.entry
+    roll = e.ScoredRoll(entry.seq, event.dice, event.hand, event.rank, event.won, event.missed)
+    room = _push_throw(room, record, event, event.source, roll)
+    if event.proof:
+        room = replace(
+            room, seed=Origin(entry.at, room.hash), commitment=event.proof.next_commitment
+        )
+    return replace(room, claims=claims_after(room.claims, event.player, roll, room.settings.rules))
 
 
 def _push_throw(
     room: Room,
     record: Record,
     event: e.RollRecorded | e.ThrowVoided | e.TurnSkipped,
-    won: tuple[Prize, ...],
+    kind: ThrowKind,
+    roll: e.ScoredRoll | None = None,
 ) -> Room:
-    throw = Throw(
-        seq=record.entry.seq,
-        line=record.line,
-        player=event.player,
-        round=event.round,
-        skipped=isinstance(event, e.TurnSkipped),
-        won=won,
-        claims_before=room.claims,
-    )
+    claim = claim_of(room.claims, event.player)
+    before = BeforeThrow(claim, room.closing, room.penalties, room.settings.prizes)
+    throw = Throw(record.entry.seq, record.line, event.player, event.round, kind, roll, before)
     return replace(_count_throw(room, throw, +1), throws=push(room.throws, throw))
 
 
@@ -154,7 +188,8 @@ def _pop_throw(room: Room) -> Room:
     return replace(
         _count_throw(room, throw, -1),
         throws=pop(room.throws),
-        claims=throw.claims_before,
+        claims=with_claim(room.claims, throw.player, throw.before.claim),
+        penalties=throw.before.penalties,
         status="playing",
         ending=None,
     )
@@ -162,7 +197,7 @@ def _pop_throw(room: Room) -> Room:
 
 def _count_throw(room: Room, throw: Throw, step: int) -> Room:
     player = room.player(throw.player)
-    if throw.skipped:
+    if throw.kind == "skip":
         return _change(room, player.id, skips=player.skips + step)
     return _change(room, player.id, throws=player.throws + step)
 
@@ -174,13 +209,24 @@ def _take_from_table(room: Room, player_id: e.PlayerId, prize: Prize, count: int
     return replace(room, taken=add(room.taken, prize, count))
 
 
+def _forget_hand_out(room: Room, revoked: e.PrizeRevoked) -> Room:
+    """A correction can take back part of a hand-out, and leave the game finished."""
+    if room.ending is None:
+        return room
+    awards = list(room.ending.awards)
+    keys = [(award.player, award.prize) for award in awards]
+    newest = len(keys) - 1 - keys[::-1].index((revoked.player, revoked.prize))
+    awards[newest] = replace(awards[newest], count=awards[newest].count - revoked.count)
+    return replace(room, ending=replace(room.ending, awards=tuple(x for x in awards if x.count)))
+
+
 def _apply_gift(room: Room, player_id: e.PlayerId, prize: Prize, count: int) -> Room:
     holds = add(room.player(player_id).holds, prize, count)
     return _change(room, player_id, holds=holds, in_a_gift=True)
 
 
 def _leave(room: Room, leaver: Player) -> Room:
-    if leaver.throws or leaver.skips or leaver.in_a_gift:
+    if leaver.throws or leaver.skips or leaver.in_a_gift or any(leaver.won.values()):
         return _change(room, leaver.id, status="left", token=None)
 
     ending = room.ending
@@ -192,13 +238,29 @@ def _leave(room: Room, leaver: Player) -> Room:
     return replace(room, players=tuple(p for p in room.players if p is not leaver), ending=ending)
 
 
-def _end(room: Room, reason: e.EndReason) -> Room:
-    if reason == "host":
+def _end(room: Room, event: e.GameEnded) -> Room:
+    if event.after_round:
+        place = Place(None, event.after_round + 1)
+    elif event.reason == "host":
         place = Place(room.turn.player if room.turn else None, room.round)
     else:
         assert room.last_throw
         place = Place(room.last_throw.player, room.last_throw.round, past=True)
-    return replace(room, status="finished", turn=None, ending=Ending(reason, place))
+    # Any other ending interrupts a closing, which a resume would continue.
+    closing = None if event.reason == "cleared" else room.closing
+    ending = Ending(event.reason, place, event.after_round)
+    return replace(room, status="finished", turn=None, closing=closing, ending=ending)
+
+
+def _resume(room: Room, event: e.GameResumed) -> Room:
+    return replace(
+        room,
+        status="playing",
+        ending=None,
+        call=None,
+        resumed_for_champion=room.resumed_for_champion or event.until_champion,
+        round_limit_lifted=room.round_limit_lifted or event.lifts_round_limit,
+    )
 
 
 def _rematch(room: Room, game: int) -> Room:
@@ -207,11 +269,5 @@ def _rematch(room: Room, game: int) -> Room:
         game=game,
         earlier_games=(*room.earlier_games, EarlierGame(room.game, room.version)),
         players=tuple(Player(p.id, p.name, p.status, p.token) for p in room.seated),
-        status="lobby",
-        round=1,
-        throws=None,
-        taken=NO_PRIZES,
-        claims=(),
-        ending=None,
-        resumed_for_champion=False,
+        **_NEW_GAME,
     )

@@ -7,8 +7,9 @@ and verifiers can read every room that uses nothing newer than they are.
 from collections.abc import Sequence
 
 from domain.room.decide.admission import HOST_LOG_LIMIT
-from domain.room.events import Event, GameEnded
+from domain.room.events import Event, GameEnded, GameStarted, RoomOpened
 from domain.room.state import Room
+from domain.rules.prizes import has_lower_prize
 
 
 def required_revision(room: Room | None, events: Sequence[Event]) -> int:
@@ -17,4 +18,15 @@ def required_revision(room: Room | None, events: Sequence[Event]) -> int:
     # In revision 1, a full log took nothing but the end of its game.
     if room and room.version >= HOST_LOG_LIMIT and events and not isinstance(events[0], GameEnded):
         revision = max(revision, 2)
+    if _starts_without_lower_prizes(room, events):
+        revision = max(revision, 2)
     return max([revision, *[event.revision for event in events]])
+
+
+def _starts_without_lower_prizes(room: Room | None, events: Sequence[Event]) -> bool:
+    match events:
+        case [RoomOpened(settings=settings), *_, GameStarted(), _]:
+            return not has_lower_prize(settings.counts)
+        case [GameStarted(), _] if room:
+            return not has_lower_prize(room.settings.counts)
+    return False

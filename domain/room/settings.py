@@ -24,7 +24,7 @@ class Stock(Struct, frozen=True):
     label: str | None
 
 
-class Settings(Struct, frozen=True):
+class Settings(Struct, frozen=True, omit_defaults=True):
     """A room's settings, in full."""
 
     title: str | None
@@ -39,6 +39,19 @@ class Settings(Struct, frozen=True):
     @property
     def counts(self) -> Tally:
         return {prize: stock.count for prize, stock in self.prizes.items()}
+
+    @property
+    def revision(self) -> int:
+        """The first revision of the log format that can hold these settings."""
+        return 2 if _sets_a_later_field(self) or _sets_a_later_field(self.rules) else 1
+
+
+def _sets_a_later_field(struct: Struct) -> bool:
+    """The fields of revision 1 have no defaults, and every later one has."""
+    later = zip(
+        reversed(struct.__struct_fields__), reversed(struct.__struct_defaults__), strict=False
+    )
+    return any(getattr(struct, name) != default for name, default in later)
 
 
 class SettingsPatch(Struct, frozen=True):

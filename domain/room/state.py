@@ -1,13 +1,14 @@
 """A room's state, as replayed from its log. Immutable, so any number of readers can share it."""
 
+from collections.abc import Mapping
 from typing import Literal
 
 from msgspec import Struct, field
 
 from domain.room.claims import Claims
-from domain.room.events import EndReason, PlayerId, PrizeAwarded
+from domain.room.events import ClosingTerms, EndReason, PlayerId, PrizeAwarded, ScoredRoll
 from domain.room.settings import Settings
-from domain.room.throw_stack import Throw, ThrowStack
+from domain.room.throw_stack import Penalties, Throw, ThrowStack
 from domain.rules.prizes import NO_PRIZES, PRIZES, Tally
 
 Status = Literal["lobby", "playing", "finished"]
@@ -54,11 +55,12 @@ class Place(Struct, frozen=True):
 
 
 class Ending(Struct, frozen=True):
-    """Why a game ended, where a resume would continue, and the awards that it would revoke."""
+    """Why a game ended, and where a resume would continue."""
 
     reason: EndReason
     resume_from: Place
-    awards: tuple[PrizeAwarded, ...] = ()
+    after_round: int | None = None  # as in GameEnded
+    awards: tuple[PrizeAwarded, ...] = ()  # a sweep's, and the host's hand-outs
 
 
 class EarlierGame(Struct, frozen=True):
@@ -93,6 +95,12 @@ class Room(Struct, frozen=True, kw_only=True):
     claims: Claims = ()
     ending: Ending | None = None
     resumed_for_champion: bool = False
+    round_limit_lifted: bool = False
+    closing: ClosingTerms | None = None  # the one that the house rules give
+    call: ClosingTerms | None = None  # the host's call of the last round
+    penalties: Penalties = {}
+    corrections: int = 0
+    rescored: Mapping[int, ScoredRoll] = {}  # by seq, the rolls that corrections have changed
 
     @property
     def last_throw(self) -> Throw | None:
@@ -108,6 +116,33 @@ class Room(Struct, frozen=True, kw_only=True):
     def seated(self) -> tuple[Player, ...]:
         """The players who haven't left."""
         return tuple(player for player in self.players if player.status != "left")
+
+    @property
+    def round_limit(self) -> int | None:
+        return None if self.round_limit_lifted else self.settings.rules.max_rounds
+
+    @property
+    def penalised(self) -> list[PlayerId]:
+        """The players who will forfeit their next turn."""
+        return [player for player, served_in in self.penalties.items() if served_in is None]
+
+    @property
+    def ranking_awards(self) -> list[PrizeAwarded]:
+        """The top prizes as they go, or went, to the contenders at the end of the game."""
+        winners = self.claims[: self.settings.prizes["top"].count]
+        return [PrizeAwarded(x.player, "top", 1, x.roll_seq, "ranking") for x in winners]
+
+    @property
+    def ending_awards(self) -> list[PrizeAwarded]:
+        """All that was awarded when the game ended or since, oldest first."""
+        if self.ending is None:
+            return []
+        ranking = [] if self.ending.reason == "sweep" else self.ranking_awards
+        return [*ranking, *self.ending.awards]
+
+    def scored(self, throw: Throw) -> ScoredRoll | None:
+        """Return what a throw counts as now, or None for a void or a skip."""
+        return self.rescored.get(throw.seq, throw.roll)
 
     def find(self, player_id: PlayerId) -> Player | None:
         for player in self.players:

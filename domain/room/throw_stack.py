@@ -1,27 +1,42 @@
 """A game's throws that haven't been undone, kept so that they can be undone one by one."""
 
-from collections.abc import Iterator
-from typing import Final
+from collections.abc import Iterator, Mapping
+from typing import Final, Literal
 
 from msgspec import Struct
 
-from domain.room.claims import Claims
-from domain.room.events import PlayerId
+from domain.room.claims import Claim
+from domain.room.events import ClosingTerms, PlayerId, ScoredRoll
+from domain.room.settings import Stock
 from domain.rules.prizes import Prize
 
 _BLOCK: Final = 32
 
+ThrowKind = Literal["online", "real", "void", "skip"]
+# For each player who has voided under `next_turn_too`: the round in which they forfeited a turn, or
+# None if they have yet to.
+Penalties = Mapping[PlayerId, int | None]
+
+
+class BeforeThrow(Struct, frozen=True, gc=False):
+    """The parts of the game that it takes to undo a throw, or to score it again."""
+
+    claim: Claim | None  # the thrower's own
+    closing: ClosingTerms | None
+    penalties: Penalties
+    stock: Mapping[Prize, Stock]
+
 
 class Throw(Struct, frozen=True, gc=False):
-    """A roll, void or skip, with the data needed to undo it."""
+    """A roll, void or skip."""
 
     seq: int
     line: bytes
     player: PlayerId
     round: int
-    skipped: bool
-    won: tuple[Prize, ...]
-    claims_before: Claims
+    kind: ThrowKind
+    roll: ScoredRoll | None  # as it was recorded. `Room.scored` also knows of corrections.
+    before: BeforeThrow
 
 
 class ThrowStack(Struct, frozen=True):

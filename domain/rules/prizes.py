@@ -21,4 +21,4 @@ def add(tally: Tally, prize: Prize, count: int) -> Tally:
 
 
 def has_lower_prize(tally: Tally) -> bool:
-    return any(tally[prize] for prize in LOWER_PRIZES)
+    return any(tally[prize] > 0 for prize in LOWER_PRIZES)

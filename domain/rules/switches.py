@@ -1,8 +1,8 @@
 """The house-rule switches, and the rulesets that preset them."""
 
-from typing import Final, Literal, get_args
+from typing import Annotated, Final, Literal, get_args
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from domain.refusals import invalid
 
@@ -46,8 +46,19 @@ RepeatTop = Literal["latest", "best"]
 """Which of a player's top hands counts: the `latest`, even if worse, or their `best`."""
 
 
-class Rules(Struct, frozen=True):
-    """Every house-rule switch."""
+ClosingRule = Literal["none", "finish_round", "one_more_round", "one_more_each", "until_unbeaten"]
+"""What is still played once the table is done: `none` of it, the rest of this round
+(`finish_round`) or of the next too (`one_more_round`), a turn for each active player
+(`one_more_each`), or one for each but the champion, afresh whenever the title passes
+(`until_unbeaten`).
+"""
+VoidPenalty = Literal["turn", "none", "next_turn_too"]
+"""A void throw costs that `turn`, `none` as the player throws again, or their `next_turn_too`."""
+
+
+# A switch that was added after revision 1 has a default, at which it is left out of the log.
+class Rules(Struct, frozen=True, omit_defaults=True):
+    """The house rules as a log has them. An optional switch is left out at its default."""
 
     combined_prizes: bool
     """Whether four or five alike also win for their reds."""
@@ -67,6 +78,18 @@ class Rules(Struct, frozen=True):
     """Whether three alike twice wins a `straight` prize."""
     until_champion: bool
     """Whether play goes on, with the lower prizes gone, until someone has a top hand."""
+    closing: ClosingRule = "none"
+    """What is played once no lower prize is left, and there is a champion if one is needed.
+    Default: `none`.
+    """
+    max_rounds: Annotated[int, Meta(ge=1, le=1000)] | None = None
+    """The game ends when this round is over, whatever is left. `null`, the default, is no limit."""
+    void_penalty: VoidPenalty = "turn"
+    """What a die out of the bowl costs. Default: `turn`."""
+
+    @property
+    def needs_champion(self) -> bool:
+        return self.until_champion or self.closing == "until_unbeaten"
 
 
 RULESETS: Final[dict[Ruleset, Rules]] = {

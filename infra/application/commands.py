@@ -92,22 +92,23 @@ class CommandService:
         """Decide on the cached state, with optimistic concurrency.
 
         An append succeeds only if that state was current and the key unused, so the usual command
-        costs one statement. A refusal or a no-op has no such check. It is returned only after the
-        state has been confirmed and the key looked up.
+        costs one statement. A refusal, no-op or dry run has no such check. It is returned only
+        after the state has been confirmed and the key looked up.
         """
         state, confirmed = live.state, False
         while time.monotonic() < deadline:
             try:
-                command, result = _decide(live.secret, state, submission)
+                with self._limits.metered(submission.address):
+                    command, result = _decide(live.secret, state, submission)
             except Refusal:
                 if confirmed:
                     raise
             else:
-                if result.records:
+                if result.records and not (isinstance(command, c.Correct) and command.dry_run):
                     if await self._append(live, state, result, submission.key):
                         return Outcome.of(live, result.room, result.records)
                 elif confirmed and await self._finish_without_entries(live, state, command):
-                    return Outcome.of(live, state, ())
+                    return Outcome.of(live, state, (), dry_run=result.records)
 
             await self._cache.confirm(live)
             if confirmed and live.state is state:

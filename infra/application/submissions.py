@@ -48,14 +48,28 @@ class Outcome(Struct, frozen=True):
     records: Sequence[Record]
     token: str | None
     replayed: bool
+    # The events that it appended or, for a dry run, would have.
+    events: Sequence[e.Event]
 
     @classmethod
     def of(
-        cls, live: LiveRoom, state: Room, records: Sequence[Record], *, replayed: bool = False
+        cls,
+        live: LiveRoom,
+        state: Room,
+        records: Sequence[Record],
+        *,
+        replayed: bool = False,
+        dry_run: Sequence[Record] = (),
     ) -> Self:
         holder = _token_holder(records)
         token = live.secret.token(state, holder) if holder else None
-        return cls(live.snapshot(state), records, token, replayed)
+        return cls(
+            live.snapshot(state),
+            records,
+            token,
+            replayed,
+            [record.entry.event for record in records or dry_run],
+        )
 
 
 def _token_holder(records: Sequence[Record]) -> c.Actor | None:

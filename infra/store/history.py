@@ -27,8 +27,7 @@ async def load(store: LogStore, room_id: str, version: int, on_page: OnPage = No
         room = replay(records, room)
         through = records[-1].entry.through
     if through > version:
-        rest = await store.read(room_id, after=version, through=through)
-        room = replay(read_records(rest), room)
+        room = replay(await _read(store, room_id, after=version, through=through), room)
     if room is None or room.version != through:
         raise Unavailable("The room's log went away while it was being read.")
     return room
@@ -40,5 +39,13 @@ async def commands_after(store: LogStore, room: Room) -> list[Record] | None:
     records = read_records(lines)
     if not records or records[0].entry.hash != room.hash:
         return None
-    last = records[-1].entry.seq
-    return [record for record in records[1:] if record.entry.through <= last]
+    last = records[-1].entry
+    return records[1:] + await _read(store, room.id, after=last.seq, through=last.through)
+
+
+async def _read(store: LogStore, room_id: str, *, after: int, through: int) -> list[Record]:
+    """Read the rest of a command that a page ended within."""
+    lines = await store.read(room_id, after=after, through=through) if through > after else []
+    if len(lines) < through - after:
+        raise Unavailable("The room's log went away while it was being read.")
+    return read_records(lines)

@@ -18,7 +18,7 @@ from infra.postgres.notifications import MAX_ROOMS, payload_for
 from infra.store import statements
 from infra.store.idempotency import IdempotencyKey, Receipt
 
-# Entries in one read: more than any command writes, and few enough to replay without a stall.
+# Entries in one read: few enough to replay without a stall.
 PAGE: Final = 500
 # A page of unusually large entries is cut short. A thousand usual ones fit.
 PAGE_BYTES: Final = 512 * 1024

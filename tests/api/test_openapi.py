@@ -23,6 +23,13 @@ OPERATIONS = {
     for path, methods in DOCUMENT["paths"].items()
     for method, operation in methods.items()
 }
+# What revision 2 added to the log, and so is absent from older entries and at its default.
+LATER_FIELDS = {
+    "Rules": ["closing", "max_rounds", "void_penalty"],
+    "GameEnded": ["after_round"],
+    "GameResumed": ["lifts_round_limit"],
+    "PrizeAwarded": ["note"],
+}
 
 
 def fits(value, schema):
@@ -80,7 +87,8 @@ def test_requests_are_closed_and_replies_are_whole_and_open():
             assert schema["additionalProperties"] is False, name
         elif "properties" in schema:
             assert "additionalProperties" not in schema, name
-            assert schema["required"] == list(schema["properties"]), name
+            required = [x for x in schema["properties"] if x not in LATER_FIELDS.get(name, ())]
+            assert schema["required"] == required, name
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,6 @@
 """Commands that play the game, and those with which the host puts it right."""
 
-from typing import Annotated, Final
+from typing import Annotated, Final, Literal
 
 from msgspec import Meta
 
@@ -52,8 +52,11 @@ def roll(body: RollBody) -> c.RollReal | DrawDice:
         raise invalid(
             "/entropy", "Send dice from a real bowl or entropy for online ones, not both."
         )
-    dice = read_field(parse_dice, body.dice, "/dice") if isinstance(body.dice, str) else body.dice
-    return c.RollReal(dice, player=body.player, turn=body.turn)
+    return c.RollReal(_read_dice(body.dice), player=body.player, turn=body.turn)
+
+
+def _read_dice(dice: Dice | str) -> Dice:
+    return read_field(parse_dice, dice, "/dice") if isinstance(dice, str) else dice
 
 
 class VoidBody(TurnBody, frozen=True):
@@ -64,9 +67,9 @@ class VoidBody(TurnBody, frozen=True):
 
 @route("POST", "/voids", *_ANY_TURN, "wrong_dice_mode")
 def void(body: VoidBody) -> c.Void:
-    """Void a throw. A die left the bowl, or landed tilted or stacked, and the turn is lost.
+    """Void a throw. A die left the bowl, or landed tilted or stacked.
 
-    Not for a room whose `dice_mode` is `online`.
+    `void_penalty` says what that costs. Not for a room whose `dice_mode` is `online`.
     """
     return c.Void(read_text(body.note, "/note"), player=body.player, turn=body.turn)
 
@@ -94,6 +97,29 @@ def undo(body: UndoBody) -> c.Undo:
     return c.Undo(body.throw_seq, read_text(body.note, "/note"))
 
 
+class CorrectionBody(Body, frozen=True):
+    """Which roll was mistyped, and the dice that were really in the bowl."""
+
+    throw_seq: int
+    """The `seq` of any roll of real dice that stands in this game."""
+    dice: Dice | str
+    """Six numbers, or text as typed."""
+    note: str | None = None
+    dry_run: bool | None = None
+    """Only report the `changes`, and write nothing."""
+
+
+@route("POST", "/corrections", "cannot_correct", "prize_not_held", "stock_conflict")
+def correct(body: CorrectionBody) -> c.Correct:
+    """Correct an old throw. Later throws stand, and the reply's `changes` says who hands over what.
+
+    A cleared game goes on if the table is no longer done. To be sure that a dry run's `changes`
+    still hold when you confirm, send its room's `hash` as `If-Match`.
+    """
+    note = read_text(body.note, "/note")
+    return c.Correct(body.throw_seq, _read_dice(body.dice), note, bool(body.dry_run))
+
+
 class GiftBody(Body, frozen=True):
     """Who gave what to whom. `count` defaults to 1."""
 
@@ -112,15 +138,47 @@ def give(body: GiftBody) -> c.Give:
     return c.Give(body.giver, body.receiver, body.prize, body.count or 1, note)
 
 
+class EndBody(Body, frozen=True):
+    """When the game is to end."""
+
+    when: Literal["now", "after_round"] | None = None
+    """`now`, the default, or `after_round`, so that everyone has had as many turns."""
+
+
 @route("POST", "/end")
-def end(body: Body) -> c.End:
-    """End the game early. The top prizes go to the contenders as usual."""
-    return c.End()
+def end(body: EndBody) -> c.End | c.CallLastRound:
+    """End the game early. The top prizes go to the contenders as usual.
+
+    `after_round` writes `LastRoundCalled`, and shows in the room's `closing` until the game ends.
+    """
+    return c.CallLastRound() if body.when == "after_round" else c.End()
+
+
+class AwardBody(Body, frozen=True):
+    """Who gets what. `count` defaults to 1."""
+
+    player: PlayerId
+    prize: Prize
+    count: Annotated[int, Meta(ge=1, le=MAX_STOCK)] | None = None
+    """How many. Default: 1."""
+    note: str | None = None
+
+
+@route("POST", "/awards", "stock_conflict")
+def hand_out(body: AwardBody) -> c.HandOut:
+    """Hand out what is left. Once the game is over, any prize still on the table can go to anyone.
+
+    It counts as won, and goes back on a resume, an undo, or a correction that needs it.
+    """
+    return c.HandOut(body.player, body.prize, body.count or 1, read_text(body.note, "/note"))
 
 
 @route("POST", "/resume", "nothing_to_resume", "prize_not_held")
 def resume(body: Body) -> c.Resume:
-    """Resume the game. This takes back an early end, a sweep, or an end with no champion."""
+    """Resume the game. This takes back an early end, a sweep, or an end with no champion.
+
+    During play, it takes back a call of the last round.
+    """
     return c.Resume()
 
 

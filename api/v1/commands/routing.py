@@ -18,10 +18,11 @@ from api.http.parameters import Text, malformed
 from api.http.problems import as_refusal
 from api.http.request import ApiRequest, IdempotencyKey, SecretIdempotencyKey
 from api.http.responses import Content, Header, encode_json
-from api.v1.views import Reply, view_room
+from api.v1.views import PrizeChange, Reply, view_room
 from domain.refusals import Code, Refusal
 from domain.room.commands import Command, DeleteRoom
 from domain.room.decide import HANDLERS
+from domain.room.decide.gifts import prize_changes
 from infra import metrics
 from infra.application.submissions import Outcome, Submission
 
@@ -87,12 +88,12 @@ class CommandRoutes:
 
 def _operation(translate: Translate, tag: Tag, problems: tuple[Code, ...]) -> Operation:
     hints = get_type_hints(translate)
-    command = (get_args(hints["return"]) or [hints["return"]])[0]
-    handler = HANDLERS[command]
+    commands = [x for x in get_args(hints["return"]) or [hints["return"]] if x in HANDLERS]
+    handler = HANDLERS[commands[0]]
     problems += (*ANY_COMMAND, "token_required", "forbidden", "precondition_failed")
     if handler.statuses or handler.status_check:
         problems += ("wrong_status",)
-    if handler.in_full_log is not True:
+    if any(HANDLERS[each].in_full_log is not True for each in commands):
         problems += ("log_full",)
     needs_no_token = handler.permission in ("who_rolls", "unless_locked")
     operation = Operation(
@@ -105,7 +106,7 @@ def _operation(translate: Translate, tag: Tag, problems: tuple[Code, ...]) -> Op
         permission=handler.permission,
         headers=("Idempotent-Replayed",),
     )
-    if command is DeleteRoom:
+    if DeleteRoom in commands:
         answer = "Deleted. Its streams end with `gone`, and every route now answers 404."
         return replace(
             operation, answer=answer, reply=None, status=204, parameters=(IfMatch,), headers=()
@@ -149,8 +150,14 @@ def reply(command: str, outcome: Outcome, status: int = 200, *headers: Header) -
         room=view_room(*outcome.snapshot),
         entries=[Raw(record.line) for record in outcome.records],
         token=outcome.token,
+        changes=_changes(outcome) if command == "correct" else None,
     )
     return Content(encode_json(body), status=status, headers=headers)
+
+
+def _changes(outcome: Outcome) -> list[PrizeChange]:
+    changes = prize_changes(outcome.events).items()
+    return [PrizeChange(player, prize, count) for (player, prize), count in changes if count]
 
 
 @contextmanager

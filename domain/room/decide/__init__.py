@@ -6,7 +6,7 @@ Each command has one handler, registered with `@handles` in the module for its p
 from collections.abc import Sequence
 
 from domain.room import commands as c
-from domain.room.decide import endings, gifts, seats, setup, throws  # noqa: F401 (they register)
+from domain.room.decide import corrections, endings, gifts, seats, setup, throws  # noqa: F401
 from domain.room.decide.admission import admit
 from domain.room.decide.handlers import HANDLERS, RECOVERIES
 from domain.room.decide.setup import open_room, recover_opening

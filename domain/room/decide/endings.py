@@ -1,36 +1,27 @@
-"""Ending a game, and taking an ending back."""
+"""Ending a game, handing out what is left, and taking an ending back."""
 
-from collections import Counter
 from collections.abc import Sequence
+from typing import Final
 
-from domain.refusals import Refusal
+from msgspec.structs import replace
+
+from domain.refusals import Refusal, invalid
 from domain.room import commands as c
 from domain.room import events as e
-from domain.room.claims import Claims
-from domain.room.decide.gifts import prize_name
+from domain.room.decide.gifts import prize_changes, prize_name, require_held, revoke
 from domain.room.decide.handlers import handles, recovers
-from domain.room.decide.turns import turn_from
+from domain.room.decide.progress import end_game, play_on, play_on_from_the_turn
+from domain.room.decide.turns import named_player
 from domain.room.state import Room
-from domain.rules.prizes import Prize, Tally, add, has_lower_prize
+from domain.text import recorded_text
 
-
-def is_cleared(room: Room, left: Tally, claims: Claims) -> bool:
-    needs_champion = room.settings.rules.until_champion or room.resumed_for_champion
-    return not has_lower_prize(left) and (bool(claims) or not needs_champion)
-
-
-def end_game(room: Room, reason: e.EndReason, claims: Claims) -> list[e.Event]:
-    """End the game with the top prizes going to the contenders, in rank order."""
-    winners = claims[: room.settings.prizes["top"].count]
-    return [
-        e.GameEnded(room.game, reason),
-        *(e.PrizeAwarded(claim.player, "top", 1, claim.roll_seq, "ranking") for claim in winners),
-    ]
+# A resume takes them all back in one command, whose length must be bounded.
+MAX_HAND_OUTS: Final = 200
 
 
 @handles(by="host", during=("playing",), in_full_log=True)
 def end_early(room: Room, command: c.End, actor: c.Actor) -> list[e.Event]:
-    return end_game(room, "host", room.claims)
+    return end_game(room, "host")
 
 
 @recovers
@@ -38,46 +29,75 @@ def _recover_end(first: e.GameEnded, events: Sequence[e.Event]) -> c.Command:
     return c.End()
 
 
-@handles(by="host", during=("finished",))
-def resume(room: Room, command: c.Resume, actor: c.Actor) -> list[e.Event]:
-    ending = room.ending
-    assert ending
-    if ending.reason == "cleared" and room.claims:
-        raise Refusal(
-            "nothing_to_resume",
-            "The table is cleared and there is a champion. Undo the last throw, or play a rematch.",
-        )
-    events = [
-        e.GameResumed(room.game, until_champion=ending.reason == "cleared"),
-        *revoke(room, ending.awards),
-    ]
-    left = room.left
-    for award in ending.awards:
-        left = add(left, award.prize, award.count)
-    if ending.reason == "sweep" and is_cleared(room, left, room.claims):
-        return [*events, *end_game(room, "cleared", room.claims)]
-    return [*events, turn_from(room.players, ending.resume_from)]
+@handles(by="host", during=("playing",))
+def call_last_round(room: Room, command: c.CallLastRound, actor: c.Actor) -> list[e.Event]:
+    return [] if room.call else play_on_from_the_turn(room, [e.LastRoundCalled(room.round)])
 
 
 @recovers
-def _recover_resume(first: e.GameResumed, events: Sequence[e.Event]) -> c.Command:
+def _recover_call(first: e.LastRoundCalled, events: Sequence[e.Event]) -> c.Command:
+    return c.CallLastRound()
+
+
+def _still_playing(room: Room, command: c.Resume) -> str | None:
+    if room.status == "playing" and not room.call:
+        return "That can't be done while the game is being played."
+    return None
+
+
+@handles(by="host", during=("playing", "finished"), unless=_still_playing)
+def resume(room: Room, command: c.Resume, actor: c.Actor) -> list[e.Event]:
+    ending = room.ending
+    if ending is None:
+        return [e.LastRoundCancelled()]
+    for_champion = ending.reason in ("cleared", "rounds")
+    if for_champion and room.claims:
+        why = "The table is cleared" if ending.reason == "cleared" else "The last round is over"
+        raise Refusal(
+            "nothing_to_resume",
+            f"{why} and there is a champion. Undo the last throw, or play a rematch.",
+        )
+    revocations = revoke(room.ending_awards)
+    require_held(room, prize_changes(revocations))
+    resumed = e.GameResumed(room.game, for_champion, lifts_round_limit=ending.reason == "rounds")
+    events = play_on(room, [resumed, *revocations], ending.resume_from, room.closing)
+    if for_champion and any(isinstance(event, e.GameEnded) for event in events):
+        # The table was cleared as the last round ended, and there is no playing on within the
+        # limit.
+        resumed = replace(resumed, lifts_round_limit=True)
+        return play_on(room, [resumed, *revocations], ending.resume_from, room.closing)
+    return events
+
+
+@recovers
+def _recover_resume(
+    first: e.GameResumed | e.LastRoundCancelled, events: Sequence[e.Event]
+) -> c.Command:
     return c.Resume()
 
 
-def revoke(room: Room, awards: Sequence[e.PrizeAwarded]) -> list[e.Event]:
-    """Revoke awards, newest first. Refuses if a winner has since given the prize away."""
-    owed: Counter[tuple[e.PlayerId, Prize]] = Counter()
-    for award in awards:
-        owed[award.player, award.prize] += award.count
-    for (player_id, prize), count in owed.items():
-        winner = room.player(player_id)
-        if winner.holds[prize] < count:
-            raise Refusal(
-                "prize_not_held",
-                f"That would take {prize_name(room, prize)} back from {winner.name}, "
-                "who has given it away. Record it as given back first.",
-            )
-    return [
-        e.PrizeRevoked(award.player, award.prize, award.count, award.roll_seq, award.reason)
-        for award in reversed(awards)
-    ]
+def _not_over(room: Room, command: c.HandOut) -> str | None:
+    return None if room.ending else "What is left can be handed out once the game is over."
+
+
+@handles(by="host", unless=_not_over)
+def hand_out(room: Room, command: c.HandOut, actor: c.Actor) -> list[e.Event]:
+    player = named_player(room, command.player, "/player")
+    if command.count < 1:
+        raise invalid("/count", "Hand out at least one prize.")
+    if room.ending and sum(x.reason == "host" for x in room.ending.awards) >= MAX_HAND_OUTS:
+        raise Refusal("log_full", f"A game can have {MAX_HAND_OUTS} hand-outs, of any count each.")
+    if (left := room.left[command.prize]) < command.count:
+        raise Refusal(
+            "stock_conflict",
+            f"The table has {left} of {prize_name(room, command.prize)} left, "
+            f"so {command.count} can't be handed out.",
+        )
+    return [e.PrizeAwarded(player.id, command.prize, command.count, 0, "host", command.note)]
+
+
+@recovers
+def _recover_hand_out(first: e.PrizeAwarded, events: Sequence[e.Event]) -> c.Command:
+    if first.reason != "host":
+        raise ValueError("No command to an open room begins with it.")
+    return c.HandOut(first.player, first.prize, first.count, recorded_text(first.note))

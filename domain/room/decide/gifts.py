@@ -1,5 +1,6 @@
-"""Prizes that change hands."""
+"""Prizes that change hands, or go back on the table."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 from domain.refusals import Refusal, invalid
@@ -11,6 +12,8 @@ from domain.room.state import Room
 from domain.rules.names import PRIZE_NAMES
 from domain.rules.prizes import Prize
 from domain.text import recorded_text
+
+PrizeCounts = Counter[tuple[e.PlayerId, Prize]]
 
 
 @handles(by="host", during=("playing", "finished"))
@@ -34,6 +37,34 @@ def give(room: Room, command: c.Give, actor: c.Actor) -> list[e.Event]:
 @recovers
 def _recover_gift(first: e.PrizeGiven, events: Sequence[e.Event]) -> c.Command:
     return c.Give(first.giver, first.receiver, first.prize, first.count, recorded_text(first.note))
+
+
+def revoke(awards: Sequence[e.PrizeAwarded]) -> list[e.Event]:
+    """Take awards back, newest first."""
+    return [
+        e.PrizeRevoked(x.player, x.prize, x.count, x.roll_seq, x.reason) for x in reversed(awards)
+    ]
+
+
+def prize_changes(events: Sequence[e.Event]) -> PrizeCounts:
+    """Return how many of each prize each player gains by these events, or loses."""
+    changes: PrizeCounts = Counter()
+    for event in events:
+        if isinstance(event, e.PrizeAwarded | e.PrizeRevoked):
+            sign = 1 if isinstance(event, e.PrizeAwarded) else -1
+            changes[event.player, event.prize] += sign * event.count
+    return changes
+
+
+def require_held(room: Room, changes: PrizeCounts) -> None:
+    """Refuse to take back a prize that its winner has since given away."""
+    for (player_id, prize), count in changes.items():
+        if (winner := room.player(player_id)).holds[prize] + count < 0:
+            raise Refusal(
+                "prize_not_held",
+                f"That would take {prize_name(room, prize)} back from {winner.name}, "
+                "who has given it away. Record it as given back first.",
+            )
 
 
 def prize_name(room: Room, prize: Prize) -> str:

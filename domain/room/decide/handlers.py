@@ -56,8 +56,7 @@ def handles(
     """
 
     def register(decider: D) -> D:
-        annotation = get_type_hints(decider)["command"]
-        for command in get_args(annotation) or [annotation]:
+        for command in _annotated_types(decider, "command"):
             HANDLERS[command] = Handler(decider, by, during, unless, in_full_log)
         return decider
 
@@ -69,5 +68,11 @@ def recovers(recovery: R) -> R:
 
     The auditor decides that command again, and compares the result with the log.
     """
-    RECOVERIES[get_type_hints(recovery)["first"]] = recovery
+    for event in _annotated_types(recovery, "first"):
+        RECOVERIES[event] = recovery
     return recovery
+
+
+def _annotated_types(function: Callable[..., object], parameter: str) -> Sequence[Any]:
+    annotation = get_type_hints(function)[parameter]
+    return get_args(annotation) or [annotation]

@@ -9,8 +9,8 @@ from domain.refusals import Refusal, invalid
 from domain.room import commands as c
 from domain.room import events as e
 from domain.room.decide.handlers import handles, recovers
-from domain.room.decide.turns import pass_turn
-from domain.room.state import Player, Room
+from domain.room.decide.progress import after_turn, play_on
+from domain.room.state import Place, Player, Room
 from domain.text import recorded_name, stable_name_key
 
 MAX_PLAYERS: Final = 100
@@ -30,7 +30,7 @@ def join(room: Room, command: c.Join, actor: c.Actor) -> list[e.Event]:
     joined = seat_newcomer(room.players, room.ever_joined + 1, command.name)
     claims = actor == c.GUEST if command.claim is None else command.claim
     claimed = [e.SeatClaimed(joined.player)] if claims else []
-    return [joined, *claimed, *_on_arrival(room, joined.player)]
+    return _with_arrival(room, [joined, *claimed], joined.player)
 
 
 @recovers
@@ -48,8 +48,10 @@ def change(room: Room, command: c.ChangePlayer, actor: c.Actor) -> list[e.Event]
     if (name, status) == (player.name, player.status):
         return []
     _require_free_name([other for other in room.players if other is not player], name)
-    turn = _on_arrival(room, player.id) if status == "active" else _on_departure(room, player)
-    return [e.PlayerChanged(player.id, name, status), *turn]
+    changed = e.PlayerChanged(player.id, name, status)
+    if status == "active":
+        return _with_arrival(room, [changed], player.id)
+    return [changed, *_on_departure(room, player)]
 
 
 @recovers
@@ -138,14 +140,15 @@ def _require_free_name(others: Sequence[Player], name: str, *, opening: bool = F
             raise name_taken(other, place_in_opening=len(others) if opening else None)
 
 
-def _on_arrival(room: Room, player_id: e.PlayerId) -> list[e.Event]:
+def _with_arrival(room: Room, events: list[e.Event], player_id: e.PlayerId) -> list[e.Event]:
+    """If the game was waiting for anyone to be active, it goes on from this player's seat."""
     if room.status == "playing" and room.turn is None:
-        return [e.TurnChanged(player_id, room.round)]
-    return []
+        return play_on(room, events, Place(player_id, room.round), room.closing)
+    return events
 
 
 def _on_departure(room: Room, leaver: Player) -> list[e.Event]:
     if room.turn is None or room.turn.player != leaver.id:
         return []
-    without_them = [replace(p, status="away") if p is leaver else p for p in room.players]
-    return [pass_turn(without_them, room.turn)]
+    players = tuple(replace(p, status="left") if p is leaver else p for p in room.players)
+    return after_turn(replace(room, players=players), room.turn, thrown=False)

@@ -10,9 +10,8 @@ from domain.room import events as e
 from domain.room.decide.gifts import prize_name
 from domain.room.decide.handlers import handles, recovers
 from domain.room.decide.seats import seat_newcomer
-from domain.room.decide.turns import turn_from
 from domain.room.settings import DEFAULT_SETTINGS, Settings, SettingsPatch, check_settings, merge
-from domain.room.state import Place, Player, Room
+from domain.room.state import Player, Room
 from domain.rules.prizes import PRIZES, Tally, has_lower_prize
 from domain.text import recorded_name, recorded_text
 
@@ -65,12 +64,17 @@ def _recover_start(first: e.GameStarted, events: Sequence[e.Event]) -> c.Command
 
 
 def _start_game(game: int, settings: Settings, players: Sequence[Player]) -> list[e.Event]:
-    turn = turn_from(players, Place(None, round=1))
-    if turn.player is None:
+    first = next((player for player in players if player.status == "active"), None)
+    if first is None:
         raise Refusal("no_players", "A game needs at least one player at the table to start.")
-    if not has_lower_prize(settings.counts):
-        raise Refusal("stock_conflict", "A game needs at least one prize besides the top prize.")
-    return [e.GameStarted(game), turn]
+    rules = settings.rules
+    if not (has_lower_prize(settings.counts) or rules.needs_champion or rules.max_rounds):
+        raise Refusal(
+            "stock_conflict",
+            "A game needs at least one prize besides the top prize, unless it is played until "
+            "there is a champion or for a number of rounds.",
+        )
+    return [e.GameStarted(game), e.TurnChanged(first.id, 1)]
 
 
 @handles(by="host", during=("finished",))

@@ -1,17 +1,22 @@
 """Rolling, voiding and skipping a turn, and taking one back."""
 
 from collections.abc import Sequence
+from itertools import islice
+
+from msgspec.structs import replace
 
 from domain.refusals import Refusal
 from domain.room import commands as c
 from domain.room import events as e
-from domain.room.claims import Claims, claims_after
-from domain.room.decide.endings import end_game, is_cleared, revoke
+from domain.room.claims import as_claim, claims_after, title_change
+from domain.room.decide.gifts import prize_changes, require_held, revoke
 from domain.room.decide.handlers import handles, recovers
-from domain.room.decide.turns import guarded_turn, pass_turn, turn_from
+from domain.room.decide.progress import after_turn, closing_after_a_sweep, play_on
+from domain.room.decide.turns import guarded_turn
+from domain.room.evolve import foresee
+from domain.room.scoring import claiming_roll, score
 from domain.room.state import Place, Room
 from domain.rules.fair_dice import derive_dice
-from domain.rules.hands import judge
 from domain.rules.prizes import add
 from domain.text import recorded_text
 
@@ -29,31 +34,39 @@ def roll(room: Room, command: c.RollOnline | c.RollReal, actor: c.Actor) -> list
     turn = guarded_turn(room, command, actor)
 
     rules, left, seq = room.settings.rules, room.left, room.version + 1
-    judgement = judge(dice, rules)
+    scored = score(seq, dice, rules, left)
     recorded = e.RollRecorded(
         player=turn.player,
         round=turn.round,
         dice=dice,
         source="online" if proof else "real",
-        hand=judgement.hand,
-        rank=judgement.rank,
-        won=tuple(prize for prize in judgement.prizes if left[prize]),
-        missed=tuple(prize for prize in judgement.prizes if not left[prize]),
+        hand=scored.hand,
+        rank=scored.rank,
+        won=scored.won,
+        missed=scored.missed,
         proof=proof,
     )
     events: list[e.Event] = [recorded]
-    for prize in recorded.won:
+    taken = room.taken
+    for prize in scored.won:
         events.append(e.PrizeAwarded(turn.player, prize, 1, seq, "roll"))
-        left = add(left, prize, -1)
-    claims = claims_after(room.claims, recorded, seq, rules)
-    events += _title_change(room.claims, claims)
+        taken = add(taken, prize, 1)
+    claims = claims_after(room.claims, turn.player, scored, rules)
+    events += title_change(room.claims, claims)
+    # `foresee` would give this too, but a roll is the hot path.
+    after = replace(room, taken=taken, claims=claims)
 
-    if recorded.hand in rules.sweeps:
-        swept = [e.PrizeAwarded(turn.player, p, n, seq, "sweep") for p, n in left.items() if n]
-        return [*events, e.GameEnded(room.game, "sweep"), *swept]
-    if is_cleared(room, left, claims):
-        return [*events, *end_game(room, "cleared", claims)]
-    return [*events, pass_turn(room.players, turn)]
+    if scored.hand in rules.sweeps:
+        swept = [
+            e.PrizeAwarded(turn.player, p, n, seq, "sweep") for p, n in after.left.items() if n > 0
+        ]
+        return [
+            *events,
+            *closing_after_a_sweep(after, turn),
+            e.GameEnded(room.game, "sweep"),
+            *swept,
+        ]
+    return [*events, *after_turn(after, turn)]
 
 
 @recovers
@@ -67,7 +80,10 @@ def _recover_roll(first: e.RollRecorded, events: Sequence[e.Event]) -> c.Command
 def void(room: Room, command: c.Void, actor: c.Actor) -> list[e.Event]:
     _require_real_dice(room, "they never leave the bowl")
     turn = guarded_turn(room, command, actor)
-    return [e.ThrowVoided(turn.player, turn.round, command.note), pass_turn(room.players, turn)]
+    voided = e.ThrowVoided(turn.player, turn.round, command.note)
+    if room.settings.rules.void_penalty == "none":
+        return [voided, e.TurnChanged(turn.player, turn.round)]
+    return [voided, *after_turn(foresee(room, [voided]), turn)]
 
 
 @recovers
@@ -78,7 +94,7 @@ def _recover_void(first: e.ThrowVoided, events: Sequence[e.Event]) -> c.Command:
 @handles(by="own_turn", during=("playing",))
 def skip(room: Room, command: c.Skip, actor: c.Actor) -> list[e.Event]:
     turn = guarded_turn(room, command, actor)
-    return [e.TurnSkipped(turn.player, turn.round), pass_turn(room.players, turn)]
+    return [e.TurnSkipped(turn.player, turn.round), *after_turn(room, turn)]
 
 
 @recovers
@@ -87,7 +103,7 @@ def _recover_skip(first: e.TurnSkipped, events: Sequence[e.Event]) -> c.Command:
 
 
 def _ended_by_host(room: Room, command: c.Undo) -> str | None:
-    if room.ending and room.ending.reason == "host":
+    if room.ending and room.ending.reason == "host" and not room.ending.after_round:
         return "The host ended this game. Resume it first, then undo."
     return None
 
@@ -97,16 +113,23 @@ def undo(room: Room, command: c.Undo, actor: c.Actor) -> list[e.Event]:
     throw = room.last_throw
     if throw is None:
         raise Refusal("nothing_to_undo", "There is no throw left to take back in this game.")
-    awards = [e.PrizeAwarded(throw.player, prize, 1, throw.seq, "roll") for prize in throw.won]
-    revocations = revoke(room, [*awards, *(room.ending.awards if room.ending else ())])
+    roll = room.scored(throw)
+    won = [
+        e.PrizeAwarded(throw.player, x, 1, throw.seq, "roll") for x in (roll.won if roll else ())
+    ]
+    revocations = revoke([*won, *room.ending_awards])
+    require_held(room, prize_changes(revocations))
     if command.throw_seq != throw.seq:
         raise Refusal("stale_turn", "That is not the latest throw. Look at the table again.")
-    return [
-        e.ThrowUndone(throw.seq, command.note),
-        *revocations,
-        *_title_change(room.claims, throw.claims_before),
-        turn_from(room.players, Place(throw.player, throw.round)),
-    ]
+    events: list[e.Event] = [e.ThrowUndone(throw.seq, command.note), *revocations]
+    if (
+        room.corrections
+    ):  # The claim that the thrower had at the time may have been corrected since.
+        claim = claiming_roll(room, throw.player, islice(room.throws or (), 1, None))
+        if as_claim(throw.player, claim) != throw.before.claim:
+            events.append(e.ClaimChanged(throw.player, claim))
+    events += title_change(room.claims, foresee(room, events).claims)
+    return play_on(room, events, Place(throw.player, throw.round), throw.before.closing)
 
 
 @recovers
@@ -120,12 +143,3 @@ def _require_real_dice(room: Room, consequence: str) -> None:
             "wrong_dice_mode",
             f"This room uses online dice, so {consequence}. The host can switch to real dice.",
         )
-
-
-def _title_change(before: Claims, after: Claims) -> list[e.Event]:
-    if before[:1] == after[:1]:
-        return []
-    previous = before[0].player if before else None
-    if not after:
-        return [e.ChampionChanged(None, None, previous)]
-    return [e.ChampionChanged(after[0].player, after[0].roll_seq, previous)]

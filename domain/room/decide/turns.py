@@ -1,27 +1,22 @@
-"""Whose turn it is, and whose is next."""
+"""The order of turns, and the checks on whose turn it is."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import count
 
 from domain.refusals import Refusal, invalid
 from domain.room.commands import GUEST, HOST, Actor, UseTurn
-from domain.room.events import PlayerId, TurnChanged
+from domain.room.events import PlayerId
 from domain.room.state import Place, Player, Room, Turn
 
 
-def turn_from(players: Sequence[Player], place: Place) -> TurnChanged:
-    """Give the turn to the first active player at or after a place."""
+def seats_from(players: Sequence[Player], place: Place) -> Iterator[tuple[Player, int]]:
+    """Go round the table from a place, without end. Yield each player, and the round by then."""
     first = 0
     if place.player:
         first = [player.id for player in players].index(place.player) + place.past
-    for step in range(first, first + len(players)):
+    for step in count(first):
         laps, seat = divmod(step, len(players))
-        if players[seat].status == "active":
-            return TurnChanged(players[seat].id, place.round + laps)
-    return TurnChanged(None, place.round)
-
-
-def pass_turn(players: Sequence[Player], turn: Turn) -> TurnChanged:
-    return turn_from(players, Place(turn.player, turn.round, past=True))
+        yield players[seat], place.round + laps
 
 
 def guarded_turn(room: Room, command: UseTurn, actor: Actor) -> Turn:

@@ -1,11 +1,13 @@
 import gc
 from random import Random
 
-from domain.room.throw_stack import Throw, pop, push
+from domain.room.throw_stack import BeforeThrow, Throw, pop, push
+
+NOTHING = {}
 
 
 def throw(seq):
-    return Throw(seq, b"", "p1", 1, False, (), ())
+    return Throw(seq, b"", "p1", 1, "skip", None, BeforeThrow(None, None, NOTHING, NOTHING))
 
 
 def test_the_stack_acts_as_a_list_and_leaves_earlier_stacks_alone():

@@ -14,7 +14,9 @@ from tests.infra.process import ADDRESS
 @pytest.fixture
 def spent(monkeypatch):
     """Return the units that a process has charged to the test's address for reads."""
-    monkeypatch.setattr(rate_limits, "time", SimpleNamespace(monotonic=lambda: 0.0))
+    monkeypatch.setattr(
+        rate_limits, "time", SimpleNamespace(monotonic=lambda: 0.0, thread_time=lambda: 0.0)
+    )
     key = (rate_limits.READS, ADDRESS)
     return lambda process: (
         process.queries.limits._full_at.get(key, 0) * rate_limits.READS.per_second
