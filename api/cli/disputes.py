@@ -18,6 +18,7 @@ from api.cli.terminal import (
     show_json,
     write,
 )
+from domain.rules.switches import RULESETS, Ruleset
 from infra.errors import SetupError, Unavailable, Unreadable
 
 _SOURCES: Final = (
@@ -85,16 +86,34 @@ def verify(source: str, keys: tuple[str, ...], known_hash: str | None, as_json: 
 )
 @click.option("--player", metavar="NAME", help="Add this player's face counts. An id will do.")
 @click.option("--game", type=click.IntRange(1), metavar="N", help="Tell only this game.")
-@click.option("--json", "as_json", is_flag=True, help="Print the room as JSON instead.")
+@click.option(
+    "--ruleset",
+    type=click.Choice(list(RULESETS), case_sensitive=False),
+    help="Score the same throws under this ruleset, and compare.",
+)
+@click.option(
+    "--rule",
+    "switches",
+    multiple=True,
+    metavar="KEY=VALUE",
+    help="Score the same throws with this house rule, and compare. Repeat it for several.",
+)
+@click.option("--json", "as_json", is_flag=True, help="Print the room, or the comparison, as JSON.")
 @crashes_exit_with_2()
 def replay(
-    source: str, at: int | None, player: str | None, game: int | None, as_json: bool
+    source: str,
+    at: int | None,
+    player: str | None,
+    game: int | None,
+    ruleset: Ruleset | None,
+    switches: tuple[str, ...],
+    as_json: bool,
 ) -> None:
     """Tell a room's games throw by throw, each with its scores.
 
     The log is checked first. One that is unsound is told as far as it holds, and exits with 1.
     """
-    from api.cli import retelling
+    from api.cli import other_rules, retelling
     from api.cli.sources import read_source
     from infra.application import verification
 
@@ -103,7 +122,13 @@ def replay(
         findings = verification.verify(log.lines, log.trust, track)
     if findings.records:
         span = retelling.choose_span(findings, at, game)
-        if as_json:
+        if ruleset or switches:
+            comparisons = other_rules.compare(span, ruleset, switches)
+            if as_json:
+                show_json(other_rules.as_json(comparisons))
+            else:
+                show(other_rules.tell(comparisons, ruleset))
+        elif as_json:
             show_json(retelling.view(span, log))
         else:
             show(retelling.retell(span, log, player))

@@ -9,22 +9,23 @@ from api.cli.terminal import BOLD, DIM, GREEN, RED, YELLOW, Style, moment
 from api.cli.wording import (
     faces,
     hand_name,
+    house_rules,
     listed,
     prize_name,
     prizes,
+    setting,
+    title_after_correction,
     title_after_roll,
     title_after_undo,
 )
-from domain.log.chain import canonical
 from domain.room import events as e
 from domain.room.commands import GUEST, HOST, OPERATOR
+from domain.room.decide.gifts import prize_changes
 from domain.room.entries import Entry
 from domain.room.settings import Settings
 from domain.room.state import Room
 from domain.rules.dice import Dice
-from domain.rules.names import RULESET_NAMES
-from domain.rules.prizes import PRIZES, Prize
-from domain.rules.switches import RULESETS
+from domain.rules.prizes import PRIZES, Prize, has_lower_prize
 
 _ACTORS: Final = {HOST: "the host", GUEST: "a guest", OPERATOR: "the operator"}
 _DICE_MODES: Final = {"online": "online dice", "real": "real dice", "either": "online or real dice"}
@@ -32,6 +33,7 @@ _ENDINGS: Final[dict[e.EndReason, str]] = {
     "cleared": "The game ends: the lower prizes are all gone.",
     "sweep": "The game ends: that hand sweeps the table.",
     "host": "The host ends the game.",
+    "rounds": "The game ends: it has reached its limit of rounds.",
 }
 
 
@@ -61,9 +63,13 @@ class Narrator:
             for entry in entries
             if isinstance(entry.event, e.ThrowUndone)
         }
+        self._corrections: dict[int, list[Entry]] = {}
+        for entry in entries:
+            if isinstance(entry.event, e.ThrowCorrected):
+                self._corrections.setdefault(entry.event.throw_seq, []).append(entry)
         # The room's state drops players who leave without a throw, so their names are kept here.
         self._names: dict[e.PlayerId, str] = {}
-        self._last_taken: dict[Prize, list[e.PrizeAwarded]] = {prize: [] for prize in PRIZES}
+        self._last_taken: dict[Prize, list[int]] = {prize: [] for prize in PRIZES}
 
     def tell(
         self, command: Sequence[Entry], before: Room | None, after: Room
@@ -78,6 +84,8 @@ class Narrator:
             told += self._throw(first, first.event, before, after)
         elif isinstance(first.event, e.ThrowUndone | e.GameResumed):
             told += self._taking_back(first.event, command, after)
+        elif isinstance(first.event, e.ThrowCorrected):
+            told += self._correction(first.event, command, before, after)
         elif sentence := self._seats_and_settings(first, before, after):
             told.append(Note(sentence))
         for entry in command:
@@ -106,6 +114,10 @@ class Narrator:
         if isinstance(throw, e.RollRecorded) and throw.rank is not None:
             sentences = title_after_roll(before, after, throw.player, entry.seq)
             yield Note(f"★ {' '.join(sentences)}", DIM if undoing else YELLOW)
+        for correction in self._corrections.get(entry.seq, ()):
+            assert isinstance(correction.event, e.ThrowCorrected)
+            by = f"by {self._who(correction)} at {moment(correction.at)} (seq {correction.seq})"
+            yield Note(f"CORRECTED to {faces(correction.event.dice)} {by}.", RED)
         if undoing:
             when = moment(undoing.at)
             yield Note(f"UNDONE by {self._who(undoing)} at {when} (seq {undoing.seq}).", RED)
@@ -115,7 +127,7 @@ class Narrator:
         for prize in roll.missed:
             name = prize_name(after, prize)
             if taken := self._last_taken[prize]:
-                parts.append(f"no {name}: the last went at seq {taken[-1].roll_seq}")
+                parts.append(f"no {name}: the last went at seq {taken[-1]}")
             else:
                 parts.append(f"no {name}: the table has none")
         if roll.rank is not None:
@@ -131,7 +143,7 @@ class Narrator:
             until = ", until someone has a top hand" if event.until_champion else ""
             yield Note(f"The host resumes the game{until}.", None)
         else:
-            what = self._name_throw(event.throw_seq)
+            what = self._name_throw(event.throw_seq, after)
             yield Note(f"The host undoes {what} (seq {event.throw_seq}){_noted(event.note)}.", None)
         for entry in command:
             if isinstance(revoked := entry.event, e.PrizeRevoked):
@@ -142,10 +154,35 @@ class Narrator:
             elif isinstance(turn := entry.event, e.TurnChanged) and turn.player:
                 yield Note(f"It is {self._names[turn.player]}'s turn.", None)
 
-    def _name_throw(self, seq: int) -> str:
+    def _correction(
+        self, event: e.ThrowCorrected, command: Sequence[Entry], before: Room, after: Room
+    ) -> Iterator[Note]:
+        what = f"{self._name_throw(event.throw_seq, before)} (seq {event.throw_seq})"
+        now = f"{faces(event.dice)}, {hand_name(event.rescored[0].hand)}"
+        yield Note(f"The host corrects {what} to {now}{_noted(event.note)}.", None)
+        events = [entry.event for entry in command]
+        for (player, prize), count in prize_changes(events).items():
+            if count:
+                verb = "gains" if count > 0 else "puts back"
+                yield Note(
+                    f"{self._names[player]} {verb} {prizes(after, prize, abs(count))}.", None
+                )
+        if any(isinstance(each, e.ChampionChanged) for each in events):
+            yield Note(f"★ {title_after_correction(after)}", YELLOW)
+
+    def _closing(self, terms: e.ClosingTerms | None) -> str:
+        if terms is None:
+            return "The table is no longer done, so the closing is off."
+        if terms.last_round:
+            return f"The table is done, and round {terms.last_round} is the last."
+        owed = listed(self._names[player] for player in terms.owed) if terms.owed else "nobody"
+        to_beat = f" to beat {self._names[terms.champion]}" if terms.champion else ""
+        return f"Still owed a turn{to_beat}: {owed}."
+
+    def _name_throw(self, seq: int, room: Room) -> str:
         match throw := self._entries[seq - 1].event:
             case e.RollRecorded():
-                return f"{self._names[throw.player]}'s {faces(throw.dice)}"
+                return f"{self._names[throw.player]}'s {faces(room.rescored.get(seq, throw).dice)}"
             case e.ThrowVoided():
                 return f"{self._names[throw.player]}'s void throw"
             case _:
@@ -155,16 +192,35 @@ class Narrator:
     def _consequence(self, event: e.Event, after: Room) -> Iterator[Note]:
         match event:
             case e.GameStarted():
-                yield Note(f"The game starts: {_house_rules(after.settings)}.", None)
+                rules = house_rules(after.settings.ruleset, after.settings.rules)
+                yield Note(
+                    f"The game starts: {rules}, {_DICE_MODES[after.settings.dice_mode]}.", None
+                )
             case e.GameEnded():
-                yield Note(_ENDINGS[event.reason], BOLD)
+                yield Note(_ending(event, after), BOLD)
+            case e.ClosingChanged():
+                yield Note(self._closing(event.closing), None)
+            case e.TurnForfeited():
+                yield Note(f"The bowl passes {self._names[event.player]} by, for a void throw.")
+            case e.GameReopened():
+                yield Note("So the game was not over, and it goes on.", BOLD)
+            case e.ThrowCorrected():
+                for roll in event.rescored:
+                    for prize, seqs in self._last_taken.items():
+                        seqs[:] = sorted(
+                            {*seqs} - {roll.roll_seq}
+                            | ({roll.roll_seq} if prize in roll.won else set())
+                        )
             case e.RematchOpened():
                 self._last_taken = {prize: [] for prize in PRIZES}
             case e.PrizeAwarded(reason="roll"):
-                self._last_taken[event.prize].append(event)
+                self._last_taken[event.prize].append(event.roll_seq)
             case e.PrizeRevoked(reason="roll"):
                 self._last_taken[event.prize].pop()
-            case e.PrizeAwarded():
+            case e.PrizeAwarded(reason="host"):
+                gift = f"{prizes(after, event.prize, event.count)} to {self._names[event.player]}"
+                yield Note(f"The host hands out {gift}{_noted(event.note)}.", GREEN)
+            case e.PrizeAwarded(reason="ranking" | "sweep"):
                 won = prizes(after, event.prize, event.count)
                 yield Note(
                     f"{self._names[event.player]} wins {won} for seq {event.roll_seq}.", GREEN
@@ -196,6 +252,10 @@ class Narrator:
                 return (
                     f"The host records that {names[event.giver]} gives {gift}{_noted(event.note)}."
                 )
+            case e.LastRoundCalled():
+                return f"The host calls round {event.round} as the last."
+            case e.LastRoundCancelled():
+                return "The host takes back the call of the last round."
             case e.RematchOpened():
                 return "The host opens a rematch."
             case e.HostTokenReplaced():
@@ -210,25 +270,26 @@ class Narrator:
         return "" if entry.actor in (player, GUEST) else f" (entered by {self._who(entry)})"
 
 
+def _ending(event: e.GameEnded, after: Room) -> str:
+    if event.reason == "host" and event.after_round:
+        return "The game ends: the last round that the host called is over."
+    if event.reason == "cleared" and after.settings.rules.closing != "none":
+        return "The game ends: its closing has been played."
+    if event.reason == "cleared" and (
+        after.round_limit_lifted or not has_lower_prize(after.settings.counts)
+    ):
+        return "The game ends: there is a champion."
+    return _ENDINGS[event.reason]
+
+
 def _noted(note: str | None) -> str:
     return f': "{note}"' if note else ""
-
-
-def _house_rules(settings: Settings) -> str:
-    usual = asdict(RULESETS[settings.ruleset])
-    switches = [
-        f"{switch} {_value(value)}"
-        for switch, value in asdict(settings.rules).items()
-        if value != usual[switch]
-    ]
-    rules = RULESET_NAMES[settings.ruleset].en + (f" with {listed(switches)}" if switches else "")
-    return f"{rules}, {_DICE_MODES[settings.dice_mode]}"
 
 
 def _changes(before: Settings, after: Settings) -> str:
     old = _flattened(before)
     return listed(
-        f"{name} from {_value(old[name])} to {_value(value)}"
+        f"{name} from {setting(old[name])} to {setting(value)}"
         for name, value in _flattened(after).items()
         if value != old[name]
     )
@@ -240,7 +301,3 @@ def _flattened(settings: Settings) -> dict[str, object]:
     for prize, stock in settings.prizes.items():
         fields |= {f"the {prize} count": stock.count, f"the {prize} label": stock.label}
     return fields
-
-
-def _value(setting: object) -> str:
-    return "none" if setting is None else canonical(setting).decode()

@@ -2,13 +2,16 @@
 
 from collections.abc import Iterable, Iterator
 
+from msgspec.structs import asdict
+
+from domain.log.chain import canonical
 from domain.room.claims import Claim, behind_on
 from domain.room.events import PlayerId
 from domain.room.state import Room
 from domain.rules.dice import Dice
-from domain.rules.names import HAND_NAMES, PRIZE_NAMES
+from domain.rules.names import HAND_NAMES, PRIZE_NAMES, RULESET_NAMES
 from domain.rules.prizes import Prize
-from domain.rules.switches import Hand, Rules
+from domain.rules.switches import RULESETS, Hand, Rules, Ruleset
 
 
 def hand_name(hand: Hand) -> str:
@@ -76,6 +79,13 @@ def title_after_undo(after: Room) -> str:
     return f"The title is back with {after.player(champion.player).name}'s {claim_name(champion)}."
 
 
+def title_after_correction(after: Room) -> str:
+    if not after.claims:
+        return "The title is open again: no top hand stands."
+    champion = after.claims[0]
+    return f"The title is now with {after.player(champion.player).name}'s {claim_name(champion)}."
+
+
 def _why_ahead(winner: Claim, loser: Claim, rules: Rules) -> str:
     hand = hand_name(winner.hand)
     match behind_on(loser, winner):
@@ -105,3 +115,13 @@ def _tiebreak(hand: Hand, rules: Rules) -> str:
             return "the face of the five and then the sixth die"
         case _:
             return "the sixth die"
+
+
+def house_rules(ruleset: Ruleset, rules: Rules) -> str:
+    usual = asdict(RULESETS[ruleset])
+    switches = [f"{name} {setting(x)}" for name, x in asdict(rules).items() if x != usual[name]]
+    return RULESET_NAMES[ruleset].en + (f" with {listed(switches)}" if switches else "")
+
+
+def setting(value: object) -> str:
+    return "none" if value is None else canonical(value).decode()

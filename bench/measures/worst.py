@@ -98,7 +98,7 @@ async def _seat_and_play(command: Ask, changes: int) -> None:
     await command("reorder", "PUT /order", {"players": everyone[::-1]})
     for number in range(changes):
         await command("change settings", "PATCH ", {"title": f"{number}{_TEXT}"[:120]})
-    await command("start", "POST /start")
+    first_roll = (await command("start", "POST /start"))["room"]["version"] + 1
     for _ in everyone:
         await command("roll", "POST /rolls", {"dice": "555554"})
     await command("void", "POST /voids", {"note": _TEXT})
@@ -107,8 +107,13 @@ async def _seat_and_play(command: Ask, changes: int) -> None:
     await command("give", "POST /gifts", {"giver": "p1", "receiver": "p2", "prize": "one_red"})
     await command("end", "POST /end")
     await command("resume", "POST /resume")
+    for dry_run in (True, False):
+        correction = {"throw_seq": first_roll, "dice": "112235", "dry_run": dry_run}
+        await command("correct", "POST /corrections", correction)
     await command("leave", "DELETE /players/p3")
+    await command("call the last round", "POST /end", {"when": "after_round"})
     await command("end", "POST /end")
+    await command("hand out", "POST /awards", {"player": "p1", "prize": "straight", "note": _TEXT})
 
 
 async def _send_nonsense(ask: Ask, command: Ask, room: str) -> None:

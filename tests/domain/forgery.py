@@ -5,7 +5,7 @@ import json
 
 from domain.room import commands as c
 from domain.room.commands import GUEST, OPERATOR
-from tests.domain.table import ONE_RED, Table, only
+from tests.domain.table import NOTHING, ONE_RED, Table, only
 
 
 def eventful_table():
@@ -30,6 +30,24 @@ def eventful_table():
     table.do(c.Rematch())
     table.do(c.Start())
     table.roll_online()
+    return table
+
+
+def table_with_every_event():
+    """`eventful_table` has those of revision 1. This goes on to those of revision 2."""
+    table = eventful_table()
+    table.do(c.End())
+    table.do(c.Rematch())
+    rules = {"closing": "one_more_each", "void_penalty": "next_turn_too"}
+    table.change(stock=only(one_red=1), rules=rules)
+    table.do(c.Start())
+    table.do(c.CallLastRound())
+    table.do(c.Resume())
+    table.do(c.Void())
+    mistyped = table.room.version + 1
+    table.roll(ONE_RED, NOTHING)
+    table.do(c.HandOut("p1", "top", note="For keeping score"))
+    table.do(c.Correct(mistyped, (4, 4, 4, 4, 2, 6), "Misread"))
     return table
 
 

@@ -1,9 +1,11 @@
 """What Hypothesis draws from, and the settings that make its runs repeatable."""
 
+from typing import get_args
+
 from hypothesis import HealthCheck, settings
 from hypothesis import strategies as st
 
-from domain.rules.switches import PLAIN_TOP_HANDS, TOP_HANDS
+from domain.rules.switches import PLAIN_TOP_HANDS, TOP_HANDS, ClosingRule, VoidPenalty
 
 repeatable = settings(derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
 
@@ -35,3 +37,12 @@ def house_rules(draw):
         "two_triples": draw(st.booleans()),
         "until_champion": draw(st.booleans()),
     }
+
+
+ending_rules = st.fixed_dictionaries(
+    {
+        "closing": st.sampled_from(get_args(ClosingRule)),
+        "max_rounds": st.sampled_from([None, None, 1, 2, 4]),
+        "void_penalty": st.sampled_from(get_args(VoidPenalty)),
+    }
+)

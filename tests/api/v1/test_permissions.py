@@ -28,6 +28,7 @@ class Case(NamedTuple):
 P1 = {"player": "p1"}
 ROLL = P1 | {"dice": "112233"}
 GIFT = {"giver": "p1", "receiver": "p2", "prize": "one_red"}
+TYPO = {"throw_seq": 11, "dice": "112233"}
 CASES = [
     Case("change_settings", "PATCH ", {"title": "Ours"}, THE_HOST),
     Case("delete_room", "DELETE ", None, THE_HOST),
@@ -47,6 +48,9 @@ CASES = [
     Case("undo", "POST /undo", {"throw_seq": 11}, THE_HOST, stage="one red won"),
     Case("give", "POST /gifts", GIFT, THE_HOST, stage="one red won"),
     Case("end", "POST /end", None, THE_HOST),
+    Case("end", "POST /end", {"when": "after_round"}, THE_HOST),
+    Case("correct", "POST /corrections", TYPO, THE_HOST, stage="one red won"),
+    Case("hand_out", "POST /awards", P1 | {"prize": "top"}, THE_HOST, stage="finished"),
     Case("resume", "POST /resume", None, THE_HOST, stage="finished"),
     Case("rematch", "POST /rematch", None, THE_HOST, stage="finished"),
     Case("replace_host_token", "POST /host-token", None, THE_HOST),

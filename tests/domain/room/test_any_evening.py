@@ -29,11 +29,12 @@ from domain.room.commands import GUEST, HOST, OPERATOR
 from domain.room.entries import read_record
 from domain.room.evolve import evolve
 from domain.rules.dice import parse_dice
-from domain.rules.prizes import PRIZES
+from domain.rules.prizes import PRIZES, has_lower_prize
 from domain.rules.switches import RULESETS
 from tests.domain import invariants
-from tests.domain.strategies import house_rules, repeatable
+from tests.domain.strategies import ending_rules, house_rules, repeatable
 from tests.domain.table import Table, audit, kinds, only, patch
+from tests.exports import export_of, invoke
 
 # Loaded, so that a few throws are enough for ties, sweeps and a cleared table.
 LOADED_DICE = [
@@ -55,6 +56,8 @@ small_stocks = st.builds(
 patches = st.one_of(
     st.builds(patch, stock=st.dictionaries(st.sampled_from(PRIZES), counts, max_size=2)),
     st.builds(patch, ruleset=rulesets, rules=st.none() | house_rules()),
+    st.builds(patch, rules=ending_rules),
+    st.builds(patch, stock=st.just(only()), rules=ending_rules),
     st.builds(patch, title=notes, labels=st.fixed_dictionaries({"top": notes})),
     st.builds(patch, dice_mode=st.sampled_from(["either", "online", "real"])),
     st.builds(patch, who_rolls=st.sampled_from(["anyone", "own_seat"]), locked=st.booleans()),
@@ -79,11 +82,13 @@ class Evening(RuleBasedStateMachine):
         seats=st.integers(1, 4),
         ruleset=rulesets,
         rules=st.none() | house_rules(),
+        endings=st.just({}) | ending_rules | ending_rules,
         stock=small_stocks,
         seed=st.integers(),
     )
-    def open(self, seats, seed, **chosen):
-        self.table = Table(*["Mei", "阿明", "Cora", "Dennis"][:seats], **chosen)
+    def open(self, seats, seed, rules, endings, **chosen):
+        names = ["Mei", "阿明", "Cora", "Dennis"][:seats]
+        self.table = Table(*names, rules=(rules or {}) | endings, **chosen)
         self.rooms = {self.table.room.version: self.table.room}
         self.play_on(seed)
 
@@ -115,10 +120,32 @@ class Evening(RuleBasedStateMachine):
         giver, prize = among(held or [("p1", "top")], pick)
         self.attempt(c.Give(giver, self.player(receiver), prize, count, note))
 
-    @while_("finished")
+    @while_("playing", "finished")
     @rule()
     def resume(self):
         self.attempt(c.Resume())
+
+    @while_("playing")
+    @rule()
+    def call_the_last_round(self):
+        self.attempt(c.CallLastRound())
+
+    @while_("playing")
+    @rule()
+    def walk_away(self):
+        self.attempt(c.ChangePlayer((self.table.turn or ["p1"])[0], status="away"))
+
+    @while_("finished")
+    @rule(pick=picks, seat=picks)
+    def hand_out(self, pick, seat):
+        left = [prize for prize, count in self.table.room.left.items() if count]
+        self.attempt(c.HandOut(self.player(seat), among(left or PRIZES, pick), 1 + pick // 45))
+
+    @while_("playing", "finished")
+    @rule(pick=picks, dice=st.sampled_from(LOADED_DICE))
+    def correct(self, pick, dice):
+        seqs = [throw.seq for throw in self.table.room.throws or ()]
+        self.attempt(c.Correct(among(seqs or [1], pick), parse_dice(dice)))
 
     @rule()
     def move_on(self):
@@ -167,13 +194,17 @@ class Evening(RuleBasedStateMachine):
     def play_on(self, seed):
         """A stretch of likely commands, as Hypothesis on its own seldom gets far into a game."""
         chance = Random(f"{seed} {self.table.room.hash}")
-        for _ in range(20):
+        for _ in range(25):
             pick, seat, who = (chance.randrange(60) for _ in range(3))
             playing = self.table.room.status == "playing"
             steps = [
                 (8 * playing, self.roll, [chance.choice(LOADED_DICE)]),
                 (2 * playing, self.use_the_turn_another_way, pick, None, who),
-                (4 * (not playing), self.resume),
+                (0.5 if playing else 4, self.resume),
+                (0.7 * playing, self.call_the_last_round),
+                (3 * (not playing), self.hand_out, pick, seat),
+                (3 * bool(self.table.room.closing or self.table.room.call), self.walk_away),
+                (3, self.correct, pick, chance.choice(LOADED_DICE)),
                 (1 if playing else 3, self.move_on),
                 (2, self.undo, 1, None),
                 (3, self.give, pick, seat, 1, None),
@@ -203,6 +234,10 @@ class Evening(RuleBasedStateMachine):
         invariants.prizes_are_conserved(table)
         invariants.the_turn_is_held_whenever_it_can_be(table)
         invariants.the_standing_throws_explain_the_room(table)
+        invariants.the_throws_typed_rightly_would_give_the_same(table, self.rooms)
+        invariants.the_game_is_closing_if_and_only_if_the_table_is_done(table)
+        invariants.nobody_has_a_turn_that_is_not_theirs(table)
+        invariants.the_same_rules_would_give_the_same(table, self.rooms)
         invariants.the_host_can_finish_or_go_on(table)
         if isinstance(command, c.UseTurn):
             invariants.an_undo_would_restore(before, table)
@@ -223,6 +258,13 @@ class Evening(RuleBasedStateMachine):
                 room if entry["seq"] == entry["through"] else None
             )
         assert audit(lines) == self.table.room
+        assert invoke("replay", "-", stdin=export_of(self.table)).exit_code == 0
+        assert (
+            invoke(
+                "replay", "-", "--rule=closing=until_unbeaten", stdin=export_of(self.table)
+            ).exit_code
+            == 0
+        )
 
 
 def milestones(before, events):
@@ -230,6 +272,14 @@ def milestones(before, events):
         match event:
             case e.GameEnded():
                 yield f"ended by {event.reason}"
+                if isinstance(events[0], e.PlayerChanged | e.PlayerLeft):
+                    yield "ended by a departure"
+                if isinstance(events[0], e.ThrowCorrected):
+                    yield "ended by a correction"
+            case e.PrizeRevoked(reason="host") if isinstance(events[0], e.ThrowCorrected):
+                yield "a hand-out taken back by a correction"
+            case e.GameStarted() if not has_lower_prize(before.settings.counts):
+                yield "a game for the top prize alone"
             case e.GameResumed():
                 yield f"resumed after {before.ending.reason}"
             case e.ThrowUndone() if before.ending:
@@ -257,10 +307,17 @@ def test_whatever_happens_at_a_table_the_game_holds_together():
         *(
             f"{what} {reason}"
             for what in ("ended by", "resumed after")
-            for reason in ("cleared", "sweep", "host")
+            for reason in ("cleared", "sweep", "host", "rounds")
         ),
         "undone through cleared",
         "undone through sweep",
+        "undone through rounds",
+        "undone through host",
+        *(f"ended by {cause}" for cause in ("a departure", "a correction")),
+        "a hand-out taken back by a correction",
+        "a game for the top prize alone",
+        "Correct refused: cannot_correct",
+        "Correct refused: prize_not_held",
         "nobody active",
         "a later game",
         "a gift after the game",

@@ -15,15 +15,15 @@ from domain.rules.fair_dice import commit_to
 from tests.domain.forgery import (
     as_lines,
     entries_of,
-    eventful_table,
     fields_of,
     rechained,
     renumbered,
+    table_with_every_event,
 )
 from tests.domain.strategies import json_values, repeatable
 from tests.domain.table import Table, audit, only
 
-TABLE = eventful_table()
+TABLE = table_with_every_event()
 HONEST = entries_of(TABLE)
 UNREADABLE = (msgspec.DecodeError, UnknownFormat)
 
@@ -131,6 +131,7 @@ def test_no_outcome_can_be_rewritten_even_with_the_chain_repaired(entries):
         "reason",
         "previous",
         "until_champion",
+        "rescored",
     }
     for index, entry in enumerate(entries):
         event = entry["event"]
@@ -263,3 +264,20 @@ def test_nesting_is_unreadable_or_unsound_at_every_depth():
         line = b'{"extra": %b, %b' % (b"[" * depth + b"]" * depth, TABLE.log[0].line[1:])
         with pytest.raises((Unsound, msgspec.DecodeError)):
             audit([line])
+
+
+@pytest.mark.parametrize(
+    ("kind", "forge"),
+    [
+        ("ClosingChanged", lambda event: event["closing"]["owed"].pop()),
+        ("ThrowCorrected", lambda event: event["rescored"][0].update(won=["one_red"])),
+        ("ThrowCorrected", lambda event: event.update(player="p1")),
+        ("ClaimChanged", lambda event: event["roll"].update(rank=999)),
+        ("LastRoundCalled", lambda event: event.update(round=9)),
+        ("TurnForfeited", lambda event: event.update(player="p3")),
+    ],
+)
+def test_a_forged_closing_or_correction_is_named(entries, kind, forge):
+    forge((forged := first(entries, kind))["event"])
+
+    assert_named(forged, "where the rules give", entries)
