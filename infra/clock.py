@@ -14,16 +14,22 @@ import structlog
 log = structlog.get_logger()
 
 _TOLERANCE: Final = 2.0  # seconds
+_UPTIME_CLOCK: Final = getattr(time, "CLOCK_BOOTTIME", time.CLOCK_MONOTONIC)
 
-# The database's time less `time.monotonic()`, which setting the system's clock doesn't change.
+# The database's time less `uptime()`.
 _database_offset: float | None = None
 _was_wrong = False
 
 
+def uptime() -> float:
+    """Like `time.monotonic`, but it keeps counting while a laptop sleeps."""
+    return time.clock_gettime(_UPTIME_CLOCK)
+
+
 def synchronise(database_time: datetime, asked_at: float) -> None:
-    """Take a reading of the database's clock that was requested at a `time.monotonic()`."""
+    """Take a reading of the database's clock that was requested at an `uptime()`."""
     global _database_offset, _was_wrong
-    answered_at = time.monotonic()
+    answered_at = uptime()
     if answered_at - asked_at > _TOLERANCE and _database_offset is not None:
         return  # Too slow to be accurate.
     _database_offset = database_time.timestamp() - (asked_at + answered_at) / 2
@@ -60,7 +66,7 @@ def from_instant(instant: str) -> datetime:
 
 def _seconds() -> float:
     system = time.time()
-    database = system if _database_offset is None else time.monotonic() + _database_offset
+    database = system if _database_offset is None else uptime() + _database_offset
     return system if abs(system - database) <= _TOLERANCE else database
 
 

@@ -49,8 +49,8 @@ def to_dsn(url: str) -> str:
             continue
         if name in ("ssl", "requiressl"):
             name, value = "sslmode", _SSL_MODES.get(value.lower(), value)
-        if name == "connect_timeout" and not re.fullmatch("[0-9]{1,6}", value):
-            raise ValueError("has a connect_timeout that isn't a whole number of seconds")
+        if name == "connect_timeout" and not re.fullmatch(r"[0-9]{1,6}(\.[0-9]+)?", value):
+            raise ValueError("has a connect_timeout that isn't a number of seconds")
         options.append((name, value))
     login, at, host = parts.netloc.rpartition("@")
     query = f"?{urlencode(options, quote_via=quote)}" if options else ""

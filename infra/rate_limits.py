@@ -60,12 +60,14 @@ class RateLimits:
             self._charge(COMMANDS, f"{room_id} {holder or network}", 1)
             self._charge(ALL_COMMANDS, network, 1 + players // _PLAYERS_PER_UNIT)
 
-    def charge_read(self, address: str, *, entries: int = 0, players: int = 0) -> None:
+    def charge_before_read(self, address: str, *, entries: int = 0, players: int = 0) -> None:
         """Charge, before it is done, for a read that covers entries or shows players."""
         cost = 1 + entries // _ENTRIES_PER_UNIT + players // _PLAYERS_PER_UNIT
         self.charge_address(READS, address, cost)
 
-    def debit_read(self, address: str, lines: Sequence[bytes], *, prepaid: bool = True) -> None:
+    def charge_after_read(
+        self, address: str, lines: Sequence[bytes], *, prepaid: bool = True
+    ) -> None:
         """Charge, once they are read, for entries that were large or weren't paid for in advance.
 
         This never refuses, as the work is done. An overdrawn address waits before its next read.

@@ -25,7 +25,7 @@ class Tasks:
 
     async def shield(self, work: Coroutine[Any, Any, T]) -> T:
         """Wait for work that goes on even if the caller is cancelled."""
-        return await asyncio.shield(self._start(work))
+        return await _shielded(self._start(work))
 
     async def wait(self, seconds: float) -> None:
         """Give the running tasks some time to finish."""
@@ -55,7 +55,17 @@ class SingleFlight(Generic[T]):
         if flight is None:
             flight = self._flights[key] = asyncio.create_task(work())
             flight.add_done_callback(lambda _: self._flights.pop(key))
-        return await asyncio.shield(flight)
+        return await _shielded(flight)
+
+
+async def _shielded(task: asyncio.Task[T]) -> T:
+    try:
+        return await asyncio.shield(task)
+    except asyncio.CancelledError:
+        # Its outcome is no longer wanted. Unless its exception is read, asyncio logs it as an
+        # error.
+        task.add_done_callback(lambda _: task.cancelled() or task.exception())
+        raise
 
 
 def _log_failure(task: asyncio.Task[None]) -> None:

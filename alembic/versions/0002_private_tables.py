@@ -21,7 +21,8 @@ def downgrade() -> None:
 def _revoke_default_grants() -> None:
     """A host may grant every new table to other roles, as Supabase does to its public API's.
 
-    Ours hold room secrets and the signing key. Grants to any other role were made on purpose.
+    Ours hold room secrets and the signing key. A role that a running server uses keeps its
+    grants, and so does any that wasn't granted them by default.
     """
     grantees = op.get_bind().scalars(
         sa.text("""
@@ -30,6 +31,12 @@ def _revoke_default_grants() -> None:
             WHERE pg_class.oid = 'rooms'::regclass AND defaclobjtype = 'r'
               AND defaclrole = relowner AND defaclnamespace IN (0, relnamespace)
               AND grantee <> relowner
+              AND NOT EXISTS (
+                  SELECT FROM pg_stat_activity
+                  WHERE application_name = 'bobing' AND datname = current_database()
+                    AND usename <> current_user AND grantee <> 0
+                    AND pg_has_role(usesysid, nullif(grantee, 0), 'USAGE')
+              )
         """)
     )
     for grantee in grantees.all():

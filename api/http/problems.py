@@ -117,6 +117,8 @@ def answer_with_problem(request: Request[Any, Any, Any], failure: Exception) -> 
     headers = {"Cache-Control": "no-store"}
     if isinstance(failure, HTTPException):
         headers |= failure.headers or {}
+        if "GET" in headers.get("Allow", "") and "HEAD" not in headers["Allow"]:
+            headers["Allow"] += ", HEAD"
     if isinstance(failure, RateLimited):
         headers["Retry-After"] = str(failure.retry_after)
     elif problem.status == 503:

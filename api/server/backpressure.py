@@ -26,8 +26,15 @@ class ReadAhead(FlowControl):
         data = self._held[self._taken : self._taken + _SLICE]
         self._taken += len(data)
         if self._taken == len(self._held):
-            self._held, self._taken = b"", 0
+            self.discard()
         return data
+
+    def discard(self) -> None:
+        self._held, self._taken = b"", 0
+
+    @property
+    def is_holding(self) -> bool:
+        return bool(self._held)
 
     def resume_reading(self) -> None:
         if not self._held:

@@ -82,12 +82,15 @@ class Connection(HttpToolsProtocol):
             self._start_request_deadline()
             if self._header_bytes is not None:
                 self._header_bytes += len(data)
-                if self._header_bytes > MAX_HEADERS:
+                # Longer headers are let through if they have all arrived already.
+                if self._header_bytes > MAX_HEADERS and not self.flow.is_holding:
                     self._refuse(f"The request's headers can be up to {MAX_HEADERS // 1024} KiB.")
 
     def on_headers_complete(self) -> None:
         self._header_bytes = None
         super().on_headers_complete()
+        if self.parser.should_upgrade():
+            self.flow.discard()  # The parser would take the body of this request for a new one.
 
     def on_message_complete(self) -> None:
         super().on_message_complete()
@@ -150,7 +153,7 @@ class Connection(HttpToolsProtocol):
 
 
 def _abandon(cycle: RequestResponseCycle, task: asyncio.Task[None]) -> None:
-    """Stop work for a client that has gone. A command runs on, as others may be watching for it."""
+    """Stop work for a client that has gone. Not a command, whose commit must reach subscribers."""
     cycle.disconnected = True
     cycle.message_event.set()
     if cycle.scope["method"] in ("GET", "HEAD"):

@@ -1,6 +1,7 @@
 """The routes that read a room, its log and its rules."""
 
-from typing import Annotated, Final
+import re
+from typing import Annotated, Final, Self
 
 from litestar import get
 from litestar.di import NamedDependency
@@ -70,6 +71,11 @@ class Hash(Text):
     """The `hash` of the entry at `after`. With it, you are told if a restore has replaced that."""
 
     name = "hash"
+
+    @classmethod
+    def parse(cls, text: str) -> Self:
+        """Anything but a hash is ignored, as it was before this parameter had a meaning."""
+        return cls(text.lower() if re.fullmatch("[0-9a-fA-F]{64}", text) else "")
 
 
 @get(

@@ -119,15 +119,16 @@ async def _subscribe(request: ApiRequest, subscription: ExitStack) -> Subscriber
 
 def _read_cursor(request: ApiRequest) -> tuple[int, str | None]:
     """Return the seq to start after, and that entry's hash if the client gave it."""
-    resumed: int | None = request.read(LastEventId)
-    if resumed is None and request.query_params.get(LastEventIdInQuery.name):
-        resumed = request.read(LastEventIdInQuery)
     known_hash = request.read(Hash) or None
+    in_url = [request.query_params.get(x.name, "") for x in (LastEventIdInQuery, StreamAfter)]
+    resumed: int | None = request.read(LastEventId)
+    if resumed is None and in_url[0].isdecimal():  # The polyfill may send "undefined".
+        resumed = request.read(LastEventIdInQuery)
     if resumed is None:
         after = int(request.read(StreamAfter) or 0)
         return after, None if after == _NOW else known_hash
-    # EventSource reconnects with its first URL, whose `hash` belongs to the `after` in that URL.
-    applies = request.query_params.get(StreamAfter.name) in (None, str(resumed))
+    # A client reconnects with its first URL, whose `hash` belongs to the cursor in that URL.
+    applies = all(cursor in ("", str(resumed)) for cursor in in_url)
     return int(resumed), known_hash if applies else None
 
 

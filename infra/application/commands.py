@@ -51,8 +51,8 @@ class CommandService:
         for _ in range(3):
             if key and (opened := await self._store.find_opening(key)):
                 code, receipt = opened
-                debit = partial(self._limits.debit_read, address, prepaid=False)
-                live = await self._cache.unconfirmed(code, debit)
+                on_page = partial(self._limits.charge_after_read, address, prepaid=False)
+                live = await self._cache.unconfirmed(code, on_page)
                 await self._cache.confirm(live)
                 return await self._replay(live, receipt, key, address)
 
@@ -154,9 +154,9 @@ class CommandService:
         receipt.require_same_request(key)
         state = live.state
         if state.version != receipt.last_seq:
-            self._limits.charge_read(address, entries=receipt.last_seq)
-            debit = partial(self._limits.debit_read, address)
-            state = await history.load(self._store, state.id, receipt.last_seq, debit)
+            self._limits.charge_before_read(address, entries=receipt.last_seq)
+            on_page = partial(self._limits.charge_after_read, address)
+            state = await history.load(self._store, state.id, receipt.last_seq, on_page)
         lines = await self._store.read(
             state.id, after=receipt.first_seq - 1, through=receipt.last_seq
         )

@@ -23,7 +23,7 @@ log = structlog.get_logger()
 
 _POLL_INTERVAL: Final = 5.0
 _POLL_INTERVAL_WITHOUT_LISTENER: Final = 0.5
-_READINGS_INTERVAL: Final = 15.0
+_GAUGES_AND_CLOCK_INTERVAL: Final = 15.0
 
 
 class Jobs:
@@ -59,7 +59,7 @@ class Jobs:
         self._tasks.spawn(listener.run())
         self._tasks.spawn(_every(_POLL_INTERVAL, hub.poll))
         self._tasks.spawn(_every(_POLL_INTERVAL_WITHOUT_LISTENER, poll_unless_notified))
-        self._tasks.spawn(_every(_READINGS_INTERVAL, self._take_readings))
+        self._tasks.spawn(_every(_GAUGES_AND_CLOCK_INTERVAL, self._update_gauges_and_clock))
         self._tasks.spawn(_every(config.expiry_interval, self._remove_expired))
 
     def drain(self) -> None:
@@ -75,7 +75,7 @@ class Jobs:
         """Delete the rooms that have expired, and return how many."""
         return await expiry.sweep(self._database)
 
-    async def _take_readings(self) -> None:
+    async def _update_gauges_and_clock(self) -> None:
         # A scrape updates the gauges too, but only in the one worker that it reaches.
         self._health.update_gauges()
         await self._database.synchronise_clock()
@@ -94,4 +94,4 @@ async def _every(seconds: float, job: Callable[[], Awaitable[None]]) -> NoReturn
             with suppress(Unavailable):
                 await job()
         except Exception as failure:
-            log.error("chore failed", chore=job.__name__, exc_info=failure)
+            log.error("job failed", job=job.__name__, exc_info=failure)

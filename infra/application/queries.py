@@ -41,7 +41,7 @@ class Queries:
 
     def charge(self, address: str, entries: int = 0) -> None:
         """Charge an address for a read that is as much work as going through so many entries."""
-        self.limits.charge_read(address, entries=entries)
+        self.limits.charge_before_read(address, entries=entries)
 
     async def find(self, typed_code: str, address: str) -> LiveRoom:
         """Return a room from the cache, where it may be stale. Only a command can use it so."""
@@ -50,8 +50,8 @@ class Queries:
             raise room_not_found()
         if code not in self.cache:
             self.charge(address)  # This limits how fast codes can be guessed, on any route.
-        debit = partial(self.limits.debit_read, address, prepaid=False)
-        return await self.cache.unconfirmed(code, debit)
+        on_page = partial(self.limits.charge_after_read, address, prepaid=False)
+        return await self.cache.unconfirmed(code, on_page)
 
     async def room(self, typed_code: str, address: str) -> "RoomQueries":
         """Return the queries on a room, which is at least as new as its log was at this call."""
@@ -91,7 +91,7 @@ class RoomQueries:
 
     async def at(self, seq: int | None) -> Snapshot:
         """Return the room just after the command that wrote an entry or, given None, as it is."""
-        self._queries.limits.charge_read(self._address, players=len(self.state.players))
+        self._queries.limits.charge_before_read(self._address, players=len(self.state.players))
         if seq is None or seq == self.state.version:
             return self._live.snapshot()
         self._require_within_log(seq)
@@ -123,14 +123,14 @@ class RoomQueries:
             )
         self._queries.charge(self._address, min(limit, self.state.version - after))
         lines = await self._queries.hub.read(self._live, after=after, limit=limit)
-        self._debit(lines)
+        self._charge_for_page(lines)
         return Page(lines, self.state.version)
 
     async def records(self, room: Room) -> AsyncIterator[list[Record]]:
         """Read the log up to a state of this room, a page at a time."""
         self._queries.charge(self._address, room.version)
         async for lines in self._queries.store.pages(
-            room.id, through=room.version, on_page=self._debit
+            room.id, through=room.version, on_page=self._charge_for_page
         ):
             yield history.read_records(lines)
 
@@ -139,7 +139,7 @@ class RoomQueries:
         self._queries.charge(self._address, room.version)
         seal = await self._queries.keyring.seal(room.id, room.version, room.hash)
         async for lines in self._queries.store.pages(
-            room.id, through=room.version, on_page=self._debit
+            room.id, through=room.version, on_page=self._charge_for_page
         ):
             yield b"\n".join(lines) + b"\n"
         yield seal.line + b"\n"
@@ -149,7 +149,12 @@ class RoomQueries:
     ) -> Subscriber:
         """Return a cursor over the log. The room must come from `Queries.watched_room`."""
         subscriber = Subscriber(
-            self._queries.hub, self._live, frames, after, self._debit, with_state=with_state
+            self._queries.hub,
+            self._live,
+            frames,
+            after,
+            self._charge_for_page,
+            with_state=with_state,
         )
         same_log = await self._has_entry(after, known_hash)
         if not same_log:
@@ -163,8 +168,8 @@ class RoomQueries:
         subscription.enter_context(self._queries.limits.stream(self._address))
         subscription.enter_context(self._queries.hub.watch(self._live))
 
-    def _debit(self, lines: list[bytes]) -> None:
-        self._queries.limits.debit_read(self._address, lines)
+    def _charge_for_page(self, lines: list[bytes]) -> None:
+        self._queries.limits.charge_after_read(self._address, lines)
 
     async def _has_entry(self, seq: int, entry_hash: str | None) -> bool:
         """Return whether the log reaches `seq` and, if a hash is given, has that entry there."""
@@ -177,7 +182,7 @@ class RoomQueries:
 
     async def _replay_to(self, seq: int) -> Room:
         self._queries.charge(self._address, seq)
-        return await history.load(self._queries.store, self.state.id, seq, self._debit)
+        return await history.load(self._queries.store, self.state.id, seq, self._charge_for_page)
 
     async def _wait_for_entries(self, seconds: int) -> None:
         live, seen = self._live, self.state

@@ -32,7 +32,7 @@ def wire(config: Config, *, accept_standby: bool = False) -> Services:
     assert config.database_url
     database = Database(
         config.database_url,
-        assume_pooled=config.listen_url is not None,
+        assume_pooler=config.listen_url is not None,
         accept_standby=accept_standby,
     )
     store = LogStore(database)

@@ -64,15 +64,15 @@ class RoomCache:
 
     async def confirm(self, live: LiveRoom) -> None:
         """Bring the room up to at least where its log was at this call, or raise room_not_found."""
-        known = live.state
+        state_before_read = live.state
         head = await self._store.head(live.code)
-        worth_reading = _watchers_are_behind(live, head) or self._check_exists(live, head)
-        if head and worth_reading and not _has_reached(live.state, head, known):
+        needs_catch_up = _watchers_are_behind(live, head) or self._keep_if_it_exists(live, head)
+        if head and needs_catch_up and not _has_reached(live.state, head, state_before_read):
             async with live.catch_up_lock:
-                while not _has_reached(live.state, head, known):
+                while not _has_reached(live.state, head, state_before_read):
                     if not await self._read_next_page(live):
                         break
-        if not self._check_exists(live, head) or head is None:
+        if not self._keep_if_it_exists(live, head) or head is None:
             raise room_not_found()
         if live.state.hash == head.hash:
             live.ttl = head.expires_at - clock.from_instant(live.state.changed_at)
@@ -83,7 +83,7 @@ class RoomCache:
         async for code, head in self._store.heads(list(by_code)):
             live = by_code[code]
             if _watchers_are_behind(live, head) or (
-                self._check_exists(live, head) and head and head.hash != live.state.hash
+                self._keep_if_it_exists(live, head) and head and head.hash != live.state.hash
             ):
                 behind.append(live)
         return behind
@@ -116,7 +116,7 @@ class RoomCache:
         if not live.gone:
             self._recent[live.code] = live
 
-    def _check_exists(self, live: LiveRoom, head: Head | None) -> bool:
+    def _keep_if_it_exists(self, live: LiveRoom, head: Head | None) -> bool:
         """Return whether the room still exists. If it doesn't, drop it from the cache."""
         if head is None or head.id != live.state.id:
             swept = live.expiry_of(live.state) <= clock.now()
@@ -145,7 +145,7 @@ class RoomCache:
 
     async def _rebuild(self, live: LiveRoom) -> None:
         head = await self._store.head(live.code)
-        if not self._check_exists(live, head) or head is None:
+        if not self._keep_if_it_exists(live, head) or head is None:
             raise room_not_found()
         log.warning("log rewound", room=head.id, was=live.state.version, now=head.version)
         live.rewind(await history.load(self._store, head.id, head.version))
@@ -157,10 +157,12 @@ def _watchers_are_behind(live: LiveRoom, head: Head | None) -> bool:
     return bool(live.feed and head and head.id == live.state.id and head.hash != live.state.hash)
 
 
-def _has_reached(state: Room, head: Head, known: Room) -> bool:
-    """`known` is the state from before the head was read.
+def _has_reached(state: Room, head: Head, state_before_read: Room) -> bool:
+    """Whether a state is at least as new as the head.
 
     A state past the head is fine if it advanced during that read. If it was past the head already,
     the database has been restored to an earlier point.
     """
-    return state.hash == head.hash or (state is not known and state.version > head.version)
+    return state.hash == head.hash or (
+        state is not state_before_read and state.version > head.version
+    )

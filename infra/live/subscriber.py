@@ -66,8 +66,8 @@ class Subscriber:
         self.rewinds = self.feed.rewinds
 
     def start_with_reset(self) -> None:
-        """For a cursor from before a restore."""
-        self.rewinds = -1
+        """For a cursor from before a restore: act as if the feed had been rewound since."""
+        self.rewinds -= 1
 
     async def follow(self, write: Callable[[bytes], Awaitable[None]]) -> bytes:
         """Write frames until the room is gone or the server can't go on. Return the last frames."""

@@ -10,17 +10,18 @@ from typing import Final
 
 from infra.errors import Unavailable
 
-# Only one statement or connection may have hung, so callers wait this long for the first probe.
+# The timeout may have been a one-off, so callers wait this long for the first probe.
 _GRACE_PERIOD: Final = 1.0
 _PAUSE_BETWEEN_PROBES: Final = 0.2
 
 
 class Breaker:
-    def __init__(self, probe: Callable[[], Awaitable[object]]) -> None:
+    def __init__(self, probe: Callable[[], Awaitable[object]], message: str) -> None:
         self._probe = probe
+        self._message = message
         self._probing: asyncio.Task[None] | None = None
         self._tripped_at = 0.0
-        self._shut = False
+        self._stopped = False
 
     async def admit(self) -> None:
         """Return if a statement is worth trying. Otherwise raise Unavailable."""
@@ -28,18 +29,18 @@ class Breaker:
             remaining = self._tripped_at + _GRACE_PERIOD - asyncio.get_running_loop().time()
             if remaining > 0:
                 await asyncio.wait([self._probing], timeout=remaining)
-        if self._probing or self._shut:
-            raise Unavailable("The database can't be reached.")
+        if self._probing or self._stopped:
+            raise Unavailable(self._message)
 
     def trip(self) -> None:
         """Admit nothing until a probe succeeds."""
-        if not (self._probing or self._shut):
+        if not (self._probing or self._stopped):
             self._tripped_at = asyncio.get_running_loop().time()
             self._probing = asyncio.create_task(self._probe_until_answered())
 
-    def shut(self) -> None:
+    def stop(self) -> None:
         """Admit nothing ever again."""
-        self._shut = True
+        self._stopped = True
         if self._probing:
             self._probing.cancel()
 

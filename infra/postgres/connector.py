@@ -2,7 +2,6 @@
 
 import os
 import ssl
-import time
 from typing import Any, Final
 from urllib.parse import parse_qsl, quote, urlencode, urlsplit
 
@@ -22,8 +21,8 @@ DATABASE_FAULTS: Final = (
 
 
 class Connection(asyncpg.Connection):
-    # Whether it goes through a pooler, which may run each transaction in a different session.
-    pooled = True
+    # A pooler such as PgBouncer may run each transaction in a different session.
+    behind_pooler = True
     statement_timeout: float | None = None
 
 
@@ -33,14 +32,14 @@ class Connector:
         dsn: str,
         *,
         name: str = "bobing",
-        assume_pooled: bool = False,
+        assume_pooler: bool = False,
         accept_standby: bool = False,
     ) -> None:
         """A standby is refused by default: it can't write, and its logs may be out of date."""
         parts = urlsplit(dsn)
         options = dict(parse_qsl(parts.query))
         self._addresses = addresses(dsn)
-        self._pooled = True if assume_pooled else None
+        self._behind_pooler = True if assume_pooler else None
         self._arguments: dict[str, Any] = {
             "connection_class": Connection,
             # As in psql, the timeout is for each host, and 0 means none.
@@ -64,15 +63,15 @@ class Connector:
 
     async def connect(self) -> Connection:
         """Raises one of DATABASE_FAULTS."""
-        if self._pooled is None:
+        if self._behind_pooler is None:
             # Whether to prepare statements is fixed when connecting, so find out first.
-            trial = await self._connect_to_any_host(pooled=True)
+            trial = await self._connect_to_any_host(behind_pooler=True)
             try:
                 # A pooler makes up the process id that it gives its clients.
-                self._pooled = await self._synchronise(trial) != trial.get_server_pid()
+                self._behind_pooler = await self._synchronise(trial) != trial.get_server_pid()
             finally:
                 trial.terminate()
-        connection = await self._connect_to_any_host(pooled=self._pooled)
+        connection = await self._connect_to_any_host(behind_pooler=self._behind_pooler)
         try:
             await self._synchronise(connection)
         except BaseException:
@@ -80,10 +79,10 @@ class Connector:
             raise
         return connection
 
-    async def _connect_to_any_host(self, *, pooled: bool) -> Connection:
+    async def _connect_to_any_host(self, *, behind_pooler: bool) -> Connection:
         # A named prepared statement belongs to one session, so a pooler would lose it.
         arguments: dict[str, Any] = self._arguments | (
-            {"statement_cache_size": 0} if pooled else {}
+            {"statement_cache_size": 0} if behind_pooler else {}
         )
         candidates = self._addresses
         for number, (host, port) in enumerate(candidates, 1):
@@ -96,13 +95,13 @@ class Connector:
                 # Start with this host next time, and don't wait for the silent ones again.
                 self._addresses = candidates[number - 1 :] + candidates[: number - 1]
                 assert isinstance(connection, Connection)
-                connection.pooled = pooled
+                connection.behind_pooler = behind_pooler
                 return connection
         raise AssertionError("A URL always has at least one address.")
 
     async def _synchronise(self, connection: Connection) -> int:
         """Set our clock by the database's, and return the id of the session's process."""
-        asked = time.monotonic()
+        asked = clock.uptime()
         statement = "SELECT pg_backend_pid(), clock_timestamp()"
         [(process_id, database_time)] = await connection.fetch(statement, timeout=CONNECT_TIMEOUT)
         clock.synchronise(database_time, asked)
@@ -116,6 +115,8 @@ def explain(fault: BaseException) -> str:
         return "no answer in time"
     if isinstance(cause, asyncpg.TargetServerAttributeNotMatched):
         return "the server is a standby, or otherwise not what target_session_attrs asks for"
+    if isinstance(cause, FileNotFoundError):
+        return "a file is missing: check the socket's folder, sslrootcert, sslcert and sslkey"
     if isinstance(cause, ConnectionError) and cause.errno:
         return os.strerror(cause.errno)
     return str(cause).partition("\n")[0] or type(cause).__name__

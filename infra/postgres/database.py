@@ -4,10 +4,10 @@ SQLAlchemy builds and compiles the statements, and they run directly on asyncpg'
 """
 
 import asyncio
-import time
+import re
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
-from typing import Any, Final
+from typing import Any, Final, NamedTuple
 
 import structlog
 from cachetools import TTLCache
@@ -42,11 +42,24 @@ _PUBLIC_CAUSES: Final = {
     _QUERY_CANCELED: "The database took too long.",
 }
 
-# Behind a pooler Postgres has no statement timeout, and goes on waiting for a lock after its client
-# has gone. So a long lock counts as an outage, or abandoned statements would pile up behind it.
-_PROBE: Final = text(
-    "DO $$ BEGIN SET LOCAL lock_timeout = 500; LOCK rooms, entries IN ROW EXCLUSIVE MODE; END $$"
+# Postgres goes on waiting for a synchronous standby after its client has gone, and behind a pooler
+# for a lock too. So either counts as an outage, or abandoned statements would use up its
+# connections.
+_READ_PROBE: Final = text(
+    "DO $$ BEGIN SET LOCAL lock_timeout = 500; LOCK rooms, entries IN ACCESS SHARE MODE; END $$"
 )
+_WRITE_PROBE: Final = text("""
+    DO $$ BEGIN
+        SET LOCAL lock_timeout = 500;
+        LOCK rooms, entries IN ROW EXCLUSIVE MODE;
+        IF EXISTS (
+            SELECT FROM pg_stat_activity
+            WHERE wait_event = 'SyncRep' AND query_start < now() - interval '2 s'
+        ) THEN
+            RAISE lock_not_available USING MESSAGE = 'commits wait for a synchronous standby';
+        END IF;
+    END $$
+""")
 _TIME: Final = select(func.clock_timestamp())
 _DIALECT: Final = dialect()  # type: ignore[no-untyped-call]
 
@@ -68,12 +81,17 @@ class _TimedOut(Unavailable):
 
 class Database:
     def __init__(
-        self, dsn: str, *, assume_pooled: bool = False, accept_standby: bool = False
+        self, dsn: str, *, assume_pooler: bool = False, accept_standby: bool = False
     ) -> None:
-        self._connector = Connector(dsn, assume_pooled=assume_pooled, accept_standby=accept_standby)
+        self._connector = Connector(dsn, assume_pooler=assume_pooler, accept_standby=accept_standby)
         self._pool = Pool(self._connect)
         self._tasks = Tasks()
-        self._breaker = Breaker(lambda: self._tasks.shield(self._attempt(_PROBE)))
+        self._read_breaker = Breaker(
+            lambda: self._tasks.shield(self._attempt(_READ_PROBE)), "The database can't be reached."
+        )
+        self._write_breaker = Breaker(
+            lambda: self._tasks.shield(self._attempt(_WRITE_PROBE)), "The database takes no writes."
+        )
         self._reachable = True
         self._logged: TTLCache[str, None] = TTLCache(32, _SECONDS_BETWEEN_EQUAL_LOG_LINES)
 
@@ -98,7 +116,7 @@ class Database:
     async def execute_with_retry(
         self, statement: ClauseElement, parameters: Parameters = None, *, urgent: bool = False
     ) -> Rows:
-        """Run an idempotent statement, retrying once in case a pooled connection had died."""
+        """Run an idempotent statement, retrying once in case an idle connection had died."""
         try:
             return await self.execute(statement, parameters, urgent=urgent)
         except _TimedOut:
@@ -107,12 +125,13 @@ class Database:
             return await self.execute(statement, parameters, urgent=urgent)
 
     async def synchronise_clock(self) -> None:
-        asked = time.monotonic()
+        asked = clock.uptime()
         [(database_time,)] = await self.execute(_TIME)
         clock.synchronise(database_time, asked)
 
     async def close(self) -> None:
-        self._breaker.shut()
+        self._read_breaker.stop()
+        self._write_breaker.stop()
         await self._tasks.wait(0.1)
         self._pool.close()
         await self._tasks.cancel()
@@ -129,12 +148,14 @@ class Database:
     async def _queue_and_run(
         self, statement: ClauseElement, parameters: Parameters, seconds: float
     ) -> Rows:
-        async with self._pool.ordinary:
+        async with self._pool.non_urgent_slots:
             return await self._run(statement, parameters, seconds)
 
     async def _run(self, statement: ClauseElement, parameters: Parameters, seconds: float) -> Rows:
         async with self._pool.slots:
-            await self._breaker.admit()
+            await (
+                self._write_breaker if _compile(statement).writes else self._read_breaker
+            ).admit()
             return await self._attempt(statement, parameters, seconds)
 
     async def _attempt(
@@ -143,7 +164,7 @@ class Database:
         parameters: Parameters = None,
         seconds: float = STATEMENT_TIMEOUT,
     ) -> Rows:
-        compiled = _compile(statement)
+        compiled = _compile(statement).sql
         values = compiled.construct_params(parameters) or {}
         arguments = [values[name] for name in compiled.positiontup or ()]
         connection = None
@@ -178,7 +199,9 @@ class Database:
             self._logged[cause] = None
             log.error("database unavailable", cause=cause)
         if sqlstate == _QUERY_CANCELED or isinstance(fault, TimeoutError):
-            self._breaker.trip()  # If only this statement was slow, the first probe resets it.
+            # If only this statement was slow, the first probes reset them.
+            self._read_breaker.trip()
+            self._write_breaker.trip()
         message = _PUBLIC_CAUSES.get(sqlstate, "The database can't be reached.")
         return _TimedOut(message) if sqlstate == _QUERY_CANCELED else Unavailable(message)
 
@@ -189,7 +212,7 @@ async def _fetch(connection: Connection, sql: str, arguments: list[Any], seconds
     deadline = loop.call_later(seconds + _TIMEOUT_MARGIN, connection.terminate)
     try:
         # Behind a pooler, a setting would leak to the other clients of that session.
-        if connection.statement_timeout != seconds and not connection.pooled:
+        if connection.statement_timeout != seconds and not connection.behind_pooler:
             await connection.execute(f"SET statement_timeout = {seconds * 1000:.0f}")
             connection.statement_timeout = seconds
         return await connection.fetch(sql, *arguments)
@@ -202,8 +225,13 @@ async def _fetch(connection: Connection, sql: str, arguments: list[Any], seconds
         deadline.cancel()
 
 
+class _Compiled(NamedTuple):
+    sql: SQLCompiler
+    writes: bool
+
+
 @lru_cache(maxsize=64)
-def _compile(statement: ClauseElement) -> SQLCompiler:
+def _compile(statement: ClauseElement) -> _Compiled:
     compiled = statement.compile(dialect=_DIALECT)
     assert isinstance(compiled, SQLCompiler)
-    return compiled
+    return _Compiled(compiled, bool(re.search(r"\b(INSERT|UPDATE|DELETE)\b", compiled.string)))

@@ -40,7 +40,7 @@ class Listener:
         """`on_changed` is given room ids. `on_connect` must catch up on missed notifications."""
         self.is_up = False
         # It prepares no statements, so there is no need to find out whether it has a pooler.
-        self._connector = Connector(dsn, name="bobing-listener", assume_pooled=True)
+        self._connector = Connector(dsn, name="bobing-listener", assume_pooler=True)
         self._database = database
         self._on_changed = on_changed
         self._on_connect = on_connect
@@ -50,7 +50,7 @@ class Listener:
         self._echoed = asyncio.Event()
 
     async def run(self) -> NoReturn:
-        self._set_up(False)
+        self._set_is_up(False)
         while True:
             try:
                 await self._listen()
@@ -72,7 +72,7 @@ class Listener:
             if not await self._hears_an_echo():
                 await connection.execute(f"UNLISTEN {CHANNEL}", timeout=STATEMENT_TIMEOUT)
                 return
-            self._set_up(True)
+            self._set_is_up(True)
             if self._reported_cause:
                 log.warning("listener back")
             self._reported_cause = None
@@ -82,7 +82,7 @@ class Listener:
                 with suppress(TimeoutError):
                     await asyncio.wait_for(closed.wait(), _PING_INTERVAL)
         finally:
-            self._set_up(False)
+            self._set_is_up(False)
             connection.terminate()
 
     async def _hears_an_echo(self) -> bool:
@@ -100,7 +100,7 @@ class Listener:
             self._echoed.set()
         self._on_changed(changed_rooms(str(payload)))
 
-    def _set_up(self, is_up: bool) -> None:
+    def _set_is_up(self, is_up: bool) -> None:
         self.is_up = is_up
         metrics.LISTENER_UP.set(is_up)
 

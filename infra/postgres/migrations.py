@@ -38,7 +38,7 @@ async def require_current_schema(dsn: str) -> None:
 async def in_transaction(
     dsn: str, work: Callable[[Connection], T], *, accept_standby: bool = False
 ) -> T:
-    connector = Connector(dsn, assume_pooled=True, accept_standby=accept_standby)
+    connector = Connector(dsn, assume_pooler=True, accept_standby=accept_standby)
     engine: AsyncEngine = create_async_engine(
         "postgresql+asyncpg://",
         # Unnamed statements, which also work behind a pooler.
@@ -69,11 +69,10 @@ def _upgrade(connection: Connection) -> tuple[str | None, str]:
     # Of servers that start together, one migrates; the others wait, then find nothing to do.
     connection.execute(select(func.pg_advisory_xact_lock(_MIGRATION_LOCK)))
     found, wanted = _revisions(connection)
-    if _has_version_1_table(connection):
-        command.stamp(alembic_config(connection), "0001", purge=True)
-        connection.execute(text("DELETE FROM alembic_version WHERE version_num = '0001'"))
-        if not connection.scalar(text("SELECT count(*) FROM alembic_version")):
-            connection.execute(text("DROP TABLE alembic_version"))
+    if _uses_old_version_table(connection):
+        # Renamed, so that it keeps its grants. The index's name could clash too.
+        connection.execute(text(f"ALTER TABLE alembic_version RENAME TO {VERSION_TABLE}"))
+        connection.execute(text(f"ALTER INDEX alembic_version_pkc RENAME TO {VERSION_TABLE}_pkc"))
     if found != wanted:
         command.upgrade(alembic_config(connection), wanted)
     return found, wanted
@@ -83,7 +82,7 @@ def _revisions(connection: Connection) -> tuple[str | None, str]:
     scripts = ScriptDirectory.from_config(alembic_config(connection))
     known = [script.revision for script in scripts.walk_revisions()]
     context = MigrationContext.configure(connection, opts={"version_table": VERSION_TABLE})
-    found = "0001" if _has_version_1_table(connection) else context.get_current_revision()
+    found = "0001" if _uses_old_version_table(connection) else context.get_current_revision()
     if found is not None and found not in known:
         raise SetupError(
             f"The database is at schema {found}, newer than this bobing's {known[0]}. "
@@ -92,7 +91,7 @@ def _revisions(connection: Connection) -> tuple[str | None, str]:
     return found, known[0]
 
 
-def _has_version_1_table(connection: Connection) -> bool:
+def _uses_old_version_table(connection: Connection) -> bool:
     """Schema 0001 kept its revision in `alembic_version`. Its trigger proves the row is ours."""
     tables = inspect(connection)
     return bool(

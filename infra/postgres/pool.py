@@ -31,11 +31,11 @@ class Slots:
 
 
 class Pool:
-    """While using a connection, hold one of `slots`. Unless it is urgent, hold `ordinary` too."""
+    """To use a connection, hold one of `slots` and, for most work, one of `non_urgent_slots`."""
 
     def __init__(self, connect: Callable[[], Awaitable[Connection]]) -> None:
         self.slots = Slots(_SIZE)
-        self.ordinary = Slots(_SIZE - _RESERVED)
+        self.non_urgent_slots = Slots(_SIZE - _RESERVED)
         self.in_use: set[Connection] = set()
         self._connect = connect
         self._idle: list[Connection] = []

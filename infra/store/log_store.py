@@ -78,7 +78,7 @@ class LogStore:
             "room_expires_at": opening.expires_at,
         }
         try:
-            with self._noting_failure():
+            with self._recording_write_failure():
                 await self._database.execute_with_retry(
                     statements.CREATE, room | _entries_and_receipts([opening])
                 )
@@ -108,21 +108,26 @@ class LogStore:
     async def try_a_write(self) -> None:
         """Raise Unavailable unless an append would commit now. Nothing is left behind."""
         trial = statements.LARGE_TRIAL_WRITE if self._last_write_failed else statements.TRIAL_WRITE
-        with self._noting_failure():
+        with self._recording_write_failure():
             await self._database.execute_with_retry(trial, urgent=True)
         self._last_write_failed = False
 
     async def head(self, code: str) -> Head | None:
         head = await self._heads.submit(code)
-        return await self._settled(head) if head and head.seems_expired else head
+        return await self._head_after_pending_append(head) if head and head.seems_expired else head
 
     async def heads(self, codes: Sequence[str]) -> AsyncIterator[tuple[str, Head | None]]:
-        """Yield the heads of many rooms, leaving out any whose expiry can't be settled now."""
+        """Yield the heads of many rooms, leaving out any whose expiry can't be checked now."""
         for start in range(0, len(codes), _HEADS_IN_A_BATCH):
             batch = codes[start : start + _HEADS_IN_A_BATCH]
             for code, head in zip(batch, await self._find_heads(batch, urgent=False), strict=True):
                 with suppress(Unavailable):
-                    yield code, await self._settled(head) if head and head.seems_expired else head
+                    yield (
+                        code,
+                        await self._head_after_pending_append(head)
+                        if head and head.seems_expired
+                        else head,
+                    )
 
     async def read(self, room_id: str, *, after: int, through: int) -> list[bytes]:
         """Return whatever entries there are in a range, however large they are."""
@@ -177,7 +182,7 @@ class LogStore:
                 return True
             if stored := await self.read(append.room_id, after=seq - 1, through=seq):
                 return stored[0] == first.line and await self._has_receipt_if_keyed(append)
-        raise Unavailable("There is no telling yet whether that was recorded.")
+        raise Unavailable("It isn't known yet whether that was recorded.")
 
     async def _has_receipt_if_keyed(self, append: Append) -> bool:
         """Equal bytes don't prove that an entry is ours: two taps in one millisecond are equal."""
@@ -197,7 +202,7 @@ class LogStore:
             "move_expires_at": [append.expires_at for append in appends],
             "payload": payload_for(room_ids, skip_this_process=True),
         }
-        with metrics.APPEND_SECONDS.time(), self._noting_failure():
+        with metrics.APPEND_SECONDS.time(), self._recording_write_failure():
             [(winners, _)] = await self._database.execute(
                 statements.APPEND, parameters, urgent=urgent
             )
@@ -210,14 +215,14 @@ class LogStore:
         heads = {row["code"]: Head(*row) for row in rows}
         return [heads.get(code) for code in codes]
 
-    async def _settled(self, expired: Head) -> Head:
+    async def _head_after_pending_append(self, expired: Head) -> Head:
         """An append that is still committing would extend the room's life, so wait for it."""
         wanted = {"codes": [expired.code]}
-        rows = await self._database.execute_with_retry(statements.SETTLED_HEADS, wanted)
+        rows = await self._database.execute_with_retry(statements.HEADS_FOR_SHARE, wanted)
         return Head(*rows[0]) if rows else expired
 
     @contextmanager
-    def _noting_failure(self) -> Iterator[None]:
+    def _recording_write_failure(self) -> Iterator[None]:
         try:
             yield
         except Unavailable:

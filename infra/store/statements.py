@@ -62,7 +62,7 @@ _notify = func.pg_notify(CHANNEL, bindparam("payload", type_=Text))
 
 def _append() -> Select[Any, Any]:
     """Append to many rooms at once, and return the ids of those whose guards held."""
-    moves = _rows(
+    head_updates = _rows(
         "move",
         room_id=_ID,
         expected_head=Text(),
@@ -72,22 +72,22 @@ def _append() -> Select[Any, Any]:
         expires_at=DateTime(timezone=True),
     )
     earlier_use = select(command_keys.c.last_seq).where(
-        command_keys.c.room_id == moves.c.room_id, command_keys.c.key == moves.c.key
+        command_keys.c.room_id == head_updates.c.room_id, command_keys.c.key == head_updates.c.key
     )
     # The guard is the hash, because a version can recur after a restore. A locked row is skipped
     # and counts as a lost race, because waiting could deadlock two processes' batches.
-    free = (
-        select(rooms.c.id, moves.c.version, moves.c.head, moves.c.expires_at)
-        .join_from(moves, rooms, rooms.c.id == moves.c.room_id)
-        .where(rooms.c.head == moves.c.expected_head, is_live)
+    locked = (
+        select(rooms.c.id, head_updates.c.version, head_updates.c.head, head_updates.c.expires_at)
+        .join_from(head_updates, rooms, rooms.c.id == head_updates.c.room_id)
+        .where(rooms.c.head == head_updates.c.expected_head, is_live)
         .where(earlier_use.scalar_subquery().is_(None))
         .with_for_update(key_share=True, skip_locked=True, of=rooms)
-        .cte("free")
+        .cte("locked")
     )
     moved = (
         update(rooms)
-        .where(rooms.c.id == free.c.id)
-        .values(version=free.c.version, head=free.c.head, expires_at=free.c.expires_at)
+        .where(rooms.c.id == locked.c.id)
+        .values(version=locked.c.version, head=locked.c.head, expires_at=locked.c.expires_at)
         .returning(rooms.c.id)
         .cte("moved")
     )
@@ -109,10 +109,10 @@ def _create() -> Select[Any]:
 def _find_opening() -> Select[*tuple[Any, ...]]:
     this_key = (opening_keys.c.key == bindparam("wanted"), opening_keys.c.room_id == rooms.c.id)
     # A key is remembered for as long as its room lives, and is then free to open another.
-    outlived = delete(opening_keys).where(*this_key, ~is_live).cte("outlived")
+    expired_keys = delete(opening_keys).where(*this_key, ~is_live).cte("expired_keys")
     keys = opening_keys.c
     found = select(rooms.c.code, keys.fingerprint, keys.first_seq, keys.last_seq)
-    return found.where(*this_key, is_live).add_cte(outlived)
+    return found.where(*this_key, is_live).add_cte(expired_keys)
 
 
 APPEND = _append()
@@ -140,7 +140,7 @@ HEADS = select(
 _not_being_swept = HEADS.with_only_columns(rooms.c.id).with_for_update(
     read=True, key_share=True, skip_locked=True
 )
-SETTLED_HEADS = HEADS.where(rooms.c.id.in_(_not_being_swept.correlate(None))).with_for_update(
+HEADS_FOR_SHARE = HEADS.where(rooms.c.id.in_(_not_being_swept.correlate(None))).with_for_update(
     read=True
 )
 

@@ -119,3 +119,15 @@ def test_an_ipv4_proxy_is_trusted_on_a_socket_for_both_families():
 
     peers = ["10.1.2.3", "::ffff:10.1.2.3", "fd00::1", "::ffff:11.0.0.1"]
     assert [peer in trusted for peer in peers] == [True, True, True, False]
+
+
+def test_a_cursors_extras_are_ignored_unless_they_make_sense(http):
+    room = open_room(http)
+    log = room.log()
+
+    for given in ("abc", log[1]["hash"].upper()):
+        assert ok(room.get("/events", after=2, hash=given))["entries"] == log[2:]
+    with room.stream(after=4, lastEventId="undefined", hash="abc") as frames:
+        assert [frame.id for frame in islice(frames, 2)] == [4, 5]
+    with room.stream({"Last-Event-ID": "4"}, lastEventId=2, hash=log[1]["hash"]) as frames:
+        assert [frame.id for frame in islice(frames, 2)] == [4, 5]

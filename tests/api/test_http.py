@@ -78,8 +78,16 @@ def test_a_body_can_be_64_kib_and_no_more(http):
             [POST + b"Connection: Upgrade\r\nUpgrade: h2c\r\nContent-Length: 2\r\n\r\n{}"],
             "malformed_request",
         ),
+        (
+            [
+                POST
+                + b"Connection: Upgrade\r\nUpgrade: h2c\r\nContent-Length: 5000\r\n\r\n"
+                + b"x" * 5000
+            ],
+            "malformed_request",
+        ),
     ],
-    ids=["announced", "padded", "chunked", "headers", "not http", "upgrade"],
+    ids=["announced", "padded", "chunked", "headers", "not http", "upgrade", "long upgrade"],
 )
 def test_a_bad_request_is_refused_without_waiting_for_its_end(server, pieces, code):
     assert raw_request(server, *pieces)["code"] == code

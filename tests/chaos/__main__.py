@@ -33,6 +33,7 @@ SCENARIOS = [
     outages.database_stalled,
     outages.tables_locked,
     hosts.address_pointed_at_a_standby,
+    hosts.synchronous_standby_missing,
     hosts.disk_full,
     outages.one_slow_append,
     stale_caches.turns_and_tokens_alternating,

@@ -10,6 +10,7 @@ from tests.chaos.clients import Table, Watcher, new_key
 from tests.chaos.proxy import free_port
 from tests.client import refusal
 from tests.postgres import query, reachable_folder
+from tests.servers import eventually
 
 
 def address_pointed_at_a_standby(stage):
@@ -34,6 +35,34 @@ def address_pointed_at_a_standby(stage):
             table.check(server, [watcher])
             assert watcher.resets == 0, "the standby's shorter log was taken for a restore"
     return "unready while it lasted, and the first roll afterwards committed"
+
+
+def synchronous_standby_missing(stage):
+    """A synchronous standby that has gone missing"""
+    with (
+        reachable_folder() as folder,
+        private_postgres(folder) as postgres,
+        stage.servers(1, postgres) as [server],
+    ):
+        table, entropy = Table(stage, server), new_key()
+        query(postgres, "ALTER SYSTEM SET synchronous_standby_names = 'gone'")
+        query(postgres, "SELECT pg_reload_conf()")
+        eventually(lambda: not stage.http.get(f"{server.url}/readyz").is_success)
+        for _ in range(10):
+            assert refusal(table.try_roll(server, entropy)) == "unavailable"
+            assert refusal(stage.http.get(f"{server.url}/readyz")) == "unavailable"
+        table.check(server)
+        waiting = query(
+            postgres, "SELECT count(*) FROM pg_stat_activity WHERE wait_event = 'SyncRep'"
+        )
+        assert waiting <= 2, "abandoned commits are piling up"
+        assert "synchronous standby" in server.log
+
+        query(postgres, "ALTER SYSTEM RESET synchronous_standby_names")
+        query(postgres, "SELECT pg_reload_conf()")
+        table.roll(server, entropy=entropy)
+        table.check(server)
+    return f"unready, reads still served, and {waiting} commit left waiting"
 
 
 def disk_full(stage):

@@ -89,7 +89,9 @@ async def process(database, monkeypatch):
     process = Process(services)
 
     def set_clock(days):
-        wrong = SimpleNamespace(time=lambda: time.time() + days * DAY, monotonic=time.monotonic)
+        wrong = SimpleNamespace(
+            time=lambda: time.time() + days * DAY, clock_gettime=time.clock_gettime
+        )
         monkeypatch.setattr(clock, "time", wrong)
 
     process.set_clock = set_clock

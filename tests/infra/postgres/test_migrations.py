@@ -110,3 +110,21 @@ def test_the_tables_can_live_in_a_schema_of_their_own(database, start_server):
     ).roll()
 
     assert query(database, "SELECT count(*) FROM games.rooms") == 1
+
+
+async def test_a_serving_role_keeps_its_grants_through_the_upgrade(postgres):
+    role = f"app_{secrets.token_hex(4)}"
+    query(postgres, f"CREATE ROLE {role} LOGIN PASSWORD 'mooncake'")
+    with fresh_database(postgres) as database:
+        query(database, f"ALTER DEFAULT PRIVILEGES GRANT ALL ON TABLES TO {role}")
+        await restore(database)
+        name = {"application_name": "bobing"}
+        serving = await asyncpg.connect(
+            database, user=role, password="mooncake", server_settings=name
+        )
+
+        await migrate(database)
+
+        assert await serving.fetchval("SELECT version_num FROM bobing_version, rooms") == "0002"
+        await serving.close()
+    query(postgres, f"DROP ROLE {role}")
