@@ -11,6 +11,7 @@ from typing import Final
 
 MAX_NAME: Final = 40
 MAX_TEXT: Final = 120
+MAX_REF: Final = 64
 
 # Each newcomer is compared with everyone at the table, and a key can take 100 µs to compute.
 CACHED_NAMES: Final = 1024
@@ -40,6 +41,16 @@ def clean_text(typed: str) -> str | None:
     return _clean(typed, "This text", MAX_TEXT)
 
 
+def clean_group(typed: str) -> str | None:
+    """An empty one is None. Raises ValueError."""
+    return _clean(typed, "A group", MAX_NAME)
+
+
+def clean_ref(typed: str) -> str | None:
+    """It is an id and not prose, so every Python cleans it alike. Raises ValueError."""
+    return _clean_portably(typed, "A ref", MAX_REF)
+
+
 @lru_cache(maxsize=CACHED_NAMES)
 def name_key(name: str) -> str:
     """Return a key that is equal for names that differ only in case or width."""
@@ -51,9 +62,9 @@ def recorded_name(name: str) -> str:
     return _not_empty(_clean_portably(name, "A name", MAX_NAME))
 
 
-def recorded_text(text: str | None) -> str | None:
-    """As `recorded_name`, for a title, label or note."""
-    return _clean_portably(text or "", "This text", MAX_TEXT)
+def recorded_text(text: str | None, limit: int = MAX_TEXT) -> str | None:
+    """As `recorded_name`, for text that may be absent."""
+    return _clean_portably(text or "", "This text", limit)
 
 
 @lru_cache(maxsize=CACHED_NAMES)

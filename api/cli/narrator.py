@@ -27,7 +27,12 @@ from domain.room.state import Room
 from domain.rules.dice import Dice
 from domain.rules.prizes import PRIZES, Prize, has_lower_prize
 
-_ACTORS: Final = {HOST: "the host", GUEST: "a guest", OPERATOR: "the operator"}
+_ACTORS: Final = {
+    HOST: "the host",
+    GUEST: "a guest",
+    OPERATOR: "the operator",
+    "clock": "the clock",
+}
 _DICE_MODES: Final = {"online": "online dice", "real": "real dice", "either": "online or real dice"}
 _ENDINGS: Final[dict[e.EndReason, str]] = {
     "cleared": "The game ends: the lower prizes are all gone.",
@@ -75,6 +80,7 @@ class Narrator:
         self, command: Sequence[Entry], before: Room | None, after: Room
     ) -> list[ThrowTold | Note]:
         self._names |= {player.id: player.name for player in after.players}
+        self._names |= {x.id: f"the {x.role} {x.label or x.id}" for x in after.helpers}
         first = command[0]
         told: list[ThrowTold | Note] = []
         if before is None:
@@ -236,6 +242,8 @@ class Narrator:
                 changes = [f"is now called {event.name}"] * (event.name != was.name)
                 if event.status != was.status:
                     changes.append("is back" if event.status == "active" else "is away")
+                if (event.ref, event.group) != (was.ref, was.group):
+                    changes.append("has a new ref or group")
                 return f"{was.name} {listed(changes)}{self._by(entry, event.player)}."
             case e.PlayerLeft():
                 return f"{names[event.player]} leaves{self._by(entry, event.player)}."

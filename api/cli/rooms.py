@@ -89,10 +89,13 @@ def erase(room: str, yes: bool, as_json: bool) -> None:
 
 @rooms.command("host-token")
 @room_argument
+@click.option("--keep-helpers", is_flag=True, help="Don't revoke the scorers and cohosts too.")
 @json_option
-def host_token(room: str, as_json: bool) -> None:
+def host_token(room: str, keep_helpers: bool, as_json: bool) -> None:
     """Issue a new host token and revoke the old one. The log records that the operator did it."""
-    found, token = _with_room(room, lambda admin, wanted: admin.replace_host_token(wanted))
+    found, token = _with_room(
+        room, lambda admin, wanted: admin.replace_host_token(wanted, keep_helpers=keep_helpers)
+    )
     if as_json:
         show_json({"room": found.id, "code": found.code, "token": token})
         return

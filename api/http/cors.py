@@ -7,7 +7,8 @@ from api.http.responses import Content, Header
 
 _EXPOSED: Final = (
     b"access-control-expose-headers",
-    b"Content-Disposition, ETag, Idempotent-Replayed, Location, Retry-After, X-Request-Id",
+    b"Content-Disposition, ETag, Idempotent-Replayed, Location, Retry-After, X-Request-Id, "
+    b"X-Server-Time",
 )
 _FOR_ANYONE: Final = ((b"access-control-allow-origin", b"*"), _EXPOSED)
 _VARY: Final = (b"vary", b"Origin")

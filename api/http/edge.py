@@ -22,7 +22,7 @@ from api.http.parameters import malformed
 from api.http.responses import Content, Header, encode_json
 from api.http.scope import HEAD, has_disconnected, is_head
 from domain.refusals import Refusal
-from infra import metrics
+from infra import clock, metrics
 from infra.errors import Unavailable
 
 # Delaying a 429 slows down a client that ignores Retry-After, at no cost in CPU.
@@ -75,6 +75,7 @@ class Edge:
                     *message["headers"],
                     *cors_headers(headers.get(b"origin"), self._cors_origins),
                     (b"x-request-id", request_id.encode()),
+                    (b"x-server-time", clock.this_instant().encode()),
                 ]
                 self._record(scope, message["status"], time.perf_counter() - started)
                 if message["status"] == 429:

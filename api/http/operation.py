@@ -6,8 +6,9 @@ from typing import Any, Final, Literal
 from api.http.parameters import Parameter
 from domain.refusals import Code
 from domain.room.decide.handlers import Permission
+from domain.room.events import Role
 
-Tag = Literal["Rooms", "Seats", "Play", "Log", "Rules", "Downloads", "Service"]
+Tag = Literal["Rooms", "Seats", "Helpers", "Play", "Log", "Rules", "Downloads", "Service"]
 
 ANY_REQUEST: Final[tuple[Code, ...]] = ("rate_limited", "internal", "unavailable")
 ANY_ROOM_READ: Final[tuple[Code, ...]] = ("room_not_found", *ANY_REQUEST)
@@ -28,6 +29,7 @@ class Operation:
     parameters: tuple[type[Parameter], ...] = ()
     body: Any = None
     permission: Permission | None = None
+    helpers: Role | None = None
     status: int = 200
     media_type: str = "application/json"
     other_media_type: str | None = None  # for a caller who asks for it

@@ -29,6 +29,7 @@ KINDS: Final[dict[Code, Kind]] = {
     "forbidden": Kind(403, "This token may not do that"),
     "room_not_found": Kind(404, "No such room"),
     "player_not_found": Kind(404, "No such player"),
+    "helper_not_found": Kind(404, "No such helper"),
     "not_found": Kind(404, "No such address"),
     "method_not_allowed": Kind(405, "This address doesn't take that method"),
     "wrong_status": Kind(409, "Not at this stage of the game"),
@@ -37,6 +38,7 @@ KINDS: Final[dict[Code, Kind]] = {
     "stale_turn": Kind(409, "The game has moved on"),
     "not_your_turn": Kind(409, "It is someone else's turn"),
     "name_taken": Kind(409, "That name is taken"),
+    "ref_taken": Kind(409, "That ref is taken"),
     "seat_claimed": Kind(409, "That seat is claimed"),
     "room_full": Kind(409, "The room is full"),
     "log_full": Kind(409, "The room's log is full"),
@@ -66,7 +68,7 @@ class FieldError(Struct, frozen=True):
 
 
 class Problem(Struct, frozen=True):
-    """An error. Branch on `code`, and show `detail`. `player` comes with `name_taken`."""
+    """An error. Branch on `code`, and show `detail`. `player` comes with a name or ref taken."""
 
     type: Annotated[str, Meta(extra_json_schema={"format": "uri-reference"})]
     """A path on this server that explains the problem."""
@@ -81,7 +83,7 @@ class Problem(Struct, frozen=True):
     errors: list[FieldError] | None
     """With `invalid_request`, the field at fault."""
     player: str | None
-    """With `name_taken`, the id of the player who has the name, so that you can offer the seat."""
+    """With `name_taken` or `ref_taken`, the id of the player who has it, to offer that seat."""
 
 
 def describe(refusal: Refusal, base_path: str = "") -> Problem:

@@ -19,14 +19,18 @@ from api.openapi.parameters import PATH_PARAMETERS, describe_parameter
 from api.openapi.schemas import build_schemas, component_name
 from domain.refusals import Code
 from domain.room.decide.handlers import Permission
+from domain.room.events import Role
 
 _TOKENS: Final = {
     "hostToken": "From opening a room. It may do everything in that room.",
+    "cohostToken": "From adding a helper. It may do nearly all that the host may.",
+    "scorerToken": "From adding a helper. It keeps the score for everyone.",
     "seatToken": "From joining, or claiming a seat. It acts for that one player.",
 }
 _TAGS: Final[dict[Tag, str]] = {
     "Rooms": "A room is one table, and its games. It expires 7 days after its last entry.",
     "Seats": "Players, their order, and the tokens that let a phone act for one of them.",
+    "Helpers": "Scorers and cohosts, so that a game doesn't depend on the host's phone.",
     "Play": "Throwing the dice, and the host's ways of putting things right.",
     "Log": "All that has happened in a room, as numbered entries that are never changed.",
     "Rules": "Hands and prizes, so that a frontend needs no rules of its own.",
@@ -44,14 +48,21 @@ _SECURITY: Final[dict[Permission | None, tuple[list[Json], str]]] = {
     "own_turn": (_SEAT, "This needs that player's token, or the host's."),
     "who_rolls": (
         _ANYONE,
-        "With `who_rolls: own_seat` this needs that player's token, or the host's.",
+        "With `who_rolls: own_seat` this needs that player's token, or the host's, and "
+        "with `scorers` the host's.",
     ),
     "unless_locked": (_ANYONE, "In a `locked` room this needs the host token."),
+}
+_HELPERS: Final[dict[Role | None, tuple[list[Json], str]]] = {
+    None: ([], ""),
+    "cohost": ([{"cohostToken": []}], "A cohost's token will do too."),
+    "scorer": ([{"cohostToken": []}, {"scorerToken": []}], "Any helper's token will do too."),
 }
 _NO_PATCH: Final = "If you can't send PATCH, send a POST with `X-HTTP-Method-Override: PATCH`."
 _PROBLEM_HEADERS: Final = {401: ["WWW-Authenticate"], 429: ["Retry-After"], 503: ["Retry-After"]}
 _FROM_THE_OPENING: Final = {
     "code": "$response.body#/room/code",
+    "helper": "h1",
     "player": "$response.body#/room/players/0/id",
 }
 
@@ -132,6 +143,8 @@ class _Document:
         operation, handler = self._operations[name], self._handlers[name]
         summary, _, more = _unwrap(inspect.getdoc(handler.fn) or "").partition(". ")
         security, who = _SECURITY[operation.permission]
+        helpers, which = _HELPERS[operation.helpers]
+        security, who = [*security, *helpers], f"{who} {which}".strip()
         paragraphs = [more, who, _NO_PATCH if "PATCH" in handler.http_methods else ""]
         declared = self._declared(name)
         self._parameters |= {each.__name__: describe_parameter(each) for each in declared}
@@ -205,7 +218,9 @@ class _Document:
 def _response(description: str, headers: Sequence[str]) -> Json:
     return {
         "description": description,
-        "headers": {name: ref(name, "headers") for name in (*headers, "X-Request-Id")},
+        "headers": {
+            name: ref(name, "headers") for name in (*headers, "X-Request-Id", "X-Server-Time")
+        },
     }
 
 

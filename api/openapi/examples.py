@@ -23,6 +23,7 @@ from api.v1.commands.opening import OpenRoomBody
 from api.v1.commands.routing import reply
 from domain.refusals import Refusal
 from domain.room import commands as c
+from domain.room.decide import timer
 from domain.room.entries import Record
 from domain.room.evolve import replay
 from domain.room.state import Origin, Room
@@ -140,6 +141,20 @@ class Examples:
         do("start")
         do("replace_host_token")
         self._play_to_a_close()
+        self._play_with_help()
+
+    def _play_with_help(self) -> None:
+        do = self._command
+        do("add_helper", role="scorer", label="小王")
+        do("join", "h1", name="陈伟", ref="00417", group="财务部")
+        do("join", "h1", name="Wei", ref="00417")
+        do("leave", seat="p1")
+        do("bring_back", "h1", seat="p1")
+        do("change_settings", turn_timer={"seconds": 3, "then": "skip"})
+        while timer.deadline(self.room):
+            self._step("skip", {}, c.Skip(), c.CLOCK)
+        do("remove_helper", "h1", seat="h1")
+        do("remove_helper", seat="h1")
 
     def _play_to_a_close(self) -> None:
         do = self._command
@@ -163,7 +178,7 @@ class Examples:
         route, room = self._handlers[name].opt, self.room
         try:
             decoded = decode_body(encode_json(body), route["operation"].body)
-            command = route["translate"](decoded, **({"player": seat} if seat else {}))
+            command = route["translate"](decoded, *filter(None, [seat]))
             self._step(name, body, with_proof(command, _SECRET, room, self._now), actor)
         except Refusal as refusal:
             self.problems[refusal.code] = _plain(describe(refusal))
@@ -186,6 +201,7 @@ class Examples:
             "list_entries": _plain(page),
             "stream": re.sub(r"^retry: \d+", "retry: 2000", stream.decode()),
             "get_rulebook": _plain(rulebook(settings.ruleset, settings.rules)),
+            "get_presence": {"players": ["p2"], "screens": 2},
             "judge": _plain(judge((4, 4, 1, 2, 5, 6), settings.rules)),
             "explain_problem": _plain(EXPLANATIONS["stale_turn"]),
         }

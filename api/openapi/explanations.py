@@ -8,9 +8,10 @@ from api.http.json_body import MAX_DEPTH
 from api.http.problems import KINDS
 from api.http.request import MAX_BODY
 from domain.refusals import Code
-from domain.room.decide.admission import HOST_LOG_LIMIT, LOG_LIMIT
+from domain.room.decide.helpers import MAX_HELPERS
 from domain.room.decide.seats import MAX_PLAYERS
 from domain.room.screening import MAX_GAMES
+from domain.room.state import HOST_LOG_LIMIT, LOG_LIMIT
 
 
 class Explanation(Struct, frozen=True):
@@ -40,11 +41,12 @@ _CAUSES_AND_REMEDIES: Final[dict[Code, tuple[str, str]]] = {
     ),
     "token_invalid": (
         "The token is mistyped, is another room's, or was revoked when its seat was left or "
-        "released or the host token was replaced. It is refused even where none is needed.",
+        "released, its helper was removed or the host token was replaced. It is refused even "
+        "where none is needed.",
         "Forget the token. A player can claim their seat again. Open a new room without one.",
     ),
     "forbidden": (
-        "The token is good, but it is a seat's, and this is for the host or another player.",
+        "The token is good, but this is for the host, another kind of helper, or another player.",
         "Ask the host, or the player in that seat.",
     ),
     "room_not_found": (
@@ -54,6 +56,10 @@ _CAUSES_AND_REMEDIES: Final[dict[Code, tuple[str, str]]] = {
     "player_not_found": (
         "The player in the path was never in this room, or has left.",
         "Take an `id` from the room's `players`. Someone who has left can join again.",
+    ),
+    "helper_not_found": (
+        "The helper in the path was never in this room, or has been removed.",
+        "Take an `id` from the room's `helpers`.",
     ),
     "not_found": (
         "No route has this path.",
@@ -91,12 +97,16 @@ _CAUSES_AND_REMEDIES: Final[dict[Code, tuple[str, str]]] = {
         "Someone at the table has this name, or one that looks the same.",
         "Ask for another name, or offer to claim that seat: the problem's `player` is its id.",
     ),
+    "ref_taken": (
+        "Another player in the room has this `ref`, even if they have left.",
+        "The problem's `player` is their id. If they have left, bring them back.",
+    ),
     "seat_claimed": (
         "This seat's token has already been issued.",
         "If that phone is lost, the host can release the seat. It can then be claimed again.",
     ),
     "room_full": (
-        f"The room already lists {MAX_PLAYERS} players.",
+        f"The room already lists {MAX_PLAYERS} players, or has {MAX_HELPERS} helpers.",
         "Open a second room. Leavers who took part in this game count until a rematch.",
     ),
     "log_full": (

@@ -25,4 +25,7 @@ HEADERS: Final[dict[str, Json]] = {
     ),
     "WWW-Authenticate": _header("The kind of token to send.", _TEXT | {"const": "Bearer"}),
     "X-Request-Id": _header("Names this request in the operator's logs."),
+    "X-Server-Time": _header(
+        "The service's time, as an `Instant`, to count down to a `deadline` by.", required=False
+    ),
 }

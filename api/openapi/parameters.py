@@ -22,6 +22,9 @@ PATH_PARAMETERS: Final[dict[str, Json]] = {
     "Player": _in_path(
         "player", {"type": "string", "pattern": "^p[1-9][0-9]*$"}, "A player's id.", "p2"
     ),
+    "Helper": _in_path(
+        "helper", {"type": "string", "pattern": "^h[1-9][0-9]*$"}, "A helper's id.", "h1"
+    ),
     "Problem": _in_path("problem", ref("ProblemCode"), "A problem's `code`.", "stale_turn"),
 }
 

@@ -114,6 +114,7 @@ def _without_structs() -> Json:
     frames = {
         "EntryFrame": frame("message", "Entry"),
         "StateFrame": frame("state", "Room"),
+        "PresenceFrame": frame("presence", "WhoIsHere"),
         "PingFrame": frame("ping", "Heartbeat"),
         "ResetFrame": frame("reset", "Heartbeat"),
         "GoneFrame": frame("gone", "Gone"),

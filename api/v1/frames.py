@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from api.http.responses import encode_json
 from api.v1.views import Heartbeat, view_room
 from domain.room.state import Room
-from infra.application.queries import GoneReason, Snapshot
+from infra.application.queries import GoneReason, Snapshot, WhoIsHere
 
 
 def retry() -> bytes:
@@ -29,6 +29,10 @@ def entries(after: int, lines: Sequence[bytes]) -> bytes:
 
 def state(snapshot: Snapshot) -> bytes:
     return _named(b"state", view_room(*snapshot))
+
+
+def presence(who: WhoIsHere) -> bytes:
+    return _named(b"presence", who)
 
 
 def ping(room: Room) -> bytes:

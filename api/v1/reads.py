@@ -20,7 +20,7 @@ from domain.rules.dice import parse_dice
 from domain.rules.names import RULESET_NAMES
 from domain.rules.rulebook import Rulebook, rulebook
 from domain.rules.switches import RULESETS
-from infra.application.queries import Queries
+from infra.application.queries import Queries, WhoIsHere
 
 _REVALIDATE: Final = b"private, no-cache"
 
@@ -107,6 +107,15 @@ async def list_entries(
     )
 
 
+@get(
+    "/rooms/{code:str}/presence",
+    operation=Operation("Seats", "Who is here.", WhoIsHere, ANY_ROOM_READ),
+)
+async def get_presence(room: CurrentRoom) -> ASGIApp:
+    """See who is here. It counts the open streams, on every server."""
+    return json_content(await room.who_is_here())
+
+
 @get("/rulesets", operation=Operation("Rules", "The rulesets.", RulesetList, ANY_REQUEST))
 async def list_rulesets(request: ApiRequest, queries: NamedDependency[Queries]) -> ASGIApp:
     """List the rulesets. Each comes with its house rules and its rulebook."""
@@ -149,4 +158,4 @@ async def judge(room: CurrentRoom, dice: FromQuery[Dice | None] = None) -> ASGIA
     return json_content(hands.judge(faces, room.state.settings.rules))
 
 
-HANDLERS = [get_room, list_entries, list_rulesets, get_rulebook, judge]
+HANDLERS = [get_room, list_entries, get_presence, list_rulesets, get_rulebook, judge]

@@ -9,7 +9,7 @@ from typing import Final
 
 from domain.room import events as e
 from domain.room.entries import Entry, Record
-from domain.room.state import Room
+from domain.room.state import Player, Room
 from domain.rules.prizes import PRIZES
 
 Row = Sequence[str | int | None]
@@ -19,11 +19,12 @@ _SCORES: Final = (
     *(f"won_{prize}" for prize in PRIZES),
     *(f"holds_{prize}" for prize in PRIZES),
     *("contender_place", "contender_hand", "contender_dice"),
+    *("ref", "group"),
 )
 _THROWS: Final = (
     *("game", "seq", "at", "round", "player", "name", "actor", "kind", "undone"),
     *("dice", "source", "hand", "won", "missed", "note"),
-    "corrected_from",
+    *("corrected_from", "ref", "group", "actor_label"),
 )
 
 # Where the comma is a decimal sign, a spreadsheet starts a new cell at each semicolon.
@@ -51,9 +52,9 @@ async def throws(room: Room, pages: AsyncIterable[list[Record]]) -> AsyncGenerat
     """`pages` is the log up to `room`. The room says which throws were undone, and the names."""
     game_began = room.earlier_games[-1].version if room.earlier_games else 0
     standing = {throw.seq for throw in room.throws or ()}
-    last_names = {player.id: player.name for player in room.players}
     # A leaver whose throws were all undone is no longer among the room's players.
-    names: dict[e.PlayerId, str] = {}
+    players: dict[e.PlayerId, Player | e.PlayerJoined | e.PlayerChanged] = {}
+    helpers: dict[str, str] = {}
 
     heading = codecs.BOM_UTF8 + _encode([_THROWS])
     async for records in pages:
@@ -62,15 +63,16 @@ async def throws(room: Room, pages: AsyncIterable[list[Record]]) -> AsyncGenerat
             entry = record.entry
             match event := entry.event:
                 case e.PlayerJoined() | e.PlayerChanged():
-                    names[event.player] = last_names.get(event.player, event.name)
+                    players[event.player] = room.find(event.player) or event
+                case e.HelperAdded():
+                    helpers[event.helper] = _as_text(event.label or "")
                 case e.RollRecorded() | e.ThrowVoided() | e.TurnSkipped() if entry.seq > game_began:
                     undone = entry.seq not in standing
                     corrected = room.rescored.get(entry.seq)
+                    player = players[event.player]
+                    row = _throw_row(entry, event, player.name, undone, corrected)
                     rows.append(
-                        (
-                            room.game,
-                            *_throw_row(entry, event, names[event.player], undone, corrected),
-                        )
+                        (room.game, *row, *_ref_and_group(player), helpers.get(entry.actor))
                     )
         yield heading + _encode(rows)
         heading = b""
@@ -87,6 +89,7 @@ def _score_rows(room: Room) -> Iterator[Row]:
             *(player.won[prize] for prize in PRIZES),
             *(player.holds[prize] for prize in PRIZES),
             *contenders.get(player.id, (None, None, None)),
+            *_ref_and_group(player),
         )
 
 
@@ -109,6 +112,10 @@ def _throw_row(
             return (*who, "void", mark, *[None] * 5, _as_text(throw.note or ""), None)
         case e.TurnSkipped():
             return (*who, "skip", mark, *[None] * 7)
+
+
+def _ref_and_group(player: Player | e.PlayerJoined | e.PlayerChanged) -> Row:
+    return _as_text(player.ref or ""), _as_text(player.group or "")
 
 
 def _as_text(typed: str) -> str:

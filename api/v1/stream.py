@@ -9,7 +9,7 @@ from litestar.types import ASGIApp, Receive, Scope, Send
 
 from api.http.dependencies import services_of
 from api.http.operation import Operation
-from api.http.parameters import Flag, WholeNumber
+from api.http.parameters import Flag, Text, WholeNumber
 from api.http.request import ApiRequest
 from api.http.scope import has_disconnected, is_head
 from api.v1 import frames
@@ -48,6 +48,18 @@ class State(Flag):
     name = "state"
 
 
+class Presence(Flag):
+    """Also send who is here, at the start and when it changes."""
+
+    name = "presence"
+
+
+class As(Text):
+    """The id of the player whom this stream counts for in presence. An unknown one is ignored."""
+
+    name = "as"
+
+
 class LastEventId(WholeNumber):
     """Takes the place of `after`. EventSource sends it when it reconnects."""
 
@@ -67,7 +79,7 @@ class LastEventIdInQuery(WholeNumber):
         "Server-Sent Events. The schema describes one frame, with its `data` parsed as JSON.",
         "Frame",
         ("room_not_found", "internal"),
-        parameters=(StreamAfter, State, LastEventId, LastEventIdInQuery, Hash),
+        parameters=(StreamAfter, State, LastEventId, LastEventIdInQuery, Hash, Presence, As),
         media_type="text/event-stream",
     ),
 )
@@ -109,10 +121,13 @@ async def _subscribe(request: ApiRequest, subscription: ExitStack) -> Subscriber
     room = await queries.watched_room(request.path_params["code"], request.address, subscription)
     request.log_room(room.state.id)
     after, known_hash = _read_cursor(request)
+    with_state, listening = bool(request.read(State)), bool(request.read(Presence))
+    presence = await room.attend(subscription, request.read(As), listening=listening)
     return await room.subscriber(
         frames,
         after=room.state.version if after == _NOW else after,
-        with_state=bool(request.read(State)),
+        with_state=with_state,
+        presence=presence,
         known_hash=known_hash,
     )
 

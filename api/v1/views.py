@@ -10,10 +10,11 @@ from msgspec.structs import astuple, fields
 
 from domain.log.chain import Instant
 from domain.room.claims import BehindOn, standings
+from domain.room.decide.timer import deadline
 from domain.room.decide.turns import seats_from
-from domain.room.events import EndReason, PlayerId, ScoredRoll
-from domain.room.settings import DiceMode, WhoRolls
-from domain.room.state import EarlierGame, Place, PlayerStatus, Room, Status, Turn
+from domain.room.events import EndReason, PlayerId, Role, ScoredRoll
+from domain.room.settings import DiceMode, TurnTimer, WhoRolls
+from domain.room.state import EarlierGame, Place, PlayerStatus, Room, Status
 from domain.rules.dice import Dice
 from domain.rules.fair_dice import Hex32
 from domain.rules.names import Names
@@ -59,6 +60,33 @@ class PlayerView(Struct):
     """What the player's throws have won in this game."""
     holds: Tally
     """`won`, plus gifts received, less gifts given."""
+    ref: str | None
+    group: str | None
+
+
+class HelperView(Struct):
+    """A scorer or a cohost."""
+
+    id: str
+    """`h1`, `h2` and so on. It is the `actor` of their entries, and is never reused in a room."""
+    role: Role
+    label: str | None
+    """What the helper is called. Show it as text."""
+
+
+class TurnView(Struct):
+    """Who is to throw, and by when."""
+
+    id: int
+    """The seq of the turn's `TurnChanged`. Send this as `turn` with a roll, void or skip."""
+    player: PlayerId
+    round: int
+    since: Instant
+    """When the turn began."""
+    deadline: Instant | None
+    """When the clock will act. `null` with no timer, or while it sleeps. A phone's own clock may be
+    wrong, so go by the `X-Server-Time` of any reply.
+    """
 
 
 class ContenderView(Struct):
@@ -112,7 +140,7 @@ class RoomView(Struct):
     """The prizes, and how many of each are left."""
     players: Annotated[Sequence[PlayerView], Meta(extra_json_schema={"maxItems": 100})]
     """In seat order. Leavers stay listed if they took part in this game."""
-    turn: Turn | None
+    turn: TurnView | None
     """Who is to throw. `null` outside play, or with nobody active."""
     last_throw: Raw | None
     """The entry of this game's latest roll, void or skip that hasn't been undone."""
@@ -127,6 +155,10 @@ class RoomView(Struct):
     """The players who will forfeit their next turn, under `void_penalty: next_turn_too`."""
     last_throw_counts_as: ScoredRoll | None
     """What `last_throw` counts as, if a correction has made that differ from its entry."""
+    turn_timer: TurnTimer | None
+    """The turn timer, if there is one."""
+    helpers: Sequence[HelperView]
+    """The scorers and cohosts whose tokens are valid."""
 
 
 class PrizeChange(Struct):
@@ -146,7 +178,7 @@ class Reply(Struct):
     entries: Sequence[Raw]
     """What the command appended: nothing, if it changed nothing."""
     token: str | None
-    """The host or seat token that the command issued. No read shows it again."""
+    """The token that the command issued. No read shows it again."""
     changes: Sequence[PrizeChange] | None
     """For a correction, what must change hands. `null` for any other command."""
 
@@ -195,7 +227,7 @@ class KeyList(Struct):
 
 def view_room(room: Room, code: str, expires_at: datetime) -> RoomView:
     settings, left = room.settings, room.left
-    stock, last_throw = settings.prizes, room.last_throw
+    stock, last_throw, turn = settings.prizes, room.last_throw, room.turn
     counts_as = room.scored(last_throw) if last_throw else None
     return RoomView(
         id=room.id,
@@ -216,10 +248,22 @@ def view_room(room: Room, code: str, expires_at: datetime) -> RoomView:
         locked=settings.locked,
         prizes={p: PrizeView(stock[p].label, stock[p].count, left[p]) for p in PRIZES},
         players=[
-            PlayerView(p.id, p.name, p.status, p.token is not None, p.throws, p.won, p.holds)
+            PlayerView(
+                p.id,
+                p.name,
+                p.status,
+                p.token is not None,
+                p.throws,
+                p.won,
+                p.holds,
+                p.ref,
+                p.group,
+            )
             for p in room.players
         ],
-        turn=room.turn,
+        turn=TurnView(turn.id, turn.player, turn.round, turn.since, deadline(room))
+        if turn
+        else None,
         last_throw=Raw(last_throw.line) if last_throw else None,
         contenders=[
             ContenderView(claim.player, claim.roll_seq, claim.dice, claim.hand, behind_on)
@@ -229,6 +273,8 @@ def view_room(room: Room, code: str, expires_at: datetime) -> RoomView:
         closing=_view_closing(room),
         last_round_called=room.call is not None,
         penalised=room.penalised,
+        turn_timer=settings.turn_timer,
+        helpers=[HelperView(x.id, x.role, x.label) for x in room.helpers],
         last_throw_counts_as=counts_as if last_throw and counts_as != last_throw.roll else None,
     )
 

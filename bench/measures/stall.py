@@ -15,7 +15,7 @@ from bench.servers import Server
 from bench.tables import Table, open_tables, require_recorded
 from bench.usage import Stopwatch
 from bench.wire import connected
-from domain.room.decide.admission import HOST_LOG_LIMIT
+from domain.room.state import HOST_LOG_LIMIT
 
 _WORST: Final = "worst roll ms"
 _BYSTANDERS: Final = 4

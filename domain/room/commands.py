@@ -2,30 +2,37 @@
 
 from typing import Final
 
-from msgspec import Struct
+from msgspec import UNSET, Struct, UnsetType
 
-from domain.room.events import PlayerId, SeatStatus
+from domain.room.events import PlayerId, Role, SeatStatus
 from domain.room.settings import SettingsPatch
 from domain.rules.dice import Dice
 from domain.rules.fair_dice import Proof
 from domain.rules.prizes import Prize
 
-# Who gave a command: HOST, GUEST, OPERATOR or a player's id.
+# Who gave a command: one of these four, or the id of a player or a helper.
 Actor = str
 HOST: Final = "host"
 GUEST: Final = "guest"
 OPERATOR: Final = "operator"
+CLOCK: Final = "clock"
 
 
 class Command(Struct, frozen=True):
     """A request to change a room. Its handler in `decide/` says who may make it, and when."""
 
 
+class Newcomer(Struct, frozen=True):
+    name: str
+    ref: str | None = None
+    group: str | None = None
+
+
 class OpenRoom(Command, frozen=True):
     id: str
     commitment: str
     settings: SettingsPatch = SettingsPatch()
-    players: tuple[str, ...] = ()
+    players: tuple[str | Newcomer, ...] = ()  # a name alone, or with more
     start: bool = False
 
 
@@ -36,6 +43,8 @@ class ChangeSettings(Command, frozen=True):
 class Join(Command, frozen=True):
     name: str
     claim: bool | None = None  # None: claim the seat only if the caller has no token
+    ref: str | None = None
+    group: str | None = None
 
 
 class SeatCommand(Command, frozen=True):
@@ -45,9 +54,15 @@ class SeatCommand(Command, frozen=True):
 class ChangePlayer(SeatCommand, frozen=True):
     name: str | None = None
     status: SeatStatus | None = None
+    ref: str | UnsetType | None = UNSET
+    group: str | UnsetType | None = UNSET
 
 
 class Leave(SeatCommand, frozen=True):
+    pass
+
+
+class Return(SeatCommand, frozen=True):
     pass
 
 
@@ -133,8 +148,17 @@ class Rematch(Command, frozen=True):
     pass
 
 
+class AddHelper(Command, frozen=True):
+    role: Role
+    label: str | None = None
+
+
+class RemoveHelper(Command, frozen=True):
+    helper: str
+
+
 class ReplaceHostToken(Command, frozen=True):
-    pass
+    keep_helpers: bool = False
 
 
 class DeleteRoom(Command, frozen=True):

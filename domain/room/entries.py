@@ -24,7 +24,7 @@ class Entry(Struct, frozen=True):
     at: Instant
     """When the command was carried out. It never runs backwards."""
     actor: Actor
-    """Who gave the command: `host`, a player's id, `guest` or `operator`."""
+    """Who gave the command: `host`, a player's or helper's id, `guest`, `operator` or `clock`."""
     revision: int
     """Which revision of the decision logic wrote the entry."""
     event: Event

@@ -17,6 +17,10 @@ from domain.rules.switches import Hand
 PlayerId = str
 SeatStatus = Literal["active", "away"]
 """The turn passes over a player who is `away`."""
+Role = Literal["scorer", "cohost"]
+"""A `scorer` starts the game, throws for anyone, mends typos and looks after the players' names.
+A `cohost` may do all that the host may, but delete the room, replace its token or appoint cohosts.
+"""
 AwardReason = Literal["roll", "ranking", "sweep", "host", "correction"]
 """Won at once by a `roll`, by the contenders' `ranking` at the end, or in a `sweep`; handed out by
 the `host` after the game; or the net result of a `correction`.
@@ -99,15 +103,31 @@ class PlayerJoined(BaseEvent, frozen=True):
     name: str
     status: SeatStatus
     """Whether the player is at the table."""
+    ref: str | None = None
+    """Absent if the player has none."""
+    group: str | None = None
+    """Absent if the player has none."""
+
+    @property
+    def revision(self) -> int:
+        return 2 if self.ref or self.group else 1
 
 
 class PlayerChanged(BaseEvent, frozen=True):
-    """A player was renamed, stepped away or came back."""
+    """A player was renamed, stepped away or came back. Their details are given in full."""
 
     player: PlayerId
     name: str
     status: SeatStatus
     """Whether the player is at the table now."""
+    ref: str | None = None
+    """Absent if the player has none."""
+    group: str | None = None
+    """Absent if the player has none."""
+
+    @property
+    def revision(self) -> int:
+        return 2 if self.ref or self.group else 1
 
 
 class PlayerLeft(BaseEvent, frozen=True):
@@ -325,6 +345,31 @@ class GameReopened(Revision2Event, frozen=True):
     game: int
 
 
+class PlayerReturned(Revision2Event, frozen=True):
+    """A player who had left got their seat back, unclaimed, with their prizes and their claim."""
+
+    player: PlayerId
+
+
+class HelperAdded(Revision2Event, frozen=True):
+    """A token was issued for a scorer or a cohost."""
+
+    helper: str
+    role: Role
+    label: str | None
+    """What the helper is called. Show it as text."""
+
+
+class HelperRemoved(Revision2Event, frozen=True):
+    """A helper's token was revoked."""
+
+    helper: str
+
+
+class TimerWoken(Revision2Event, frozen=True):
+    """The command woke the sleeping turn timer, so the current turn's time starts afresh."""
+
+
 Event = (
     RoomOpened
     | SettingsChanged
@@ -355,5 +400,9 @@ Event = (
     | ThrowCorrected
     | ClaimChanged
     | GameReopened
+    | PlayerReturned
+    | HelperAdded
+    | HelperRemoved
+    | TimerWoken
 )
 """What happened. Switch on `type`, and pass over any that you don't know."""

@@ -11,8 +11,9 @@ from msgspec.structs import fields, replace
 
 from domain.room import events as e
 from domain.room.claims import as_claim, claim_of, claims_after, with_claim
+from domain.room.commands import CLOCK
 from domain.room.entries import Entry, Record
-from domain.room.state import EarlierGame, Ending, Origin, Place, Player, Room, Turn
+from domain.room.state import EarlierGame, Ending, Helper, Origin, Place, Player, Room, Turn
 from domain.room.throw_stack import BeforeThrow, Throw, ThrowKind, pop, push
 from domain.rules.prizes import Prize, add
 
@@ -45,6 +46,8 @@ def evolve(room: Room | None, record: Record) -> Room:
     entry = record.entry
     if room is None:
         return _open(entry)
+    if entry.actor == CLOCK or room.timed_out_in_a_row:
+        room = _count_timeouts(room, entry)
     return replace(
         _apply(room, record),
         version=entry.seq,
@@ -71,11 +74,19 @@ def _open(entry: Entry) -> Room:
     )
 
 
+def _count_timeouts(room: Room, entry: Entry) -> Room:
+    if entry.actor != CLOCK:
+        return replace(room, timed_out_in_a_row=frozenset())
+    if isinstance(entry.event, e.RollRecorded | e.TurnSkipped | e.PlayerChanged):
+        return replace(room, timed_out_in_a_row=room.timed_out_in_a_row | {entry.event.player})
+    return room
+
+
 def _apply(room: Room, record: Record) -> Room:
     entry = record.entry
     match event := entry.event:
         case e.TurnChanged():
-            turn = Turn(entry.seq, event.player, event.round) if event.player else None
+            turn = Turn(entry.seq, event.player, event.round, entry.at) if event.player else None
             return replace(room, turn=turn, round=event.round)
         case e.RollRecorded():
             return _roll(room, record, event)
@@ -110,12 +121,34 @@ def _apply(room: Room, record: Record) -> Room:
             room = _apply_gift(room, event.giver, event.prize, -event.count)
             return _apply_gift(room, event.receiver, event.prize, event.count)
         case e.PlayerJoined():
-            players = (*room.players, Player(event.player, event.name, event.status))
+            players = (
+                *room.players,
+                Player(event.player, event.name, event.status, None, event.ref, event.group),
+            )
             return replace(room, players=players, ever_joined=room.ever_joined + 1)
         case e.PlayerChanged():
-            return _change(room, event.player, name=event.name, status=event.status)
+            return _change(
+                room,
+                event.player,
+                name=event.name,
+                status=event.status,
+                ref=event.ref,
+                group=event.group,
+            )
         case e.PlayerLeft():
             return _leave(room, room.player(event.player))
+        case e.PlayerReturned():
+            return _change(room, event.player, status="active")
+        case e.HelperAdded():
+            helper = Helper(
+                event.helper, event.role, event.label, Origin(entry.at, room.hash), entry.actor
+            )
+            added = room.helpers_ever_added + 1
+            return replace(room, helpers=(*room.helpers, helper), helpers_ever_added=added)
+        case e.HelperRemoved():
+            return replace(room, helpers=tuple(x for x in room.helpers if x.id != event.helper))
+        case e.TimerWoken():
+            return replace(room, timer_started_at=entry.at)
         case e.SeatClaimed():
             return _change(room, event.player, token=Origin(entry.at, room.hash))
         case e.SeatReleased():
@@ -125,7 +158,9 @@ def _apply(room: Room, record: Record) -> Room:
             players = tuple(p if p.status == "left" else next(moved) for p in room.players)
             return replace(room, players=players)
         case e.SettingsChanged():
-            return replace(room, settings=event.settings)
+            same_timer = event.settings.turn_timer == room.settings.turn_timer
+            started_at = room.timer_started_at if same_timer else entry.at
+            return replace(room, settings=event.settings, timer_started_at=started_at)
         case e.HostTokenReplaced():
             return replace(room, host_token=Origin(entry.at, room.hash))
         case e.GameStarted():
@@ -268,6 +303,6 @@ def _rematch(room: Room, game: int) -> Room:
         room,
         game=game,
         earlier_games=(*room.earlier_games, EarlierGame(room.game, room.version)),
-        players=tuple(Player(p.id, p.name, p.status, p.token) for p in room.seated),
+        players=tuple(Player(p.id, p.name, p.status, p.token, p.ref, p.group) for p in room.seated),
         **_NEW_GAME,
     )

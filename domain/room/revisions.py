@@ -6,9 +6,8 @@ and verifiers can read every room that uses nothing newer than they are.
 
 from collections.abc import Sequence
 
-from domain.room.decide.admission import HOST_LOG_LIMIT
 from domain.room.events import Event, GameEnded, GameStarted, RoomOpened
-from domain.room.state import Room
+from domain.room.state import HOST_LOG_LIMIT, Room
 from domain.rules.prizes import has_lower_prize
 
 

@@ -5,12 +5,13 @@ So a room that was stored without them stays sound and playable.
 """
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Final
 
 from domain.lookalikes import lookalike_keys
 from domain.refusals import Refusal
 from domain.room import events as e
-from domain.room.decide.seats import name_taken
+from domain.room.decide.names import require_no_namesake
 from domain.room.state import Player, Room
 
 # Every reply lists a room's earlier games.
@@ -19,20 +20,31 @@ MAX_GAMES: Final = 500
 
 def screen(room: Room | None, events: Sequence[e.Event]) -> None:
     match events:
-        case [e.RoomOpened() | e.PlayerJoined() | e.PlayerChanged(), *_]:
+        case [e.RoomOpened() | e.PlayerJoined() | e.PlayerChanged() | e.PlayerReturned(), *_]:
             _reject_lookalike_names(room, events)
         case [e.RematchOpened(game)] if game > MAX_GAMES:
             raise Refusal("log_full", f"A room holds {MAX_GAMES} games. Open a new one.")
 
 
 def _reject_lookalike_names(room: Room | None, events: Sequence[e.Event]) -> None:
-    seated = {player.id: player for player in room.seated} if room else {}
+    players = {player.id: player for player in room.players} if room else {}
     for event in events:
-        if isinstance(event, e.PlayerJoined | e.PlayerChanged):
-            before = seated.pop(event.player, None)
-            if before is None or before.name != event.name:
-                keys = lookalike_keys(event.name)
-                for other in seated.values():
-                    if keys & lookalike_keys(other.name):
-                        raise name_taken(other, place_in_opening=None if room else len(seated))
-            seated[event.player] = Player(event.player, event.name, event.status)
+        if not isinstance(event, e.PlayerJoined | e.PlayerChanged | e.PlayerReturned):
+            continue
+        before = players.pop(event.player, None)
+        if isinstance(event, e.PlayerReturned):
+            assert before
+            after, is_new = before, True
+        else:
+            after = Player(event.player, event.name, event.status, ref=event.ref)
+            is_new = (
+                before is None or before.name != after.name or bool(before.ref and not after.ref)
+            )
+        if is_new:
+            looks_alike = partial(_looks_like, lookalike_keys(after.name))
+            require_no_namesake(list(players.values()), after.ref, looks_alike, opening=not room)
+        players[event.player] = after
+
+
+def _looks_like(keys: frozenset[str], name: str) -> bool:
+    return not keys.isdisjoint(lookalike_keys(name))

@@ -12,8 +12,23 @@ from domain.rules.switches import RULESETS, Rules, Ruleset, check_rules
 
 DiceMode = Literal["online", "real", "either"]
 """The server draws `online` dice, `real` ones are typed in, and `either` takes both."""
-WhoRolls = Literal["anyone", "own_seat"]
-"""`anyone` with the code may throw, or only the player in their `own_seat` and the host."""
+WhoRolls = Literal["anyone", "own_seat", "scorers"]
+"""Besides the host and helpers: `anyone` with the code may throw, the player in their `own_seat`,
+or nobody (`scorers`).
+"""
+TimeoutAction = Literal["roll", "skip", "away"]
+"""The clock will `roll` online dice for the player, `skip` their turn, or mark them `away`."""
+
+MIN_TIMER_SECONDS: Final = 3
+
+
+class TurnTimer(Struct, frozen=True):
+    """How long a turn may take, and what happens then."""
+
+    seconds: Annotated[int, Meta(ge=MIN_TIMER_SECONDS, le=86_400)]
+    """From the start of the turn, or from when the timer was set or woken if that is later."""
+    then: TimeoutAction
+    """`roll` can't go with `dice_mode: real`."""
 
 
 class Stock(Struct, frozen=True):
@@ -35,6 +50,8 @@ class Settings(Struct, frozen=True, omit_defaults=True):
     dice_mode: DiceMode
     who_rolls: WhoRolls
     locked: bool
+    turn_timer: TurnTimer | None = None
+    """The turn timer. `null`, the default, is none."""
 
     @property
     def counts(self) -> Tally:
@@ -43,7 +60,8 @@ class Settings(Struct, frozen=True, omit_defaults=True):
     @property
     def revision(self) -> int:
         """The first revision of the log format that can hold these settings."""
-        return 2 if _sets_a_later_field(self) or _sets_a_later_field(self.rules) else 1
+        later = _sets_a_later_field(self) or _sets_a_later_field(self.rules)
+        return 2 if later or self.who_rolls == "scorers" else 1
 
 
 def _sets_a_later_field(struct: Struct) -> bool:
@@ -93,3 +111,8 @@ def check_settings(settings: Settings) -> None:
             raise invalid(f"/prizes/{prize}/count", f"A count is from 0 to {MAX_STOCK}.")
     if settings.prizes["top"].count < 1:
         raise invalid("/prizes/top/count", "A game needs at least one top prize.")
+    if settings.turn_timer and settings.turn_timer.then == "roll" and settings.dice_mode == "real":
+        raise invalid(
+            "/turn_timer/then",
+            "The clock can't roll real dice. Have it skip, or allow online dice.",
+        )

@@ -1,15 +1,27 @@
 """A room's state, as replayed from its log. Immutable, so any number of readers can share it."""
 
 from collections.abc import Mapping
-from typing import Literal
+from typing import Any, Final, Literal
 
 from msgspec import Struct, field
 
 from domain.room.claims import Claims
-from domain.room.events import ClosingTerms, EndReason, PlayerId, PrizeAwarded, ScoredRoll
+from domain.room.events import (
+    ClosingTerms,
+    EndReason,
+    PlayerChanged,
+    PlayerId,
+    PrizeAwarded,
+    Role,
+    ScoredRoll,
+)
 from domain.room.settings import Settings
 from domain.room.throw_stack import Penalties, Throw, ThrowStack
 from domain.rules.prizes import NO_PRIZES, PRIZES, Tally
+
+# The most entries in a log. The host and helpers have more, to finish a room that a guest flooded.
+LOG_LIMIT: Final = 45_000
+HOST_LOG_LIMIT: Final = 50_000
 
 Status = Literal["lobby", "playing", "finished"]
 """A room waits in its `lobby`, is `playing`, and is `finished` until a rematch."""
@@ -29,6 +41,8 @@ class Player(Struct, frozen=True):
     name: str
     status: PlayerStatus
     token: Origin | None = None  # None while the seat is unclaimed
+    ref: str | None = None
+    group: str | None = None
     # The fields below describe the current game, and a rematch resets them.
     throws: int = 0
     skips: int = 0
@@ -36,14 +50,30 @@ class Player(Struct, frozen=True):
     won: Tally = field(default_factory=lambda: NO_PRIZES)
     holds: Tally = field(default_factory=lambda: NO_PRIZES)
 
+    def changed(self, **changes: Any) -> PlayerChanged:
+        """Return the event that makes these changes, and leaves the other details as they are."""
+        details: dict[str, Any] = {
+            "name": self.name,
+            "status": self.status,
+            "ref": self.ref,
+            "group": self.group,
+        }
+        return PlayerChanged(self.id, **details | changes)
+
+
+class Helper(Struct, frozen=True):
+    id: str
+    role: Role
+    label: str | None
+    token: Origin
+    added_by: str
+
 
 class Turn(Struct, frozen=True):
-    """Who is to throw. `id` is the seq of the TurnChanged that said so."""
-
-    id: int
-    """Send this as `turn` with a roll, void or skip."""
+    id: int  # the seq of its TurnChanged
     player: PlayerId
     round: int
+    since: str = ""
 
 
 class Place(Struct, frozen=True):
@@ -84,6 +114,8 @@ class Room(Struct, frozen=True, kw_only=True):
     commitment: str
     players: tuple[Player, ...] = ()
     ever_joined: int = 0
+    helpers: tuple[Helper, ...] = ()
+    helpers_ever_added: int = 0
     game: int = 1
     earlier_games: tuple[EarlierGame, ...] = ()
     # The fields below describe the current game, and a rematch resets them.
@@ -99,6 +131,8 @@ class Room(Struct, frozen=True, kw_only=True):
     closing: ClosingTerms | None = None  # the one that the house rules give
     call: ClosingTerms | None = None  # the host's call of the last round
     penalties: Penalties = {}
+    timer_started_at: str = ""  # when the turn timer was last set or woken
+    timed_out_in_a_row: frozenset[PlayerId] = frozenset()  # since any person's last command
     corrections: int = 0
     rescored: Mapping[int, ScoredRoll] = {}  # by seq, the rolls that corrections have changed
 
@@ -148,6 +182,12 @@ class Room(Struct, frozen=True, kw_only=True):
         for player in self.players:
             if player.id == player_id:
                 return player
+        return None
+
+    def helper(self, helper_id: str) -> Helper | None:
+        for helper in self.helpers:
+            if helper.id == helper_id:
+                return helper
         return None
 
     def seat_of(self, player_id: PlayerId) -> int:

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from domain.room import commands as c
 from domain.room.decide import decide, open_room
+from domain.room.decide.timer import require_timeout
 from domain.room.entries import Record, chain
 from domain.room.events import Event
 from domain.room.evolve import replay
@@ -21,21 +22,24 @@ class Step(NamedTuple):
 
 def step(room: Room | None, command: c.Command, actor: c.Actor, at: str) -> Step:
     """Carry out a new command, or raise a Refusal. `room` is None for an OpenRoom."""
-    events = _decide(room, command, actor)
+    events = _decide(room, command, actor, at)
     screen(room, events)
     return _apply(room, events, actor, at)
 
 
 def repeat_step(room: Room | None, command: c.Command, actor: c.Actor, at: str) -> Step:
     """Carry out a command recovered from a log, without the checks in `screening.py`."""
-    return _apply(room, _decide(room, command, actor), actor, at)
+    return _apply(room, _decide(room, command, actor, at), actor, at)
 
 
-def _decide(room: Room | None, command: c.Command, actor: c.Actor) -> list[Event]:
-    if room:
-        return decide(room, command, actor)
-    assert isinstance(command, c.OpenRoom)
-    return open_room(command)
+def _decide(room: Room | None, command: c.Command, actor: c.Actor, at: str) -> list[Event]:
+    if room is None:
+        assert isinstance(command, c.OpenRoom)
+        return open_room(command)
+    events = decide(room, command, actor)
+    if actor == c.CLOCK:
+        require_timeout(room, events, at)
+    return events
 
 
 def _apply(room: Room | None, events: list[Event], actor: c.Actor, at: str) -> Step:

@@ -51,13 +51,15 @@ class Admin:
         await self._store.erase(found := await self.find(room))
         return found
 
-    async def replace_host_token(self, room: str | UUID) -> tuple[StoredRoom, str | None]:
+    async def replace_host_token(
+        self, room: str | UUID, *, keep_helpers: bool
+    ) -> tuple[StoredRoom, str | None]:
         found = await self.find(room)
         if found.state != "live":
             raise SetupError(f"That room is {found.state}, so no token can open it.")
         try:
             live = await self._cache.confirmed(found.code)
-            submission = Submission(ReplaceHostToken, by_operator=True)
+            submission = Submission(lambda: ReplaceHostToken(keep_helpers), by="operator")
             return found, (await self._commands.submit(live, submission)).token
         except Refusal as refusal:
             raise SetupError(refusal.detail) from None

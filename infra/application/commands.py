@@ -10,10 +10,12 @@ from typing import Final
 
 from domain.refusals import Refusal
 from domain.room import commands as c
+from domain.room.decide import timer
+from domain.room.decide.admission import runs_the_room
 from domain.room.state import Origin, Room
 from domain.room.step import Step, step
 from infra import clock, metrics, rate_limits
-from infra.application.submissions import Outcome, Submission, with_proof
+from infra.application.submissions import Outcome, Submission, TimeOut, as_timeout, with_proof
 from infra.errors import Unavailable
 from infra.keys.room_codes import new_code
 from infra.keys.room_secret import RoomSecret
@@ -22,7 +24,7 @@ from infra.live.room_cache import RoomCache
 from infra.rate_limits import RateLimits
 from infra.store import history
 from infra.store.idempotency import IdempotencyKey, Receipt
-from infra.store.log_store import Append, LogStore
+from infra.store.log_store import Append, LogStore, Schedule
 
 # How long a command may spend waiting for its room and losing races before it gets a 503.
 _TIMEOUT: Final = 8.0
@@ -60,7 +62,9 @@ class CommandService:
             command = read_command(str(uuid.uuid4()), secret.commitment(Origin(at, "")))
             records, state = step(None, command, c.HOST, at)
             live = LiveRoom(code, secret, state, self._ttl)
-            opening = Append(state.id, "", records, live.expiry_of(state), key)
+            opening = Append(
+                state.id, "", records, live.expiry_of(state), key, _schedule(None, state)
+            )
             if await self._store.create(code, secret, opening):
                 return Outcome.of(self._cache.add(live), state, records)
         raise Unavailable("The room could not be opened.")
@@ -68,7 +72,8 @@ class CommandService:
     async def submit(self, live: LiveRoom, submission: Submission) -> Outcome:
         """Carry out a command, or repeat its first outcome if its idempotency key was used."""
         deadline = time.monotonic() + _TIMEOUT
-        await self._charge(live, submission)
+        if submission.by is None:
+            await self._charge(live, submission)
         async with live.command_lock:
             result = await self._execute(live, submission, deadline)
         if isinstance(result, Outcome):
@@ -84,6 +89,8 @@ class CommandService:
             await self._cache.confirm(live)
             actor = live.secret.identify(live.state, token)
         holder = None if actor == c.GUEST else actor
+        if holder and runs_the_room(live.state, holder):
+            holder = c.HOST  # Helpers share the host's allowance.
         self._limits.charge_command(live.state.id, holder, address, len(live.state.players))
 
     async def _execute(
@@ -129,7 +136,9 @@ class CommandService:
         changed_at = clock.from_instant(result.room.changed_at)
         # A log's time stays ahead if a wrong clock once wrote to it. Its expiry must not.
         expires_at = min(changed_at, clock.now() + _CLOCK_SKEW) + self._ttl
-        append = Append(state.id, state.hash, result.records, expires_at, key)
+        append = Append(
+            state.id, state.hash, result.records, expires_at, key, _schedule(state, result.room)
+        )
         if not await self._store.append(append):
             metrics.CONFLICTS.inc()
             return False
@@ -163,8 +172,16 @@ class CommandService:
         return Outcome.of(live, state, history.read_records(lines), replayed=True)
 
 
+def _schedule(before: Room | None, after: Room) -> Schedule:
+    """Return the due work to write with an append. A room without a timer has none."""
+    if not (after.settings.turn_timer or (before and before.settings.turn_timer)):
+        return ()
+    deadline = timer.deadline(after)
+    return (("turn_timeout", clock.from_instant(deadline) if deadline else None),)
+
+
 def _decide(secret: RoomSecret, state: Room, submission: Submission) -> tuple[c.Command, Step]:
-    actor = c.OPERATOR if submission.by_operator else secret.identify(state, submission.token)
+    actor = submission.by or secret.identify(state, submission.token)
     if actor is None:
         raise Refusal(
             "token_invalid",
@@ -178,4 +195,6 @@ def _decide(secret: RoomSecret, state: Room, submission: Submission) -> tuple[c.
     # The log's time never runs backwards, whatever this machine's clock does.
     at = max(clock.this_instant(), state.changed_at)
     command = with_proof(submission.read_command(), secret, state, at)
+    if isinstance(command, TimeOut):
+        command, at = as_timeout(command, secret, state, at)
     return command, step(state, command, actor, at)

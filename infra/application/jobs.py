@@ -9,12 +9,15 @@ from typing import Final, NoReturn
 import structlog
 
 from infra.application.health import Health
+from infra.application.scheduler import Scheduler
 from infra.config import Config
 from infra.errors import Unavailable
 from infra.live.hub import Hub
+from infra.live.presence import PresenceTracker
 from infra.live.room_cache import RoomCache
 from infra.postgres.database import Database
 from infra.postgres.listener import Listener
+from infra.postgres.notifications import CHANNEL, PRESENCE_CHANNEL
 from infra.rate_limits import RateLimits
 from infra.store import expiry
 from infra.tasks import Tasks
@@ -23,6 +26,8 @@ log = structlog.get_logger()
 
 _POLL_INTERVAL: Final = 5.0
 _POLL_INTERVAL_WITHOUT_LISTENER: Final = 0.5
+_PRESENCE_SYNC_INTERVAL: Final = 0.25
+_PRESENCE_REFRESH_INTERVAL: Final = 15.0
 _GAUGES_AND_CLOCK_INTERVAL: Final = 15.0
 
 
@@ -33,8 +38,10 @@ class Jobs:
         database: Database,
         cache: RoomCache,
         hub: Hub,
+        presence: PresenceTracker,
         limits: RateLimits,
         health: Health,
+        scheduler: Scheduler,
     ) -> None:
         self._config = config
         self._database = database
@@ -42,21 +49,32 @@ class Jobs:
         self._hub = hub
         self._limits = limits
         self._health = health
+        self._presence = presence
+        self._scheduler = scheduler
         self._tasks = Tasks()
 
     async def start(self) -> None:
-        config, hub = self._config, self._hub
+        config, hub, presence = self._config, self._hub, self._presence
         listen_url = config.listen_url or config.database_url
         assert listen_url
         with suppress(Unavailable):
             await self._database.synchronise_clock()  # before the first entry is stamped
-        listener = Listener(listen_url, self._database, on_changed=hub.refresh, on_connect=hub.poll)
+
+        async def poll() -> None:
+            presence.note_changes_elsewhere()
+            await hub.poll()
+
+        on_changed = {CHANNEL: hub.refresh, PRESENCE_CHANNEL: presence.note_changes_elsewhere}
+        listener = Listener(listen_url, self._database, on_changed=on_changed, on_connect=poll)
 
         async def poll_unless_notified() -> None:
             if not listener.is_up:
-                await hub.poll()
+                await poll()
 
         self._tasks.spawn(listener.run())
+        self._tasks.spawn(self._scheduler.run())
+        self._tasks.spawn(_every(_PRESENCE_SYNC_INTERVAL, presence.sync))
+        self._tasks.spawn(_every(_PRESENCE_REFRESH_INTERVAL, presence.refresh))
         self._tasks.spawn(_every(_POLL_INTERVAL, hub.poll))
         self._tasks.spawn(_every(_POLL_INTERVAL_WITHOUT_LISTENER, poll_unless_notified))
         self._tasks.spawn(_every(_GAUGES_AND_CLOCK_INTERVAL, self._update_gauges_and_clock))
@@ -69,6 +87,10 @@ class Jobs:
     async def stop(self) -> None:
         await self._tasks.cancel()
         await self._hub.close()
+        with suppress(
+            TimeoutError
+        ):  # The streams have closed, and the other processes should know.
+            await asyncio.wait_for(self._presence.sync(), _PRESENCE_SYNC_INTERVAL)
         await self._database.close()
 
     async def sweep(self) -> int:

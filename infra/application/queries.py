@@ -13,13 +13,23 @@ from infra.keys.keyring import Keyring
 from infra.keys.room_codes import read_code
 from infra.live.hub import Full, Hub
 from infra.live.live_room import GoneReason, LiveRoom, Snapshot
+from infra.live.presence import PresenceCursor, PresenceTracker, WhoIsHere
 from infra.live.room_cache import RoomCache, room_not_found
 from infra.live.subscriber import Frames, Subscriber
 from infra.rate_limits import RateLimits
 from infra.store import history
 from infra.store.log_store import LogStore
 
-__all__ = ["Full", "GoneReason", "Page", "Queries", "RoomQueries", "Snapshot", "Subscriber"]
+__all__ = [
+    "Full",
+    "GoneReason",
+    "Page",
+    "Queries",
+    "RoomQueries",
+    "Snapshot",
+    "Subscriber",
+    "WhoIsHere",
+]
 
 
 class Page(NamedTuple):
@@ -31,11 +41,18 @@ class Page(NamedTuple):
 
 class Queries:
     def __init__(
-        self, store: LogStore, cache: RoomCache, hub: Hub, keyring: Keyring, limits: RateLimits
+        self,
+        store: LogStore,
+        cache: RoomCache,
+        hub: Hub,
+        presence: PresenceTracker,
+        keyring: Keyring,
+        limits: RateLimits,
     ) -> None:
         self.store = store
         self.cache = cache
         self.hub = hub
+        self.presence = presence
         self.keyring = keyring
         self.limits = limits
 
@@ -144,8 +161,32 @@ class RoomQueries:
             yield b"\n".join(lines) + b"\n"
         yield seal.line + b"\n"
 
+    async def who_is_here(self) -> WhoIsHere:
+        return await self._queries.presence.read(self._live)
+
+    async def attend(
+        self, subscription: ExitStack, player: str | None, *, listening: bool
+    ) -> PresenceCursor | None:
+        """Count a screen, for `player` if there is one, until the stack closes.
+
+        If it is `listening` for presence frames, return its cursor over them.
+        """
+        tracker, seat = self._queries.presence, self.state.find(player or "")
+        player = seat.id if seat else None
+        audience = tracker.arrive(self._live, player, listening=listening)
+        subscription.callback(tracker.leave, audience, player, listening)
+        if listening and audience.listeners == 1:
+            await self.who_is_here()  # Nobody has been following the other processes.
+        return PresenceCursor(audience) if listening else None
+
     async def subscriber(
-        self, frames: Frames, *, after: int, with_state: bool, known_hash: str | None = None
+        self,
+        frames: Frames,
+        *,
+        after: int,
+        with_state: bool,
+        presence: PresenceCursor | None,
+        known_hash: str | None = None,
     ) -> Subscriber:
         """Return a cursor over the log. The room must come from `Queries.watched_room`."""
         subscriber = Subscriber(
@@ -155,6 +196,7 @@ class RoomQueries:
             after,
             self._charge_for_page,
             with_state=with_state,
+            presence=presence,
         )
         same_log = await self._has_entry(after, known_hash)
         if not same_log:

@@ -8,14 +8,18 @@ from infra.application.commands import CommandService
 from infra.application.health import Health
 from infra.application.jobs import Jobs
 from infra.application.queries import Queries
+from infra.application.scheduler import Scheduler
 from infra.config import Config
 from infra.keys.keyring import Keyring
 from infra.live.hub import Hub
+from infra.live.presence import PresenceTracker
 from infra.live.room_cache import RoomCache
 from infra.postgres.database import Database
 from infra.rate_limits import RateLimits
 from infra.store.admin import AdminStore
+from infra.store.due_work import DueWork
 from infra.store.log_store import LogStore
+from infra.store.presence_store import PresenceStore
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,12 +46,22 @@ def wire(config: Config, *, accept_standby: bool = False) -> Services:
     hub = Hub(
         store, cache, capacity=config.max_streams, heartbeat_interval=config.heartbeat_interval
     )
+    presence = PresenceTracker(PresenceStore(database))
     commands = CommandService(store, cache, limits, timedelta(seconds=config.room_ttl))
     health = Health(database, store, hub)
     return Services(
         commands=commands,
-        queries=Queries(store, cache, hub, keyring, limits),
+        queries=Queries(store, cache, hub, presence, keyring, limits),
         admin=Admin(AdminStore(database, store), cache, commands, keyring),
         health=health,
-        jobs=Jobs(config, database, cache, hub, limits, health),
+        jobs=Jobs(
+            config,
+            database,
+            cache,
+            hub,
+            presence,
+            limits,
+            health,
+            Scheduler(DueWork(database), cache, commands),
+        ),
     )

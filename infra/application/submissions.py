@@ -1,25 +1,52 @@
 """A command as it reaches the service, and what comes of it. Nothing here does I/O."""
 
 from collections.abc import Callable, Sequence
-from typing import Self
+from typing import Literal, Self
 
 from msgspec import Struct
 
+from domain.refusals import Refusal
 from domain.room import commands as c
 from domain.room import events as e
+from domain.room.decide import timer
 from domain.room.entries import Record
 from domain.room.state import Room
 from infra.keys.room_secret import RoomSecret
 from infra.live.live_room import LiveRoom, Snapshot
 from infra.store.idempotency import IdempotencyKey
 
-__all__ = ["DrawDice", "IdempotencyKey", "Outcome", "Submission", "with_proof"]
+__all__ = [
+    "DrawDice",
+    "IdempotencyKey",
+    "Outcome",
+    "Submission",
+    "TimeOut",
+    "as_timeout",
+    "with_proof",
+]
 
 
 class DrawDice(c.UseTurn, frozen=True):
     """An online roll, before the room's secret seed is added to it."""
 
     entropy: str = ""
+
+
+class TimeOut(c.Command, frozen=True):
+    """Whatever the turn timer asks for, if the turn had run out by an instant."""
+
+    due_by: str
+
+
+def as_timeout(command: TimeOut, secret: RoomSecret, room: Room, at: str) -> tuple[c.Command, str]:
+    """Return the clock's command and its time, or refuse if the turn hasn't run out."""
+    deadline = timer.deadline(room)
+    if deadline is None or deadline > command.due_by:
+        raise Refusal("stale_turn", "The turn was taken in time.")
+    at = max(
+        at, deadline
+    )  # The database says that it is due, and our clock may be a little behind.
+    return timer.timeout(room, secret.prove(room, "", at)), at
 
 
 def with_proof(command: c.Command, secret: RoomSecret, room: Room, at: str) -> c.Command:
@@ -38,7 +65,7 @@ class Submission(Struct, frozen=True):
     address: str = ""
     # The If-Match header: the command is refused unless the room's hash is in it.
     if_match: str | None = None
-    by_operator: bool = False
+    by: Literal["operator", "clock"] | None = None  # in place of a token
 
 
 class Outcome(Struct, frozen=True):
@@ -77,6 +104,8 @@ def _token_holder(records: Sequence[Record]) -> c.Actor | None:
         event = record.entry.event
         if isinstance(event, e.SeatClaimed):
             return event.player
+        if isinstance(event, e.HelperAdded):
+            return event.helper
         if isinstance(event, e.RoomOpened | e.HostTokenReplaced):
             return c.HOST
     return None

@@ -27,9 +27,11 @@ class RoomSecret:
         return Proof(seed.hex(), entropy, self.commitment(Origin(at, room.hash)))
 
     def token(self, room: Room, holder: Actor) -> str | None:
-        """Return the host's or a seat's current token. It starts with its holder: `p2_…`."""
+        """Return the host's, a helper's or a seat's token. It starts with its holder: `p2_…`."""
         if holder == HOST:
             mac = self._derive("host", room.host_token)
+        elif helper := room.helper(holder):
+            mac = self._derive("helper", helper.token)
         elif (player := room.find(holder)) and player.token:
             mac = self._derive("seat", player.token)
         else:

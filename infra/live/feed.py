@@ -22,6 +22,7 @@ class Feed:
         self._recent: deque[bytes] = deque()
         self._recent_bytes = 0
         self._woken = asyncio.Event()
+        self._late_wake: asyncio.TimerHandle | None = None
         self._interval = heartbeat_interval
         self._timer = asyncio.get_running_loop().call_later(heartbeat_interval, self._beat)
 
@@ -51,11 +52,20 @@ class Feed:
         self._woken.set()
         self._woken.clear()
 
+    def wake_in(self, seconds: float) -> None:
+        """Wake them later, unless that is already arranged. Whoever is still early asks again."""
+        if self._late_wake is None:
+            self._late_wake = asyncio.get_running_loop().call_later(seconds, self._wake_late)
+
     def wait(self) -> Awaitable[object]:
         return self._woken.wait()
 
     def close(self) -> None:
         self._timer.cancel()
+
+    def _wake_late(self) -> None:
+        self._late_wake = None
+        self.wake()
 
     def _beat(self) -> None:
         self.heartbeats += 1

@@ -12,6 +12,7 @@ from infra.errors import Unavailable
 from infra.live.feed import Feed
 from infra.live.hub import Hub
 from infra.live.live_room import GoneReason, LiveRoom, Snapshot
+from infra.live.presence import PresenceCursor, WhoIsHere
 
 log = structlog.get_logger()
 
@@ -25,6 +26,7 @@ class Frames(Protocol):
     def opening(self, cursor: int, room: Room) -> bytes: ...
     def entries(self, after: int, lines: Sequence[bytes]) -> bytes: ...
     def state(self, snapshot: Snapshot) -> bytes: ...
+    def presence(self, who: WhoIsHere) -> bytes: ...
     def ping(self, room: Room) -> bytes: ...
     def reset(self, room: Room) -> bytes: ...
     def gone(self, reason: GoneReason) -> bytes: ...
@@ -40,6 +42,7 @@ class Subscriber:
         "hub",
         "live",
         "on_page",
+        "presence",
         "rewinds",
         "with_state",
     )
@@ -53,6 +56,7 @@ class Subscriber:
         on_page: Callable[[list[bytes]], None],
         *,
         with_state: bool,
+        presence: PresenceCursor | None,
     ) -> None:
         assert live.feed, "the room must be watched first"
         self.hub = hub
@@ -61,6 +65,7 @@ class Subscriber:
         self.frames = frames
         self.cursor = cursor
         self.on_page = on_page
+        self.presence = presence
         self.with_state = with_state
         self.heartbeats = self.feed.heartbeats
         self.rewinds = self.feed.rewinds
@@ -83,6 +88,8 @@ class Subscriber:
                     chunk = frames.reset(live.state)
                 elif self.cursor < live.state.version:
                     chunk = self._newest_batch() or await self._catch_up()
+                elif self.presence and (who := self.presence.take()):
+                    chunk = frames.presence(who)
                 elif self.heartbeats != feed.heartbeats:
                     self.heartbeats = feed.heartbeats
                     chunk = frames.ping(live.state)

@@ -3,7 +3,7 @@
 import asyncio
 import random
 import secrets
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Mapping
 from contextlib import suppress
 from typing import Final, NoReturn
 
@@ -34,10 +34,13 @@ class Listener:
         dsn: str,
         database: Database,
         *,
-        on_changed: Callable[[list[str]], None],
+        on_changed: Mapping[str, Callable[[list[str]], None]],
         on_connect: Callable[[], Awaitable[None]],
     ) -> None:
-        """`on_changed` is given room ids. `on_connect` must catch up on missed notifications."""
+        """`on_changed` has a function of room ids for each channel.
+
+        `on_connect` must catch up on the notifications that were missed.
+        """
         self.is_up = False
         # It prepares no statements, so there is no need to find out whether it has a pooler.
         self._connector = Connector(dsn, name="bobing-listener", assume_pooler=True)
@@ -68,9 +71,10 @@ class Listener:
             closed = asyncio.Event()
             connection.add_termination_listener(lambda _: closed.set())
             async with asyncio.timeout(STATEMENT_TIMEOUT):
-                await connection.add_listener(CHANNEL, self._on_notification)
+                for channel in self._on_changed:
+                    await connection.add_listener(channel, self._on_notification)
             if not await self._hears_an_echo():
-                await connection.execute(f"UNLISTEN {CHANNEL}", timeout=STATEMENT_TIMEOUT)
+                await connection.execute("UNLISTEN *", timeout=STATEMENT_TIMEOUT)
                 return
             self._set_is_up(True)
             if self._reported_cause:
@@ -94,11 +98,11 @@ class Listener:
         return self._echoed.is_set()
 
     def _on_notification(
-        self, _connection: object, _pid: int, _channel: str, payload: object
+        self, _connection: object, _pid: int, channel: str, payload: object
     ) -> None:
         if payload == self._echo_payload:
             self._echoed.set()
-        self._on_changed(changed_rooms(str(payload)))
+        self._on_changed[channel](changed_rooms(str(payload)))
 
     def _set_is_up(self, is_up: bool) -> None:
         self.is_up = is_up

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from typing import Final
 
 CHANNEL: Final = "bobing"
+PRESENCE_CHANNEL: Final = "bobing_presence"
 # A payload must stay under 8,000 bytes, and an id takes 37.
 MAX_ROOMS: Final = 200
 

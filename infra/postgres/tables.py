@@ -63,6 +63,28 @@ command_keys = Table("command_keys", metadata, _room_id(primary_key=True), *_rec
 # Separate from command_keys because a retry of an opening doesn't yet know its room.
 opening_keys = Table("opening_keys", metadata, _room_id(index=True), *_receipt())
 
+# `due_at` is NULL while a room has no work of that kind.
+due_work = Table(
+    "due_work",
+    metadata,
+    _room_id(primary_key=True),
+    Column("kind", Text, primary_key=True),
+    Column("due_at", DateTime(timezone=True), index=True),
+)
+
+# Each process's open streams. `players` has their ids, with spaces between. It is unlogged, as the
+# processes write it again within seconds if a crash empties it.
+presence = Table(
+    "presence",
+    metadata,
+    _room_id(primary_key=True),
+    Column("process", Text, primary_key=True),
+    Column("players", Text, nullable=False),
+    Column("screens", Integer, nullable=False),
+    Column("seen_at", DateTime(timezone=True), nullable=False),
+    prefixes=["UNLOGGED"],
+)
+
 # `private_key` is set on one row at most: the key made for an operator who gave none.
 signing_keys = Table(
     "signing_keys",

@@ -16,6 +16,7 @@ from infra.postgres.batcher import Batcher
 from infra.postgres.database import Database, Rejected
 from infra.postgres.notifications import MAX_ROOMS, payload_for
 from infra.store import statements
+from infra.store.due_work import Kind
 from infra.store.idempotency import IdempotencyKey, Receipt
 
 # Entries in one read: few enough to replay without a stall.
@@ -24,6 +25,8 @@ PAGE: Final = 500
 PAGE_BYTES: Final = 512 * 1024
 
 OnPage = Callable[[list[bytes]], None] | None
+# For each kind of due work to set: when it is due, or None to cancel it.
+Schedule = Sequence[tuple[Kind, datetime | None]]
 
 _HEADS_IN_A_BATCH: Final = 1000
 _UNIQUE_VIOLATION: Final = "23505"
@@ -55,6 +58,7 @@ class Append(Struct, frozen=True):
     records: Sequence[Record]
     expires_at: datetime
     key: IdempotencyKey | None
+    schedule: Schedule = ()
 
 
 class LogStore:
@@ -80,7 +84,7 @@ class LogStore:
         try:
             with self._recording_write_failure():
                 await self._database.execute_with_retry(
-                    statements.CREATE, room | _entries_and_receipts([opening])
+                    statements.CREATE, room | _rows_to_insert([opening])
                 )
         except Rejected as rejection:
             if rejection.sqlstate != _UNIQUE_VIOLATION:
@@ -193,7 +197,7 @@ class LogStore:
 
     async def _append_all(self, appends: Sequence[Append], *, urgent: bool = True) -> list[bool]:
         room_ids = [append.room_id for append in appends]
-        parameters = _entries_and_receipts(appends) | {
+        parameters = _rows_to_insert(appends) | {
             "move_room_id": room_ids,
             "move_expected_head": [append.expected_head for append in appends],
             "move_key": [append.key and append.key.digest for append in appends],
@@ -202,10 +206,9 @@ class LogStore:
             "move_expires_at": [append.expires_at for append in appends],
             "payload": payload_for(room_ids, skip_this_process=True),
         }
+        statement = statements.APPEND_AND_SCHEDULE if parameters["work_kind"] else statements.APPEND
         with metrics.APPEND_SECONDS.time(), self._recording_write_failure():
-            [(winners, _)] = await self._database.execute(
-                statements.APPEND, parameters, urgent=urgent
-            )
+            [(winners, _)] = await self._database.execute(statement, parameters, urgent=urgent)
         won = set(winners or ())
         return [room_id in won for room_id in room_ids]
 
@@ -230,10 +233,14 @@ class LogStore:
             raise
 
 
-def _entries_and_receipts(appends: Sequence[Append]) -> dict[str, Any]:
+def _rows_to_insert(appends: Sequence[Append]) -> dict[str, Any]:
     records = [(append.room_id, record) for append in appends for record in append.records]
     keyed = [(append, append.key) for append in appends if append.key]
+    work = [(append.room_id, *due) for append in appends for due in append.schedule]
     return {
+        "work_room_id": [room_id for room_id, _, _ in work],
+        "work_kind": [kind for _, kind, _ in work],
+        "work_due_at": [due_at for _, _, due_at in work],
         "entry_room_id": [room_id for room_id, _ in records],
         "entry_seq": [record.entry.seq for _, record in records],
         "entry_line": [record.line for _, record in records],

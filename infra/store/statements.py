@@ -24,22 +24,23 @@ from sqlalchemy import (
     update,
 )
 from sqlalchemy.dialects.postgresql import ARRAY
+from sqlalchemy.dialects.postgresql import insert as upsert
 from sqlalchemy.sql.selectable import CTE
 from sqlalchemy.types import TypeEngine
 
 from infra.postgres.notifications import CHANNEL
-from infra.postgres.tables import command_keys, entries, is_live, opening_keys, rooms
+from infra.postgres.tables import command_keys, due_work, entries, is_live, opening_keys, rooms
 
 _ID = Uuid(as_uuid=False)
 
 
-def _array(name: str, of: TypeEngine[Any]) -> BindParameter[Any]:
+def array_parameter(name: str, of: TypeEngine[Any]) -> BindParameter[Any]:
     return bindparam(name, type_=ARRAY(of, dimensions=1))
 
 
-def _rows(name: str, **columns: TypeEngine[Any]) -> TableValuedAlias:
+def row_parameters(name: str, **columns: TypeEngine[Any]) -> TableValuedAlias:
     """A table passed as one array parameter for each column, called `<name>_<column>`."""
-    arrays = [_array(f"{name}_{column}", of) for column, of in columns.items()]
+    arrays = [array_parameter(f"{name}_{column}", of) for column, of in columns.items()]
     return func.unnest(*arrays).table_valued(*columns).render_derived(name)
 
 
@@ -48,8 +49,8 @@ def _insert_for(winners: CTE, table: Table, rows: TableValuedAlias) -> CTE:
     return insert(table).from_select(rows.c.keys(), theirs).cte(f"new_{table.name}")
 
 
-_entry_rows = _rows("entry", room_id=_ID, seq=Integer(), line=LargeBinary())
-_key_rows = _rows(
+_entry_rows = row_parameters("entry", room_id=_ID, seq=Integer(), line=LargeBinary())
+_key_rows = row_parameters(
     "receipt",
     room_id=_ID,
     key=LargeBinary(),
@@ -57,12 +58,21 @@ _key_rows = _rows(
     first_seq=Integer(),
     last_seq=Integer(),
 )
+_work_rows = row_parameters("work", room_id=_ID, kind=Text(), due_at=DateTime(timezone=True))
 _notify = func.pg_notify(CHANNEL, bindparam("payload", type_=Text))
 
 
-def _append() -> Select[Any, Any]:
+def _schedule_for(winners: CTE) -> CTE:
+    theirs = select(_work_rows).where(_work_rows.c.room_id.in_(select(winners.c.id)))
+    adding = upsert(due_work).from_select(_work_rows.c.keys(), theirs)
+    return adding.on_conflict_do_update(
+        index_elements=due_work.primary_key, set_={"due_at": adding.excluded.due_at}
+    ).cte("scheduled")
+
+
+def _append(*, with_due_work: bool) -> Select[Any, Any]:
     """Append to many rooms at once, and return the ids of those whose guards held."""
-    head_updates = _rows(
+    head_updates = row_parameters(
         "move",
         room_id=_ID,
         expected_head=Text(),
@@ -93,7 +103,9 @@ def _append() -> Select[Any, Any]:
     )
     # One notification for the whole batch: commits that notify all queue for the same lock.
     return select(func.array_agg(moved.c.id.cast(Text)), _notify).add_cte(
-        _insert_for(moved, entries, _entry_rows), _insert_for(moved, command_keys, _key_rows)
+        _insert_for(moved, entries, _entry_rows),
+        _insert_for(moved, command_keys, _key_rows),
+        *([_schedule_for(moved)] if with_due_work else []),
     )
 
 
@@ -102,7 +114,9 @@ def _create() -> Select[Any]:
     new_room: Insert = insert(rooms).values({name: bindparam(f"room_{name}") for name in given})
     opened = new_room.returning(rooms.c.id).cte("opened")
     return select(opened.c.id).add_cte(
-        _insert_for(opened, entries, _entry_rows), _insert_for(opened, opening_keys, _key_rows)
+        _insert_for(opened, entries, _entry_rows),
+        _insert_for(opened, opening_keys, _key_rows),
+        _schedule_for(opened),
     )
 
 
@@ -115,7 +129,8 @@ def _find_opening() -> Select[*tuple[Any, ...]]:
     return found.where(*this_key, is_live).add_cte(expired_keys)
 
 
-APPEND = _append()
+APPEND = _append(with_due_work=False)
+APPEND_AND_SCHEDULE = _append(with_due_work=True)
 CREATE = _create()
 FIND_OPENING = _find_opening()
 
@@ -132,7 +147,7 @@ HEADS = select(
     rooms.c.expires_at,
     rooms.c.deleted_at.is_not(None),
     is_live,
-).where(rooms.c.code == any_(_array("codes", Text())))
+).where(rooms.c.code == any_(array_parameter("codes", Text())))
 
 # As HEADS, but FOR SHARE waits for any append in progress, which would extend the room's life.
 # It must not wait for a slow sweep. Only a sweep's lock conflicts with FOR KEY SHARE, so the

@@ -28,7 +28,10 @@ LATER_FIELDS = {
     "Rules": ["closing", "max_rounds", "void_penalty"],
     "GameEnded": ["after_round"],
     "GameResumed": ["lifts_round_limit"],
+    "PlayerChanged": ["ref", "group"],
+    "PlayerJoined": ["ref", "group"],
     "PrizeAwarded": ["note"],
+    "Settings": ["turn_timer"],
 }
 
 
@@ -133,11 +136,11 @@ def test_examples_fit_their_schemas(operation):
 
 def test_every_kind_of_frame_fits(http):
     room = open_room(http)
-    with room.stream(after=99, state="true") as stream:
+    with room.stream(after=99, state="true", presence="true") as stream:
         frames = []
         for frame in stream:
             frames.append(as_described(frame))
-            if frame.event == "state":
+            if frame.event == "presence":
                 room.send("DELETE", token=room.host_token)
 
     assert {frame["event"] for frame in frames} == set(SCHEMAS["Frame"]["discriminator"]["mapping"])
@@ -155,11 +158,17 @@ def test_each_operation_needs_the_token_that_it_says(http):
     for (method, path), operation in OPERATIONS.items():
         if not operation["security"]:
             continue
-        path = path.removeprefix("/v1/rooms/{code}").replace("{player}", "p1")
+        path = path.removeprefix("/v1/rooms/{code}").format(player="p1", helper="h1")
         body = operation.get("requestBody", {}).get("content", {}).get("application/json", {})
         body = body.get("example")
         room = open_room(http, dice_mode="either")
         token = room.claim("p1")
+        for role in ("scorer", "cohost"):
+            elsewhere = open_room(http, dice_mode="either")
+            helper = elsewhere.as_host("POST", "/helpers", {"role": role})["token"]
+            as_helper = elsewhere.send(method, path, body, token=helper).status_code
+            allowed = {} in operation["security"] or {f"{role}Token": []} in operation["security"]
+            assert (as_helper != 403) == allowed, (role, path)
         as_guest = room.send(method, path, body).status_code
         assert (as_guest == 401) == ({} not in operation["security"]), path
         as_seat = room.send(method, path, body, token=token).status_code

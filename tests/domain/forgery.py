@@ -5,6 +5,7 @@ import json
 
 from domain.room import commands as c
 from domain.room.commands import GUEST, OPERATOR
+from domain.room.settings import TurnTimer
 from tests.domain.table import NOTHING, ONE_RED, Table, only
 
 
@@ -48,6 +49,14 @@ def table_with_every_event():
     table.roll(ONE_RED, NOTHING)
     table.do(c.HandOut("p1", "top", note="For keeping score"))
     table.do(c.Correct(mistyped, (4, 4, 4, 4, 2, 6), "Misread"))
+    table.do(c.AddHelper("scorer", "小王"))
+    table.do(c.Join("Mei Li", ref="007", group="Sales"), "h1")
+    table.do(c.Leave("p1"))
+    table.do(c.Return("p1"), "h1")
+    table.change(turn_timer=TurnTimer(30, "skip"))
+    for _ in range(3):
+        table.time_out()
+    table.do(c.RemoveHelper("h1"), "h1")
     return table
 
 

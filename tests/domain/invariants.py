@@ -16,8 +16,9 @@ from tests.domain.table import kinds
 THROWS = (e.RollRecorded, e.ThrowVoided, e.TurnSkipped)
 
 _GOING_ON = "(TurnForfeited )*(ClosingChanged )?(TurnChanged |GameEnded (PrizeAwarded )*)?"
+_GOING_ON += "(TimerWoken )?"
 _AFTER_THE_FIRST_EVENT = re.compile(
-    f"(SeatClaimed )?((PrizeAwarded )*|(PrizeRevoked )*)"
+    f"(HelperRemoved )*(SeatClaimed )?((PrizeAwarded )*|(PrizeRevoked )*)"
     f"(ClaimChanged )?(ChampionChanged )?{_GOING_ON}"
 )
 _AFTER_A_CORRECTION = re.compile(
@@ -236,5 +237,15 @@ def _branch(table):
 
 
 def _the_game_alone(room):
-    log_position = dict.fromkeys(["version", "hash", "changed_at", "seed", "commitment"])
-    return replace(room, turn=replace(room.turn, id=None), **log_position)
+    log_position = dict.fromkeys(
+        [
+            "version",
+            "hash",
+            "changed_at",
+            "seed",
+            "commitment",
+            "timer_started_at",
+            "timed_out_in_a_row",
+        ]
+    )
+    return replace(room, turn=replace(room.turn, id=None, since=None), **log_position)

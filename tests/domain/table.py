@@ -16,6 +16,7 @@ from domain.refusals import Refusal
 from domain.room import commands as c
 from domain.room.audit import Auditor
 from domain.room.commands import HOST
+from domain.room.decide import timer
 from domain.room.entries import read_record
 from domain.room.settings import SettingsPatch
 from domain.room.step import step
@@ -78,6 +79,13 @@ class Table:
     def roll_online(self, entropy="", by=HOST, **guards):
         return self.do(c.RollOnline(self.proof(entropy), **guards), by)
 
+    def time_out(self):
+        """Wait for the deadline, and let the clock act."""
+        command = timer.timeout(self.room, self.proof())
+        events = self._step(command, c.CLOCK, timer.deadline(self.room))
+        self._seeds_revealed += isinstance(command, c.RollOnline)
+        return events
+
     def play_out(self):
         """Roll online until the game ends."""
         while self.room.status == "playing":
@@ -117,9 +125,10 @@ class Table:
     def _secret(self, number):
         return hashlib.sha256(f"{self._seed}:{number}".encode()).digest()
 
-    def _step(self, command, actor):
+    def _step(self, command, actor, at=None):
         version = self.room.version if self.room else 0
-        at = f"{OPENED_AT + timedelta(seconds=version):%Y-%m-%dT%H:%M:%S}.000Z"
+        at = at or f"{OPENED_AT + timedelta(seconds=version):%Y-%m-%dT%H:%M:%S}.000Z"
+        at = max(at, self.room.changed_at) if self.room else at
         records, self.room = step(self.room, command, actor, at)
         self.log += records
         return [record.entry.event for record in records]

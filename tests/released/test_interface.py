@@ -29,7 +29,9 @@ def losses(then, now):
 
     def compare(old, new, path, in_request):
         old, new = resolved(old, then), resolved(new, now)
-        if isinstance(old, dict) and isinstance(new, dict):
+        if in_request and isinstance(new, dict) and "anyOf" in new and "anyOf" not in old:
+            yield from compare([old], new["anyOf"], path, in_request)  # It now takes more.
+        elif isinstance(old, dict) and isinstance(new, dict):
             yield from compare_objects(old, new, path, in_request)
         elif isinstance(old, list) and isinstance(new, list):
             for number, item in enumerate(old):

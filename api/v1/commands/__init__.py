@@ -1,5 +1,8 @@
 """The routes that change a room. Each only turns a request into a command; the domain decides."""
 
-from api.v1.commands import opening, play, rooms, seats
+from api.v1.commands import helpers, opening, play, rooms, seats
 
-HANDLERS = [opening.open_room, *rooms.route.handlers, *seats.route.handlers, *play.route.handlers]
+HANDLERS = [
+    opening.open_room,
+    *(handler for module in (rooms, seats, helpers, play) for handler in module.route.handlers),
+]

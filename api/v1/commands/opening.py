@@ -12,6 +12,7 @@ from api.http.operation import Operation
 from api.http.request import ApiRequest, SecretIdempotencyKey
 from api.v1.commands.bodies import read_field
 from api.v1.commands.routing import ANY_COMMAND, counted, reply
+from api.v1.commands.seats import NewcomerBody
 from api.v1.commands.settings import SettingsBody, read_settings
 from api.v1.views import Reply
 from domain.refusals import Refusal
@@ -27,17 +28,19 @@ class OpenRoomBody(SettingsBody, frozen=True):
     """
 
     players: Annotated[
-        tuple[str, ...] | None, Meta(extra_json_schema={"maxItems": MAX_PLAYERS})
+        tuple[str | NewcomerBody, ...] | None, Meta(extra_json_schema={"maxItems": MAX_PLAYERS})
     ] = None
-    """Names to seat, in order. Their seats are unclaimed."""
+    """Who to seat, in order: each a name, or a name with more. Their seats are unclaimed."""
     start: bool | None = None
     """Start the game at once, instead of waiting in the lobby."""
 
     def to_command(self, room_id: str, commitment: str) -> OpenRoom:
         # One more than fits is enough to get `room_full`, and cleaning thousands would be slow.
         players = tuple(
-            read_field(clean_name, name, f"/players/{seat}")
-            for seat, name in enumerate((self.players or ())[: MAX_PLAYERS + 1])
+            read_field(clean_name, given, f"/players/{seat}")
+            if isinstance(given, str)
+            else given.read(f"/players/{seat}")
+            for seat, given in enumerate((self.players or ())[: MAX_PLAYERS + 1])
         )
         return OpenRoom(room_id, commitment, read_settings(self), players, bool(self.start))
 
@@ -48,7 +51,7 @@ class OpenRoomBody(SettingsBody, frozen=True):
         "Rooms",
         "The new room, its first entries and the host token.",
         Reply,
-        (*ANY_COMMAND, "name_taken", "room_full", "no_players", "stock_conflict"),
+        (*ANY_COMMAND, "name_taken", "ref_taken", "room_full", "no_players", "stock_conflict"),
         parameters=(SecretIdempotencyKey,),
         body=OpenRoomBody,
         status=201,

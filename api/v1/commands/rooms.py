@@ -18,9 +18,3 @@ def change_settings(body: SettingsBody) -> c.ChangeSettings:
 def delete_room(body: Body) -> c.DeleteRoom:
     """Delete the room. The operator can still read its log until it would have expired."""
     return c.DeleteRoom()
-
-
-@route("POST", "/host-token")
-def replace_host_token(body: Body) -> c.ReplaceHostToken:
-    """Replace the host token. The old one is revoked, and the reply's `token` is the new one."""
-    return c.ReplaceHostToken()

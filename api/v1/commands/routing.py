@@ -48,7 +48,7 @@ class IfMatch(Text):
 class CommandRoutes:
     """A decorator that makes a route from a function that translates a request into a command.
 
-    The function takes a `body`, and a `player` if the path names one. Its name is the operation's
+    The function takes a `body`, and any id that the path names. Its name is the operation's
     id, and its docstring the description. `problems` are the refusals peculiar to the command:
     the others, and who may give it, are looked up from the type that the function returns.
     """
@@ -72,7 +72,7 @@ class CommandRoutes:
                 return reply(name, outcome)
 
             handle.__name__, handle.__doc__ = name, translate.__doc__
-            full_path = "/rooms/{code:str}" + path.replace("{player}", "{player:str}")
+            full_path = "/rooms/{code:str}" + path.replace("}", ":str}")
             route = HTTPRouteHandler(
                 full_path,
                 http_method=method,
@@ -104,6 +104,7 @@ def _operation(translate: Translate, tag: Tag, problems: tuple[Code, ...]) -> Op
         parameters=(SecretIdempotencyKey if needs_no_token else IdempotencyKey, IfMatch),
         body=hints["body"],
         permission=handler.permission,
+        helpers=handler.helpers,
         headers=("Idempotent-Replayed",),
     )
     if DeleteRoom in commands:
@@ -120,19 +121,19 @@ async def _submit(request: ApiRequest, path: str, body: type, translate: Transla
     live = await services.queries.find(code, request.address)
     request.log_room(live.state.id)
     method, token = request.method, request.token
-    seat = {"player": request.path_params["player"]} if "{player}" in path else {}
+    ids = {name: value for name, value in request.path_params.items() if name != "code"}
     try:
         # Reject other overrides: an ignored DELETE would run as a POST.
         override = request.header(b"x-http-method-override")
         if override and override.upper() != method:
             raise malformed("X-HTTP-Method-Override can only turn a POST into a PATCH.")
         # The code is left out of the fingerprint, since a retry may spell it differently.
-        key = request.idempotency_key(token, f"{method} {path.format_map(seat)!r}\n".encode() + raw)
+        key = request.idempotency_key(token, f"{method} {path.format_map(ids)!r}\n".encode() + raw)
     except Refusal:
         await services.queries.room(code, request.address)  # A 404 takes precedence.
         raise
     submission = Submission(
-        lambda: translate(decode_body(raw, body), **seat),
+        lambda: translate(decode_body(raw, body), **ids),
         token,
         key,
         request.address,

@@ -3,9 +3,10 @@
 from typing import TYPE_CHECKING
 
 from msgspec import defstruct
+from msgspec.structs import astuple, fields
 
 from api.v1.commands.bodies import Body, given, partial_body, read_text
-from domain.room.settings import Settings, SettingsPatch, Stock
+from domain.room.settings import Settings, SettingsPatch, Stock, TurnTimer
 from domain.rules.prizes import PRIZES
 from domain.rules.switches import Rules
 
@@ -14,6 +15,13 @@ StockBody = partial_body(
     "StockBody",
     "A prize's count and label, merged over those that stand. A `null` label clears it.",
     Stock,
+)
+TurnTimerBody = defstruct(
+    "TurnTimerBody",
+    [(field.name, field.type) for field in fields(TurnTimer)],
+    bases=(Body,),
+    namespace={"__doc__": TurnTimer.__doc__, "derived_from": TurnTimer},
+    frozen=True,
 )
 PrizesBody = defstruct(
     "PrizesBody",
@@ -28,10 +36,11 @@ else:
     SettingsBody = partial_body(
         "SettingsBody",
         "The settings to change. Naming another ruleset first resets the house rules to it. "
-        "A `null` title clears it.",
+        "A `null` title or timer clears it.",
         Settings,
         rules=RulesBody,
         prizes=PrizesBody,
+        turn_timer=TurnTimerBody | None,
     )
 
 
@@ -39,6 +48,8 @@ def read_settings(body: SettingsBody) -> SettingsPatch:
     general = {name: x for name, x in given(body).items() if name in Settings.__struct_fields__}
     rules = given(general.pop("rules", None))
     prizes = {prize: given(x) for prize, x in given(general.pop("prizes", None)).items()}
+    if timer := general.get("turn_timer"):
+        general["turn_timer"] = TurnTimer(*astuple(timer))
     if "title" in general:
         general["title"] = read_text(general["title"], "/title")
     for prize, stock in prizes.items():

@@ -6,7 +6,7 @@ Each command has one handler, registered with `@handles` in the module for its p
 from collections.abc import Sequence
 
 from domain.room import commands as c
-from domain.room.decide import corrections, endings, gifts, seats, setup, throws  # noqa: F401
+from domain.room.decide import corrections, endings, gifts, helpers, seats, setup, throws, timer  # noqa: F401
 from domain.room.decide.admission import admit
 from domain.room.decide.handlers import HANDLERS, RECOVERIES
 from domain.room.decide.setup import open_room, recover_opening
@@ -20,7 +20,10 @@ def decide(room: Room, command: c.Command, actor: c.Actor) -> list[Event]:
     """Return the command's events (none, if it would change nothing), or raise a Refusal."""
     handler = HANDLERS[type(command)]
     admit(room, command, actor, handler)
-    return handler.decide(room, command, actor)
+    events = handler.decide(room, command, actor)
+    if room.settings.turn_timer and actor != c.CLOCK:
+        return [*events, *timer.waking(room, events)]
+    return events
 
 
 def recover(events: Sequence[Event]) -> c.Command:

@@ -4,15 +4,14 @@ from typing import Final, assert_never
 
 from domain.refusals import Refusal
 from domain.room import commands as c
-from domain.room.commands import GUEST, HOST, OPERATOR, Actor
+from domain.room.commands import CLOCK, GUEST, HOST, OPERATOR, Actor
 from domain.room.decide.handlers import Handler, Permission
-from domain.room.state import Room, Status
+from domain.room.state import HOST_LOG_LIMIT, LOG_LIMIT, Room, Status
 
-# The host's limit is higher, so that they can still lock and finish a room that a guest flooded.
-LOG_LIMIT: Final = 45_000
-HOST_LOG_LIMIT: Final = 50_000
-# Past that, a room can still be secured. The operator's reserve outlasts a stolen host token's.
-_LIMITS_WITH_RESERVE: Final = {HOST: HOST_LOG_LIMIT + 400, OPERATOR: HOST_LOG_LIMIT + 600}
+# Past the host's limit, a room can still be secured. The operator's reserve outlasts a stolen host
+# token's.
+_HOST_RESERVE: Final = 400
+_OPERATOR_RESERVE: Final = 600
 
 _WRONG_STATUS: Final[dict[Status, str]] = {
     "lobby": "The game hasn't started yet. The host can start it.",
@@ -22,7 +21,7 @@ _WRONG_STATUS: Final[dict[Status, str]] = {
 
 
 def admit(room: Room, command: c.Command, actor: Actor, handler: Handler) -> None:
-    _check_permission(room, command, actor, handler.permission)
+    _check_permission(room, command, actor, handler)
     if handler.statuses and room.status not in handler.statuses:
         raise Refusal("wrong_status", _WRONG_STATUS[room.status])
     if handler.status_check and (reason := handler.status_check(room, command)):
@@ -33,24 +32,34 @@ def admit(room: Room, command: c.Command, actor: Actor, handler: Handler) -> Non
         )
 
 
+def runs_the_room(room: Room, actor: Actor) -> bool:
+    return actor == HOST or room.helper(actor) is not None
+
+
 def _fits_in_log(room: Room, command: c.Command, actor: Actor, handler: Handler) -> bool:
     if handler.in_full_log is True:
         return True
-    if actor not in (HOST, OPERATOR):
+    if actor != OPERATOR and not runs_the_room(room, actor):
         return False
-    in_reserve = callable(handler.in_full_log) and handler.in_full_log(room, command)
-    return room.version < (_LIMITS_WITH_RESERVE[actor] if in_reserve else HOST_LOG_LIMIT)
+    reserve = 0
+    if handler.in_full_log and handler.in_full_log(room, command):
+        reserve = _OPERATOR_RESERVE if actor == OPERATOR else _HOST_RESERVE
+    return room.version < HOST_LOG_LIMIT + reserve
 
 
-def _check_permission(room: Room, command: c.Command, actor: Actor, permission: Permission) -> None:
-    if actor == HOST:
+def _check_permission(room: Room, command: c.Command, actor: Actor, handler: Handler) -> None:
+    permission = handler.permission
+    if actor in (HOST, CLOCK):  # `timer.require_timeout` checks what the clock does.
         return
     if actor == OPERATOR:
         if permission != "operator":
             raise Refusal("forbidden", "The operator can only replace the host token.")
         return
-    if actor != GUEST and not ((seat := room.find(actor)) and seat.token):
-        raise Refusal("token_invalid", "Nobody has claimed that seat.")
+    if helper := room.helper(actor):
+        if handler.helpers in (helper.role, "scorer"):
+            return
+    elif actor != GUEST and not ((seat := room.find(actor)) and seat.token):
+        raise Refusal("token_invalid", "That is not a seat that anyone has claimed, or a helper.")
     if reason := _reason_to_deny(room, command, actor, permission):
         raise Refusal("token_required" if actor == GUEST else "forbidden", reason)
 
@@ -58,10 +67,12 @@ def _check_permission(room: Room, command: c.Command, actor: Actor, permission: 
 def _reason_to_deny(
     room: Room, command: c.Command, actor: Actor, permission: Permission
 ) -> str | None:
-    """Return why this guest or player may not give the command, or None if they may."""
+    """Return why this guest, player or helper may not give the command, or None if they may."""
     match permission:
         case "who_rolls" if room.settings.who_rolls == "anyone":
             return None
+        case "who_rolls" if room.settings.who_rolls == "scorers":
+            return "Only the host or a scorer can throw in this room."
         case "who_rolls" | "own_turn":
             assert isinstance(command, c.UseTurn)
             if actor != GUEST and command.player in (None, actor):

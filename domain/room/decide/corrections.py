@@ -23,7 +23,7 @@ from domain.text import recorded_text
 MAX_CORRECTIONS: Final = 200
 
 
-@handles(by="host")
+@handles(by="host", helpers="scorer")
 def correct(room: Room, command: c.Correct, actor: c.Actor) -> list[e.Event]:
     throws = _throws_since(room, command.throw_seq)
     if not _changes_the_dice(room, throws[0], command):

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Any, Final, Literal, TypeVar, get_args, get_type_hints
 
 from domain.room.commands import Actor, Command
-from domain.room.events import Event
+from domain.room.events import Event, Role
 from domain.room.state import Room, Status
 
 Decider = Callable[[Room, Any, Actor], list[Event]]
@@ -17,13 +17,13 @@ Recovery = Callable[[Any, Sequence[Event]], Command]
 D = TypeVar("D", bound=Decider)
 R = TypeVar("R", bound=Recovery)
 
-# Who may give a command besides the host, who may give any.
+# Who may give a command besides the host, who may give any, and the helpers.
 Permission = Literal[
     "host",  # nobody else
     "operator",
     "own_seat",  # the player whose seat the command names
     "own_turn",  # the player whose turn it is
-    "who_rolls",  # anyone, or only the player whose turn it is, as that setting says
+    "who_rolls",  # as that setting says
     "unless_locked",  # anyone, unless the room is locked
 ]
 
@@ -32,6 +32,7 @@ Permission = Literal[
 class Handler:
     decide: Decider
     permission: Permission
+    helpers: Role | None
     statuses: tuple[Status, ...] | None
     status_check: StatusCheck | None
     in_full_log: bool | Callable[[Room, Any], bool]
@@ -44,12 +45,14 @@ RECOVERIES: Final[dict[type[Event], Recovery]] = {}
 def handles(
     *,
     by: Permission,
+    helpers: Role | None = "cohost",
     during: tuple[Status, ...] | None = None,
     unless: StatusCheck | None = None,
     in_full_log: bool | Callable[[Room, Any], bool] = False,
 ) -> Callable[[D], D]:
     """Register a function of `(room, command, actor)` as the decider of its `command`.
 
+    `helpers` is the lowest role that may give the command as the host would, if either may.
     The command is refused as `wrong_status` outside the statuses in `during`, and whenever
     `unless` returns a reason. It is refused as `log_full` at the log's limit, unless `in_full_log`
     is True, or is a function that admits it to a small reserve.
@@ -57,7 +60,7 @@ def handles(
 
     def register(decider: D) -> D:
         for command in _annotated_types(decider, "command"):
-            HANDLERS[command] = Handler(decider, by, during, unless, in_full_log)
+            HANDLERS[command] = Handler(decider, by, helpers, during, unless, in_full_log)
         return decider
 
     return register

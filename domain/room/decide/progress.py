@@ -36,6 +36,14 @@ def after_turn(room: Room, turn: Turn, *, thrown: bool = True) -> list[e.Event]:
     return _play_on(room, place, closing, turn if thrown else room.last_throw)
 
 
+def after_departure(room: Room, player_id: e.PlayerId) -> list[e.Event]:
+    """Pass the bowl on, if it is with a player who steps away or leaves."""
+    if room.turn is None or room.turn.player != player_id:
+        return []
+    players = tuple(replace(p, status="left") if p.id == player_id else p for p in room.players)
+    return after_turn(replace(room, players=players), room.turn, thrown=False)
+
+
 def closing_after_a_sweep(room: Room, turn: Turn) -> list[e.Event]:
     """The sweep used up a turn that was owed, which matters if the host overrules it."""
     closing = room.closing and _without(room.closing, turn.player)

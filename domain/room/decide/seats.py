@@ -3,71 +3,108 @@
 from collections.abc import Sequence
 from typing import Final
 
-from msgspec.structs import replace
+from msgspec import UNSET
 
-from domain.refusals import Refusal, invalid
+from domain.refusals import Code, Refusal, invalid
 from domain.room import commands as c
 from domain.room import events as e
+from domain.room.decide.admission import runs_the_room
 from domain.room.decide.handlers import handles, recovers
-from domain.room.decide.progress import after_turn, play_on
+from domain.room.decide.names import require_free_details
+from domain.room.decide.progress import after_departure, play_on
 from domain.room.state import Place, Player, Room
-from domain.text import recorded_name, stable_name_key
+from domain.text import MAX_NAME, MAX_REF, recorded_name, recorded_text
 
 MAX_PLAYERS: Final = 100
 
 
 def seat_newcomer(
-    players: Sequence[Player], number: int, name: str, *, opening: bool = False
+    players: Sequence[Player], number: int, newcomer: c.Newcomer, *, opening: bool = False
 ) -> e.PlayerJoined:
-    _require_free_name(players, name, opening=opening)
+    require_free_details(players, newcomer.name, newcomer.ref, opening=opening)
     if len(players) >= MAX_PLAYERS:
         raise Refusal("room_full", f"A room seats {MAX_PLAYERS} players. Open a second one.")
-    return e.PlayerJoined(f"p{number}", name, "active")
+    return e.PlayerJoined(f"p{number}", newcomer.name, "active", newcomer.ref, newcomer.group)
 
 
-@handles(by="unless_locked")
+def recorded_details(event: e.PlayerJoined | e.PlayerChanged) -> c.Newcomer:
+    ref, group = recorded_text(event.ref, MAX_REF), recorded_text(event.group, MAX_NAME)
+    return c.Newcomer(recorded_name(event.name), ref, group)
+
+
+@handles(by="unless_locked", helpers="scorer")
 def join(room: Room, command: c.Join, actor: c.Actor) -> list[e.Event]:
-    joined = seat_newcomer(room.players, room.ever_joined + 1, command.name)
+    if command.ref or command.group:
+        _require_host_or_helper(room, actor)
+    newcomer = c.Newcomer(command.name, command.ref, command.group)
+    joined = seat_newcomer(room.players, room.ever_joined + 1, newcomer)
     claims = actor == c.GUEST if command.claim is None else command.claim
-    claimed = [e.SeatClaimed(joined.player)] if claims else []
+    # A seat's token would outlive the scorer's own, which the host can revoke.
+    by_a_scorer = (helper := room.helper(actor)) and helper.role == "scorer"
+    claimed = [e.SeatClaimed(joined.player)] if claims and not by_a_scorer else []
     return _with_arrival(room, [joined, *claimed], joined.player)
 
 
 @recovers
 def _recover_join(first: e.PlayerJoined, events: Sequence[e.Event]) -> c.Command:
+    details = recorded_details(first)
     claimed = any(isinstance(event, e.SeatClaimed) for event in events)
-    return c.Join(recorded_name(first.name), claimed)
+    return c.Join(details.name, claimed, details.ref, details.group)
 
 
-@handles(by="own_seat")
+@handles(by="own_seat", helpers="scorer")
 def change(room: Room, command: c.ChangePlayer, actor: c.Actor) -> list[e.Event]:
     player = _seated(room, command.player)
-    name = command.name or player.name
-    status = command.status or player.status
-    assert status != "left"
-    if (name, status) == (player.name, player.status):
+    changed = player.changed(
+        name=command.name or player.name,
+        status=command.status or player.status,
+        ref=player.ref if command.ref is UNSET else command.ref,
+        group=player.group if command.group is UNSET else command.group,
+    )
+    if changed == player.changed():
         return []
-    _require_free_name([other for other in room.players if other is not player], name)
-    changed = e.PlayerChanged(player.id, name, status)
-    if status == "active":
+    if (changed.ref, changed.group) != (player.ref, player.group):
+        _require_host_or_helper(room, actor)
+    require_free_details([x for x in room.players if x is not player], changed.name, changed.ref)
+    if changed.status == "active":
         return _with_arrival(room, [changed], player.id)
-    return [changed, *_on_departure(room, player)]
+    return [changed, *after_departure(room, player.id)]
 
 
 @recovers
 def _recover_change(first: e.PlayerChanged, events: Sequence[e.Event]) -> c.Command:
-    return c.ChangePlayer(first.player, recorded_name(first.name), first.status)
+    details = recorded_details(first)
+    return c.ChangePlayer(first.player, details.name, first.status, details.ref, details.group)
 
 
 @handles(by="own_seat")
 def leave(room: Room, command: c.Leave, actor: c.Actor) -> list[e.Event]:
     player = _seated(room, command.player)
-    return [e.PlayerLeft(player.id), *_on_departure(room, player)]
+    return [e.PlayerLeft(player.id), *after_departure(room, player.id)]
 
 
 @recovers
 def _recover_leave(first: e.PlayerLeft, events: Sequence[e.Event]) -> c.Command:
     return c.Leave(first.player)
+
+
+@handles(by="host", helpers="scorer")
+def bring_back(room: Room, command: c.Return, actor: c.Actor) -> list[e.Event]:
+    player = room.find(command.player)
+    if player is None:
+        raise Refusal(
+            "player_not_found",
+            "There is no such player in this game. One who left without playing can join again.",
+        )
+    if player.status != "left":
+        return []
+    require_free_details([x for x in room.players if x is not player], player.name, player.ref)
+    return _with_arrival(room, [e.PlayerReturned(player.id)], player.id)
+
+
+@recovers
+def _recover_return(first: e.PlayerReturned, events: Sequence[e.Event]) -> c.Command:
+    return c.Return(first.player)
 
 
 @handles(by="unless_locked")
@@ -122,22 +159,10 @@ def _seated(room: Room, player_id: e.PlayerId) -> Player:
     return player
 
 
-def name_taken(namesake: Player, *, place_in_opening: int | None) -> Refusal:
-    if place_in_opening is None:
-        advice = "Take that seat, or choose another name."
-        detail, pointer = f"There is already a {namesake.name} at this table. {advice}", None
-    else:
-        detail = f"{namesake.name} is on the list twice. Give each player a name of their own."
-        pointer = f"/players/{place_in_opening}"
-    return Refusal("name_taken", detail, pointer=pointer, player=namesake.id)
-
-
-def _require_free_name(others: Sequence[Player], name: str, *, opening: bool = False) -> None:
-    """This is the check that the auditor repeats. `screening.py` has a stricter one."""
-    key = stable_name_key(name)
-    for other in others:
-        if other.status != "left" and stable_name_key(other.name) == key:
-            raise name_taken(other, place_in_opening=len(others) if opening else None)
+def _require_host_or_helper(room: Room, actor: c.Actor) -> None:
+    if not runs_the_room(room, actor):
+        code: Code = "token_required" if actor == c.GUEST else "forbidden"
+        raise Refusal(code, "Only the host or a helper can set a player's ref or group.")
 
 
 def _with_arrival(room: Room, events: list[e.Event], player_id: e.PlayerId) -> list[e.Event]:
@@ -145,10 +170,3 @@ def _with_arrival(room: Room, events: list[e.Event], player_id: e.PlayerId) -> l
     if room.status == "playing" and room.turn is None:
         return play_on(room, events, Place(player_id, room.round), room.closing)
     return events
-
-
-def _on_departure(room: Room, leaver: Player) -> list[e.Event]:
-    if room.turn is None or room.turn.player != leaver.id:
-        return []
-    players = tuple(replace(p, status="left") if p is leaver else p for p in room.players)
-    return after_turn(replace(room, players=players), room.turn, thrown=False)

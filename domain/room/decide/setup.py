@@ -1,4 +1,4 @@
-"""Opening and deleting a room, its settings and host token, and starting its games."""
+"""Opening and deleting a room, its settings, and starting its games."""
 
 from collections.abc import Sequence
 
@@ -9,11 +9,11 @@ from domain.room import commands as c
 from domain.room import events as e
 from domain.room.decide.gifts import prize_name
 from domain.room.decide.handlers import handles, recovers
-from domain.room.decide.seats import seat_newcomer
+from domain.room.decide.seats import recorded_details, seat_newcomer
 from domain.room.settings import DEFAULT_SETTINGS, Settings, SettingsPatch, check_settings, merge
 from domain.room.state import Player, Room
 from domain.rules.prizes import PRIZES, Tally, has_lower_prize
-from domain.text import recorded_name, recorded_text
+from domain.text import recorded_text
 
 
 def open_room(command: c.OpenRoom) -> list[e.Event]:
@@ -21,10 +21,11 @@ def open_room(command: c.OpenRoom) -> list[e.Event]:
     check_settings(settings)
     events: list[e.Event] = [e.RoomOpened(command.id, settings, command.commitment)]
     players: list[Player] = []
-    for number, name in enumerate(command.players, 1):
-        joined = seat_newcomer(players, number, name, opening=True)
+    for number, listed in enumerate(command.players, 1):
+        newcomer = c.Newcomer(listed) if isinstance(listed, str) else listed
+        joined = seat_newcomer(players, number, newcomer, opening=True)
         events.append(joined)
-        players.append(Player(joined.player, joined.name, joined.status))
+        players.append(Player(joined.player, joined.name, joined.status, ref=joined.ref))
     return [*events, *_start_game(1, settings, players)] if command.start else events
 
 
@@ -33,27 +34,17 @@ def recover_opening(first: e.RoomOpened, events: Sequence[e.Event]) -> c.OpenRoo
         id=first.id,
         commitment=first.commitment,
         settings=_as_patch(first.settings),
-        players=tuple(recorded_name(x.name) for x in events if isinstance(x, e.PlayerJoined)),
+        players=tuple(recorded_details(x) for x in events if isinstance(x, e.PlayerJoined)),
         start=any(isinstance(x, e.GameStarted) for x in events),
     )
 
 
-@handles(by="host", in_full_log=True)
+@handles(by="host", helpers=None, in_full_log=True)
 def delete_room(room: Room, command: c.DeleteRoom, actor: c.Actor) -> list[e.Event]:
     return []
 
 
-@handles(by="operator", in_full_log=lambda room, command: True)
-def replace_host_token(room: Room, command: c.ReplaceHostToken, actor: c.Actor) -> list[e.Event]:
-    return [e.HostTokenReplaced()]
-
-
-@recovers
-def _recover_replace_host_token(first: e.HostTokenReplaced, events: Sequence[e.Event]) -> c.Command:
-    return c.ReplaceHostToken()
-
-
-@handles(by="host", during=("lobby",))
+@handles(by="host", helpers="scorer", during=("lobby",))
 def start(room: Room, command: c.Start, actor: c.Actor) -> list[e.Event]:
     return _start_game(room.game, room.settings, room.players)
 

@@ -21,7 +21,7 @@ from domain.rules.prizes import add
 from domain.text import recorded_text
 
 
-@handles(by="who_rolls", during=("playing",))
+@handles(by="who_rolls", helpers="scorer", during=("playing",))
 def roll(room: Room, command: c.RollOnline | c.RollReal, actor: c.Actor) -> list[e.Event]:
     if isinstance(command, c.RollOnline):
         if room.settings.dice_mode == "real":
@@ -76,7 +76,7 @@ def _recover_roll(first: e.RollRecorded, events: Sequence[e.Event]) -> c.Command
     return c.RollReal(first.dice, player=first.player)
 
 
-@handles(by="who_rolls", during=("playing",))
+@handles(by="who_rolls", helpers="scorer", during=("playing",))
 def void(room: Room, command: c.Void, actor: c.Actor) -> list[e.Event]:
     _require_real_dice(room, "they never leave the bowl")
     turn = guarded_turn(room, command, actor)
@@ -91,7 +91,7 @@ def _recover_void(first: e.ThrowVoided, events: Sequence[e.Event]) -> c.Command:
     return c.Void(recorded_text(first.note), player=first.player)
 
 
-@handles(by="own_turn", during=("playing",))
+@handles(by="own_turn", helpers="scorer", during=("playing",))
 def skip(room: Room, command: c.Skip, actor: c.Actor) -> list[e.Event]:
     turn = guarded_turn(room, command, actor)
     return [e.TurnSkipped(turn.player, turn.round), *after_turn(room, turn)]
@@ -108,7 +108,7 @@ def _ended_by_host(room: Room, command: c.Undo) -> str | None:
     return None
 
 
-@handles(by="host", during=("playing", "finished"), unless=_ended_by_host)
+@handles(by="host", helpers="scorer", during=("playing", "finished"), unless=_ended_by_host)
 def undo(room: Room, command: c.Undo, actor: c.Actor) -> list[e.Event]:
     throw = room.last_throw
     if throw is None:

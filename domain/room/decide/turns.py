@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import count
 
 from domain.refusals import Refusal, invalid
-from domain.room.commands import GUEST, HOST, Actor, UseTurn
+from domain.room.commands import Actor, UseTurn
 from domain.room.events import PlayerId
 from domain.room.state import Place, Player, Room, Turn
 
@@ -28,7 +28,7 @@ def guarded_turn(room: Room, command: UseTurn, actor: Actor) -> Turn:
         raise Refusal("no_players", "Nobody is at the table. Someone must join or come back first.")
     if command.turn not in (None, turn.id):
         raise Refusal("stale_turn", f"That turn has passed. {_whose_turn(room, turn)}")
-    thrower = command.player or (turn.player if actor in (HOST, GUEST) else actor)
+    thrower = command.player or (actor if room.find(actor) else turn.player)
     if thrower != turn.player:
         raise Refusal("not_your_turn", _whose_turn(room, turn))
     return turn

@@ -48,7 +48,8 @@ def test_a_roll_answers_with_the_room_and_its_entries(http):
     assert state == room.state()
     assert state["last_throw"] == reply["entries"][0]
     assert (state["version"], state["hash"]) == (10, reply["entries"][-1]["hash"])
-    assert state["turn"] == {"id": 10, "player": "p1", "round": 2}
+    since = reply["entries"][-1]["at"]
+    assert state["turn"] == {"id": 10, "player": "p1", "round": 2, "since": since, "deadline": None}
     assert state["prizes"]["top"] == {"label": "Tea set", "count": 2, "left": 2}
     none = dict.fromkeys(PRIZES, 0)
     assert state["players"][1] == {
@@ -59,6 +60,8 @@ def test_a_roll_answers_with_the_room_and_its_entries(http):
         "throws": 1,
         "won": none,
         "holds": none,
+        "ref": None,
+        "group": None,
     }
     assert [tuple(contender.values()) for contender in state["contenders"]] == [
         ("p1", 6, [4, 4, 4, 4, 6, 3], "four_reds", None),

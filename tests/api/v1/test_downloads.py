@@ -176,3 +176,15 @@ def test_text_stays_text_in_a_spreadsheet(http):
 
     assert [row["name"] for row in sheet(room, "scores")] == list(cells.values())
     assert columns(sheet(room, "throws"), "name", "note") == [("'=1+1", "'=A1")]
+
+
+def test_the_sheets_tell_namesakes_apart_and_name_the_helper_who_threw(http):
+    players = [{"name": "陈伟", "ref": "00006", "group": "=财务"}, {"name": "陈伟", "ref": " a7 "}]
+    room = open_room(http, players=players)
+    scorer = room.as_host("POST", "/helpers", {"role": "scorer", "label": "+小王"})["token"]
+    ok(room.send("POST", "/rolls", token=scorer))
+
+    assert columns(sheet(room, "scores"), "ref", "group") == [("'00006", "'=财务"), ("a7", "")]
+    assert columns(sheet(room, "throws"), "ref", "actor", "actor_label") == [
+        ("'00006", "h1", "'+小王")
+    ]

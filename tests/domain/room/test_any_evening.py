@@ -26,8 +26,10 @@ from domain.refusals import Refusal
 from domain.room import commands as c
 from domain.room import events as e
 from domain.room.commands import GUEST, HOST, OPERATOR
+from domain.room.decide.timer import deadline
 from domain.room.entries import read_record
 from domain.room.evolve import evolve
+from domain.room.settings import TurnTimer
 from domain.rules.dice import parse_dice
 from domain.rules.prizes import PRIZES, has_lower_prize
 from domain.rules.switches import RULESETS
@@ -53,14 +55,18 @@ counts = st.integers(0, 2)
 small_stocks = st.builds(
     only, one_red=st.integers(1, 2), two_reds=st.integers(0, 1), top=st.integers(1, 3)
 )
+timers = st.sampled_from([None, *(TurnTimer(30, then) for then in ("roll", "skip", "away"))])
 patches = st.one_of(
     st.builds(patch, stock=st.dictionaries(st.sampled_from(PRIZES), counts, max_size=2)),
     st.builds(patch, ruleset=rulesets, rules=st.none() | house_rules()),
     st.builds(patch, rules=ending_rules),
+    st.builds(patch, turn_timer=timers),
     st.builds(patch, stock=st.just(only()), rules=ending_rules),
     st.builds(patch, title=notes, labels=st.fixed_dictionaries({"top": notes})),
     st.builds(patch, dice_mode=st.sampled_from(["either", "online", "real"])),
-    st.builds(patch, who_rolls=st.sampled_from(["anyone", "own_seat"]), locked=st.booleans()),
+    st.builds(
+        patch, who_rolls=st.sampled_from(["anyone", "own_seat", "scorers"]), locked=st.booleans()
+    ),
 )
 
 
@@ -82,8 +88,9 @@ class Evening(RuleBasedStateMachine):
         seats=st.integers(1, 4),
         ruleset=rulesets,
         rules=st.none() | house_rules(),
-        endings=st.just({}) | ending_rules | ending_rules,
+        endings=ending_rules | st.just({}),
         stock=small_stocks,
+        turn_timer=timers,
         seed=st.integers(),
     )
     def open(self, seats, seed, rules, endings, **chosen):
@@ -131,6 +138,29 @@ class Evening(RuleBasedStateMachine):
         self.attempt(c.CallLastRound())
 
     @while_("playing")
+    @rule(times=st.integers(1, 5))
+    def wait(self, times):
+        for _ in range(times):
+            if deadline(self.table.room):
+                then = self.table.room.settings.turn_timer.then
+                self.attempt(None, c.CLOCK)
+                assert then == "roll" or self.table.room.status == "playing"
+
+    @while_("playing")
+    @rule(pick=picks)
+    def leave_and_come_back(self, pick):
+        player = self.player(pick)
+        self.attempt(c.Leave(player))
+        self.attempt(c.Return(player))
+
+    @while_("finished")
+    @rule(rules=ending_rules)
+    def play_a_final(self, rules):
+        final = patch(stock=only(), rules=rules | {"until_champion": True})
+        for command in (c.Rematch(), c.ChangeSettings(final), c.Start()):
+            self.attempt(command)
+
+    @while_("playing")
     @rule()
     def walk_away(self):
         self.attempt(c.ChangePlayer((self.table.turn or ["p1"])[0], status="away"))
@@ -170,6 +200,11 @@ class Evening(RuleBasedStateMachine):
             c.ChangePlayer(player, status=status),
             c.ChangePlayer(player, name, status),
             c.Leave(player),
+            c.Return(player),
+            c.Join(name, ref=str(seat % 4)),
+            c.ChangePlayer(player, ref=among([None, "1", "5"], who), group=name),
+            c.AddHelper(among(["scorer", "cohost"], seat)),
+            c.RemoveHelper(f"h{1 + seat % 2}"),
             c.ClaimSeat(player),
             c.ReleaseSeat(player),
             c.Reorder((*order[seat % 3 :], *reversed(order[: seat % 3]))),
@@ -204,6 +239,9 @@ class Evening(RuleBasedStateMachine):
                 (0.7 * playing, self.call_the_last_round),
                 (3 * (not playing), self.hand_out, pick, seat),
                 (3 * bool(self.table.room.closing or self.table.room.call), self.walk_away),
+                (2 * playing, self.wait, 3),
+                (2 * playing, self.attempt, c.Void()),
+                (0.5, self.leave_and_come_back, seat),
                 (3, self.correct, pick, chance.choice(LOADED_DICE)),
                 (1 if playing else 3, self.move_on),
                 (2, self.undo, 1, None),
@@ -218,13 +256,15 @@ class Evening(RuleBasedStateMachine):
 
     def caller(self, pick):
         claimed = [player.id for player in self.table.room.players if player.token]
-        return among([HOST, HOST, HOST, GUEST, *claimed, HOST, OPERATOR], pick)
+        helpers = [helper.id for helper in self.table.room.helpers]
+        return among([HOST, HOST, HOST, GUEST, *claimed, *helpers, HOST, OPERATOR], pick)
 
     def attempt(self, command, by=HOST):
         table, before = self.table, self.table.room
         try:
-            events = table.do(command, by)
+            events = table.time_out() if by == c.CLOCK else table.do(command, by)
         except Refusal as refusal:
+            assert by != c.CLOCK
             self.reached[f"{type(command).__name__} refused: {refusal.code}"] += 1
             return
         self.rooms[table.room.version] = table.room

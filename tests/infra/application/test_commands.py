@@ -1,7 +1,10 @@
 import asyncio
 
 from domain.room import commands as c
+from domain.room.decide.timer import deadline
+from domain.room.settings import TurnTimer
 from infra import clock
+from infra.application.submissions import Submission, TimeOut
 from tests.domain.table import audit, refused
 from tests.infra.process import lines_of
 
@@ -95,3 +98,28 @@ async def test_a_room_deleted_elsewhere_takes_no_command(here, elsewhere):
 
     with refused("room_not_found"):
         await here.roll(code)
+
+
+async def time_out(process, code, due_by):
+    live = await process.cache.unconfirmed(code)
+    return await process.commands.submit(live, Submission(lambda: TimeOut(due_by), by="clock"))
+
+
+async def test_of_a_throw_and_its_own_timeouts_exactly_one_takes_the_turn(here, elsewhere):
+    winners = set()
+    for attempt in range(10):
+        code, _ = await here.open(turn_timer=TurnTimer(60, "roll"))
+        due_by = deadline((await elsewhere.cache.confirmed(code)).state)
+        racers = [
+            here.roll(code, turn=5),
+            time_out(elsewhere, code, due_by),
+            time_out(here, code, due_by),
+        ]
+
+        results = await asyncio.gather(*racers[:: 1 if attempt % 2 else -1], return_exceptions=True)
+
+        [winner] = [result for result in results if not isinstance(result, Exception)]
+        assert [getattr(result, "code", None) for result in results].count("stale_turn") == 2
+        assert audit(await here.log(code)) == winner.snapshot.state
+        winners.add(winner.records[0].entry.actor)
+    assert "clock" in winners

@@ -1,0 +1,64 @@
+"""Who runs the room: the host's token, and the scorers and cohosts who help."""
+
+from collections.abc import Iterable, Sequence
+from typing import Final
+
+from domain.refusals import Refusal
+from domain.room import commands as c
+from domain.room import events as e
+from domain.room.decide.handlers import handles, recovers
+from domain.room.state import Helper, Room
+from domain.text import recorded_text
+
+MAX_HELPERS: Final = 20
+
+
+def _secures_the_room(room: Room, command: c.Command) -> bool:
+    return True
+
+
+@handles(by="operator", helpers=None, in_full_log=_secures_the_room)
+def replace_host_token(room: Room, command: c.ReplaceHostToken, actor: c.Actor) -> list[e.Event]:
+    """Whoever had the old token could have added helpers, so they go too unless they are kept."""
+    return [e.HostTokenReplaced(), *_removals(() if command.keep_helpers else room.helpers)]
+
+
+@recovers
+def _recover_replacement(first: e.HostTokenReplaced, events: Sequence[e.Event]) -> c.Command:
+    return c.ReplaceHostToken(keep_helpers=not any(isinstance(x, e.HelperRemoved) for x in events))
+
+
+@handles(by="host")
+def add_helper(room: Room, command: c.AddHelper, actor: c.Actor) -> list[e.Event]:
+    if command.role == "cohost" and actor != c.HOST:
+        raise Refusal("forbidden", "Only the host can add a cohost.")
+    if len(room.helpers) >= MAX_HELPERS:
+        raise Refusal("room_full", f"A room can have {MAX_HELPERS} helpers. Remove one first.")
+    return [e.HelperAdded(f"h{room.helpers_ever_added + 1}", command.role, command.label)]
+
+
+@recovers
+def _recover_addition(first: e.HelperAdded, events: Sequence[e.Event]) -> c.Command:
+    return c.AddHelper(first.role, recorded_text(first.label))
+
+
+@handles(by="host", helpers="scorer", in_full_log=_secures_the_room)
+def remove_helper(room: Room, command: c.RemoveHelper, actor: c.Actor) -> list[e.Event]:
+    helper, caller = room.helper(command.helper), room.helper(actor)
+    if caller and caller is not helper:
+        if caller.role == "scorer":
+            raise Refusal("forbidden", "A scorer can only remove themselves.")
+        if helper and helper.role == "cohost":
+            raise Refusal("forbidden", "Only the host can remove a cohost.")
+    if helper is None:
+        raise Refusal("helper_not_found", "There is no such helper in this room.")
+    return _removals([helper, *(x for x in room.helpers if x.added_by == helper.id)])
+
+
+@recovers
+def _recover_removal(first: e.HelperRemoved, events: Sequence[e.Event]) -> c.Command:
+    return c.RemoveHelper(first.helper)
+
+
+def _removals(helpers: Iterable[Helper]) -> list[e.Event]:
+    return [e.HelperRemoved(helper.id) for helper in helpers]
