@@ -16,13 +16,19 @@ from api.http.problems import answer_with_problem
 from api.http.request import ApiRequest
 from api.openapi import routes as reference
 from api.server.stopping import on_stop_signal
-from api.v1 import commands, downloads, reads, stream
+from api.v1 import commands, downloads, forecast, reads, stream
 from api.web.routes import web_router
 from infra.application.jobs import Jobs
 from infra.application.services import wire
 from infra.config import Config
 
-V1_HANDLERS = [*commands.HANDLERS, stream.stream, *reads.HANDLERS, *downloads.HANDLERS]
+V1_HANDLERS = [
+    *commands.HANDLERS,
+    stream.stream,
+    *reads.HANDLERS,
+    *forecast.HANDLERS,
+    *downloads.HANDLERS,
+]
 
 
 def create_app(config: Config) -> ASGIApp:

@@ -77,15 +77,15 @@ class RateLimits:
             self._charge(READS, _network_key(address), entries / _ENTRIES_PER_UNIT, overdraft=True)
 
     @contextmanager
-    def metered(self, address: str) -> Iterator[None]:
-        """Debit the CPU time of deciding a command, if it took longer than a usual one."""
+    def metered(self, address: str, rate: Rate = ALL_COMMANDS) -> Iterator[None]:
+        """Debit the CPU time of some work, if it took longer than deciding a usual command."""
         started = time.thread_time()
         try:
             yield
         finally:
             milliseconds = 1000 * (time.thread_time() - started)
             if self._enabled and milliseconds > 1:
-                self._charge(ALL_COMMANDS, _network_key(address), milliseconds, overdraft=True)
+                self._charge(rate, _network_key(address), milliseconds, overdraft=True)
 
     def charge_address(self, rate: Rate, address: str, cost: int = 1) -> None:
         if self._enabled:

@@ -21,6 +21,9 @@ from api.openapi.explanations import EXPLANATIONS
 from api.v1 import frames, sheets, views
 from api.v1.commands.opening import OpenRoomBody
 from api.v1.commands.routing import reply
+from api.v1.forecast import view_forecast
+from domain.forecast.outlook import outlook
+from domain.forecast.position import position_of
 from domain.refusals import Refusal
 from domain.room import commands as c
 from domain.room.decide import timer
@@ -32,6 +35,7 @@ from domain.rules.hands import judge
 from domain.rules.prizes import LOWER_PRIZES
 from domain.rules.rulebook import rulebook
 from infra import clock, rate_limits
+from infra.application.forecasts import seconds_per_throw
 from infra.application.submissions import Outcome, with_proof
 from infra.errors import Unavailable
 from infra.keys import seals
@@ -95,6 +99,8 @@ class Examples:
         body = msgspec.convert(_OPENING, OpenRoomBody)
         commitment = _SECRET.commitment(Origin(self._now, ""))
         self._step("open_room", _OPENING, body.to_command(_ID, commitment), c.HOST)
+        self.requests["forecast_opening"] = _OPENING
+        self._forecast("forecast_opening")
         seal = seals.sign(
             _SIGNING_KEY, room=_ID, version=len(self.log), head=self.room.hash, at=self._now
         )
@@ -120,6 +126,7 @@ class Examples:
         do("reorder", players=["p3", "p1", "p2"])
         do("void", guest, turn=self._turn, note="A die left the bowl")
         do("skip", turn=self._turn)
+        self._forecast("get_forecast")
         do("undo", throw_seq=self.log[-2].entry.seq, note="She was only in the kitchen")
         do("give", giver="p2", receiver="p3", prize="straight")
         do("give", giver="p2", receiver="p3", prize="two_reds")
@@ -205,6 +212,10 @@ class Examples:
             "judge": _plain(judge((4, 4, 1, 2, 5, 6), settings.rules)),
             "explain_problem": _plain(EXPLANATIONS["stale_turn"]),
         }
+
+    def _forecast(self, name: str) -> None:
+        figures = outlook(position_of(self.room))
+        self.replies[name] = _plain(view_forecast(figures, seconds_per_throw(self.room)))
 
     def _download(self) -> None:
         async def pages() -> AsyncIterator[list[Record]]:

@@ -6,9 +6,11 @@ from contextlib import ExitStack, suppress
 from functools import partial
 from typing import NamedTuple
 
+from domain.forecast.outlook import Outlook
 from domain.refusals import Refusal
 from domain.room.entries import Record, read_record
 from domain.room.state import Room
+from infra.application.forecasts import Forecasts
 from infra.keys.keyring import Keyring
 from infra.keys.room_codes import read_code
 from infra.live.hub import Full, Hub
@@ -55,6 +57,7 @@ class Queries:
         self.presence = presence
         self.keyring = keyring
         self.limits = limits
+        self.forecasts = Forecasts(limits)
 
     def charge(self, address: str, entries: int = 0) -> None:
         """Charge an address for a read that is as much work as going through so many entries."""
@@ -124,6 +127,10 @@ class RoomQueries:
                 "cursor_ahead", f"There is no game {number} yet: this is game {room.game}."
             )
         return await self._replay_to(room.earlier_games[number - 1].version)
+
+    async def forecast(self, room: Room) -> Outlook:
+        """Forecast the game from a state of this room."""
+        return await self._queries.forecasts.of_room(room, self._address)
 
     async def entries(
         self, *, after: int, limit: int, wait: int = 0, known_hash: str | None = None

@@ -1,0 +1,149 @@
+"""The figures of a forecast.
+
+Any throw sweeps with the same chance, whatever came before. So the game's length is first worked
+out for dice that never sweep, and the chance of a sweep cutting it short is applied at the end.
+"""
+
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from collections.abc import Mapping
+from itertools import accumulate
+from typing import Final
+
+from msgspec import Struct
+
+from domain.forecast import unbeaten
+from domain.forecast.clearing import clearing
+from domain.forecast.curve import Curve
+from domain.forecast.odds import Odds, odds_under
+from domain.forecast.position import Position
+from domain.forecast.schedule import Schedule
+
+# Fewer than 1 game in 50,000 goes this many throws without a top hand.
+_LONGEST_WAIT: Final = 900
+# If the table may be done on more throws than this, the game is long and its champion strong.
+# Restarts of `until_unbeaten` then add under 1%, and would take most of the time to work out.
+_MAX_THROWS_WITH_RESTARTS: Final = 1800
+
+# The chance that something happens on each throw. The next throw is number 1, and 0 is now.
+_ByThrow = Mapping[int, float]
+
+
+class Outlook(Struct, frozen=True):
+    """How many throws are left, and the chances for the top prize."""
+
+    mean: float
+    p50: int
+    p90: int
+    no_champion: float
+    beats_champion: float | None
+
+
+def outlook(position: Position) -> Outlook:
+    odds, rank = odds_under(position.rules), position.champion_rank
+    ends, ends_without_top_hands = _ends(position, odds)
+    no_champion = 0.0
+    if not rank:
+        lower_hand = odds.lower_hand
+        no_champion = sum(p * lower_hand**throws for throws, p in ends_without_top_hands.items())
+    return Outlook(
+        mean=round(_mean(ends, odds.sweep), 1),
+        p50=_percentile(ends, odds.sweep, 0.5),
+        p90=_percentile(ends, odds.sweep, 0.9),
+        no_champion=round(no_champion, 4),
+        beats_champion=odds.beats(rank) if rank else None,
+    )
+
+
+def _ends(position: Position, odds: Odds) -> tuple[_ByThrow, _ByThrow]:
+    """Return when the game ends if nobody sweeps, and when if nobody throws any top hand."""
+    schedule = position.schedule
+    at_the_limit = {} if schedule.limit is None else {schedule.limit: 1.0}
+    if position.stage == "over":
+        return {0: 1.0}, {0: 1.0}
+    if position.stage == "rounds":
+        return at_the_limit, at_the_limit
+    if position.stage == "closing":
+        ends = _after_closing(position, odds, {0: 1.0}, {})
+        return ends, ends
+
+    cleared = clearing(dict(position.left), odds.without_sweeps)
+    if position.champion_rank:
+        return _after_closing(position, odds, cleared.by_throw(), {}), {}
+    without_top_hands = cleared
+    if cleared.start < _LONGEST_WAIT:  # Otherwise such games are too rare to matter.
+        without_top_hands = clearing(dict(position.left), odds.without_top_hands)
+    if position.needs_champion:
+        done, by_first_claim = _done_with_a_champion(cleared, without_top_hands, odds)
+        return _after_closing(position, odds, done, by_first_claim), at_the_limit
+    early = {n: p for n, p in without_top_hands.by_throw().items() if n < _LONGEST_WAIT}
+    return _after_closing(position, odds, cleared.by_throw(), {}), _after_one_lap(schedule, early)
+
+
+def _done_with_a_champion(
+    cleared: Curve, without_top_hands: Curve, odds: Odds
+) -> tuple[_ByThrow, _ByThrow]:
+    """Return when the table is done, and the part of that which is due to a first top hand."""
+    start = cleared.start
+    stop = max(start, _LONGEST_WAIT)
+    top_hand = odds.top_hand
+    # The chance, after each throw, that the table is cleared and still waiting for a champion.
+    waiting = [
+        chance * (1 - top_hand) ** throws
+        for throws, chance in enumerate(without_top_hands.between(start, stop), start)
+    ]
+    values = cleared.between(start, max(stop, cleared.stop))
+    for index, chance in enumerate(waiting):
+        values[index] -= chance
+    by_first_claim = {throw: p * top_hand for throw, p in enumerate(waiting, start + 1)}
+    return Curve(start, values).by_throw(), by_first_claim
+
+
+def _after_closing(
+    position: Position, odds: Odds, done: _ByThrow, by_first_claim: _ByThrow
+) -> _ByThrow:
+    """Return when the game ends, given when its table is done."""
+    schedule = position.schedule
+    if schedule.rule != "until_unbeaten":
+        return _after_one_lap(schedule, done)
+    if len(done) > _MAX_THROWS_WITH_RESTARTS:
+        return _after_one_lap(schedule, done)
+    ends = unbeaten.closing_ends(position, odds, done, by_first_claim)
+    # What is missing is the games in which every top hand sweeps, so that no closing starts.
+    ends[max(ends)] += 1 - sum(ends.values())
+    return _within_limit(ends, schedule.limit)
+
+
+def _after_one_lap(schedule: Schedule, done: _ByThrow) -> _ByThrow:
+    """Return when the game ends, if its closing never restarts."""
+    if schedule.rule == "none":
+        return _within_limit(done, schedule.limit)
+    ends: defaultdict[int, float] = defaultdict(float)
+    for throw, chance in done.items():
+        ends[schedule.closing_end(throw)] += chance
+    return _within_limit(ends, schedule.limit)
+
+
+def _within_limit(ends: _ByThrow, limit: int | None) -> _ByThrow:
+    if limit is None:
+        return ends
+    sooner = {throw: chance for throw, chance in ends.items() if throw < limit}
+    return sooner | {limit: 1 - sum(sooner.values())}
+
+
+def _mean(ends: _ByThrow, sweep: float) -> float:
+    if not sweep:
+        return sum(throws * chance for throws, chance in ends.items())
+    # Of n throws that are due, (1 - (1 - sweep)^n) / sweep are made on average.
+    return (1 - sum(chance * (1 - sweep) ** throws for throws, chance in ends.items())) / sweep
+
+
+def _percentile(ends: _ByThrow, sweep: float, share: float) -> int:
+    """Return the fewest throws within which this share of games is over."""
+    throws = sorted(ends)
+    ended = list(accumulate(map(ends.__getitem__, throws), initial=0.0))
+
+    def over_within(count: int) -> float:
+        return 1 - (1 - ended[bisect_right(throws, count)]) * (1 - sweep) ** count
+
+    return bisect_left(range(throws[-1]), share, key=over_within)

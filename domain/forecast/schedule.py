@@ -1,0 +1,148 @@
+"""Rounds and seats as numbers of throws from now. It follows `domain/room/decide/progress.py`."""
+
+from bisect import bisect_right
+from itertools import takewhile
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from domain.room.events import ClosingTerms, PlayerId
+from domain.room.state import Player, Room
+from domain.rules.switches import ClosingRule
+
+
+class Schedule(Struct, frozen=True):
+    """When a game ends, given the throw that makes its table done. The next throw is number 1."""
+
+    rule: ClosingRule
+    players: int
+    limit: int | None  # the throws until `max_rounds` or the host's call ends the game
+    # Where a closing ends if it starts now, or on each throw of this round and the next. These are
+    # listed because penalties and reordered seats can make those two rounds irregular.
+    early_ends: tuple[int, ...]
+
+    def closing_end(self, done_on: int) -> int:
+        """Return the closing's last throw, ignoring `limit`.
+
+        For a closing under `until_unbeaten` that is yet to start, this counts a turn for every
+        player, as it isn't known who will be champion.
+        """
+        if self.rule == "none":
+            return done_on
+        if done_on < len(self.early_ends):
+            return self.early_ends[done_on]
+        if self.rule in ("one_more_each", "until_unbeaten"):
+            return done_on + self.players
+        rest_of_round = (len(self.early_ends) - 1 - done_on) % self.players
+        return done_on + rest_of_round + self.players * (self.rule == "one_more_round")
+
+
+class _Turn(NamedTuple):
+    round: int
+    seat: int
+    player: PlayerId
+
+
+def throwers(room: Room) -> list[Player]:
+    """Return the players who are expected to throw. If all are away, they all come back."""
+    return [player for player in room.players if player.status == "active"] or list(room.seated)
+
+
+def schedule_of(room: Room) -> Schedule:
+    rule = room.settings.rules.closing
+    if rule == "none" and not (room.round_limit or room.call):
+        return Schedule(rule, 1, None, ())  # Seats don't matter, so more states share a forecast.
+    order = _TurnOrder(room)
+    return Schedule(rule, len(order.players), order.limit(), order.early_ends())
+
+
+class _TurnOrder:
+    def __init__(self, room: Room) -> None:
+        self._room = room
+        # An empty room is forecast for one player, the fewest that can start a game.
+        self.players = [player.id for player in throwers(room)] or [""]
+        self._had_a_turn = _had_a_turn_this_round(room)
+        self._turns = self._next_three_rounds()
+
+    def limit(self) -> int | None:
+        room, call = self._room, self._room.call
+        last_rounds = [x for x in (room.round_limit, call and call.last_round) if x]
+        if not last_rounds:
+            return None
+        last_round = max(min(last_rounds), room.round)
+        listed = sum(turn.round <= last_round for turn in self._turns)
+        later_rounds = last_round - room.round - 2
+        if later_rounds <= 0:
+            return listed
+        in_the_last = sum(self._may_throw(player, last_round, call) for player in self.players)
+        return listed + (later_rounds - 1) * len(self.players) + in_the_last
+
+    def early_ends(self) -> tuple[int, ...]:
+        room, turns = self._room, self._turns
+        rule = room.settings.rules.closing
+        if rule == "none":
+            return ()
+        if room.closing:
+            return (self._throws_left_in(room.closing),)
+        ends = [0]
+        for number, turn in enumerate(turns, 1):
+            if turn.round > room.round + 1:
+                break
+            if rule == "finish_round" and turn.round == room.round:
+                rest = takewhile(lambda later: later.round == room.round, turns[number:])
+                ends.append(number + sum(x.player not in self._had_a_turn for x in rest))
+            elif rule in ("finish_round", "one_more_round"):
+                last_round = turn.round + (rule == "one_more_round")
+                ends.append(bisect_right(turns, last_round, key=lambda each: each.round))
+            else:
+                ends.append(bisect_right(turns, turn._replace(round=turn.round + 1)))
+        return tuple(ends)
+
+    def _throws_left_in(self, closing: ClosingTerms) -> int:
+        if closing.owed is None:
+            last_round = closing.last_round
+            assert last_round
+            return sum(
+                turn.round <= last_round and self._may_throw(turn.player, turn.round, closing)
+                for turn in self._turns
+            )
+        room = self._room
+        # A penalty uses up the turn that is owed.
+        owed = set(closing.owed) - set(room.penalised)
+        last_round = room.call.last_round if room.call else None
+        last_round = min(filter(None, (room.round_limit, last_round)), default=room.round + 2)
+        return len(owed & {turn.player for turn in self._turns if turn.round <= last_round})
+
+    def _next_three_rounds(self) -> list[_Turn]:
+        """List the turns that would be thrown with no closing, starting with the current one."""
+        room = self._room
+        first = self.players.index(room.turn.player) if room.turn else 0
+        penalised = set(room.penalised)
+        turns = []
+        for step in range(first, 3 * len(self.players)):
+            laps, seat = divmod(step, len(self.players))
+            turn = _Turn(room.round + laps, seat, self.players[seat])
+            if not self._may_throw(turn.player, turn.round, room.call):
+                continue
+            if turn.player in penalised:
+                penalised.remove(turn.player)
+            else:
+                turns.append(turn)
+        return turns
+
+    def _may_throw(self, player: PlayerId, round_: int, terms: ClosingTerms | None) -> bool:
+        """In a last round, latecomers don't throw, and nobody throws twice."""
+        room = self._room
+        if terms is None or terms.last_round != round_:
+            return True
+        if round_ == room.round and room.turn and room.turn.player == player:
+            return True
+        is_repeat = round_ == room.round and player in self._had_a_turn
+        return player in (terms.eligible or ()) and not is_repeat
+
+
+def _had_a_turn_this_round(room: Room) -> set[PlayerId]:
+    voids_are_free = room.settings.rules.void_penalty == "none"
+    this_round = takewhile(lambda throw: throw.round >= room.round, room.throws or ())
+    thrown = {x.player for x in this_round if not (voids_are_free and x.kind == "void")}
+    return thrown | {player for player, round_ in room.penalties.items() if round_ == room.round}
