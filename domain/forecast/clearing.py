@@ -34,6 +34,9 @@ class _Clearing:
         # halves the work.
         self._kinds = tuple(kind for kind, span in spans.items() if span.stop > earliest)
         self._curves: dict[_Kinds, Curve] = {(): Curve(0)}
+        self._horizons: dict[_Kinds, int] = {
+            self._kinds: max((span.stop for span in spans.values()), default=0)
+        }
 
     def curve(self) -> Curve:
         curve = self._one_prize_a_throw(self._kinds)
@@ -45,23 +48,39 @@ class _Clearing:
     def _one_prize_a_throw(self, kinds: _Kinds) -> Curve:
         """Clear these kinds, counting only the throws that win none of the other kinds.
 
-        This is exact if no throw wins two prizes.
+        This is exact if no throw wins two prizes. The curve is valid only up to its `_horizon`.
         """
         if kinds in self._curves:
             return self._curves[kinds]
         spans = [_span(self._left[kind], self._chance(kind, kinds)) for kind in kinds]
-        start, stop = max(span.start for span in spans), max(span.stop for span in spans)
+        start = max(span.start for span in spans)
+        stop = min(self._horizon(kinds), max(span.stop for span in spans))
         cleared_on = [0.0] * (stop - start)
         for last, span in zip(kinds, spans, strict=True):
-            if span.stop <= start:
+            count, until = self._left[last], min(stop, span.stop)
+            if until <= start:
                 continue
-            count = self._left[last]
-            runs_out = _runs_out_on(count, self._chance(last, kinds), start, span.stop)
+            runs_out = _runs_out_on(count, self._chance(last, kinds), start, until)
             others = self._one_prize_a_throw(_without(kinds, last))
-            both = map(mul, runs_out, others.between(start - count, span.stop - count))
+            both = map(mul, runs_out, others.between(start - count, until - count))
             cleared_on[: len(runs_out)] = map(add, cleared_on, both)
         curve = self._curves[kinds] = Curve(start, list(accumulate(cleared_on)))
         return curve
+
+    def _horizon(self, kinds: _Kinds) -> int:
+        """Return how many throws of the curve for these kinds a larger subset will look up.
+
+        It looks only while its extra kind may still be running out. Stopping there saves most of
+        the work, as the rare prizes have long tails.
+        """
+        if kinds not in self._horizons:
+            needed = []
+            for extra in set(self._kinds) - set(kinds):
+                larger = tuple(kind for kind in self._kinds if kind in kinds or kind == extra)
+                span = _span(self._left[extra], self._chance(extra, larger))
+                needed.append(min(self._horizon(larger), span.stop) - self._left[extra])
+            self._horizons[kinds] = max(needed)
+        return self._horizons[kinds]
 
     def _with_double_wins(self, curve: Curve, first: Prize, second: Prize) -> Curve:
         """Correct a curve for the throws that win both of two kinds.
@@ -73,17 +92,18 @@ class _Clearing:
         kinds, others = self._kinds, _without(self._kinds, first)
         count, second_count = self._left[first], self._left[second]
         chance, second_chance = self._chance(first, kinds), self._chance(second, others)
-        start = max(curve.start, count + second_count - 1)
-        stop = max(start, min(curve.stop, _span(count, chance).stop))
+        spent = count + second_count - 1  # the throws that win either kind
+        start = max(curve.start, spent)
+        rest = _without(others, second)
+        stop = max(start, min(curve.stop, _span(count, chance).stop, self._horizon(rest) + spent))
         # The chance that a kind runs out on a throw, divided by the chance that the throw wins it,
         # is the chance that the throws before left it one short.
         scale = self._wins[first, second] / self._total / chance / second_chance
-        spent = count + second_count - 1
         factors = zip(
             range(start, stop),
             _runs_out_on(count, chance, start, stop),
             _runs_out_on(second_count, second_chance, start - count + 1, stop - count + 1),
-            self._one_prize_a_throw(_without(others, second)).between(start - spent, stop - spent),
+            self._one_prize_a_throw(rest).between(start - spent, stop - spent),
             strict=True,
         )
         values = list(curve.values)

@@ -21,9 +21,11 @@ from domain.forecast.schedule import Schedule
 
 # Fewer than 1 game in 50,000 goes this many throws without a top hand.
 _LONGEST_WAIT: Final = 900
-# If the table may be done on more throws than this, the game is long and its champion strong.
-# Restarts of `until_unbeaten` then add under 1%, and would take most of the time to work out.
-_MAX_THROWS_WITH_RESTARTS: Final = 1800
+# Restarts of `until_unbeaten` are slow to work out, so they are left out where they hardly count:
+# in the quickest and slowest few games, and if the table may be done on very many different throws.
+# Such a game is long and its champion is strong, so restarts would add about 1% at most.
+_USUAL_GAMES: Final = (0.001, 0.995)
+_MAX_THROWS_WITH_RESTARTS: Final = 1100
 
 # The chance that something happens on each throw. The next throw is number 1, and 0 is now.
 _ByThrow = Mapping[int, float]
@@ -106,11 +108,16 @@ def _after_closing(
     schedule = position.schedule
     if schedule.rule != "until_unbeaten":
         return _after_one_lap(schedule, done)
-    if len(done) > _MAX_THROWS_WITH_RESTARTS:
+    throws, cumulative = list(done), list(accumulate(done.values()))
+    first, last = (bisect_left(cumulative, share) for share in _USUAL_GAMES)
+    # With no top hands but sweeps, no closing ever starts.
+    if last - first > _MAX_THROWS_WITH_RESTARTS or not (odds.ranks or position.champion_rank):
         return _after_one_lap(schedule, done)
-    ends = unbeaten.closing_ends(position, odds, done, by_first_claim)
-    # What is missing is the games in which every top hand sweeps, so that no closing starts.
-    ends[max(ends)] += 1 - sum(ends.values())
+    usual = {throw: done[throw] for throw in throws[first : last + 1]}
+    ends = unbeaten.closing_ends(position, odds, usual, by_first_claim)
+    for throw in (*throws[:first], *throws[last + 1 :]):
+        end = schedule.closing_end(throw)
+        ends[end] = ends.get(end, 0.0) + done[throw]
     return _within_limit(ends, schedule.limit)
 
 

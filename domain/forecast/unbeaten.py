@@ -5,6 +5,7 @@ Like the rest of the calculation, it covers the games in which nobody sweeps.
 
 from collections.abc import Mapping, Sequence
 from itertools import groupby, pairwise
+from operator import add
 from typing import Final, NamedTuple
 
 from domain.forecast.odds import Odds
@@ -14,7 +15,7 @@ from domain.forecast.position import Position
 # the work to a quarter, and hardly changes the chance of beating any of them.
 _BAND_WAYS: Final = 40
 # A closing can restart any number of times, but hardly ever lasts more laps than this.
-_MAX_LAPS: Final = 5
+_MAX_LAPS: Final = 4
 
 
 class _Band(NamedTuple):
@@ -38,6 +39,7 @@ def closing_ends(
     start, lap = min(done), schedule.players - 1
     starts = _starts_by_band(position, odds, bands, done, by_first_claim)
     turns_for_all = [schedule.closing_end(throw) - throw for throw in done]
+    turns_for_the_rest = [max(turns - 1, 0) for turns in turns_for_all]
     length = len(done) + _MAX_LAPS * schedule.players
     ends = [0.0] * (length + schedule.players)
     # The chance that, just before each throw, a champion of a lower band is waiting to be beaten.
@@ -50,9 +52,8 @@ def closing_ends(
         # already left out of the count.
         own_turn = position.stage != "closing" and band.highest != position.absent_rank
         unbeaten = [0.0] * len(ends)
-        for index, (chance, turns) in enumerate(zip(started, turns_for_all, strict=True)):
-            owed = turns - own_turn if turns else 0
-            unbeaten[index + owed] += chance * holds_for[owed]
+        for index, owed in enumerate(turns_for_the_rest if own_turn else turns_for_all):
+            unbeaten[index + owed] += started[index] * holds_for[owed]
 
         waiting, thrown, within, holds_a_lap = 0.0, band.thrown, band.beaten_within, holds_for[lap]
         for index, chance in enumerate(started + [0.0] * (length - len(started))):
@@ -60,7 +61,8 @@ def closing_ends(
             lower[index] += waiting
             unbeaten[index + lap] += new_champion * holds_a_lap
             waiting = waiting * holds + new_champion + chance - unbeaten[index]
-        ends = [total + chance for total, chance in zip(ends, unbeaten, strict=True)]
+        ends = list(map(add, ends, unbeaten))
+    ends[-1] += sum(done.values()) - sum(ends)  # the closings that outlast `_MAX_LAPS`
     return dict(enumerate(ends, start))
 
 
