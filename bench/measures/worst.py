@@ -79,6 +79,7 @@ async def _ask_everything(ask: Ask, changes: int) -> None:
         await ask(f"read …{tail}", f"GET {room}{tail}")
     for sheet in ("scores", "throws"):
         await ask(f"read …/{sheet}.csv", f"GET {room}/{sheet}.csv?game=1")
+    await _forecast(ask)
     await _send_nonsense(ask, command, room)
     for path in ("/v1/rulesets", "/v1/keys", "/openapi.json", "/metrics", "/readyz"):
         await ask(f"read {path}", f"GET {path}")
@@ -114,6 +115,23 @@ async def _seat_and_play(command: Ask, changes: int) -> None:
     await command("call the last round", "POST /end", {"when": "after_round"})
     await command("end", "POST /end")
     await command("hand out", "POST /awards", {"player": "p1", "prize": "straight", "note": _TEXT})
+
+
+async def _forecast(ask: Ask) -> None:
+    """The costliest has prizes that all run out together, and a closing that can restart."""
+
+    def opening() -> dict[str, object]:
+        # Each stock is new, so that its forecast isn't cached.
+        counts = (250 + next(_SERIALS) % 41, 140, 28, 38, 11, 1)
+        return {
+            "players": [_name() for _ in range(100)],
+            "prizes": {prize: {"count": n} for prize, n in zip(PRIZES, counts, strict=True)},
+            "rules": {"closing": "until_unbeaten", "sweeps": ["six_reds"], "max_rounds": 1000},
+        }
+
+    await ask("forecast an opening", "POST /v1/forecast", opening())
+    opened = await ask("open a room", "POST /v1/rooms", opening(), status=201)
+    await ask("read …/forecast", f"GET /v1/rooms/{opened['room']['code']}/forecast")
 
 
 async def _send_nonsense(ask: Ask, command: Ask, room: str) -> None:
