@@ -122,7 +122,7 @@ async def _forecast(ask: Ask) -> None:
 
     def opening() -> dict[str, object]:
         # Each stock is new, so that its forecast isn't cached.
-        counts = (250 + next(_SERIALS) % 41, 140, 28, 38, 11, 1)
+        counts = (140 + next(_SERIALS) % 41, 80, 16, 22, 6, 1)
         return {
             "players": [_name() for _ in range(100)],
             "prizes": {prize: {"count": n} for prize, n in zip(PRIZES, counts, strict=True)},

@@ -21,6 +21,9 @@ from domain.forecast.schedule import Schedule
 
 # Fewer than 1 game in 50,000 goes this many throws without a top hand.
 _LONGEST_WAIT: Final = 900
+# A table is cleared about 1% sooner if no throw is a top hand. If it needs at least this many
+# throws, such games are so rare that allowing for that would change no chance by 0.001.
+_LONG_GAME: Final = 300
 # Restarts of `until_unbeaten` are slow to work out, so they are left out where they hardly count:
 # in the quickest and slowest few games, and if the table may be done on very many different throws.
 # Such a game is long and its champion is strong, so restarts would add about 1% at most.
@@ -73,7 +76,7 @@ def _ends(position: Position, odds: Odds) -> tuple[_ByThrow, _ByThrow]:
     if position.champion_rank:
         return _after_closing(position, odds, cleared.by_throw(), {}), {}
     without_top_hands = cleared
-    if cleared.start < _LONGEST_WAIT:  # Otherwise such games are too rare to matter.
+    if cleared.start < _LONG_GAME:
         without_top_hands = clearing(dict(position.left), odds.without_top_hands)
     if position.needs_champion:
         done, by_first_claim = _done_with_a_champion(cleared, without_top_hands, odds)

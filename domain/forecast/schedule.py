@@ -17,8 +17,8 @@ class Schedule(Struct, frozen=True):
     rule: ClosingRule
     players: int
     limit: int | None  # the throws until `max_rounds` or the host's call ends the game
-    # Where a closing ends if it starts now, or on each throw of this round and the next. These are
-    # listed because penalties and reordered seats can make those two rounds irregular.
+    # Where the current closing ends, and then where one would if it started on each throw of this
+    # round and the next. They are listed because penalties and reordering make those irregular.
     early_ends: tuple[int, ...]
 
     def closing_end(self, done_on: int) -> int:
@@ -82,9 +82,7 @@ class _TurnOrder:
         rule = room.settings.rules.closing
         if rule == "none":
             return ()
-        if room.closing:
-            return (self._throws_left_in(room.closing),)
-        ends = [0]
+        ends = [self._throws_left_in(room.closing) if room.closing else 0]
         for number, turn in enumerate(turns, 1):
             if turn.round > room.round + 1:
                 break

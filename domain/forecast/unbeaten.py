@@ -36,11 +36,11 @@ def closing_ends(
     that in which the prizes were already gone, and the throw was the game's first top hand.
     """
     schedule, bands = position.schedule, _bands(position, odds)
-    start, lap = min(done), schedule.players - 1
+    start, length = min(done), len(done) + _MAX_LAPS * schedule.players
     starts = _starts_by_band(position, odds, bands, done, by_first_claim)
-    turns_for_all = [schedule.closing_end(throw) - throw for throw in done]
+    # The turns owed if the closing starts or restarts on each throw. Penalties can make it fewer.
+    turns_for_all = [schedule.closing_end(throw) - throw for throw in range(start, start + length)]
     turns_for_the_rest = [max(turns - 1, 0) for turns in turns_for_all]
-    length = len(done) + _MAX_LAPS * schedule.players
     ends = [0.0] * (length + schedule.players)
     # The chance that, just before each throw, a champion of a lower band is waiting to be beaten.
     lower = [0.0] * length
@@ -52,14 +52,16 @@ def closing_ends(
         # already left out of the count.
         own_turn = position.stage != "closing" and band.highest != position.absent_rank
         unbeaten = [0.0] * len(ends)
-        for index, owed in enumerate(turns_for_the_rest if own_turn else turns_for_all):
-            unbeaten[index + owed] += started[index] * holds_for[owed]
+        first_lap = turns_for_the_rest if own_turn else turns_for_all
+        for index, chance in enumerate(started):
+            unbeaten[index + first_lap[index]] += chance * holds_for[first_lap[index]]
 
-        waiting, thrown, within, holds_a_lap = 0.0, band.thrown, band.beaten_within, holds_for[lap]
+        waiting, thrown, within = 0.0, band.thrown, band.beaten_within
         for index, chance in enumerate(started + [0.0] * (length - len(started))):
             new_champion = lower[index] * thrown + waiting * within
             lower[index] += waiting
-            unbeaten[index + lap] += new_champion * holds_a_lap
+            owed = turns_for_the_rest[index]
+            unbeaten[index + owed] += new_champion * holds_for[owed]
             waiting = waiting * holds + new_champion + chance - unbeaten[index]
         ends = list(map(add, ends, unbeaten))
     ends[-1] += sum(done.values()) - sum(ends)  # the closings that outlast `_MAX_LAPS`

@@ -32,8 +32,10 @@ def play_out(room, next_dice):
     return throws, not room.claims
 
 
-def with_a_weak_champion(table):
+def with_a_weak_champion(table, voids=0):
     table.roll(WEAK_TOP_HAND)
+    for _ in range(voids):
+        table.do(c.Void())
     return table
 
 
@@ -50,6 +52,9 @@ GAMES = {
     "rounds that any top hand sweeps": lambda: table_of(10, only(), max_rounds=6, sweeps=TOP_HANDS),
     "a champion to beat": lambda: with_a_weak_champion(
         table_of(30, only(one_red=1), closing="until_unbeaten")
+    ),
+    "a champion to beat, with penalties to serve": lambda: with_a_weak_champion(
+        table_of(30, only(one_red=1), closing="until_unbeaten", void_penalty="next_turn_too"), 15
     ),
 }
 
