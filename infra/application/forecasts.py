@@ -33,11 +33,13 @@ class Forecasts:
         """The address pays, from its reads, for the CPU time of any calculation that it causes."""
 
         def calculate(position: Position) -> Outlook:
-            self._limits.charge_read(address)  # It may have run out while this request waited.
+            self._limits.charge_before_read(
+                address
+            )  # It may have run out while this request waited.
             with self._limits.metered(address, READS):
                 return outlook(position)
 
-        self._limits.charge_read(address, players=len(room.players))
+        self._limits.charge_before_read(address, players=len(room.players))
         with self._limits.metered(address, READS):
             position = position_of(room)
         return await self._cached(position, calculate)
