@@ -7,6 +7,8 @@ declare namespace V1 {
   type Player = Schemas["Player"];
   type Entry = Schemas["Entry"];
   type Reply = Schemas["Reply"];
+  type PrizeChange = Schemas["PrizeChange"];
+  type ScoredRoll = Schemas["ScoredRoll"];
   type Problem = Schemas["Problem"];
   type Rulebook = Schemas["Rulebook"];
   type Judgement = Schemas["Judgement"];

@@ -31,7 +31,13 @@ async function request(path, options) {
   const timer = setTimeout(() => patience.abort(), TIMEOUT_MS);
   let response, body;
   try {
-    response = await fetch(`${BASE_PATH}/v1${path}`, { ...options, signal: patience.signal });
+    // A room's ETag is its log's hash, which an upgrade doesn't change. A cached reply would be
+    // revalidated, and lack the fields that the upgrade added.
+    response = await fetch(`${BASE_PATH}/v1${path}`, {
+      ...options,
+      cache: "no-store",
+      signal: patience.signal,
+    });
     body = response.status === 204 ? null : await response.json();
   } catch (cause) {
     throw new NoAnswer(path, { cause });
@@ -48,6 +54,19 @@ export const readRulesets = () => request("/rulesets");
 /** @param {string} code @param {number} [at] @returns {Promise<V1.Room>} */
 export const readRoom = (code, at) => request(`/rooms/${code}${at ? `?at=${at}` : ""}`);
 
+/** The log from an entry to the room's version, or further. @param {V1.Room} room @param {number} after */
+export async function readEntries({ code, version }, after) {
+  /** @type {V1.Entry[]} */
+  const entries = [];
+  while (after < version) {
+    const page = await request(`/rooms/${code}/events?after=${after}&limit=1000`);
+    if (page.entries.length === 0) break;
+    entries.push(...page.entries);
+    after = page.next;
+  }
+  return entries;
+}
+
 /** @param {string} code @returns {Promise<V1.Rulebook>} */
 export const readRulebook = (code) => request(`/rooms/${code}/rulebook`);
 
@@ -62,14 +81,16 @@ let inDoubt = { command: "", key: "" };
  * @param {string} path
  * @param {object} [fields]
  * @param {string} [token]
+ * @param {string} [ifMatch] The room's hash, if the command is only meant for that state.
  * @returns {Promise<V1.Reply>}
  */
-export async function sendCommand(method, path, fields, token) {
+export async function sendCommand(method, path, fields, token, ifMatch) {
   const body = fields && JSON.stringify(fields);
   const command = [method, path, body, token].join(" ");
   const key = inDoubt.command === command ? inDoubt.key : randomHex();
   const headers = new Headers({ "Content-Type": "application/json", "Idempotency-Key": key });
   if (token) headers.set("Authorization", `Bearer ${token}`);
+  if (ifMatch) headers.set("If-Match", `"${ifMatch}"`);
   inDoubt = { command: "", key: "" };
   for (let attempt = 0; ; attempt++) {
     try {

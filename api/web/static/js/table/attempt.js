@@ -28,20 +28,34 @@ export async function attempt(action) {
   try {
     return await action();
   } catch (error) {
-    if (error instanceof Refusal) {
-      tell(() => explain(error.problem));
-      lastProblem = error.problem;
-      // Losing a race to roll leaves nothing to put right, so that notice goes by itself.
-      if (lastProblem.code === "stale_turn") {
-        setTimeout(() => lastProblem === error.problem && tell(null), 4000);
-      }
-    } else if (error instanceof NoAnswer) tell(() => t.noAnswer);
-    else throw error;
+    report(error);
     return undefined;
   } finally {
     busy = false;
     redraw();
   }
+}
+
+/** Tells the player why a request failed. @param {unknown} error */
+export function report(error) {
+  if (error instanceof Refusal) {
+    tell(() => explain(error.problem));
+    lastProblem = error.problem;
+    // Losing a race to roll leaves nothing to put right, so that notice goes by itself.
+    if (lastProblem.code === "stale_turn") {
+      setTimeout(() => lastProblem === error.problem && tell(null), 4000);
+    }
+  } else if (error instanceof NoAnswer) tell(() => t.noAnswer);
+  else throw error;
+}
+
+/**
+ * Replaces the notice of the last attempt, for a code whose remedy depends on the command.
+ * @param {string} code
+ * @param {() => string} words
+ */
+export function reword(code, words) {
+  if (lastProblem?.code === code) tell(words);
 }
 
 /** A problem's `detail` is in English, so it is the last resort. @param {V1.Problem} problem */

@@ -1,7 +1,8 @@
-import { readRoom } from "../client/requests.js";
+import { readEntries, readRoom } from "../client/requests.js";
 import { redraw } from "../dom.js";
 import { t } from "../words/language.js";
 import { tell } from "./attempt.js";
+import { beforeGame } from "./history.js";
 
 /** A finished game at an earlier entry. The service rebuilds each moment, through `?at=`. */
 export class Replay {
@@ -9,7 +10,20 @@ export class Replay {
   seq = null;
   /** @type {V1.Room | null} */
   room = null;
+  /** The game's corrections, which the room at an earlier entry knows nothing of.
+   * @type {V1.Entry[]} */
+  corrections = [];
+  /** The hash of the room for which `corrections` was read. */
+  #readAt = "";
   #fetching = false;
+
+  /** Whether the moment on show is between a mistyped throw and its correction. */
+  get beforeCorrection() {
+    const now = this.room?.version ?? Infinity;
+    return this.corrections.some(
+      ({ seq, event }) => event.type === "ThrowCorrected" && event.throw_seq <= now && now < seq,
+    );
+  }
 
   stop() {
     this.seq = this.room = null;
@@ -23,6 +37,7 @@ export class Replay {
     if (this.#fetching) return;
     this.#fetching = true;
     try {
+      if (this.#readAt !== finished.hash) await this.#readCorrections(finished);
       for (let shown = 0; this.seq !== null && this.seq !== shown; redraw()) {
         shown = this.seq;
         const room = await readRoom(finished.code, shown);
@@ -34,5 +49,12 @@ export class Replay {
     } finally {
       this.#fetching = false;
     }
+  }
+
+  /** @param {V1.Room} finished */
+  async #readCorrections(finished) {
+    const entries = await readEntries(finished, beforeGame(finished));
+    this.corrections = entries.filter(({ event }) => event.type === "ThrowCorrected");
+    this.#readAt = finished.hash;
   }
 }

@@ -1,5 +1,14 @@
+import { forTopPrizeAlone } from "./table.js";
+
+/** Ticking "the top prize alone" chooses these, so that the first top hand gets replies.
+ * @type {Partial<V1.Rules>} */
+const FINAL = { until_champion: true, closing: "until_unbeaten" };
+
 /** A room's settings while the host edits them. */
 export class SettingsDraft {
+  /** The rules that FINAL replaced. @type {Partial<V1.Rules>} */
+  #beforeFinal = {};
+
   /**
    * @param {V1.Ruleset[]} rulesets
    * @param {V1.Room} [room] Absent when the room is yet to be opened.
@@ -9,14 +18,19 @@ export class SettingsDraft {
     this.status = room?.status ?? "lobby";
     this.title = room?.title ?? "";
     this.ruleset = room?.ruleset ?? rulesets[0].id;
-    this.rules = structuredClone(room?.rules ?? rulesets[0].rules);
+    /** Its lists are replaced and never edited, so a shallow copy is enough. */
+    this.rules = { ...(room?.rules ?? rulesets[0].rules) };
+    this.maxRounds = String(this.rules.max_rounds ?? "");
+    this.topPrizeAlone = room ? forTopPrizeAlone(room) : false;
     this.diceMode = room?.dice_mode ?? "online";
     this.whoRolls = room?.who_rolls ?? "anyone";
     this.locked = room?.locked ?? false;
+    // A final's lower prizes start at the usual counts, for when its tick is removed.
+    const counted = (/** @type {V1.Prize} */ id) => (this.#inPlay(id) ? room : undefined);
     /** Lowest first. Each kind is traditionally twice as many as the one above. */
     this.prizes = this.rulebook.prizes.map(({ id }, tier, all) => ({
       id,
-      count: String(room?.prizes[id].count ?? 2 ** (all.length - 1 - tier)),
+      count: String(counted(id)?.prizes[id].count ?? 2 ** (all.length - 1 - tier)),
       label: room?.prizes[id].label ?? "",
     }));
     this.ladder = this.#ladder();
@@ -33,11 +47,34 @@ export class SettingsDraft {
     return { ...this.rulebook, hands: [...this.rulebook.hands, ...others] };
   }
 
-  /** @param {V1.Ruleset} ruleset */
+  /** Sets only the rules on which traditions differ, and keeps the host's other choices.
+   * @param {V1.Ruleset} ruleset */
   choose({ id, rules }) {
     this.ruleset = id;
-    this.rules = structuredClone(rules);
+    for (const other of this.rulesets) Object.assign(this.rules, changed(rules, other.rules));
     this.ladder = this.#ladder();
+  }
+
+  /** @param {boolean} alone */
+  playForTopPrize(alone) {
+    this.topPrizeAlone = alone;
+    const { until_champion, closing } = this.rules;
+    if (alone) {
+      this.#beforeFinal = { until_champion, closing };
+      Object.assign(this.rules, FINAL, closing !== "none" && { closing });
+    } else {
+      // A closing that the host has chosen since then stays.
+      Object.assign(this.rules, this.#beforeFinal, closing !== FINAL.closing && { closing });
+    }
+  }
+
+  get prizesInPlay() {
+    return this.prizes.filter(({ id }) => this.#inPlay(id));
+  }
+
+  /** @param {V1.Prize} prize */
+  #inPlay(prize) {
+    return prize === "top" || !this.topPrizeAlone;
   }
 
   /** @param {V1.TopHand} hand @param {boolean} counted */
@@ -77,12 +114,13 @@ export class SettingsDraft {
 
   #fields() {
     const prizes = this.prizes.map(({ id, count, label }) => {
-      return /** @type {const} */ ([id, { count: Number(count), label: label || null }]);
+      const stock = { count: this.#inPlay(id) ? Number(count) : 0, label: label || null };
+      return /** @type {const} */ ([id, stock]);
     });
     return {
       title: this.title || null,
       ruleset: this.ruleset,
-      rules: structuredClone(this.rules),
+      rules: { ...this.rules, max_rounds: this.maxRounds ? Number(this.maxRounds) : null },
       prizes: Object.fromEntries(prizes),
       dice_mode: this.diceMode,
       who_rolls: this.whoRolls,

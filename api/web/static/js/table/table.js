@@ -1,23 +1,61 @@
 import { language } from "../words/language.js";
+import { beforeGame, merged, rescoredRolls } from "./history.js";
 
 /** @param {V1.Rulebook} rulebook @param {V1.Hand} hand */
 export function handName(rulebook, hand) {
   return rulebook.hands.find(({ id }) => id === hand)?.names[language] ?? hand;
 }
 
+/** Whether a game has no lower prizes, as in a final. @param {V1.Room} room */
+export const forTopPrizeAlone = ({ prizes }) =>
+  Object.entries(prizes).every(([id, { count }]) => id === "top" || count === 0);
+
 /** A room at one moment, with the rule book that names its hands and prizes. */
 export class Table {
+  #rescored;
+
   /**
    * @param {V1.Room} room
    * @param {V1.Rulebook} rulebook
-   * @param {V1.Entry[]} entries The end of the log.
+   * @param {V1.Entry[]} entries As much of the log as is known. Only this game's are kept.
    * @param {V1.Entry | null} tumbling The next roll, whose dice haven't yet come to rest.
    */
   constructor(room, rulebook, entries = [], tumbling = null) {
     this.room = room;
     this.rulebook = rulebook;
-    this.entries = entries;
+    this.entries = entries.filter(({ seq }) => seq > beforeGame(room));
     this.tumbling = tumbling;
+    this.#rescored = rescoredRolls(this.entries);
+  }
+
+  /** The same table, knowing more of its log. @param {V1.Entry[]} entries */
+  withEntries(entries) {
+    return new Table(this.room, this.rulebook, merged(entries, this.entries), this.tumbling);
+  }
+
+  /** What a roll counts as, after any corrections. @param {V1.Entry} entry */
+  countsAs({ seq, event }) {
+    if (event.type !== "RollRecorded") return null;
+    const latest = this.room.last_throw_counts_as;
+    return this.#rescored.get(seq) ?? (latest?.roll_seq === seq ? latest : event);
+  }
+
+  /** null if there is none, or if the host has resumed past it. */
+  get roundLimit() {
+    const { rules, turn } = this.room;
+    const lifted =
+      (turn?.round ?? 0) > (rules.max_rounds ?? Infinity) ||
+      this.entries.some(({ event }) => event.type === "GameResumed" && event.lifts_round_limit);
+    return lifted ? null : rules.max_rounds;
+  }
+
+  /** Whether the host ended the game at once, and not by calling its last round. */
+  get cutShort() {
+    if (this.room.ended !== "host") return false;
+    const ending = this.entries
+      .flatMap(({ event }) => (event.type === "GameEnded" ? event : []))
+      .pop();
+    return ending ? !ending.after_round : !this.room.last_round_called;
   }
 
   get seated() {

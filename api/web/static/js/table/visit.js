@@ -3,6 +3,8 @@ import { readRulebook, refusedAs, sendCommand } from "../client/requests.js";
 import { follow } from "../client/stream.js";
 import { redraw } from "../dom.js";
 import { attempt } from "./attempt.js";
+import { Autoplay } from "./autoplay.js";
+import { merged } from "./history.js";
 import { Replay } from "./replay.js";
 import { Table } from "./table.js";
 import { TypedDice } from "./typed-dice.js";
@@ -23,6 +25,7 @@ export class Visit {
   /** @type {import("../client/stream.js").Absence | null} */
   gone = null;
   offline = false;
+  autoplay = new Autoplay(this);
   replay = new Replay();
   typed = new TypedDice();
 
@@ -33,11 +36,12 @@ export class Visit {
   /** @type {{ rules: string, rulebook: V1.Rulebook } | null} */
   #book = null;
   #timer = 0;
+  #stopFollowing;
 
   /** @param {string} code As it stands in the address, perhaps as someone typed it. */
   constructor(code) {
     this.code = code;
-    this.close = follow(code, {
+    this.#stopFollowing = follow(code, {
       caughtUp: (room, entries) => {
         this.offline = false;
         this.code = room.code;
@@ -52,10 +56,16 @@ export class Visit {
       },
       gone: (reason) => {
         this.gone = reason;
+        this.autoplay.stop();
         if (reason !== "unknown") forgetRoom(this.code);
         redraw();
       },
     });
+  }
+
+  close() {
+    this.#stopFollowing();
+    this.autoplay.stop();
   }
 
   get keys() {
@@ -83,19 +93,23 @@ export class Visit {
    * @param {string} path Under the room's own.
    * @param {object} [fields]
    * @param {string} [token]
+   * @param {string} [ifMatch]
    * @returns {Promise<V1.Reply | undefined>} undefined if it failed
    */
-  send(method, path, fields, token = this.keys.host?.token) {
-    return attempt(async () => {
-      try {
-        const reply = await sendCommand(method, `/rooms/${this.code}${path}`, fields, token);
-        if (reply) this.#advance(reply.room, reply.entries);
-        return reply;
-      } catch (error) {
-        if (refusedAs(error, "token_invalid")) this.#dropToken(token);
-        throw error;
-      }
-    });
+  send(method, path, fields, token = this.keys.host?.token, ifMatch) {
+    return attempt(() => this.command(method, path, fields, token, ifMatch));
+  }
+
+  /** As `send`, but a failure is thrown. @type {typeof sendCommand} */
+  async command(method, path, fields, token, ifMatch) {
+    try {
+      const reply = await sendCommand(method, `/rooms/${this.code}${path}`, fields, token, ifMatch);
+      if (reply) this.#advance(reply.room, reply.entries);
+      return reply;
+    } catch (error) {
+      if (refusedAs(error, "token_invalid")) this.#dropToken(token);
+      throw error;
+    }
   }
 
   /** @param {string | undefined} token */
@@ -109,11 +123,11 @@ export class Visit {
 
   /** @param {V1.Room} room @param {V1.Entry[]} entries */
   #learn(room, entries) {
-    const bySeq = new Map([...this.#entries, ...entries].map((entry) => [entry.seq, entry]));
-    this.#entries = [...bySeq.values()].sort((a, b) => a.seq - b.seq).slice(-KEPT_ENTRIES);
+    this.#entries = merged(this.#entries, entries).slice(-KEPT_ENTRIES);
     this.#room = room;
     dropRevoked(room, entries);
     if (room.status !== "finished") this.replay.stop();
+    if (room.status !== "playing" || !this.isHost) this.autoplay.stop();
   }
 
   /** News comes twice, in a reply and on the stream, in either order.

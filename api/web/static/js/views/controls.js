@@ -17,6 +17,12 @@ export function button(label, onclick, { off = false, ...props } = {}) {
 }
 
 /**
+ * Ignores the second click of a double-click, for a button whose meaning changes once it is pressed.
+ * @param {() => unknown} act @returns {(event: MouseEvent) => unknown}
+ */
+export const once = (act) => (event) => event.detail < 2 && act();
+
+/**
  * The class that sets a long line in smaller type. A Chinese character takes the room of two.
  * @param {string} words
  * @param {number} [most] How many characters fit at full size.
@@ -85,6 +91,19 @@ export function select(props, options) {
     props,
     options.map(([value, label]) => h("option", { value }, label)),
   );
+}
+
+/**
+ * A select for `draft[name]`, which falls back to the first option once its own is gone.
+ * @template {string} Name
+ * @param {string} label
+ * @param {Record<Name, string>} draft
+ * @param {Name} name
+ * @param {[value: string, label: string][]} options
+ */
+export function choiceField(label, draft, name, options) {
+  if (!options.some(([value]) => value === draft[name])) draft[name] = options[0]?.[0] ?? "";
+  return field(label, select({ required: true, ...bound(draft, name) }, options));
 }
 
 /** @param {View} label @param {boolean} checked @param {(on: boolean) => void} set @param {Props} [props] */

@@ -3,6 +3,7 @@ import { BASE_PATH } from "../base-path.js";
 import { h } from "../dom.js";
 import { busy } from "../table/attempt.js";
 import { LANGUAGES, language, speak, t } from "../words/language.js";
+import { autoplayBar } from "./autoplay.js";
 import { link } from "./controls.js";
 import { sheetView } from "./sheet.js";
 
@@ -34,6 +35,7 @@ export function frame(visit, page, layout) {
     busy && h("div.working"),
     page,
     h("footer", h("p", t.forFun)),
+    visit && autoplayBar(visit.autoplay),
     sheetView(visit?.table),
   );
 }

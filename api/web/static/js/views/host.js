@@ -3,8 +3,11 @@ import { h } from "../dom.js";
 import { tell } from "../table/attempt.js";
 import { readNames } from "../table/names.js";
 import { t } from "../words/language.js";
-import { bound, button, field, form, movers, select, submit } from "./controls.js";
+import { offerAutoplay } from "./autoplay.js";
+import { bound, button, choiceField, field, form, movers, submit } from "./controls.js";
+import { openPastThrows } from "./correction.js";
 import { openHandover } from "./handover.js";
+import { leftovers, openLeftovers } from "./leftovers.js";
 import { confirmSkip, openSeat } from "./seat.js";
 import { openSettings } from "./settings.js";
 import { closeAfter, confirmFirst, openSheet } from "./sheet.js";
@@ -60,10 +63,7 @@ function openGift(visit) {
   const give = () =>
     closeAfter(visit.send("POST", "/gifts", { ...draft, count: Number(draft.count) }));
   /** @param {"giver" | "receiver" | "prize"} name @param {[string, string][]} options */
-  const choice = (name, options) => {
-    if (!options.some(([value]) => value === draft[name])) draft[name] = options[0]?.[0] ?? "";
-    return field(t.gift[name], select(bound(draft, name), options));
-  };
+  const choice = (name, options) => choiceField(t.gift[name], draft, name, options);
   /** @param {V1.Player[]} players @returns {[string, string][]} */
   const named = (players) => players.map(({ id, name }) => [id, name]);
   openSheet(t.recordGift, (table) => {
@@ -104,17 +104,35 @@ export function hostShortcuts(visit, table) {
   const rematch = () =>
     confirmFirst(t.rematch, t.rematchHint, () => visit.send("POST", "/rematch"));
   const over = room.status === "finished";
-  const settled = room.ended === "cleared" && room.contenders.length > 0;
-  const resume = room.ended === "cleared" ? t.playOnForChampion : t.resume;
+  const ranItsCourse = room.ended === "cleared" || room.ended === "rounds";
+  const settled = ranItsCourse && room.contenders.length > 0;
+  const resume = () => visit.send("POST", "/resume");
+  // The throw or turn that they name would be stale before the host could confirm.
+  const steady = !visit.autoplay.running;
   return h(
     "div.buttons",
     room.status === "lobby" && [
       button(t.seats, () => openSeats(visit), small),
       button(t.settings, () => openSettings(visit, room), small),
     ],
-    told && room.ended !== "host" && button(t.undo, undo, small),
-    turn && thrower && button(t.skip, () => confirmSkip(visit, turn, thrower.name), small),
-    over && !settled && button(resume, () => visit.send("POST", "/resume"), small),
+    steady && told && !table.cutShort && button(t.undo, undo, small),
+    steady &&
+      turn &&
+      thrower &&
+      button(t.skip, () => confirmSkip(visit, turn, thrower.name), small),
+    steady &&
+      turn &&
+      room.dice_mode !== "real" &&
+      button(t.playItOut, () => offerAutoplay(visit.autoplay), small),
+    !over && room.last_round_called && button(t.cancelLastRound, resume, small),
+    over &&
+      told &&
+      room.dice_mode !== "online" &&
+      button(t.correctThrow, () => openPastThrows(visit, room), small),
+    over &&
+      leftovers(table).length > 0 &&
+      button(t.handOutLeftovers, () => openLeftovers(visit), small),
+    over && !settled && button(ranItsCourse ? t.playOnForChampion : t.resume, resume, small),
     over && button(t.rematch, rematch, { class: "small main" }),
   );
 }
@@ -122,13 +140,26 @@ export function hostShortcuts(visit, table) {
 /** @param {Visit} visit */
 export function openHostTools(visit) {
   const end = () => confirmFirst(t.end, t.endHint, () => visit.send("POST", "/end"));
+  const callLastRound = () =>
+    confirmFirst(t.callLastRound, t.lastRoundHint, () =>
+      visit.send("POST", "/end", { when: "after_round" }),
+    );
+  const cancelLastRound = () => closeAfter(visit.send("POST", "/resume"));
   const remove = () => confirmFirst(t.deleteRoom, t.deleteHint, () => visit.send("DELETE", ""));
   openSheet(t.hostTools, ({ room }) => [
     button(t.seats, () => openSeats(visit)),
     button(t.settings, () => openSettings(visit, room)),
-    room.status !== "lobby" && button(t.recordGift, () => openGift(visit)),
+    room.status !== "lobby" && [
+      button(t.correctThrow, () => openPastThrows(visit, room)),
+      button(t.recordGift, () => openGift(visit)),
+    ],
     button(t.handOver, () => openHandover(visit)),
-    room.status === "playing" && button(t.end, end),
+    room.status === "playing" && [
+      room.last_round_called
+        ? button(t.cancelLastRound, cancelLastRound)
+        : button(t.callLastRound, callLastRound),
+      button(t.end, end),
+    ],
     button(t.deleteRoom, remove),
   ]);
 }

@@ -1,6 +1,7 @@
 // A finished game: how it ended, its downloads, and the slider that replays it.
 import { BASE_PATH } from "../base-path.js";
 import { h } from "../dom.js";
+import { beforeGame } from "../table/history.js";
 import { t } from "../words/language.js";
 import { button, card } from "./controls.js";
 
@@ -32,7 +33,7 @@ export function downloads({ code, game, earlier_games, status }) {
 
 /** @param {Replay} replay @param {V1.Room} finished */
 export function replaySlider(replay, finished) {
-  const first = (finished.earlier_games.at(-1)?.version ?? 0) + 1;
+  const first = beforeGame(finished) + 1;
   const shown = replay.room ?? finished;
   const seek = (/** @type {number} */ seq) => replay.seek(finished, Math.max(first, seq));
   // A throw is several entries, so a step goes to just outside the command on show.
@@ -63,5 +64,6 @@ export function replaySlider(replay, finished) {
       slider,
       button("→", forward, { class: "round", "aria-label": t.stepForward }),
     ),
+    replay.beforeCorrection && h("p.hint", t.correctedLater),
   );
 }

@@ -1,9 +1,12 @@
 // A room as a player sees it: its lobby, its game and its results.
 import { h } from "../dom.js";
+import { reword } from "../table/attempt.js";
 import { Table } from "../table/table.js";
 import { phraseFor, t } from "../words/language.js";
 import { button, card, fitting, link } from "./controls.js";
+import { openCorrection } from "./correction.js";
 import { hostShortcuts, openHostTools } from "./host.js";
+import { noteList, roundLine, turnNotes } from "./progress.js";
 import { downloads, replaySlider, winnerLine } from "./results.js";
 import { openSeat, seatPicker } from "./seat.js";
 import { sharePanel } from "./share.js";
@@ -28,7 +31,8 @@ function startAtTop(element) {
 export function headline(table, me) {
   const { room, thrower } = table;
   const mine = Boolean(me) && thrower?.id === me?.id;
-  let [above, words] = [room.turn ? t.round(room.turn.round) : "", t.everyoneAway];
+  const [round, notes] = [roundLine(table), turnNotes(table)];
+  let [above, words] = [round.words, t.everyoneAway];
   if (thrower) words = mine ? t.yourTurn : t.turnOf(thrower.name);
   if (room.status === "lobby") [above, words] = [t.game(room.game), t.gathering];
   if (room.status === "finished")
@@ -37,10 +41,11 @@ export function headline(table, me) {
     h(
       "div.headline",
       { class: (mine || room.status === "finished") && "bright" },
-      h("p", above),
+      h("p", { class: round.last && "last-round" }, above),
       h("h1", { class: fitting(words, 30) }, words),
     ),
-    announcement(table, words),
+    noteList(notes),
+    announcement(table, [words, round.last && t.lastRound, ...notes].filter(Boolean).join(". ")),
   ];
 }
 
@@ -72,7 +77,11 @@ function toolbar(visit) {
 
 /** @param {Visit} visit @param {Table} table */
 function lobby(visit, table) {
-  const start = button(t.start, () => visit.send("POST", "/start"), { class: "roll main" });
+  async function begin() {
+    await visit.send("POST", "/start");
+    reword("stock_conflict", () => t.nothingToPlayFor);
+  }
+  const start = button(t.start, begin, { class: "roll main" });
   return [
     h(
       "div.stage",
@@ -90,13 +99,16 @@ function game(visit, table) {
   const { replay, me, typed } = visit;
   const { room } = table;
   const over = room.status === "finished";
-  const shown = replay.room ? new Table(replay.room, table.rulebook) : table;
+  const shown = replay.room ? new Table(replay.room, table.rulebook, replay.corrections) : table;
+  const correct = visit.isHost
+    ? (/** @type {V1.Entry} */ entry) => openCorrection(visit, entry)
+    : undefined;
   const typing =
     !over && (room.dice_mode === "real" || (room.dice_mode === "either" && typed.chosen));
   return [
     h(
       "div.stage",
-      { class: typing && "compact" },
+      { class: typing && "compact", vars: { notes: turnNotes(table).length } },
       headline(table, me),
       lastThrow(shown),
       over ? replaySlider(replay, room) : turnControls(visit, table),
@@ -105,7 +117,7 @@ function game(visit, table) {
     h("div.column", over && scores(shown, me), champion(shown), !over && pyramid(shown)),
     h(
       "div.column",
-      over ? [pyramid(shown), downloads(room)] : [scores(shown, me), recentThrows(shown)],
+      over ? [pyramid(shown), downloads(room)] : [scores(shown, me), recentThrows(shown, correct)],
     ),
   ];
 }

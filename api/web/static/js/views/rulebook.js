@@ -1,5 +1,6 @@
 // The rule book and score sheet, made from the room's own rules and laid out for paper.
 import { h } from "../dom.js";
+import { forTopPrizeAlone } from "../table/table.js";
 import { language, listed, phraseFor, t } from "../words/language.js";
 import { diceRow } from "./bowl.js";
 import { button, link } from "./controls.js";
@@ -13,11 +14,12 @@ const SCORE_SHEET_ROWS = 14;
 function hands(table) {
   const { hands } = table.rulebook;
   const allWays = hands.reduce((sum, { ways }) => sum + ways, 0);
+  const stocked = (/** @type {V1.Prize} */ prize) => table.room.prizes[prize].count > 0;
   const rows = hands
-    .filter(({ top, prizes }) => top || prizes.length > 0)
+    .filter(({ top, prizes }) => top || prizes.some(stocked))
     .reverse()
     .map((hand) => {
-      const prizes = hand.prizes.map((prize) => table.prizeLabel(prize));
+      const prizes = hand.prizes.filter(stocked).map((prize) => table.prizeLabel(prize));
       const oneIn = allWays / hand.ways;
       return h(
         "tr",
@@ -49,13 +51,32 @@ function hands(table) {
   );
 }
 
+/** When the game ends, by `until_champion`, `closing` and `max_rounds` together. @param {V1.Room} room */
+function ending(room) {
+  const { until_champion, closing, max_rounds } = room.rules;
+  const closingWords = phraseFor(t.closings, closing);
+  if (forTopPrizeAlone(room)) {
+    return [max_rounds ? t.finalRoundsRule(max_rounds) : t.closingRule.final(closingWords)];
+  }
+  const needsChampion = until_champion || closing === "until_unbeaten";
+  return [
+    closing === "none"
+      ? phraseFor(t.rules.until_champion, until_champion)
+      : t.closingRule[needsChampion ? "champion" : "usual"](closingWords),
+    max_rounds ? t.roundLimitRule(max_rounds) : "",
+  ];
+}
+
 /** @param {Table} table */
 function houseRules(table) {
   const { rules } = table.room;
   const switches = /** @type {(keyof typeof t.rules)[]} */ (Object.keys(t.rules));
   const sweeps = listed(rules.sweeps.map((hand) => table.handName(hand)));
   return [
-    ...switches.map((name) => phraseFor(t.rules[name], rules[name])),
+    ...ending(table.room),
+    ...switches
+      .filter((name) => name !== "until_champion")
+      .map((name) => phraseFor(t.rules[name], rules[name])),
     sweeps && t.sweepsRule(sweeps),
   ];
 }
@@ -100,7 +121,11 @@ export function rulebookPage(table) {
     h(
       "article.card.stack",
       h("h1", t.rulebookOf(room.title ?? t.brand)),
-      points(t.howToPlay),
+      points([
+        t.howToThrow,
+        forTopPrizeAlone(room) ? t.onlyTopHands : t.howLowerHandsWin,
+        t.howTopHandsWin,
+      ]),
       h("h2", t.handsBestFirst),
       hands(table),
       h("h2", t.houseRules),

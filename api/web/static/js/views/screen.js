@@ -2,6 +2,7 @@
 import { h, redraw } from "../dom.js";
 import { t } from "../words/language.js";
 import { button, card, link } from "./controls.js";
+import { turnNotes } from "./progress.js";
 import { guestList, headline } from "./room.js";
 import { invitation } from "./share.js";
 import { champion, playersInOrder, pyramid, scoreGrid } from "./standings.js";
@@ -55,7 +56,12 @@ export function screenPage(table) {
     "main.table",
     { class: waiting && "waiting" },
     h("div.column", pyramid(table), !waiting && invite),
-    h("div.stage", headline(table), waiting ? invite : lastThrow(table)),
+    h(
+      "div.stage",
+      { vars: { notes: turnNotes(table).length } },
+      headline(table),
+      waiting ? invite : lastThrow(table),
+    ),
     h("div.column", waiting ? guestList(table) : [champion(table), scoreboard(table)]),
     h(
       "div.buttons.screen-tools",

@@ -18,6 +18,13 @@ const REQUIRED_HANDS = ["four_reds", "five_of_a_kind", "five_reds", "six_of_a_ki
 /** @param {string} title @param {...View} children */
 const fold = (title, ...children) => h("details", h("summary", title), h("div.stack", children));
 
+/** A browser can't point at a wrong number inside a closed fold. */
+const NUMBER = {
+  type: "number",
+  inputmode: "numeric",
+  oninvalid: (/** @type {any} */ { target }) => (target.closest("details").open = true),
+};
+
 /** @param {SettingsDraft} draft */
 export function titleField(draft) {
   return field(t.roomTitle, h("input", { placeholder: t.titleExample, ...bound(draft, "title") }));
@@ -25,19 +32,17 @@ export function titleField(draft) {
 
 /** @param {SettingsDraft} draft */
 function prizeFields(draft) {
-  const rows = draft.prizes.map((prize, tier) => {
-    const name = draft.rulebook.prizes[tier].names[language];
-    const count = { type: "number", min: 0, max: 500, required: true, inputmode: "numeric" };
+  const rows = draft.prizesInPlay.map((prize) => {
+    const name = draft.rulebook.prizes[draft.prizes.indexOf(prize)].names[language];
+    const count = { ...NUMBER, min: 0, max: 500, required: true };
     const disabled = draft.status === "finished";
-    // A browser can't point at a wrong count inside a closed fold.
-    const oninvalid = (/** @type {any} */ { target }) => (target.closest("details").open = true);
     return h(
       "fieldset.prize-fields",
+      { key: prize.id },
       h("legend", name),
       h("input", {
         ...count,
         disabled,
-        oninvalid,
         "aria-label": t.countOf(name),
         ...bound(prize, "count"),
       }),
@@ -85,6 +90,28 @@ function ladderFields(draft) {
 }
 
 /** @param {SettingsDraft} draft */
+function endingFields(draft) {
+  const { rules, topPrizeAlone } = draft;
+  const limit = { ...NUMBER, min: 1, max: 1000, placeholder: t.noLimit };
+  return fold(
+    t.howItEnds,
+    h(
+      "div",
+      tick(t.topPrizeAlone, topPrizeAlone, (on) => draft.playForTopPrize(on)),
+      h("p.hint", t.topPrizeAloneHint),
+    ),
+    radios(
+      t.closingQuestion[topPrizeAlone ? "final" : "usual"],
+      t.closings,
+      rules.closing,
+      (closing) => (rules.closing = closing),
+    ),
+    field(t.roundLimit, h("input", { ...limit, ...bound(draft, "maxRounds") })),
+    h("p.hint", topPrizeAlone ? t.finalRoundsHint : t.roundLimitHint),
+  );
+}
+
+/** @param {SettingsDraft} draft */
 function ruleFields(draft) {
   const { rules, rulesets } = draft;
   const names = Object.fromEntries(rulesets.map(({ id, names }) => [id, names[language]]));
@@ -100,9 +127,11 @@ function ruleFields(draft) {
   return [
     radios(t.ruleset, names, draft.ruleset, choose),
     h("div.callout", toggle("until_champion"), h("p.hint", t.untilChampionHint)),
+    endingFields(draft),
     fold(
       t.houseRules,
       h("div", toggle("combined_prizes"), toggle("two_triples")),
+      choice("void_penalty"),
       choice("repeat_top"),
       choice("four_reds_tiebreak"),
       choice("five_of_a_kind_tiebreak"),

@@ -1,44 +1,57 @@
 // Throws in words: the one in the bowl, and the list of recent ones.
 import { h } from "../dom.js";
-import { listed, t } from "../words/language.js";
+import { correctable, pastTurns } from "../table/history.js";
+import { listed, phraseFor, t } from "../words/language.js";
 import { bowl, diceRow } from "./bowl.js";
-import { card, fitting } from "./controls.js";
+import { button, card, fitting } from "./controls.js";
 
 /** @import { Table } from "../table/table.js" */
-/** @typedef {{ who: string, dice: number[], hand: string, result: string, prized: boolean }} Told */
+/**
+ * @typedef {object} Told
+ * @property {string} who
+ * @property {number} round
+ * @property {number[]} dice
+ * @property {string} hand
+ * @property {string} result
+ * @property {boolean} [prized]
+ * @property {boolean} [corrected]
+ */
 
 const RECENT_THROWS = 8;
 
 /** @param {Table} table @param {V1.Entry | null} entry @returns {Told | null} null for other entries */
 export function tellThrow(table, entry) {
-  const event = entry?.event;
-  if (event?.type === "ThrowVoided" || event?.type === "TurnSkipped") {
-    const hand = event.type === "ThrowVoided" ? t.outOfBowl : t.skipped;
-    return {
-      who: table.playerName(event.player),
-      dice: [],
-      hand,
-      result: t.turnPasses,
-      prized: false,
-    };
+  if (!entry || !("round" in entry.event && "player" in entry.event)) return null;
+  const { event } = entry;
+  const turn = { who: table.playerName(event.player ?? ""), round: event.round, dice: [] };
+  if (event.type === "TurnSkipped") return { ...turn, hand: t.skipped, result: t.turnPasses };
+  if (event.type === "TurnForfeited") return { ...turn, hand: t.satOut, result: t.turnPasses };
+  if (event.type === "ThrowVoided") {
+    const result = phraseFor(t.voidResults, table.room.rules.void_penalty);
+    return { ...turn, hand: t.outOfBowl, result };
   }
-  if (event?.type !== "RollRecorded") return null;
+  const roll = table.countsAs(entry);
+  if (!roll || event.type !== "RollRecorded") return null;
   const labels = (/** @type {V1.Prize[]} */ prizes) =>
     listed(prizes.map((id) => table.prizeLabel(id)));
-  const [hand, won] = [table.handName(event.hand), labels(event.won)];
+  const [hand, won] = [table.handName(roll.hand), labels(roll.won)];
   const results = [
-    event.rank !== null && t.topHand,
+    roll.rank !== null && t.topHand,
     won && (won === hand ? t.winsPrize : t.wins(won)),
-    event.missed.length > 0 && t.missed(labels(event.missed)),
+    roll.missed.length > 0 && t.missed(labels(roll.missed)),
   ];
   return {
-    who: table.playerName(event.player),
-    dice: event.dice,
+    ...turn,
+    dice: roll.dice,
     hand,
     result: results.filter(Boolean).join(" · "),
-    prized: event.rank !== null || event.won.length > 0,
+    prized: roll.rank !== null || roll.won.length > 0,
+    corrected: String(roll.dice) !== String(event.dice),
   };
 }
+
+/** @param {Told} told */
+const correctedTag = ({ corrected }) => corrected && h("small.tag", t.corrected);
 
 /** The bowl, and under it what the throw in it came to. @param {Table} table */
 export function lastThrow(table) {
@@ -53,7 +66,7 @@ export function lastThrow(table) {
     : tumbling
       ? h("p", t.rolling(told.who))
       : [
-          h("p.who", over ? t.lastThrowBy(told.who) : told.who),
+          h("p.who", over ? t.lastThrowBy(told.who) : told.who, correctedTag(told)),
           h("p.hand", { class: `${told.prized ? "prized" : ""} ${fitting(told.hand)}` }, told.hand),
           h("p.result", leads ? told.result.replace(t.topHand, t.takesLead) : told.result),
         ];
@@ -68,27 +81,48 @@ export function lastThrow(table) {
 export function announcement(table, headline) {
   const told = tellThrow(table, table.room.last_throw);
   const dice = told?.dice.length ? t.diceShow(told.dice) : "";
-  const sentences = [told?.who, dice, told?.hand, told?.result, headline];
+  const sentences = [
+    told?.who,
+    told?.corrected && t.corrected,
+    dice,
+    told?.hand,
+    told?.result,
+    headline,
+  ];
   return h("p.unseen", { role: "status" }, sentences.filter(Boolean).join(". "));
 }
 
-/** @param {Table} table */
-export function recentThrows(table) {
-  const gameBegan = table.room.earlier_games.at(-1)?.version ?? 0;
-  const entries = table.entries.filter(({ seq }) => seq > gameBegan);
-  const undone = entries.map(({ event }) => event.type === "ThrowUndone" && event.throw_seq);
-  const rows = entries.flatMap((entry) => {
-    const told = tellThrow(table, entry);
-    if (!told) return [];
-    const isUndone = undone.includes(entry.seq);
-    return h(
-      "li",
-      { key: entry.seq, class: isUndone && "undone" },
-      h("b", told.who),
-      told.dice.length > 0 && diceRow(told.dice),
-      h("span.told", [told.hand, isUndone ? t.undone : told.result].filter(Boolean).join(" · ")),
-    );
-  });
-  const latest = rows.slice(-RECENT_THROWS).reverse();
-  return rows.length > 0 && card(t.recentThrows, h("ol.throws", latest));
+/** @typedef {(entry: V1.Entry) => unknown} Correct */
+
+/**
+ * @param {Table} table
+ * @param {{ entry: V1.Entry, undone: boolean }} turn
+ * @param {{ dated?: boolean, correct?: Correct }} options `dated` adds the round.
+ */
+export function throwRow(table, turn, { dated, correct }) {
+  const { entry, undone } = turn;
+  const told = tellThrow(table, entry);
+  if (!told) return null;
+  const words = [dated && t.round(told.round), told.hand, undone ? t.undone : told.result];
+  const label = t.correctThrowOf(told.who, told.round);
+  return h(
+    "li",
+    { key: entry.seq, class: undone && "undone" },
+    h("span", h("b", told.who), correctedTag(told)),
+    told.dice.length > 0 && diceRow(told.dice),
+    h(
+      "div.told",
+      h("span", words.filter(Boolean).join(" · ")),
+      correct &&
+        correctable(turn) &&
+        button(t.correct, () => correct(entry), { class: "whole-row", "aria-label": label }),
+    ),
+  );
+}
+
+/** @param {Table} table @param {Correct} [correct] For the host, who can tap a throw. */
+export function recentThrows(table, correct) {
+  const turns = pastTurns(table.entries).slice(0, RECENT_THROWS);
+  const rows = turns.map((turn) => throwRow(table, turn, { correct }));
+  return rows.length > 0 && card(t.recentThrows, h("ol.throws", rows));
 }

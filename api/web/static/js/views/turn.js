@@ -1,64 +1,23 @@
 // Taking a turn: the one big button, or the keypad for real dice.
 import { randomHex } from "../client/requests.js";
-import { h, redraw } from "../dom.js";
 import { busy } from "../table/attempt.js";
-import { DICE_IN_A_THROW } from "../table/typed-dice.js";
 import { t } from "../words/language.js";
-import { diceRow, die } from "./bowl.js";
-import { button, fitting } from "./controls.js";
+import { button, fitting, once } from "./controls.js";
+import { keypad } from "./keypad.js";
 
 /** @import { Table } from "../table/table.js" */
 /** @import { Visit } from "../table/visit.js" */
 /** @typedef {(path: string, fields?: object) => unknown} Throw */
 
-const FACES = [1, 2, 3, 4, 5, 6];
-
-/**
- * The second click of a double-click would throw for the next player.
- * @param {() => unknown} act @returns {(event: MouseEvent) => unknown}
- */
-const once = (act) => (event) => event.detail < 2 && act();
-
 /** @param {Visit} visit @param {Table} table @param {V1.Player} thrower @param {Throw} send */
-function keypad(visit, table, thrower, send) {
-  const { typed, code } = visit;
+function realDice({ typed, code }, table, thrower, send) {
   const waiting = busy || Boolean(table.tumbling);
-  const ready = typed.complete && !waiting;
   const record = () => send("/rolls", { dice: typed.dice });
-  // The whole document listens, so that a scorekeeper at a laptop can simply type.
-  const drawn = (/** @type {HTMLElement} */ element) => {
-    document.onkeydown = ({ key, target, ctrlKey, metaKey }) => {
-      const at = /** @type {HTMLElement} */ (target);
-      if (!element.isConnected || ctrlKey || metaKey || at.closest("input, select, dialog")) return;
-      if (FACES.includes(Number(key))) {
-        typed.add(code, Number(key));
-        // Or else Enter would press whichever button was clicked last.
-        /** @type {HTMLElement} */ (element.querySelector(".main")).focus();
-      }
-      if (key === "Backspace") typed.erase();
-      if (key === "Enter" && ready && at.matches("body, .key")) record();
-      redraw();
-    };
-  };
-  const slots = Array.from({ length: DICE_IN_A_THROW }, (_, index) => typed.dice[index] ?? 0);
-  const keys = FACES.map((face) =>
-    button(die(face), () => typed.add(code, face), { class: "key", "aria-label": face }),
-  );
-  const preview = typed.judgement
-    ? h("b", table.handName(typed.judgement.hand))
-    : t.diceToGo(DICE_IN_A_THROW - typed.dice.length);
-  const erase = { class: "round", "aria-label": t.erase, off: typed.dice.length === 0 };
-  return h(
-    "div.keypad.card",
-    { role: "group", "aria-label": t.keypad, drawn },
-    h(
-      "div.typed",
-      diceRow(slots),
-      button("←", () => typed.erase(), erase),
-    ),
-    h("p.preview", { role: "status" }, preview),
-    h("div.keys", keys),
-    button(t.recordFor(thrower.name), record, { class: "main", off: !ready }),
+  return keypad(
+    table,
+    typed,
+    (face) => typed.add(code, face),
+    button(t.recordFor(thrower.name), record, { class: "main", off: waiting || !typed.complete }),
     button(
       t.outOfBowl,
       once(() => send("/voids")),
@@ -92,7 +51,7 @@ export function turnControls(visit, table) {
     button(real ? t.useOnlineDice : t.useRealDice, () => (typed.chosen = !real), {
       class: "small",
     });
-  if (real && allowed) return [keypad(visit, table, thrower, send), swap];
+  if (real && allowed) return [realDice(visit, table, thrower, send), swap];
 
   const roll = once(() => send("/rolls", { entropy: randomHex() }));
   const label = mine ? t.roll : allowed ? t.rollFor(thrower.name) : t.waitingFor(thrower.name);

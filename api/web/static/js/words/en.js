@@ -1,7 +1,7 @@
 // The page's words in English. The other languages are type-checked against this one.
 // Hands, prizes and rulesets are named by the service.
 
-/** @typedef {(text: string) => string} Phrase */
+/** @typedef {(...texts: string[]) => string} Phrase */
 /** @typedef {(...numbers: number[]) => string} Count */
 
 export const en = {
@@ -51,12 +51,34 @@ export const en = {
   houseRules: "House rules",
   rulesFixed: "The rules are fixed until the next game.",
   untilChampionHint: "Without this, about one game in ten ends with nobody winning the top prize.",
+  howItEnds: "How the game ends",
+  topPrizeAlone: "Play for the top prize alone",
+  topPrizeAloneHint: "For a final: there are no other prizes.",
+  closingQuestion: { usual: "When the lower prizes are gone", final: "After the first top hand" },
+  closings: {
+    none: "The game ends at once.",
+    finish_round: "The round is finished, so everyone has had as many turns.",
+    one_more_round: "The round is finished, and one more is played.",
+    one_more_each: "Everyone gets one more turn.",
+    until_unbeaten:
+      "Everyone else gets one turn to beat the champion, and again each time the title passes.",
+  },
+  roundLimit: "Most rounds to play",
+  noLimit: "No limit",
+  roundLimitHint: "The game stops after that round, even with prizes left or no champion.",
+  finalRoundsHint: "With a limit, every round is played, and the best hand wins.",
   ruleQuestions: {
+    void_penalty: "A die out of the bowl",
     repeat_top: "A second top hand",
     four_reds_tiebreak: "A tie with four fours",
     five_of_a_kind_tiebreak: "A tie with five alike",
   },
   rules: {
+    void_penalty: {
+      turn: "If a die jumps out, the turn is lost.",
+      none: "If a die jumps out, the player throws again.",
+      next_turn_too: "If a die jumps out, that turn and the player’s next are lost.",
+    },
     until_champion: {
       true: "Play on until there is a champion.",
       false: "The game ends when the lower prizes are gone, champion or not.",
@@ -138,6 +160,20 @@ export const en = {
 
   // Playing
   round: /** @type {Count} */ (number) => `Round ${number}`,
+  roundOf: /** @type {Count} */ (number, limit) => `Round ${number} of ${limit}`,
+  lastRound: "Last round",
+  endsAfterRound: /** @type {Count} */ (number) => `Round ${number} is the last`,
+  stillOwed: /** @type {Phrase} */ (names) => `Last turns: ${names}`,
+  sittingOut: /** @type {Phrase} */ (names) => `Sitting out a turn: ${names}`,
+  andOthers: (/** @type {string[]} */ first, /** @type {number} */ all) =>
+    `${first.join(", ")} and ${all - first.length} more`,
+  satOut: "Sat out",
+  voidResults: {
+    turn: "The turn passes",
+    none: "Throws again",
+    next_turn_too: "Loses the next turn too",
+  },
+  corrected: "corrected",
   yourTurn: "Your turn",
   everyoneAway: "Waiting for a player",
   turnOf: /** @type {Phrase} */ (name) => `${name}’s turn`,
@@ -207,6 +243,44 @@ export const en = {
   playOnForChampion: "Play on for a champion",
   rematch: "Play again",
   rematchHint: "The same seats and a full table of prizes. These scores stay among the downloads.",
+  callLastRound: "Make this the last round",
+  lastRoundHint:
+    "The game ends when this round is over, so that everyone has had as many turns. You can take this back.",
+  cancelLastRound: "Take back the last-round call",
+  nothingToPlayFor:
+    "With no lower prizes, go to Settings and tick “Play on until there is a champion”, or limit the rounds.",
+  playItOut: "Play it out",
+  playItOutHint:
+    "This device throws for everyone, one turn after another, until you stop it or the game ends. Keep this page on show.",
+  playingItOut: "Throwing for everyone…",
+  stop: "Stop",
+  handOutLeftovers: "Hand out what is left",
+  handOut: "Hand out",
+  choosePlayer: "Choose a player",
+  prizeLeft: (/** @type {string} */ prize, /** @type {number} */ left) => `${prize} (${left} left)`,
+  leftoversHint: "These go back on the table if you resume the game or undo a throw.",
+  nothingLeft: "Nothing is left on the table.",
+  tooFewLeft: "There aren’t that many left on the table.",
+  correct: "Correct",
+  correctThrow: "Correct a throw",
+  correctThrowOf: (/** @type {string} */ name, /** @type {number} */ round) =>
+    `Correct ${name}’s throw in round ${round}`,
+  whoseThrow: "Whose throw?",
+  everyone: "Everyone",
+  earlierThrows: "Earlier throws",
+  nothingToCorrect: "Only real dice can be corrected, and this game has no such throw.",
+  sameDice: "Those are the dice already recorded.",
+  seeChanges: "See what changes",
+  confirmCorrection: "Confirm the correction",
+  correctionMade: "The throw is corrected, and later throws stand.",
+  done: "Done",
+  handsTo: /** @type {Phrase} */ (giver, prize, taker) => `${giver} hands ${prize} to ${taker}`,
+  putsBack: /** @type {Phrase} */ (name, prize) => `${name} puts ${prize} back on the table`,
+  takesFromTable: /** @type {Phrase} */ (name, prize) => `${name} takes ${prize} from the table`,
+  nothingChangesHands: "No prize changes hands now.",
+  tooFewToCorrect:
+    "Players would then have won more of a prize than there are. Raise its count in Settings first.",
+  correctedLater: "A throw was corrected later. The scores here are as they stood before that.",
   recordGift: "Record a gift",
   nothingToGive: "A gift needs two players and a prize that has been won.",
   gift: { giver: "From", receiver: "To", prize: "Prize", count: "How many", note: "Note" },
@@ -223,6 +297,7 @@ export const en = {
   // Results and the rule book
   results: "Results",
   endings: {
+    rounds: "Game over: every round has been played",
     cleared: "Game over: the table is cleared",
     sweep: "Game over: one throw swept the table",
     host: "The host ended the game",
@@ -242,11 +317,22 @@ export const en = {
   scoreSheet: "Score sheet",
   handsBestFirst: "Hands, best first",
   rulebookOf: /** @type {Phrase} */ (title) => `${title}: the rules`,
-  howToPlay: [
-    "Take turns to throw six dice into the bowl. A “red” is a four. If a die jumps out, the turn is lost.",
-    "A lower hand wins its prize at once, for as long as any are left.",
+  howToThrow: "Take turns to throw six dice into the bowl. A “red” is a four.",
+  howLowerHandsWin: "A lower hand wins its prize at once, for as long as any are left.",
+  onlyTopHands: "This game is for the top prize alone, so only top hands count.",
+  howTopHandsWin:
     "The best top hand takes the top prize at the end. Of two equal hands, the earlier wins.",
-  ],
+  closingRule: {
+    usual: /** @type {Phrase} */ (then) =>
+      `When the lower prizes are gone, champion or not: ${then}`,
+    champion: /** @type {Phrase} */ (then) =>
+      `When the lower prizes are gone and there is a champion: ${then}`,
+    final: /** @type {Phrase} */ (then) => `After the first top hand: ${then}`,
+  },
+  roundLimitRule: /** @type {Count} */ (round) =>
+    `The game ends after round ${round} at the latest, even with prizes left or no champion.`,
+  finalRoundsRule: /** @type {Count} */ (round) =>
+    `The game is played to the end of round ${round}.`,
   handColumns: ["Hand", "Example", "Wins", "Chance"],
   contends: "Top hand",
   oneIn: /** @type {Phrase} */ (number) => `1 in ${number}`,
@@ -273,6 +359,7 @@ export const en = {
 
   // Refusals, by the field at fault and by the problem's code
   badFields: {
+    max_rounds: "The limit can be 1 to 1,000 rounds. Leave it empty for none.",
     name: "A name needs 1 to 40 characters, on one line.",
     players: "Check the players: up to 100 different names, each of 1 to 40 characters.",
     title: "The party’s name can have up to 120 characters.",
@@ -299,6 +386,10 @@ export const en = {
     log_full: "This room’s record is full. Please open a new room.",
     nothing_to_undo: "There is no throw to undo.",
     nothing_to_resume: "This game can’t be resumed.",
+    cannot_correct:
+      "That throw can’t be corrected. If a hand that sweeps the table is involved, undo back to it. Otherwise, record a gift.",
+    precondition_failed:
+      "The game moved on meanwhile, so nothing was changed. Check this again, then confirm.",
     prize_not_held:
       "That player doesn’t hold enough of that prize. If it was given away, record a gift back first.",
     stock_conflict:

@@ -1,0 +1,56 @@
+import { randomHex, refusedAs } from "../client/requests.js";
+import { redraw } from "../dom.js";
+import { report } from "./attempt.js";
+
+/** @import { Visit } from "./visit.js" */
+
+/** Long enough for the dice to land and the result to be read. */
+const PAUSE_MS = 2200;
+/** Someone else threw first, or the game ended first. */
+const LOST_RACES = ["stale_turn", "not_your_turn", "wrong_status"];
+
+/** "Play it out": the host's browser throws for everyone. */
+export class Autoplay {
+  /** Identifies the current run, so that a stopped one can't go on beside a new one.
+   * @type {symbol | null} */
+  #run = null;
+
+  /** @param {Visit} visit */
+  constructor(visit) {
+    this.visit = visit;
+  }
+
+  get running() {
+    return this.#run !== null;
+  }
+
+  stop() {
+    this.#run = null;
+    redraw();
+  }
+
+  async start() {
+    const run = (this.#run = Symbol());
+    while (this.#run === run) {
+      try {
+        await this.#roll();
+      } catch (error) {
+        if (!LOST_RACES.some((code) => refusedAs(error, code))) {
+          if (this.#run === run) this.stop();
+          return report(error);
+        }
+      }
+      await new Promise((resume) => setTimeout(resume, PAUSE_MS));
+    }
+  }
+
+  /** Not through `attempt`, which would ignore the host's own taps during each roll. */
+  async #roll() {
+    const { visit } = this;
+    const turn = visit.table?.room.turn;
+    // A hidden tab doesn't follow the room, and nobody can press its stop button.
+    if (!turn || document.hidden) return;
+    const fields = { player: turn.player, turn: turn.id, entropy: randomHex() };
+    await visit.command("POST", "/rolls", fields, visit.keys.host?.token);
+  }
+}

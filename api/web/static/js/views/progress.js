@@ -1,0 +1,44 @@
+// How near the game is to its end: the round, who is still owed a turn, and who sits one out.
+import { h } from "../dom.js";
+import { listed, t } from "../words/language.js";
+
+/** @import { Table } from "../table/table.js" */
+
+const MOST_NAMES = 3;
+
+/** "Round 3 of 5", marked if it is the last. @param {Table} table */
+export function roundLine({ room: { turn, closing }, roundLimit }) {
+  if (!turn) return { words: "", last: false };
+  const lastRound = Math.min(closing?.last_round ?? Infinity, roundLimit ?? Infinity);
+  const last = turn.round === lastRound;
+  const parts = [
+    roundLimit ? t.roundOf(turn.round, roundLimit) : t.round(turn.round),
+    last ? t.lastRound : closing?.last_round && t.endsAfterRound(lastRound),
+  ];
+  return { words: parts.filter(Boolean).join(" · "), last };
+}
+
+/** @param {Table} table @param {string[]} players */
+function names(table, players) {
+  const first = players.slice(0, MOST_NAMES).map((id) => table.playerName(id));
+  return players.length > MOST_NAMES ? t.andOthers(first, players.length) : listed(first);
+}
+
+/** @param {Table} table @returns {string[]} */
+export function turnNotes(table) {
+  const { status, closing, penalised } = table.room;
+  if (status !== "playing") return [];
+  const sittingOut = penalised.filter((id) => table.seated.some((player) => player.id === id));
+  return [
+    closing?.owed ? t.stillOwed(names(table, closing.owed)) : "",
+    sittingOut.length > 0 ? t.sittingOut(names(table, sittingOut)) : "",
+  ].filter(Boolean);
+}
+
+/** @param {string[]} notes */
+export const noteList = (notes) =>
+  notes.length > 0 &&
+  h(
+    "ul.turn-notes",
+    notes.map((note) => h("li", note)),
+  );
