@@ -4,6 +4,14 @@ from dataclasses import replace
 
 from tests.client import open_room
 
+NOTHING, ONE_RED, TOP_HAND = "122335", "412235", "444412"
+
+
+def only(**counts):
+    """The `prizes` of a game with these lower prizes and no others."""
+    lower = ("one_red", "two_reds", "four_of_a_kind", "three_reds", "straight")
+    return {prize: {"count": counts.get(prize, 0)} for prize in lower}
+
 
 class RemoteRoom:
     def __init__(self, http, **settings):

@@ -136,3 +136,13 @@ def test_a_room_that_has_expired_says_so(new_phone, start_server):
 
     phone.page.reload()
     phone.sees_headline("This room has expired, or was never here")
+
+
+def test_a_room_is_never_read_from_the_cache_of_the_browser(phone, room):
+    """An upgrade adds fields to a room without changing its ETag."""
+    phone.visit(room.link).sees_headline("Mei’s turn")
+
+    with phone.page.expect_response(f"**{room.api.path}") as second_read:
+        phone.page.reload()
+
+    assert "if-none-match" not in second_read.value.request.all_headers()

@@ -1,3 +1,5 @@
+from itertools import pairwise
+
 import pytest
 from playwright.sync_api import expect
 
@@ -8,7 +10,7 @@ TV = {"width": 1280, "height": 720}
 def tour(phone, room):
     """Shows the host each view in turn, yielding its name."""
     phone.visit("/")
-    for fold in ("House rules", "Prizes", "Who may roll"):
+    for fold in ("How the game ends", "House rules", "Prizes", "Who may roll"):
         phone.unfold(fold)
     yield "home"
     room.host_from(phone)
@@ -25,14 +27,26 @@ def tour(phone, room):
         phone.page.get_by_role("dialog").wait_for()
         yield sheet
         phone.tap("Close")
-    for sheet in ("Seats", "Settings", "Record a gift"):
+    for sheet in ("Seats", "Settings", "Record a gift", "Correct a throw"):
         phone.tap("Host", sheet)
         phone.page.get_by_role("dialog", name=sheet).wait_for()
         yield sheet
         phone.tap("Close")
+    phone.front.get_by_role("button", name="throw in round 1").last.click()
+    phone.page.get_by_role("dialog").wait_for()
+    phone.tap(*"123456")
+    phone.button("Confirm the correction").wait_for()
+    yield "correction"
+    phone.tap("Confirm the correction", "Done")
+    room.send("POST", "/end", when="after_round")
+    phone.sees("Last round")
+    yield "last round"
     room.send("POST", "/end")
     phone.sees("Downloads")
     yield "results"
+    phone.tap("Hand out what is left")
+    phone.button("Hand out").wait_for()
+    yield "leftovers"
     for view in ("rules", "screen"):
         phone.visit(f"{room.link}?view={view}").sees("Back to the table")
         yield view
@@ -122,3 +136,20 @@ def test_the_big_screen_shows_a_long_named_champion_and_every_page_of_results(ne
     for page in ("Players 1–8 of 10", "Players 9–10 of 10", "Players 1–8 of 10"):
         expect(screen.page.locator(".column .hint").last).to_have_text(page, timeout=5000)
         screen.page.clock.fast_forward(8000)
+
+
+@pytest.mark.parametrize("font", ["monospace", "Noto Serif CJK SC"])
+def test_the_big_screen_has_room_for_a_long_headline_in_a_wide_or_tall_font(
+    new_phone, new_room, font
+):
+    room = new_room(players=["Tita Maria Concepcion de los Santos-Tan"], rules={"max_rounds": 1})
+    room.throw("444412")
+    page = new_phone(viewport=TV).visit(f"{room.link}?view=screen").page
+    page.locator(".headline").evaluate(
+        "(box, font) => box.style.setProperty('--serif', font)", font
+    )
+
+    assert page.locator(".headline").evaluate("box => box.scrollHeight <= box.clientHeight")
+    parts = (".room-title", ".headline p", "h1", ".bowl", ".outcome", "footer p")
+    for upper, lower in pairwise(page.locator(part).bounding_box() for part in parts):
+        assert upper["y"] + upper["height"] <= lower["y"] + 1

@@ -55,6 +55,9 @@ def test_a_room_opens_with_the_house_rules_that_were_ticked(phone, http):
         "sweeps": [],
         "two_triples": False,
         "until_champion": True,
+        "closing": "none",
+        "max_rounds": None,
+        "void_penalty": "turn",
     }
 
 

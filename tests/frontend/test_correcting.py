@@ -1,0 +1,150 @@
+from playwright.sync_api import expect
+
+from tests.frontend.remote_room import NOTHING, ONE_RED, TOP_HAND, only
+
+STRAIGHT = "123456"
+MEIS_FIRST = "Correct Mei’s throw in round 1"
+
+
+def sees_transfers(phone, *lines):
+    expect(phone.front.locator(".transfers li")).to_have_text(list(lines))
+
+
+def sees_in_the_bowl(phone, dice):
+    expect(phone.page.locator(".bowl")).to_have_accessible_name(f"Dice: {', '.join(dice)}")
+
+
+def correct_first_throw(room, dice):
+    first = next(entry for entry in room.api.log() if entry["event"]["type"] == "RollRecorded")
+    room.send("POST", "/corrections", throw_seq=first["seq"], dice=dice)
+
+
+def test_a_tapped_throw_is_retyped_previewed_and_confirmed(new_phone, new_room):
+    room = new_room(dice_mode="real", prizes=only(one_red=5, straight=1))
+    room.throw(STRAIGHT, STRAIGHT)
+    host, guest = room.host_from(new_phone()), new_phone().visit(room.link)
+    host.page.locator(".throws li").last.click(position={"x": 10, "y": 10})
+
+    host.page.get_by_role("dialog").wait_for()
+    host.tap(*ONE_RED)
+    sees_transfers(host, "Mei hands Straight ×1 to 阿明", "Mei takes One Red ×1 from the table")
+    assert room.events("ThrowCorrected") == []
+    host.tap("Confirm the correction")
+    host.sees("The throw is corrected")
+    sees_transfers(host, "Mei hands Straight ×1 to 阿明", "Mei takes One Red ×1 from the table")
+    host.tap("Done")
+
+    guest.sees("MeicorrectedOne Red · Wins a prize")
+    expect(guest.page.locator(".throws .dice").last).to_have_accessible_name(
+        "Dice: 4, 1, 2, 2, 3, 5"
+    )
+    expect(guest.page.locator(".outcome")).to_have_text("阿明StraightWins a prize")
+    assert guest.scores() == {"Mei": ["One Red ×1"], "阿明": ["Straight ×1"]}
+    expect(guest.button(MEIS_FIRST)).to_have_count(0)
+
+
+def test_a_result_that_changed_before_it_was_confirmed_is_shown_again(phone, new_room):
+    room = new_room(prizes=only(one_red=5, straight=1))
+    room.throw(STRAIGHT)
+    room.host_from(phone).tap(MEIS_FIRST, *NOTHING)
+    sees_transfers(phone, "Mei puts Straight ×1 back on the table")
+
+    room.throw(STRAIGHT)
+    phone.tap("Confirm the correction")
+
+    phone.is_told("The game moved on meanwhile")
+    sees_transfers(phone, "Mei hands Straight ×1 to 阿明")
+    assert room.events("ThrowCorrected") == []
+    phone.tap("Confirm the correction", "Done")
+    assert phone.scores() == {"Mei": [], "阿明": ["Straight ×1"]}
+
+
+def test_digits_go_to_the_correction_and_an_edit_withdraws_its_preview(phone, new_room):
+    room = new_room(dice_mode="real")
+    room.throw(ONE_RED)
+    room.host_from(phone).tap(MEIS_FIRST)
+    phone.page.get_by_role("dialog").wait_for()
+    keyboard = phone.page.keyboard
+
+    keyboard.type(ONE_RED)
+    phone.sees("Those are the dice already recorded")
+    expect(phone.button("Confirm the correction")).to_be_disabled()
+    keyboard.press("Backspace")
+    expect(phone.button("See what changes")).to_be_disabled()
+    keyboard.type("4")
+    expect(phone.button("Confirm the correction")).to_be_enabled()
+    keyboard.press("Enter")
+    phone.tap("Done")
+
+    sees_in_the_bowl(phone, "412234")
+    phone.sees("Tap the six dice")
+    assert len(room.events("RollRecorded")) == 1
+
+
+def test_a_throw_from_long_ago_is_corrected_after_the_game(phone, new_room):
+    room = new_room()
+    room.throw(NOTHING)
+    correct_first_throw(room, ONE_RED)
+    room.throw(*[NOTHING] * 110)
+    room.send("POST", "/end")
+    room.host_from(phone).tap("Correct a throw")
+
+    phone.front.get_by_role("combobox", name="Whose throw?").select_option(label="Mei")
+    phone.tap("Earlier throws", MEIS_FIRST)
+    phone.sees("MeicorrectedRound 1 · One Red")
+    phone.tap(*TOP_HAND)
+    sees_transfers(
+        phone, "Mei puts One Red ×1 back on the table", "Mei takes Top Prize ×1 from the table"
+    )
+    phone.tap("Confirm the correction", "Done")
+
+    phone.sees_headline("Mei is the champion!")
+
+
+def test_only_standing_throws_of_real_dice_in_this_game_are_offered(phone, new_room):
+    room = new_room()
+    room.throw(NOTHING)
+    for path in ("/end", "/rematch", "/start", "/voids", "/skips"):
+        room.send("POST", path)
+    room.send("POST", "/rolls")
+    room.throw(NOTHING)
+    room.send("POST", "/undo", throw_seq=room.api.state()["last_throw"]["seq"])
+    room.host_from(phone).sees("Undone")
+
+    expect(phone.page.locator(".throws .button")).to_have_count(0)
+    phone.tap("Host", "Correct a throw")
+    phone.sees("this game has no such throw")
+
+
+def test_a_correction_that_is_refused_says_why_and_cannot_be_confirmed(phone, new_room):
+    room = new_room(rules={"sweeps": ["six_reds"]})
+    room.throw(NOTHING)
+    room.host_from(phone).tap(MEIS_FIRST, *"444444")
+
+    phone.is_told("That throw can’t be corrected")
+    expect(phone.button("Confirm the correction")).to_have_count(0)
+
+
+def test_the_bowl_shows_a_correction_too_old_to_be_among_the_recent_entries(phone, new_room):
+    room = new_room()
+    room.throw(NOTHING)
+    correct_first_throw(room, STRAIGHT)
+    for number in range(101):
+        room.send("PATCH", "", title=str(number))
+
+    sees_in_the_bowl(phone.visit(f"{room.link}?view=screen"), STRAIGHT)
+    expect(phone.page.locator(".outcome")).to_have_text("MeicorrectedStraightWins a prize")
+
+
+def test_the_replay_shows_corrected_dice_from_the_moment_they_were_thrown(phone, new_room):
+    room = new_room()
+    room.throw(NOTHING, ONE_RED)
+    correct_first_throw(room, STRAIGHT)
+    room.send("POST", "/end")
+
+    phone.visit(room.link).tap("One throw back")
+
+    phone.sees("Throw 1")
+    sees_in_the_bowl(phone, STRAIGHT)
+    phone.sees("MeicorrectedStraight")
+    phone.sees("The scores here are as they stood before that")
