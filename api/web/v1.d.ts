@@ -9,6 +9,7 @@ declare namespace V1 {
   type Reply = Schemas["Reply"];
   type PrizeChange = Schemas["PrizeChange"];
   type ScoredRoll = Schemas["ScoredRoll"];
+  type Forecast = Schemas["Forecast"];
   type Problem = Schemas["Problem"];
   type Rulebook = Schemas["Rulebook"];
   type Judgement = Schemas["Judgement"];

@@ -3,7 +3,7 @@ from playwright.sync_api import expect
 from tests.frontend.remote_room import NOTHING, ONE_RED, TOP_HAND, only
 
 STRAIGHT = "123456"
-MEIS_FIRST = "Correct Mei’s throw in round 1"
+MEIS_FIRST = "Retype Mei’s throw in round 1"
 
 
 def sees_transfers(phone, *lines):

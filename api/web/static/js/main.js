@@ -34,7 +34,7 @@ function page() {
   if (gone) return frame(null, absentPage(gone));
   if (!table) return frame(visit, h("main.message", h("h1", t.loading)));
   const view = new URLSearchParams(location.search).get("view");
-  if (view === "screen") return frame(visit, screenPage(table), "screen");
+  if (view === "screen") return frame(visit, screenPage(visit, table), "screen");
   if (view === "rules") return frame(visit, rulebookPage(table));
   return frame(visit, roomPage(visit, table));
 }

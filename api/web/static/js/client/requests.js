@@ -73,6 +73,17 @@ export const readRulebook = (code) => request(`/rooms/${code}/rulebook`);
 /** @param {string} code @param {number[]} dice @returns {Promise<V1.Judgement>} */
 export const judge = (code, dice) => request(`/rooms/${code}/judge?dice=${dice.join("")}`);
 
+/** @param {string} code @returns {Promise<V1.Forecast>} */
+export const readForecast = (code) => request(`/rooms/${code}/forecast`);
+
+/** @param {object} opening The body that would open the room. @returns {Promise<V1.Forecast>} */
+export const forecastOpening = (opening) =>
+  request("/forecast", {
+    method: "POST",
+    headers: { "Content-Type": "application/json" },
+    body: JSON.stringify(opening),
+  });
+
 /** The last command left in doubt. Tapping its button again must not make it twice. */
 let inDoubt = { command: "", key: "" };
 

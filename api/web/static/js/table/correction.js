@@ -1,5 +1,5 @@
-import { lastProblem, reword, tell } from "./attempt.js";
 import { t } from "../words/language.js";
+import { lastProblem, reword, tell } from "./attempt.js";
 import { TypedDice } from "./typed-dice.js";
 
 /** @import { Visit } from "./visit.js" */

@@ -1,3 +1,4 @@
+import { Forecast } from "./forecast.js";
 import { forTopPrizeAlone } from "./table.js";
 
 /** Ticking "the top prize alone" chooses these, so that the first top hand gets replies.
@@ -6,6 +7,7 @@ const FINAL = { until_champion: true, closing: "until_unbeaten" };
 
 /** A room's settings while the host edits them. */
 export class SettingsDraft {
+  forecast = new Forecast();
   /** The rules that FINAL replaced. @type {Partial<V1.Rules>} */
   #beforeFinal = {};
 
@@ -110,6 +112,13 @@ export class SettingsDraft {
       );
     }
     return changes;
+  }
+
+  /** The settings that decide how long the game is. */
+  game() {
+    const { ruleset, rules, prizes } = this.#fields();
+    const counts = Object.entries(prizes).map(([id, { count }]) => [id, { count }]);
+    return { ruleset, rules, prizes: Object.fromEntries(counts) };
   }
 
   #fields() {

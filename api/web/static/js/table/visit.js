@@ -4,6 +4,7 @@ import { follow } from "../client/stream.js";
 import { redraw } from "../dom.js";
 import { attempt } from "./attempt.js";
 import { Autoplay } from "./autoplay.js";
+import { Forecast } from "./forecast.js";
 import { merged } from "./history.js";
 import { Replay } from "./replay.js";
 import { Table } from "./table.js";
@@ -26,6 +27,7 @@ export class Visit {
   gone = null;
   offline = false;
   autoplay = new Autoplay(this);
+  forecast = new Forecast();
   replay = new Replay();
   typed = new TypedDice();
 

@@ -65,7 +65,7 @@ function openingForm(settings) {
         { "aria-label": t.players },
         names.map((name) => h("li", name)),
       ),
-    settingsFields(settings),
+    settingsFields(settings, names.length),
     submit(t.openRoom),
   );
 }

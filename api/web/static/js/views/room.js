@@ -5,6 +5,7 @@ import { Table } from "../table/table.js";
 import { phraseFor, t } from "../words/language.js";
 import { button, card, fitting, link } from "./controls.js";
 import { openCorrection } from "./correction.js";
+import { roomForecast } from "./forecast.js";
 import { hostShortcuts, openHostTools } from "./host.js";
 import { noteList, roundLine, turnNotes } from "./progress.js";
 import { downloads, replaySlider, winnerLine } from "./results.js";
@@ -88,6 +89,7 @@ function lobby(visit, table) {
       headline(table),
       guestList(table, visit.me),
       visit.isHost ? [start, hostShortcuts(visit, table)] : h("p", t.waitingForHost),
+      roomForecast(visit.forecast, table.room),
     ),
     h("div.column", card(t.invite, sharePanel(table.room))),
     h("div.column", pyramid(table), table.room.game > 1 && downloads(table.room)),
@@ -113,6 +115,7 @@ function game(visit, table) {
       lastThrow(shown),
       over ? replaySlider(replay, room) : turnControls(visit, table),
       visit.isHost && hostShortcuts(visit, table),
+      roomForecast(visit.forecast, room),
     ),
     h("div.column", over && scores(shown, me), champion(shown), !over && pyramid(shown)),
     h(

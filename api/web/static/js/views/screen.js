@@ -2,6 +2,7 @@
 import { h, redraw } from "../dom.js";
 import { t } from "../words/language.js";
 import { button, card, link } from "./controls.js";
+import { roomForecast } from "./forecast.js";
 import { turnNotes } from "./progress.js";
 import { guestList, headline } from "./room.js";
 import { invitation } from "./share.js";
@@ -9,6 +10,7 @@ import { champion, playersInOrder, pyramid, scoreGrid } from "./standings.js";
 import { lastThrow } from "./throws.js";
 
 /** @import { Table } from "../table/table.js" */
+/** @import { Visit } from "../table/visit.js" */
 
 const ROWS = 8;
 const PAGE_MS = 8000;
@@ -47,8 +49,8 @@ function fillScreen() {
   navigator.wakeLock?.request("screen").catch(() => {});
 }
 
-/** @param {Table} table */
-export function screenPage(table) {
+/** @param {Visit} visit @param {Table} table */
+export function screenPage(visit, table) {
   const { room } = table;
   const waiting = room.status === "lobby";
   const invite = h("div.card", invitation(room));
@@ -61,6 +63,7 @@ export function screenPage(table) {
       { vars: { notes: turnNotes(table).length } },
       headline(table),
       waiting ? invite : lastThrow(table),
+      roomForecast(visit.forecast, room),
     ),
     h("div.column", waiting ? guestList(table) : [champion(table), scoreboard(table)]),
     h(

@@ -7,6 +7,7 @@ import { handName } from "../table/table.js";
 import { language, t } from "../words/language.js";
 import { diceRow } from "./bowl.js";
 import { bound, field, form, movers, radios, submit, tick } from "./controls.js";
+import { draftForecast } from "./forecast.js";
 import { closeAfter, openSheet } from "./sheet.js";
 
 /** @import { View } from "../dom.js" */
@@ -140,8 +141,8 @@ function ruleFields(draft) {
   ];
 }
 
-/** @param {SettingsDraft} draft */
-export function settingsFields(draft) {
+/** @param {SettingsDraft} draft @param {number} seats How many will play. */
+export function settingsFields(draft, seats) {
   return [
     radios(t.dice, t.diceModes, draft.diceMode, (mode) => (draft.diceMode = mode)),
     draft.status === "lobby" ? ruleFields(draft) : h("p.hint", t.rulesFixed),
@@ -151,6 +152,7 @@ export function settingsFields(draft) {
       radios(t.whoRolls, t.whoRollsChoices, draft.whoRolls, (who) => (draft.whoRolls = who)),
       tick(t.lock, draft.locked, (on) => (draft.locked = on)),
     ),
+    draft.status === "lobby" && draftForecast(draft, seats),
   ];
 }
 
@@ -160,5 +162,7 @@ export async function openSettings(visit, room) {
   if (!known) return;
   const draft = new SettingsDraft(known.rulesets, room);
   const save = () => closeAfter(visit.send("PATCH", "", draft.changes()));
-  openSheet(t.settings, () => form(save, titleField(draft), settingsFields(draft), submit(t.save)));
+  openSheet(t.settings, ({ seated }) =>
+    form(save, titleField(draft), settingsFields(draft, seated.length), submit(t.save)),
+  );
 }

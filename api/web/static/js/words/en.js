@@ -111,6 +111,12 @@ export const en = {
   labelExample: "What is it?",
   countOf: /** @type {Phrase} */ (prize) => `${prize}: how many`,
   labelOf: /** @type {Phrase} */ (prize) => `${prize}: what it is`,
+  gameTakes: /** @type {Phrase} */ (throws, time) => `About ${throws}, ${time}`,
+  gameHasLeft: /** @type {Phrase} */ (throws, time) => `About ${throws} to go, ${time}`,
+  throwCount: /** @type {Count} */ (count) => (count === 1 ? "1 throw" : `${count} throws`),
+  minutes: /** @type {Count} */ (count) =>
+    count === 1 ? "a minute or so" : `some ${count} minutes`,
+  hours: /** @type {Count} */ (count) => `some ${count} hours`,
   access: "Who may roll and join",
   whoRolls: "Who may roll",
   whoRollsChoices: {
@@ -261,10 +267,10 @@ export const en = {
   leftoversHint: "These go back on the table if you resume the game or undo a throw.",
   nothingLeft: "Nothing is left on the table.",
   tooFewLeft: "There aren’t that many left on the table.",
-  correct: "Correct",
+  correct: "Retype",
   correctThrow: "Correct a throw",
   correctThrowOf: (/** @type {string} */ name, /** @type {number} */ round) =>
-    `Correct ${name}’s throw in round ${round}`,
+    `Retype ${name}’s throw in round ${round}`,
   whoseThrow: "Whose throw?",
   everyone: "Everyone",
   earlierThrows: "Earlier throws",
