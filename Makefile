@@ -15,7 +15,7 @@ unexport VIRTUAL_ENV
 SYNC := $(UV) sync --frozen --inexact --extra postgres
 
 .DEFAULT_GOAL := help
-.PHONY: help run test lint format openapi chaos fuzz fuzz-files bench test-frontend test-verdicts check-wheels dev-tools
+.PHONY: help run test lint format openapi messages chaos fuzz fuzz-files bench test-frontend test-verdicts check-wheels dev-tools
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-14s %s\n", $$1, $$2 }' Makefile
@@ -53,6 +53,9 @@ format: dev-tools ## Format the code and fix what ruff can
 
 openapi: dev-tools ## Write openapi/v1.json from the code
 	$(BIN)/python -m api.openapi
+
+messages: dev-tools ## Update the translations' catalogues; ARGS=fil starts one for a new language
+	$(BIN)/python -m scripts.messages $(ARGS)
 
 chaos: dev-tools ## Play games while servers and the database are killed
 	$(BIN)/python -m tests.chaos $(ARGS)

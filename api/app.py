@@ -18,6 +18,7 @@ from api.openapi import routes as reference
 from api.server.stopping import on_stop_signal
 from api.v1 import commands, downloads, forecast, reads, stream
 from api.web.routes import web_router
+from infra import languages
 from infra.application.jobs import Jobs
 from infra.application.services import wire
 from infra.config import Config
@@ -32,6 +33,7 @@ V1_HANDLERS = [
 
 
 def create_app(config: Config) -> ASGIApp:
+    languages.load_all()
     services = wire(config)
     app = Litestar(
         route_handlers=[

@@ -2,6 +2,8 @@
 
 from typing import Literal
 
+from domain.messages import Message
+
 Code = Literal[
     "malformed_request",
     "token_required",
@@ -43,7 +45,7 @@ class Refusal(Exception):
     """A request was rejected, and changed nothing. `detail` can be shown to a player."""
 
     def __init__(
-        self, code: Code, detail: str, *, pointer: str | None = None, player: str | None = None
+        self, code: Code, detail: Message, *, pointer: str | None = None, player: str | None = None
     ) -> None:
         super().__init__(detail)
         self.code: Code = code
@@ -52,6 +54,6 @@ class Refusal(Exception):
         self.player = player
 
 
-def invalid(pointer: str, detail: str) -> Refusal:
+def invalid(pointer: str, detail: Message) -> Refusal:
     """Refuse the field at a JSON Pointer."""
     return Refusal("invalid_request", detail, pointer=pointer)

@@ -9,6 +9,8 @@ import unicodedata
 from functools import lru_cache
 from typing import Final
 
+from domain.messages import Message, say
+
 MAX_NAME: Final = 40
 MAX_TEXT: Final = 120
 MAX_REF: Final = 64
@@ -33,22 +35,22 @@ _INVISIBLE_CATEGORIES: Final = ("Zs", "Cf", "Mn", "Me")
 
 def clean_name(typed: str) -> str:
     """Raises ValueError."""
-    return _not_empty(_clean(typed, "A name", MAX_NAME))
+    return _not_empty(_clean(typed, say("A name"), MAX_NAME))
 
 
 def clean_text(typed: str) -> str | None:
     """Clean a title, label or note. An empty one is None. Raises ValueError."""
-    return _clean(typed, "This text", MAX_TEXT)
+    return _clean(typed, say("This text"), MAX_TEXT)
 
 
 def clean_group(typed: str) -> str | None:
     """An empty one is None. Raises ValueError."""
-    return _clean(typed, "A group", MAX_NAME)
+    return _clean(typed, say("A group"), MAX_NAME)
 
 
 def clean_ref(typed: str) -> str | None:
     """It is an id and not prose, so every Python cleans it alike. Raises ValueError."""
-    return _clean_portably(typed, "A ref", MAX_REF)
+    return _clean_portably(typed, say("A ref"), MAX_REF)
 
 
 @lru_cache(maxsize=CACHED_NAMES)
@@ -59,12 +61,12 @@ def name_key(name: str) -> str:
 
 def recorded_name(name: str) -> str:
     """Clean a name from a log again, as far as every Python agrees. Raises ValueError."""
-    return _not_empty(_clean_portably(name, "A name", MAX_NAME))
+    return _not_empty(_clean_portably(name, say("A name"), MAX_NAME))
 
 
 def recorded_text(text: str | None, limit: int = MAX_TEXT) -> str | None:
     """As `recorded_name`, for text that may be absent."""
-    return _clean_portably(text or "", "This text", limit)
+    return _clean_portably(text or "", say("This text"), limit)
 
 
 @lru_cache(maxsize=CACHED_NAMES)
@@ -81,24 +83,35 @@ def _has_stable_forms(text: str) -> bool:
     return text.isascii() or all(unicodedata.ucd_3_2_0.category(char) != "Cn" for char in text)
 
 
-def _clean(typed: str, what: str, limit: int) -> str | None:
+def _clean(typed: str, what: Message, limit: int) -> str | None:
     text = _clean_portably(_composed(typed.strip(_PADDING), limit), what, limit)
     drawn = _BLANKS.sub("", text or "")
     if text and all(unicodedata.category(char) in _INVISIBLE_CATEGORIES for char in drawn):
-        raise ValueError(f"{what} needs at least one visible character.")
+        raise ValueError(say("{what} needs at least one visible character.", what=what))
     return text
 
 
-def _clean_portably(typed: str, what: str, limit: int) -> str | None:
+def _clean_portably(typed: str, what: Message, limit: int) -> str | None:
     text = typed.strip(_PADDING)
     if _has_stable_forms(text):
         text = _composed(text, limit)
     if len(text) > limit:
-        raise ValueError(f"{what} can have up to {limit} characters, and this has {len(text)}.")
+        raise ValueError(
+            say(
+                "{what} can have up to {limit} characters, and this has {count}.",
+                what=what,
+                limit=limit,
+                count=len(text),
+            )
+        )
     if forbidden := _FORBIDDEN.search(text):
         raise ValueError(
-            f"{what} can't contain line breaks or hidden control characters, "
-            f"and this has U+{ord(forbidden[0]):04X}. Try typing it afresh."
+            say(
+                "{what} can't contain line breaks or hidden control characters, and this has "
+                "U+{code_point:04X}. Try typing it afresh.",
+                what=what,
+                code_point=ord(forbidden[0]),
+            )
         )
     return text or None
 
@@ -111,5 +124,5 @@ def _composed(text: str, limit: int) -> str:
 
 def _not_empty(name: str | None) -> str:
     if name is None:
-        raise ValueError("A name can't be empty.")
+        raise ValueError(say("A name can't be empty."))
     return name

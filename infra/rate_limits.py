@@ -6,24 +6,27 @@ import time
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import Final, NamedTuple
+from dataclasses import dataclass
+from typing import Final
 
 from cachetools import LRUCache
 
+from domain.messages import Message, say, sentences
 from domain.refusals import Refusal
 
 
-class Rate(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Rate:
     burst: int
     per_second: float
-    too_many: str
+    too_many: Message
 
 
 # A script can play several whole games in one burst, and 600 phones can share one address.
-COMMANDS: Final = Rate(2_000, 20, "This room is getting too many requests from you.")
-ALL_COMMANDS: Final = Rate(20_000, 1_000, "Too many commands are coming from your network.")
-OPENINGS: Final = Rate(1_000, 1, "Too many rooms have been opened from your network.")
-READS: Final = Rate(10_000, 1_000, "Too many requests are coming from your network.")
+COMMANDS: Final = Rate(2_000, 20, say("This room is getting too many requests from you."))
+ALL_COMMANDS: Final = Rate(20_000, 1_000, say("Too many commands are coming from your network."))
+OPENINGS: Final = Rate(1_000, 1, say("Too many rooms have been opened from your network."))
+READS: Final = Rate(10_000, 1_000, say("Too many requests are coming from your network."))
 STREAMS_PER_ADDRESS: Final = 2_000
 
 # A unit of READS or ALL_COMMANDS is roughly a millisecond of work: a request, and one more for each
@@ -38,8 +41,10 @@ _MAX_BUCKETS: Final = 50_000
 
 
 class RateLimited(Refusal):
-    def __init__(self, too_many: str, retry_after: int) -> None:
-        super().__init__("rate_limited", f"{too_many} Please wait a moment and try again.")
+    def __init__(self, too_many: Message, retry_after: int) -> None:
+        super().__init__(
+            "rate_limited", sentences(too_many, say("Please wait a moment and try again."))
+        )
         self.retry_after = retry_after
 
 
@@ -95,7 +100,7 @@ class RateLimits:
     def stream(self, address: str) -> Iterator[None]:
         network = _network_key(address)
         if self._enabled and self._streams[network] >= STREAMS_PER_ADDRESS:
-            raise RateLimited("Too many screens on your network are watching.", retry_after=5)
+            raise RateLimited(say("Too many screens on your network are watching."), retry_after=5)
         self._streams[network] += 1
         try:
             yield

@@ -19,8 +19,10 @@ from prometheus_client import Counter
 from api.http import problems
 from api.http.cors import PREFLIGHT, cors_headers
 from api.http.parameters import malformed
+from api.http.request import language_of
 from api.http.responses import Content, Header, encode_json
 from api.http.scope import HEAD, has_disconnected, is_head
+from domain.messages import say
 from domain.refusals import Refusal
 from infra import clock, metrics
 from infra.errors import Unavailable
@@ -53,8 +55,12 @@ class Edge:
         app = self._app
         query = scope["query_string"]
         if len(scope["raw_path"]) + len(query) > _MAX_URL or query.count(b"&") >= _MAX_PARAMETERS:
-            limits = f"{_MAX_URL // 1024} KiB and {_MAX_PARAMETERS} parameters"
-            app = _problem(scope, malformed(f"A URL can have up to {limits}."))
+            limits = say(
+                "A URL can have up to {size} KiB and {count} parameters.",
+                size=_MAX_URL // 1024,
+                count=_MAX_PARAMETERS,
+            )
+            app = _problem(scope, malformed(limits))
         elif scope["method"] == "POST":
             if headers.get(b"x-http-method-override", b"").upper() == b"PATCH":
                 scope["method"] = "PATCH"
@@ -90,7 +96,7 @@ class Edge:
             if has_disconnected(scope):
                 return self._record(scope, _CLIENT_GONE, time.perf_counter() - started)
             # uvicorn cancels requests that outlast its shutdown timeout, and would send a bare 500.
-            stopping = problems.as_refusal(Unavailable("This server is stopping."))
+            stopping = problems.as_refusal(Unavailable(say("This server is stopping.")))
             await _problem(scope, stopping, (b"retry-after", b"1"))(
                 scope, receive, send_with_headers
             )
@@ -113,7 +119,7 @@ class Edge:
 
 
 def _problem(scope: HTTPScope, refusal: Refusal, *headers: Header) -> Content:
-    problem = problems.describe(refusal, scope["root_path"])
+    problem = problems.describe(refusal, scope["root_path"], language_of(scope))
     scope["state"]["problem"] = problem.code
     media_type = problems.MEDIA_TYPE.encode()
     return Content(

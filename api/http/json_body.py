@@ -9,6 +9,7 @@ import msgspec
 from msgspec import inspect
 
 from api.http.parameters import malformed
+from domain.messages import Message, comma_separated, joined, say, sentences
 from domain.refusals import Refusal, invalid
 
 T = TypeVar("T")
@@ -18,13 +19,15 @@ MAX_DEPTH: Final = 16
 _STRING_OR_BRACKET: Final = re.compile(r'"(?:[^"\\]|\\.)*+"?|[][{}]', re.DOTALL)
 _STEP: Final = re.compile(r"\.(\w+)|\[(\d+)\]")
 _FIELD_MESSAGE: Final = re.compile(r"Object (contains unknown|missing required) field `(.*)`", re.S)
+_WRONG_TYPE: Final = re.compile(r"Expected `([^`]*)`, got `([^`]*)`")
+_OUT_OF_BOUNDS: Final = re.compile(r"Expected `\w+` (of length )?(>=|<=|) ?(\d+)(?:, got \d+)?")
 _PLAIN_WORDS: Final = {
-    "str": "text",
-    "int": "a whole number",
-    "float": "a number with a point",
-    "bool": "true or false",
-    "array": "a list",
-    "object": "an object",
+    "str": say("text"),
+    "int": say("a whole number"),
+    "float": say("a number with a point"),
+    "bool": say("true or false"),
+    "array": say("a list"),
+    "object": say("an object"),
 }
 
 
@@ -46,10 +49,10 @@ def _parse(raw: bytes) -> Any:
         _check_depth(text)
         return msgspec.json.decode(text)
     except UnicodeError:
-        raise malformed("The body isn't UTF-8. Save or send it in that encoding.") from None
+        raise malformed(say("The body isn't UTF-8. Save or send it in that encoding.")) from None
     except msgspec.MsgspecError as error:
         cause = str(error).removeprefix("JSON is malformed: ")
-        raise malformed(f"The body isn't valid JSON: {cause}.") from None
+        raise malformed(say("The body isn't valid JSON: {cause}.", cause=cause)) from None
 
 
 def _check_depth(text: str) -> None:
@@ -59,7 +62,9 @@ def _check_depth(text: str) -> None:
     for token in _STRING_OR_BRACKET.findall(text):
         depth += (token in ("[", "{")) - (token in ("]", "}"))
         if depth > MAX_DEPTH:
-            raise malformed(f"The body is nested more than {MAX_DEPTH} levels deep.")
+            raise malformed(
+                say("The body is nested more than {limit} levels deep.", limit=MAX_DEPTH)
+            )
 
 
 def _name_the_field(message: str, shape: type[Any]) -> Refusal:
@@ -68,23 +73,43 @@ def _name_the_field(message: str, shape: type[Any]) -> Refusal:
     complaint, path = located.groups() if located else (message, "")
     steps = [name or index for name, index in _STEP.findall(path)]
     pointer = "".join(f"/{step}" for step in steps)
-    subject = path.lstrip(".") or "The body"
+    subject = path.lstrip(".") or say("The body")
     choices = _choices(inspect.type_info(shape), steps)
 
     if about_a_field := _FIELD_MESSAGE.fullmatch(complaint):
         name = about_a_field[2]
         pointer += "/" + name.replace("~", "~0").replace("/", "~1")
         if about_a_field[1] == "missing required":
-            return invalid(pointer, f"The field {name!r} is required.")
-        near = difflib.get_close_matches(name[:60], choices, n=1)
-        hint = f"Did you mean {near[0]!r}?" if near else f"It takes {_listed(choices)}."
-        return invalid(pointer, f"{subject} has no field {name[:60]!r}. {hint}")
+            return invalid(pointer, say("The field {name!r} is required.", name=name))
+        hint = say("It takes {choices}.", choices=_listed(choices))
+        if near := difflib.get_close_matches(name[:60], choices, n=1):
+            hint = say("Did you mean {name!r}?", name=near[0])
+        unknown = say("{subject} has no field {name!r}.", subject=subject, name=name[:60])
+        return invalid(pointer, sentences(unknown, hint))
     if complaint.startswith("Invalid enum value"):
-        return invalid(pointer, f"{subject} must be one of {_listed(choices)}.")
+        return invalid(
+            pointer,
+            say("{subject} must be one of {choices}.", subject=subject, choices=_listed(choices)),
+        )
     if "matching regex" in complaint:
-        return invalid(pointer, f"{subject} must be printable ASCII.")
-    plain = re.sub(r"`([^`]*)`", _in_plain_words, complaint)
-    return invalid(pointer, f"{subject}: {plain[0].lower()}{plain[1:]}.")
+        return invalid(pointer, say("{subject} must be printable ASCII.", subject=subject))
+    return invalid(pointer, say("{subject}: {fault}.", subject=subject, fault=_plainly(complaint)))
+
+
+def _plainly(complaint: str) -> Message | str:
+    if types := _WRONG_TYPE.fullmatch(complaint):
+        return say(
+            "expected {wanted}, got {given}",
+            wanted=_in_plain_words(types[1]),
+            given=_in_plain_words(types[2]),
+        )
+    if bounds := _OUT_OF_BOUNDS.fullmatch(complaint):
+        at_least, at_most = say("at least {n}", n=bounds[3]), say("at most {n}", n=bounds[3])
+        bound = {">=": at_least, "<=": at_most}.get(bounds[2], bounds[3])
+        if bounds[1]:
+            return say("its length must be {bound}", bound=bound)
+        return say("it must be {bound}", bound=bound)
+    return complaint[0].lower() + complaint[1:]
 
 
 def _choices(kind: inspect.Type, steps: list[str]) -> list[str]:
@@ -106,10 +131,10 @@ def _choices(kind: inspect.Type, steps: list[str]) -> list[str]:
             return []
 
 
-def _listed(choices: list[str]) -> str:
-    return ", ".join(choices) or "no fields"
+def _listed(choices: list[str]) -> Message:
+    return comma_separated(choices) if choices else say("no fields")
 
 
-def _in_plain_words(types: re.Match[str]) -> str:
-    names = [name for name in types[1].split(" | ") if name != "null"] or ["null"]
-    return " or ".join(_PLAIN_WORDS.get(name, name) for name in names)
+def _in_plain_words(types: str) -> Message:
+    names = [name for name in types.split(" | ") if name != "null"] or ["null"]
+    return joined("{first} or {second}", (_PLAIN_WORDS.get(name, name) for name in names))

@@ -12,13 +12,14 @@ from litestar.handlers import BaseRouteHandler
 from litestar.params import HeaderParameter
 from litestar.types import TypeDecodersSequence
 
+from domain.messages import Message, say
 from domain.refusals import Refusal
 
 _DIGITS: Final = re.compile(r"[0-9]{1,15}")
 _BOOLEANS: Final = {"true": True, "1": True, "false": False, "0": False}
 
 
-def malformed(detail: str) -> Refusal:
+def malformed(detail: Message) -> Refusal:
     return Refusal("malformed_request", detail)
 
 
@@ -60,8 +61,17 @@ class WholeNumber(Parameter, int):
         digits = _DIGITS.fullmatch(text.strip())
         number = cls(digits[0]) if digits else None
         if number is None or number < cls.minimum or (cls.maximum and number > cls.maximum):
-            span = f"from {cls.minimum}" + (f" to {cls.maximum}" if cls.maximum else "")
-            raise malformed(f"{cls.name} must be a whole number {span}, not {text[:40]!r}.")
+            span = say("from {minimum}", minimum=cls.minimum)
+            if cls.maximum:
+                span = say("from {minimum} to {maximum}", minimum=cls.minimum, maximum=cls.maximum)
+            raise malformed(
+                say(
+                    "{name} must be a whole number {span}, not {text!r}.",
+                    name=cls.name,
+                    span=span,
+                    text=text[:40],
+                )
+            )
         return number
 
     @classmethod
@@ -78,7 +88,7 @@ class Flag(Parameter, int):
     @classmethod
     def parse(cls, text: str) -> Self:
         if text.lower() not in _BOOLEANS:
-            raise malformed(f"{cls.name} must be true or false.")
+            raise malformed(say("{name} must be true or false.", name=cls.name))
         return cls(_BOOLEANS[text.lower()])
 
     @classmethod

@@ -7,9 +7,12 @@ from litestar import Request, Response
 from litestar.exceptions import HTTPException
 from msgspec import Meta, Struct
 
+from api.http.request import language_of
 from api.http.responses import encode_json
+from domain.messages import Message, message_in, say
 from domain.refusals import Code, Refusal
 from infra.errors import Unavailable
+from infra.languages import ENGLISH, Language
 from infra.rate_limits import RateLimited
 
 log = structlog.get_logger()
@@ -19,42 +22,42 @@ MEDIA_TYPE: Final = "application/problem+json"
 
 class Kind(NamedTuple):
     status: int
-    title: str
+    title: Message
 
 
 KINDS: Final[dict[Code, Kind]] = {
-    "malformed_request": Kind(400, "The request can't be read"),
-    "token_required": Kind(401, "A token is needed"),
-    "token_invalid": Kind(401, "The token is wrong or revoked"),
-    "forbidden": Kind(403, "This token may not do that"),
-    "room_not_found": Kind(404, "No such room"),
-    "player_not_found": Kind(404, "No such player"),
-    "helper_not_found": Kind(404, "No such helper"),
-    "not_found": Kind(404, "No such address"),
-    "method_not_allowed": Kind(405, "This address doesn't take that method"),
-    "wrong_status": Kind(409, "Not at this stage of the game"),
-    "wrong_dice_mode": Kind(409, "Not with this room's dice"),
-    "no_players": Kind(409, "Nobody is at the table"),
-    "stale_turn": Kind(409, "The game has moved on"),
-    "not_your_turn": Kind(409, "It is someone else's turn"),
-    "name_taken": Kind(409, "That name is taken"),
-    "ref_taken": Kind(409, "That ref is taken"),
-    "seat_claimed": Kind(409, "That seat is claimed"),
-    "room_full": Kind(409, "The room is full"),
-    "log_full": Kind(409, "The room's log is full"),
-    "nothing_to_undo": Kind(409, "Nothing to undo"),
-    "nothing_to_resume": Kind(409, "Nothing to resume"),
-    "cannot_correct": Kind(409, "That throw can't be corrected"),
-    "prize_not_held": Kind(409, "The player doesn't hold that prize"),
-    "stock_conflict": Kind(409, "Those prize counts don't fit the game"),
-    "cursor_ahead": Kind(409, "The log doesn't reach that far"),
-    "precondition_failed": Kind(412, "The room has changed"),
-    "body_too_large": Kind(413, "The body is too large"),
-    "invalid_request": Kind(422, "A field is wrong"),
-    "idempotency_key_reused": Kind(422, "The idempotency key was used for another request"),
-    "rate_limited": Kind(429, "Too many requests"),
-    "internal": Kind(500, "The server made a mistake"),
-    "unavailable": Kind(503, "The service is unavailable"),
+    "malformed_request": Kind(400, say("The request can't be read")),
+    "token_required": Kind(401, say("A token is needed")),
+    "token_invalid": Kind(401, say("The token is wrong or revoked")),
+    "forbidden": Kind(403, say("This token may not do that")),
+    "room_not_found": Kind(404, say("No such room")),
+    "player_not_found": Kind(404, say("No such player")),
+    "helper_not_found": Kind(404, say("No such helper")),
+    "not_found": Kind(404, say("No such address")),
+    "method_not_allowed": Kind(405, say("This address doesn't take that method")),
+    "wrong_status": Kind(409, say("Not at this stage of the game")),
+    "wrong_dice_mode": Kind(409, say("Not with this room's dice")),
+    "no_players": Kind(409, say("Nobody is at the table")),
+    "stale_turn": Kind(409, say("The game has moved on")),
+    "not_your_turn": Kind(409, say("It is someone else's turn")),
+    "name_taken": Kind(409, say("That name is taken")),
+    "ref_taken": Kind(409, say("That ref is taken")),
+    "seat_claimed": Kind(409, say("That seat is claimed")),
+    "room_full": Kind(409, say("The room is full")),
+    "log_full": Kind(409, say("The room's log is full")),
+    "nothing_to_undo": Kind(409, say("Nothing to undo")),
+    "nothing_to_resume": Kind(409, say("Nothing to resume")),
+    "cannot_correct": Kind(409, say("That throw can't be corrected")),
+    "prize_not_held": Kind(409, say("The player doesn't hold that prize")),
+    "stock_conflict": Kind(409, say("Those prize counts don't fit the game")),
+    "cursor_ahead": Kind(409, say("The log doesn't reach that far")),
+    "precondition_failed": Kind(412, say("The room has changed")),
+    "body_too_large": Kind(413, say("The body is too large")),
+    "invalid_request": Kind(422, say("A field is wrong")),
+    "idempotency_key_reused": Kind(422, say("The idempotency key was used for another request")),
+    "rate_limited": Kind(429, say("Too many requests")),
+    "internal": Kind(500, say("The server made a mistake")),
+    "unavailable": Kind(503, say("The service is unavailable")),
 }
 
 
@@ -73,11 +76,13 @@ class Problem(Struct, frozen=True):
     type: Annotated[str, Meta(extra_json_schema={"format": "uri-reference"})]
     """A path on this server that explains the problem."""
     title: str
-    """The same for every problem with this `code`."""
+    """The same for every problem with this `code`, in the caller's language."""
     status: int
     """The HTTP status."""
     detail: str
-    """What happened and what to do, in English fit to show a player. The wording may change."""
+    """What happened and what to do, in the caller's language, fit to show a player. The wording may
+    change.
+    """
     code: Code
     """What to branch on."""
     errors: list[FieldError] | None
@@ -86,12 +91,12 @@ class Problem(Struct, frozen=True):
     """With `name_taken` or `ref_taken`, the id of the player who has it, to offer that seat."""
 
 
-def describe(refusal: Refusal, base_path: str = "") -> Problem:
+def describe(refusal: Refusal, base_path: str = "", language: Language = ENGLISH) -> Problem:
     status, title = KINDS[refusal.code]
-    detail, pointer = refusal.detail, refusal.pointer
+    detail, pointer = language(refusal.detail), refusal.pointer
     errors = None if pointer is None else [FieldError(pointer, detail)]
     path = f"{base_path}/problems/{refusal.code}"
-    return Problem(path, title, status, detail, refusal.code, errors, refusal.player)
+    return Problem(path, language(title), status, detail, refusal.code, errors, refusal.player)
 
 
 def as_refusal(failure: Exception, base_path: str = "") -> Refusal:
@@ -99,24 +104,30 @@ def as_refusal(failure: Exception, base_path: str = "") -> Refusal:
         case Refusal():
             return failure
         case Unavailable():
-            return Refusal("unavailable", f"{failure} Please try again in a moment.")
+            return Refusal(
+                "unavailable",
+                say("{failure} Please try again in a moment.", failure=message_in(failure)),
+            )
         case HTTPException(status_code=404):
-            hint = f"{base_path}/docs lists the routes."
-            return Refusal("not_found", f"There is nothing at this address. {hint}")
+            nothing = say(
+                "There is nothing at this address. {base}/docs lists the routes.", base=base_path
+            )
+            return Refusal("not_found", nothing)
         case HTTPException(status_code=405):
-            return Refusal("method_not_allowed", "Use a method that the Allow header lists.")
+            return Refusal("method_not_allowed", say("Use a method that the Allow header lists."))
         case HTTPException() if failure.status_code < 500:
-            return Refusal("malformed_request", failure.detail)
+            return Refusal("malformed_request", message_in(ValueError(failure.detail)))
         case _:
-            return Refusal("internal", "Something went wrong on our side. Please try again.")
+            return Refusal("internal", say("Something went wrong on our side. Please try again."))
 
 
 def answer_with_problem(request: Request[Any, Any, Any], failure: Exception) -> Response[bytes]:
     base_path = request.scope["root_path"]
-    problem = describe(as_refusal(failure, base_path), base_path)
+    language = language_of(request.scope)
+    problem = describe(as_refusal(failure, base_path), base_path, language)
     state = request.scope["state"]
     state["problem"] = problem.code
-    headers = {"Cache-Control": "no-store"}
+    headers = {"Cache-Control": "no-store", "Content-Language": language.tag}
     if isinstance(failure, HTTPException):
         headers |= failure.headers or {}
         if "GET" in headers.get("Allow", "") and "HEAD" not in headers["Allow"]:

@@ -1,19 +1,24 @@
 """The request class: headers, parameters, the token and the body, read as the API promises."""
 
 import re
+from collections.abc import Mapping
 from typing import Any, ClassVar, Final, TypeVar
+from urllib.parse import unquote
 
 from litestar import Request
 
 from api.http.parameters import Parameter, Text, malformed
+from domain.messages import say
 from domain.refusals import Refusal
 from infra.application import submissions
+from infra.languages import Language, negotiate
 
 P = TypeVar("P", bound=Parameter)
 
 MAX_BODY: Final = 64 * 1024
 
 _FOR_A_PROXY: Final = re.compile(r"(basic|digest|negotiate|ntlm) ", re.IGNORECASE)
+_LANG: Final = re.compile(r"(?:^|&)lang=([^&]*)")
 _KEY: Final = re.compile(r"[ -~]{1,255}")
 # Without a token, whoever repeats the key gets the reply, and any token in it.
 _SHORTEST_KEY_WITHOUT_TOKEN: Final = 32
@@ -32,6 +37,21 @@ class SecretIdempotencyKey(IdempotencyKey):
     """Without a token, whoever has the key can get the reply: keep it long and random."""
 
     keywords: ClassVar = IdempotencyKey.keywords | {"minLength": _SHORTEST_KEY_WITHOUT_TOKEN}
+
+
+class Lang(Text):
+    """`en`, `zh-Hans` or `zh-Hant`. Otherwise `Accept-Language` decides, and failing that it is
+    English. On any route, it also chooses the language of a problem.
+    """
+
+    name = "lang"
+
+
+def language_of(scope: Mapping[str, Any]) -> Language:
+    """This never fails, as it is also used to report that a request can't be read."""
+    wanted = _LANG.search(scope["query_string"].decode("latin-1"))
+    accepted = scope["state"]["headers"].get(b"accept-language", b"").decode("latin-1")
+    return negotiate(unquote(wanted[1]) if wanted else None, accepted)
 
 
 class ApiRequest(Request[Any, Any, Any]):
@@ -59,7 +79,7 @@ class ApiRequest(Request[Any, Any, Any]):
     def reject_repeats(self, parameter: type[Parameter]) -> None:
         """Litestar would silently use the last value."""
         if parameter.place == "query" and len(self.query_params.getall(parameter.name, [])) > 1:
-            raise malformed(f"Give {parameter.name} only once.")
+            raise malformed(say("Give {name} only once.", name=parameter.name))
 
     def log_room(self, room_id: str) -> None:
         """Name the room in this request's log line."""
@@ -88,11 +108,14 @@ class ApiRequest(Request[Any, Any, Any]):
         if len(key) >= 2 and key[0] == key[-1] == '"':
             key = re.sub(r'\\(["\\])', r"\1", key[1:-1])
         if not _KEY.fullmatch(key):
-            raise malformed("Idempotency-Key must be 1 to 255 printable ASCII characters.")
+            raise malformed(say("Idempotency-Key must be 1 to 255 printable ASCII characters."))
         if token is None and len(key) < _SHORTEST_KEY_WITHOUT_TOKEN:
             raise malformed(
-                "Without a token, Idempotency-Key must be random and at least "
-                f"{_SHORTEST_KEY_WITHOUT_TOKEN} characters long. Send a UUID."
+                say(
+                    "Without a token, Idempotency-Key must be random and at least "
+                    "{shortest} characters long. Send a UUID.",
+                    shortest=_SHORTEST_KEY_WITHOUT_TOKEN,
+                )
             )
         return submissions.IdempotencyKey.of(key, token, request)
 
@@ -105,13 +128,13 @@ class ApiRequest(Request[Any, Any, Any]):
         while more:  # api/server/connection.py cuts off a client that takes too long
             message = await self.receive()
             if message["type"] != "http.request":
-                raise malformed("The connection closed before the whole body had come.")
+                raise malformed(say("The connection closed before the whole body had come."))
             body, more = body + message["body"], message["more_body"]
             if len(body) > MAX_BODY:
                 raise _too_large()
         # The HTTP parser drops the body of an Upgrade request, which would then be read as `{}`.
         if not body and self.header(b"upgrade") and announced != "0" and self._has_framing():
-            raise malformed("Send this request as plain HTTP/1.1, without an Upgrade header.")
+            raise malformed(say("Send this request as plain HTTP/1.1, without an Upgrade header."))
         return body
 
     def _has_framing(self) -> bool:
@@ -119,4 +142,6 @@ class ApiRequest(Request[Any, Any, Any]):
 
 
 def _too_large() -> Refusal:
-    return Refusal("body_too_large", f"A request's body can be up to {MAX_BODY // 1024} KiB.")
+    return Refusal(
+        "body_too_large", say("A request's body can be up to {limit} KiB.", limit=MAX_BODY // 1024)
+    )

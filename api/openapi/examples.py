@@ -24,6 +24,7 @@ from api.v1.commands.routing import reply
 from api.v1.forecast import view_forecast
 from domain.forecast.outlook import outlook
 from domain.forecast.position import position_of
+from domain.messages import Message, say
 from domain.refusals import Refusal
 from domain.room import commands as c
 from domain.room.decide import timer
@@ -66,7 +67,7 @@ class Examples:
         self.replies: Json = {}
         # For a problem that the evening doesn't produce, its explanation serves as the `detail`.
         self.problems: Json = {
-            code: _plain(describe(Refusal(about.code, about.cause)))
+            code: _plain(describe(Refusal(about.code, Message(about.cause))))
             for code, about in EXPLANATIONS.items()
         }
         self.first_events: dict[str, str] = {}
@@ -231,7 +232,7 @@ class Examples:
         failures = [
             room_not_found(),
             rate_limits.RateLimited(rate_limits.READS.too_many, retry_after=1),
-            Unavailable("This server is stopping."),
+            Unavailable(say("This server is stopping.")),
             Exception(),
         ]
         try:

@@ -176,5 +176,6 @@ _CAUSES_AND_REMEDIES: Final[dict[Code, tuple[str, str]]] = {
 }
 
 EXPLANATIONS: Final[dict[str, Explanation]] = {
-    code: Explanation(code, *kind, *_CAUSES_AND_REMEDIES[code]) for code, kind in KINDS.items()
+    code: Explanation(code, kind.status, str(kind.title), *_CAUSES_AND_REMEDIES[code])
+    for code, kind in KINDS.items()
 }

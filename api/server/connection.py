@@ -11,6 +11,7 @@ from api.http.parameters import malformed
 from api.http.responses import encode_json
 from api.http.scope import DISCONNECTED
 from api.server.backpressure import UNREAD_REPLIES, ReadAhead
+from domain.messages import Message, say
 from infra import metrics
 
 MAX_HEADERS: Final = 32 * 1024
@@ -84,7 +85,12 @@ class Connection(HttpToolsProtocol):
                 self._header_bytes += len(data)
                 # Longer headers are let through if they have all arrived already.
                 if self._header_bytes > MAX_HEADERS and not self.flow.is_holding:
-                    self._refuse(f"The request's headers can be up to {MAX_HEADERS // 1024} KiB.")
+                    self._refuse(
+                        say(
+                            "The request's headers can be up to {limit} KiB.",
+                            limit=MAX_HEADERS // 1024,
+                        )
+                    )
 
     def on_headers_complete(self) -> None:
         self._header_bytes = None
@@ -105,7 +111,7 @@ class Connection(HttpToolsProtocol):
 
     def send_400_response(self, msg: str) -> None:
         self._refuse(
-            "That isn't a valid HTTP request. Percent-encode any space or non-ASCII in it."
+            say("That isn't a valid HTTP request. Percent-encode any space or non-ASCII in it.")
         )
 
     def pause_writing(self) -> None:
@@ -128,14 +134,14 @@ class Connection(HttpToolsProtocol):
     def _start_request_deadline(self) -> None:
         if self._request_deadline is None:
             self._request_deadline = self.loop.call_later(
-                self._client_timeout, self._refuse, "The request took too long to arrive."
+                self._client_timeout, self._refuse, say("The request took too long to arrive.")
             )
 
     def _drop_non_reader(self) -> None:
         metrics.DROPPED_STREAMS.labels("not_reading").inc()
         self.transport.abort()  # `close` would wait for the client to read what is buffered.
 
-    def _refuse(self, detail: str) -> None:
+    def _refuse(self, detail: Message) -> None:
         # With an earlier request still unanswered, the client would take this 400 as its reply,
         # though that command may have been carried out. In that case just close the connection.
         if self._header_bytes is None:

@@ -15,6 +15,7 @@ from api.http.parameters import IfNoneMatchHeader, Text, WholeNumber, malformed
 from api.http.request import ApiRequest
 from api.http.responses import Content, encode_json, json_content
 from api.v1.views import EntryPage, RoomView, RulesetList, RulesetView, view_room, view_rules
+from domain.messages import message_in, say
 from domain.rules import hands
 from domain.rules.dice import parse_dice
 from domain.rules.names import RULESET_NAMES
@@ -150,11 +151,11 @@ class Dice(Text):
 async def judge(room: CurrentRoom, dice: FromQuery[Dice | None] = None) -> ASGIApp:
     """Judge six dice. This goes by the room's rules, ignores its stock and records nothing."""
     if dice is None:
-        raise malformed("Say which dice to judge, as in ?dice=441256.")
+        raise malformed(say("Say which dice to judge, as in ?dice=441256."))
     try:
         faces = parse_dice(dice)
     except ValueError as error:
-        raise malformed(str(error)) from None
+        raise malformed(message_in(error)) from None
     return json_content(hands.judge(faces, room.state.settings.rules))
 
 

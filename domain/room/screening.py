@@ -9,6 +9,7 @@ from functools import partial
 from typing import Final
 
 from domain.lookalikes import lookalike_keys
+from domain.messages import say
 from domain.refusals import Refusal
 from domain.room import events as e
 from domain.room.decide.names import require_no_namesake
@@ -23,7 +24,9 @@ def screen(room: Room | None, events: Sequence[e.Event]) -> None:
         case [e.RoomOpened() | e.PlayerJoined() | e.PlayerChanged() | e.PlayerReturned(), *_]:
             _reject_lookalike_names(room, events)
         case [e.RematchOpened(game)] if game > MAX_GAMES:
-            raise Refusal("log_full", f"A room holds {MAX_GAMES} games. Open a new one.")
+            raise Refusal(
+                "log_full", say("A room holds {limit} games. Open a new one.", limit=MAX_GAMES)
+            )
 
 
 def _reject_lookalike_names(room: Room | None, events: Sequence[e.Event]) -> None:

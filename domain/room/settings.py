@@ -6,6 +6,7 @@ from typing import Annotated, Any, Final, Literal
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
+from domain.messages import say
 from domain.refusals import invalid
 from domain.rules.prizes import DEFAULT_STOCK, MAX_STOCK, PRIZES, Prize, Tally
 from domain.rules.switches import RULESETS, Rules, Ruleset, check_rules
@@ -108,11 +109,13 @@ def check_settings(settings: Settings) -> None:
     check_rules(settings.rules)
     for prize, stock in settings.prizes.items():
         if not 0 <= stock.count <= MAX_STOCK:
-            raise invalid(f"/prizes/{prize}/count", f"A count is from 0 to {MAX_STOCK}.")
+            raise invalid(
+                f"/prizes/{prize}/count", say("A count is from 0 to {limit}.", limit=MAX_STOCK)
+            )
     if settings.prizes["top"].count < 1:
-        raise invalid("/prizes/top/count", "A game needs at least one top prize.")
+        raise invalid("/prizes/top/count", say("A game needs at least one top prize."))
     if settings.turn_timer and settings.turn_timer.then == "roll" and settings.dice_mode == "real":
         raise invalid(
             "/turn_timer/then",
-            "The clock can't roll real dice. Have it skip, or allow online dice.",
+            say("The clock can't roll real dice. Have it skip, or allow online dice."),
         )

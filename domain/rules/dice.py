@@ -6,6 +6,8 @@ from typing import Annotated
 
 from msgspec import Meta
 
+from domain.messages import say
+
 Die = Annotated[int, Meta(ge=1, le=6)]
 Dice = Annotated[tuple[Die, ...], Meta(min_length=6, max_length=6)]
 """Six dice, in the order thrown. The fours are the reds."""
@@ -27,7 +29,9 @@ def parse_dice(typed: str) -> Dice:
         marks = _SEPARATORS.sub("", unicodedata.normalize("NFKC", marks))
     for mark in marks:
         if mark not in _FACES:
-            raise ValueError(f"{mark!r} is not on a die. Type six numbers from 1 to 6.")
+            raise ValueError(
+                say("{mark!r} is not on a die. Type six numbers from 1 to 6.", mark=mark)
+            )
     if len(marks) != 6:
-        raise ValueError(f"A throw is six dice, and this has {len(marks)}.")
+        raise ValueError(say("A throw is six dice, and this has {count}.", count=len(marks)))
     return tuple(_FACES[mark] for mark in marks)

@@ -4,6 +4,7 @@ from typing import Final
 
 from msgspec import Struct, field
 
+from domain.messages import Message
 from domain.rules.prizes import Prize
 from domain.rules.switches import Hand, Ruleset
 
@@ -17,6 +18,11 @@ class Names(Struct, frozen=True):
     """Simplified Chinese."""
     zh_hant: str = field(name="zh-Hant")
     """Traditional Chinese."""
+
+    @property
+    def message(self) -> Message:
+        """The name for use in a sentence, in any language that has a catalogue."""
+        return Message(self.en)
 
 
 RULESET_NAMES: Final[dict[Ruleset, Names]] = {

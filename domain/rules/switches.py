@@ -4,6 +4,7 @@ from typing import Annotated, Final, Literal, get_args
 
 from msgspec import Meta, Struct
 
+from domain.messages import say
 from domain.refusals import invalid
 
 LowerHand = Literal[
@@ -120,12 +121,19 @@ def check_rules(rules: Rules) -> None:
     """Refuse a combination of switches that can't be played."""
     for switch, hands in (("top_order", rules.top_order), ("sweeps", rules.sweeps)):
         if len(set(hands)) < len(hands):
-            raise invalid(f"/rules/{switch}", f"List each hand only once in {switch}.")
+            raise invalid(
+                f"/rules/{switch}", say("List each hand only once in {switch}.", switch=switch)
+            )
     if missing := [hand for hand in PLAIN_TOP_HANDS if hand not in rules.top_order]:
-        raise invalid("/rules/top_order", f"top_order must also list {', '.join(missing)}.")
+        raise invalid(
+            "/rules/top_order",
+            say("top_order must also list {choices}.", choices=", ".join(missing)),
+        )
     if unlisted := [hand for hand in rules.sweeps if hand not in rules.top_order]:
         raise invalid(
             "/rules/sweeps",
-            "Only a hand in top_order can sweep. "
-            f"Add {', '.join(unlisted)} there, or change sweeps.",
+            say(
+                "Only a hand in top_order can sweep. Add {choices} there, or change sweeps.",
+                choices=", ".join(unlisted),
+            ),
         )

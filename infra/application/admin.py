@@ -62,7 +62,7 @@ class Admin:
             submission = Submission(lambda: ReplaceHostToken(keep_helpers), by="operator")
             return found, (await self._commands.submit(live, submission)).token
         except Refusal as refusal:
-            raise SetupError(refusal.detail) from None
+            raise SetupError(str(refusal)) from None
 
     async def read_log(self, room: str | UUID, *, sealed: bool) -> StoredLog | None:
         """Return None if there is no such room. Sealing may create the signing key."""

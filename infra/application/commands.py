@@ -8,6 +8,7 @@ from datetime import timedelta
 from functools import partial
 from typing import Final
 
+from domain.messages import say
 from domain.refusals import Refusal
 from domain.room import commands as c
 from domain.room.decide import timer
@@ -67,7 +68,7 @@ class CommandService:
             )
             if await self._store.create(code, secret, opening):
                 return Outcome.of(self._cache.add(live), state, records)
-        raise Unavailable("The room could not be opened.")
+        raise Unavailable(say("The room could not be opened."))
 
     async def submit(self, live: LiveRoom, submission: Submission) -> Outcome:
         """Carry out a command, or repeat its first outcome if its idempotency key was used."""
@@ -127,7 +128,7 @@ class CommandService:
                 receipt := await self._store.find_receipt(state.id, submission.key)
             ):
                 return receipt
-        raise Unavailable("This room is too busy.")
+        raise Unavailable(say("This room is too busy."))
 
     async def _append(
         self, live: LiveRoom, state: Room, result: Step, key: IdempotencyKey | None
@@ -185,12 +186,14 @@ def _decide(secret: RoomSecret, state: Room, submission: Submission) -> tuple[c.
     if actor is None:
         raise Refusal(
             "token_invalid",
-            "This token isn't valid in this room, or no longer is. Claim your seat again, "
-            "or ask the host for help.",
+            say(
+                "This token isn't valid in this room, or no longer is. Claim your seat again, "
+                "or ask the host for help."
+            ),
         )
     if submission.if_match not in (None, "*") and state.hash not in (submission.if_match or ""):
         raise Refusal(
-            "precondition_failed", "The room has changed since you read it. Read it again."
+            "precondition_failed", say("The room has changed since you read it. Read it again.")
         )
     # The log's time never runs backwards, whatever this machine's clock does.
     at = max(clock.this_instant(), state.changed_at)

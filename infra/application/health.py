@@ -4,6 +4,7 @@ import asyncio
 import time
 from typing import Final
 
+from domain.messages import say
 from infra import metrics
 from infra.errors import Unavailable
 from infra.live.hub import Hub
@@ -26,7 +27,7 @@ class Health:
     async def require_ready(self) -> None:
         """Raise Unavailable unless a roll sent to this process would commit."""
         if self._hub.draining:
-            raise Unavailable("This server is stopping.")
+            raise Unavailable(say("This server is stopping."))
         await self._checks.share(None, self._check)
 
     def update_gauges(self) -> None:

@@ -7,6 +7,7 @@ from functools import partial
 from typing import NamedTuple
 
 from domain.forecast.outlook import Outlook
+from domain.messages import say
 from domain.refusals import Refusal
 from domain.room.entries import Record, read_record
 from domain.room.state import Room
@@ -124,7 +125,12 @@ class RoomQueries:
             return room
         if number > room.game:
             raise Refusal(
-                "cursor_ahead", f"There is no game {number} yet: this is game {room.game}."
+                "cursor_ahead",
+                say(
+                    "There is no game {number} yet: this is game {game}.",
+                    number=number,
+                    game=room.game,
+                ),
             )
         return await self._replay_to(room.earlier_games[number - 1].version)
 
@@ -142,8 +148,11 @@ class RoomQueries:
         if not await self._has_entry(after, known_hash):
             raise Refusal(
                 "cursor_ahead",
-                f"Entry {after} is not the one that you have, as the service was restored from a "
-                "backup. Read the log again from the start.",
+                say(
+                    "Entry {after} is not the one that you have, as the service was restored "
+                    "from a backup. Read the log again from the start.",
+                    after=after,
+                ),
             )
         self._queries.charge(self._address, min(limit, self.state.version - after))
         lines = await self._queries.hub.read(self._live, after=after, limit=limit)
@@ -249,6 +258,9 @@ class RoomQueries:
         if seq > self.state.version:
             raise Refusal(
                 "cursor_ahead",
-                f"This room's log ends at {self.state.version}. If you had more, the service was "
-                "restored from a backup: read the log again from the start.",
+                say(
+                    "This room's log ends at {version}. If you had more, the service was "
+                    "restored from a backup: read the log again from the start.",
+                    version=self.state.version,
+                ),
             )

@@ -5,6 +5,7 @@ from typing import Literal, Self
 
 from msgspec import Struct
 
+from domain.messages import say
 from domain.refusals import Refusal
 from domain.room import commands as c
 from domain.room import events as e
@@ -42,7 +43,7 @@ def as_timeout(command: TimeOut, secret: RoomSecret, room: Room, at: str) -> tup
     """Return the clock's command and its time, or refuse if the turn hasn't run out."""
     deadline = timer.deadline(room)
     if deadline is None or deadline > command.due_by:
-        raise Refusal("stale_turn", "The turn was taken in time.")
+        raise Refusal("stale_turn", say("The turn was taken in time."))
     at = max(
         at, deadline
     )  # The database says that it is due, and our clock may be a little behind.

@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Final
 
+from domain.messages import say
 from domain.refusals import Refusal
 from infra import metrics
 from infra.errors import Unavailable
@@ -47,7 +48,7 @@ class Hub:
     def watch(self, live: LiveRoom) -> Iterator[Feed]:
         """Subscribe to a room. Confirm the room after this call, or an entry could be missed."""
         if self._subscribers >= self._capacity:
-            raise Full("Too many screens are watching.")
+            raise Full(say("Too many screens are watching."))
         if live.feed is None:
             live.feed = Feed(self._heartbeat_interval)
             self._watched[live.state.id] = live
@@ -77,7 +78,7 @@ class Hub:
         )
         if not lines:
             await self._cache.confirm(live)
-            raise Unavailable("The room's log changed while it was being read.")
+            raise Unavailable(say("The room's log changed while it was being read."))
         return lines
 
     def refresh(self, room_ids: Iterable[str]) -> None:

@@ -7,6 +7,7 @@ from weakref import WeakValueDictionary
 import structlog
 from cachetools import LRUCache
 
+from domain.messages import say
 from domain.refusals import Refusal
 from domain.room.evolve import replay
 from domain.room.state import Room
@@ -28,8 +29,10 @@ _ROOM_OVERHEAD: Final = 50
 def room_not_found() -> Refusal:
     return Refusal(
         "room_not_found",
-        "There is no room with this code. Check it with the host: the room may have been deleted, "
-        "or have expired.",
+        say(
+            "There is no room with this code. Check it with the host: the room may have been "
+            "deleted, or have expired."
+        ),
     )
 
 

@@ -8,6 +8,7 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from typing import Final
 
+from domain.messages import Message
 from infra.errors import Unavailable
 
 # The timeout may have been a one-off, so callers wait this long for the first probe.
@@ -16,7 +17,7 @@ _PAUSE_BETWEEN_PROBES: Final = 0.2
 
 
 class Breaker:
-    def __init__(self, probe: Callable[[], Awaitable[object]], message: str) -> None:
+    def __init__(self, probe: Callable[[], Awaitable[object]], message: Message) -> None:
         self._probe = probe
         self._message = message
         self._probing: asyncio.Task[None] | None = None

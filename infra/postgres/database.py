@@ -15,6 +15,7 @@ from sqlalchemy import ClauseElement, func, select, text
 from sqlalchemy.dialects.postgresql.asyncpg import dialect
 from sqlalchemy.sql.compiler import SQLCompiler
 
+from domain.messages import say
 from infra import clock
 from infra.errors import Unavailable
 from infra.postgres.breaker import Breaker
@@ -37,9 +38,9 @@ _REJECTIONS: Final = ("22", "23", "54", "P0")
 _STATEMENT_FAILURES: Final = ("40", "53100", "53200", "55P03", "57014")
 _QUERY_CANCELED: Final = "57014"
 _PUBLIC_CAUSES: Final = {
-    "25006": "The database is read-only.",
-    "53100": "The database's disk is full.",
-    _QUERY_CANCELED: "The database took too long.",
+    "25006": say("The database is read-only."),
+    "53100": say("The database's disk is full."),
+    _QUERY_CANCELED: say("The database took too long."),
 }
 
 # Postgres goes on waiting for a synchronous standby after its client has gone, and behind a pooler
@@ -87,10 +88,12 @@ class Database:
         self._pool = Pool(self._connect)
         self._tasks = Tasks()
         self._read_breaker = Breaker(
-            lambda: self._tasks.shield(self._attempt(_READ_PROBE)), "The database can't be reached."
+            lambda: self._tasks.shield(self._attempt(_READ_PROBE)),
+            say("The database can't be reached."),
         )
         self._write_breaker = Breaker(
-            lambda: self._tasks.shield(self._attempt(_WRITE_PROBE)), "The database takes no writes."
+            lambda: self._tasks.shield(self._attempt(_WRITE_PROBE)),
+            say("The database takes no writes."),
         )
         self._reachable = True
         self._logged: TTLCache[str, None] = TTLCache(32, _SECONDS_BETWEEN_EQUAL_LOG_LINES)
@@ -202,7 +205,7 @@ class Database:
             # If only this statement was slow, the first probes reset them.
             self._read_breaker.trip()
             self._write_breaker.trip()
-        message = _PUBLIC_CAUSES.get(sqlstate, "The database can't be reached.")
+        message = _PUBLIC_CAUSES.get(sqlstate, say("The database can't be reached."))
         return _TimedOut(message) if sqlstate == _QUERY_CANCELED else Unavailable(message)
 
 

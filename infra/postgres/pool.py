@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Awaitable, Callable
 from typing import Final
 
+from domain.messages import say
 from infra.errors import Unavailable
 from infra.postgres.connector import Connection
 
@@ -24,7 +25,7 @@ class Slots:
             async with asyncio.timeout(_QUEUE_TIMEOUT if self._free.locked() else None):
                 await self._free.acquire()
         except TimeoutError:
-            raise Unavailable("The service is too busy.") from None
+            raise Unavailable(say("The service is too busy.")) from None
 
     async def __aexit__(self, *_: object) -> None:
         self._free.release()

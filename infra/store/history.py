@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from domain.log.chain import UnknownFormat
+from domain.messages import say
 from domain.room.entries import Record, read_record
 from domain.room.evolve import replay
 from domain.room.state import Room
@@ -15,7 +16,9 @@ def read_records(lines: Iterable[bytes]) -> list[Record]:
         return [read_record(line) for line in lines]
     except UnknownFormat as unknown:
         # During an upgrade, a retry may reach a process that does know it.
-        raise Unavailable(f"A newer server has written to this room: {unknown}.") from unknown
+        raise Unavailable(
+            say("A newer server has written to this room: {unknown}.", unknown=unknown)
+        ) from unknown
 
 
 async def load(store: LogStore, room_id: str, version: int, on_page: OnPage = None) -> Room:
@@ -29,7 +32,7 @@ async def load(store: LogStore, room_id: str, version: int, on_page: OnPage = No
     if through > version:
         room = replay(await _read(store, room_id, after=version, through=through), room)
     if room is None or room.version != through:
-        raise Unavailable("The room's log went away while it was being read.")
+        raise Unavailable(say("The room's log went away while it was being read."))
     return room
 
 
@@ -47,5 +50,5 @@ async def _read(store: LogStore, room_id: str, *, after: int, through: int) -> l
     """Read the rest of a command that a page ended within."""
     lines = await store.read(room_id, after=after, through=through) if through > after else []
     if len(lines) < through - after:
-        raise Unavailable("The room's log went away while it was being read.")
+        raise Unavailable(say("The room's log went away while it was being read."))
     return read_records(lines)

@@ -5,6 +5,7 @@ from typing import Self
 
 from msgspec import Struct
 
+from domain.messages import say
 from domain.refusals import Refusal
 
 
@@ -30,5 +31,5 @@ class Receipt(Struct, frozen=True):
         if key.fingerprint != self.fingerprint:
             raise Refusal(
                 "idempotency_key_reused",
-                "This Idempotency-Key was already used for another request. Send a new key.",
+                say("This Idempotency-Key was already used for another request. Send a new key."),
             )

@@ -8,6 +8,7 @@ from typing import Any, Final
 
 from msgspec import Struct
 
+from domain.messages import say
 from domain.room.entries import Record
 from infra import metrics
 from infra.errors import Unavailable
@@ -153,7 +154,7 @@ class LogStore:
             last = min(after + PAGE, through)
             lines = await self.read_page(room_id, after=after, through=last)
             if len(lines) < last - after and sum(map(len, lines)) < PAGE_BYTES:
-                raise Unavailable("The room's log went away while it was being read.")
+                raise Unavailable(say("The room's log went away while it was being read."))
             if on_page:
                 on_page(lines)
             after += len(lines)
@@ -186,7 +187,7 @@ class LogStore:
                 return True
             if stored := await self.read(append.room_id, after=seq - 1, through=seq):
                 return stored[0] == first.line and await self._has_receipt_if_keyed(append)
-        raise Unavailable("It isn't known yet whether that was recorded.")
+        raise Unavailable(say("It isn't known yet whether that was recorded."))
 
     async def _has_receipt_if_keyed(self, append: Append) -> bool:
         """Equal bytes don't prove that an entry is ours: two taps in one millisecond are equal."""

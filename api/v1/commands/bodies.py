@@ -7,6 +7,7 @@ from typing import Any, TypeVar, get_args
 from msgspec import UNSET, Struct, UnsetType, defstruct
 from msgspec.structs import fields
 
+from domain.messages import message_in
 from domain.refusals import invalid
 from domain.text import clean_text
 
@@ -46,7 +47,7 @@ def read_field(read: Callable[[str], T], typed: str, pointer: str) -> T:
     try:
         return read(typed)
     except ValueError as error:
-        raise invalid(pointer, str(error)) from None
+        raise invalid(pointer, message_in(error)) from None
 
 
 def read_text(typed: str | None, pointer: str) -> str | None:

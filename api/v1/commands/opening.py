@@ -15,6 +15,7 @@ from api.v1.commands.routing import ANY_COMMAND, counted, reply
 from api.v1.commands.seats import NewcomerBody
 from api.v1.commands.settings import SettingsBody, read_settings
 from api.v1.views import Reply
+from domain.messages import say
 from domain.refusals import Refusal
 from domain.room.commands import OpenRoom
 from domain.room.decide.seats import MAX_PLAYERS
@@ -67,7 +68,9 @@ async def open_room(request: ApiRequest) -> ASGIApp:
     with counted("open_room"):
         raw = await request.limited_body()
         if request.token is not None:
-            raise Refusal("token_invalid", "A token belongs to one room. Open a room without one.")
+            raise Refusal(
+                "token_invalid", say("A token belongs to one room. Open a room without one.")
+            )
         outcome = await commands.open(
             lambda room_id, commitment: decode_body(raw, OpenRoomBody).to_command(
                 room_id, commitment

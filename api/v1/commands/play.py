@@ -6,6 +6,7 @@ from msgspec import Meta
 
 from api.v1.commands.bodies import Body, read_field, read_text
 from api.v1.commands.routing import CommandRoutes
+from domain.messages import say
 from domain.refusals import Code, invalid
 from domain.room import commands as c
 from domain.room.events import PlayerId
@@ -50,7 +51,7 @@ def roll(body: RollBody) -> c.RollReal | DrawDice:
         return DrawDice(body.entropy or "", player=body.player, turn=body.turn)
     if body.entropy:
         raise invalid(
-            "/entropy", "Send dice from a real bowl or entropy for online ones, not both."
+            "/entropy", say("Send dice from a real bowl or entropy for online ones, not both.")
         )
     return c.RollReal(_read_dice(body.dice), player=body.player, turn=body.turn)
 

@@ -19,6 +19,7 @@ from api.http.problems import as_refusal
 from api.http.request import ApiRequest, IdempotencyKey, SecretIdempotencyKey
 from api.http.responses import Content, Header, encode_json
 from api.v1.views import PrizeChange, Reply, view_room
+from domain.messages import say
 from domain.refusals import Code, Refusal
 from domain.room.commands import Command, DeleteRoom
 from domain.room.decide import HANDLERS
@@ -126,7 +127,7 @@ async def _submit(request: ApiRequest, path: str, body: type, translate: Transla
         # Reject other overrides: an ignored DELETE would run as a POST.
         override = request.header(b"x-http-method-override")
         if override and override.upper() != method:
-            raise malformed("X-HTTP-Method-Override can only turn a POST into a PATCH.")
+            raise malformed(say("X-HTTP-Method-Override can only turn a POST into a PATCH."))
         # The code is left out of the fingerprint, since a retry may spell it differently.
         key = request.idempotency_key(token, f"{method} {path.format_map(ids)!r}\n".encode() + raw)
     except Refusal:

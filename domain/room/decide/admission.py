@@ -2,6 +2,7 @@
 
 from typing import Final, assert_never
 
+from domain.messages import Message, say
 from domain.refusals import Refusal
 from domain.room import commands as c
 from domain.room.commands import CLOCK, GUEST, HOST, OPERATOR, Actor
@@ -13,10 +14,10 @@ from domain.room.state import HOST_LOG_LIMIT, LOG_LIMIT, Room, Status
 _HOST_RESERVE: Final = 400
 _OPERATOR_RESERVE: Final = 600
 
-_WRONG_STATUS: Final[dict[Status, str]] = {
-    "lobby": "The game hasn't started yet. The host can start it.",
-    "playing": "That can't be done while the game is being played.",
-    "finished": "The game is over. The host can open a rematch.",
+_WRONG_STATUS: Final[dict[Status, Message]] = {
+    "lobby": say("The game hasn't started yet. The host can start it."),
+    "playing": say("That can't be done while the game is being played."),
+    "finished": say("The game is over. The host can open a rematch."),
 }
 
 
@@ -28,7 +29,8 @@ def admit(room: Room, command: c.Command, actor: Actor, handler: Handler) -> Non
         raise Refusal("wrong_status", reason)
     if room.version >= LOG_LIMIT and not _fits_in_log(room, command, actor, handler):
         raise Refusal(
-            "log_full", "This room's record is full. The host can end the game and open a new room."
+            "log_full",
+            say("This room's record is full. The host can end the game and open a new room."),
         )
 
 
@@ -53,39 +55,45 @@ def _check_permission(room: Room, command: c.Command, actor: Actor, handler: Han
         return
     if actor == OPERATOR:
         if permission != "operator":
-            raise Refusal("forbidden", "The operator can only replace the host token.")
+            raise Refusal("forbidden", say("The operator can only replace the host token."))
         return
     if helper := room.helper(actor):
         if handler.helpers in (helper.role, "scorer"):
             return
     elif actor != GUEST and not ((seat := room.find(actor)) and seat.token):
-        raise Refusal("token_invalid", "That is not a seat that anyone has claimed, or a helper.")
+        raise Refusal(
+            "token_invalid", say("That is not a seat that anyone has claimed, or a helper.")
+        )
     if reason := _reason_to_deny(room, command, actor, permission):
         raise Refusal("token_required" if actor == GUEST else "forbidden", reason)
 
 
 def _reason_to_deny(
     room: Room, command: c.Command, actor: Actor, permission: Permission
-) -> str | None:
+) -> Message | None:
     """Return why this guest, player or helper may not give the command, or None if they may."""
     match permission:
         case "who_rolls" if room.settings.who_rolls == "anyone":
             return None
         case "who_rolls" if room.settings.who_rolls == "scorers":
-            return "Only the host or a scorer can throw in this room."
+            return say("Only the host or a scorer can throw in this room.")
         case "who_rolls" | "own_turn":
             assert isinstance(command, c.UseTurn)
             if actor != GUEST and command.player in (None, actor):
                 return None
-            return "Only the player whose turn it is, or the host, can do that."
+            return say("Only the player whose turn it is, or the host, can do that.")
         case "own_seat":
             assert isinstance(command, c.SeatCommand)
             if actor != GUEST and command.player == actor:
                 return None
-            return "Only the player in that seat, or the host, can do that."
+            return say("Only the player in that seat, or the host, can do that.")
         case "unless_locked":
-            return "This room is locked. Ask the host for a seat." if room.settings.locked else None
+            return (
+                say("This room is locked. Ask the host for a seat.")
+                if room.settings.locked
+                else None
+            )
         case "host" | "operator":
-            return "Only the host can do that."
+            return say("Only the host can do that.")
         case _:
             assert_never(permission)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from itertools import takewhile
 from typing import Final
 
+from domain.messages import Message, say
 from domain.refusals import Refusal
 from domain.room import commands as c
 from domain.room import events as e
@@ -47,8 +48,11 @@ def correct(room: Room, command: c.Correct, actor: c.Actor) -> list[e.Event]:
         if left < 0:
             raise Refusal(
                 "stock_conflict",
-                f"Players would then have won more of {prize_name(room, prize)} than the game is "
-                "now played for. Raise its count first.",
+                say(
+                    "Players would then have won more of {prize} than the game is now played "
+                    "for. Raise its count first.",
+                    prize=prize_name(room, prize),
+                ),
             )
     require_held(room, prize_changes(events))
     return events
@@ -62,10 +66,12 @@ def _recover_correction(first: e.ThrowCorrected, events: Sequence[e.Event]) -> c
 def _throws_since(room: Room, throw_seq: int) -> list[Throw]:
     """Return the throw at a seq and all that stand after it, oldest first."""
     if room.earlier_games and throw_seq <= room.earlier_games[-1].version:
-        raise _cannot_correct("That was in an earlier game. Record a gift instead.")
+        raise _cannot_correct(say("That was in an earlier game. Record a gift instead."))
     throws = list(takewhile(lambda throw: throw.seq >= throw_seq, room.throws or ()))
     if not throws or throws[-1].seq != throw_seq:
-        raise _cannot_correct(f"Entry {throw_seq} was undone, or is not a throw.")
+        raise _cannot_correct(
+            say("Entry {throw_seq} was undone, or is not a throw.", throw_seq=throw_seq)
+        )
     return throws[::-1]
 
 
@@ -73,23 +79,27 @@ def _changes_the_dice(room: Room, throw: Throw, command: c.Correct) -> bool:
     """Raises a Refusal for a throw that can't be corrected."""
     roll, rules = room.scored(throw), room.settings.rules
     if roll is None:
-        raise _cannot_correct(f"That was a {throw.kind}, and has no dice to correct.")
+        void = say("That was a void, and has no dice to correct.")
+        skip = say("That was a skip, and has no dice to correct.")
+        raise _cannot_correct(void if throw.kind == "void" else skip)
     if throw.kind == "online":
         raise _cannot_correct(
-            "Those were online dice. Only dice that were typed in can be corrected."
+            say("Those were online dice. Only dice that were typed in can be corrected.")
         )
     if roll.dice == command.dice:
         return False
     if roll.hand in rules.sweeps or (room.ending and room.ending.reason == "sweep"):
-        raise _cannot_correct("The table was swept. Undo back to that throw instead.")
+        raise _cannot_correct(say("The table was swept. Undo back to that throw instead."))
     if judge(command.dice, rules).hand in rules.sweeps:
-        raise _cannot_correct("Those dice would sweep the table. Undo back to that throw instead.")
+        raise _cannot_correct(
+            say("Those dice would sweep the table. Undo back to that throw instead.")
+        )
     if room.corrections >= MAX_CORRECTIONS:
-        raise _cannot_correct(f"A game can have {MAX_CORRECTIONS} corrections.")
+        raise _cannot_correct(say("A game can have {limit} corrections.", limit=MAX_CORRECTIONS))
     return True
 
 
-def _cannot_correct(reason: str) -> Refusal:
+def _cannot_correct(reason: Message) -> Refusal:
     return Refusal("cannot_correct", reason)
 
 

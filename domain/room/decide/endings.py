@@ -5,6 +5,7 @@ from typing import Final
 
 from msgspec.structs import replace
 
+from domain.messages import Message, say, sentences
 from domain.refusals import Refusal, invalid
 from domain.room import commands as c
 from domain.room import events as e
@@ -39,9 +40,9 @@ def _recover_call(first: e.LastRoundCalled, events: Sequence[e.Event]) -> c.Comm
     return c.CallLastRound()
 
 
-def _still_playing(room: Room, command: c.Resume) -> str | None:
+def _still_playing(room: Room, command: c.Resume) -> Message | None:
     if room.status == "playing" and not room.call:
-        return "That can't be done while the game is being played."
+        return say("That can't be done while the game is being played.")
     return None
 
 
@@ -52,10 +53,11 @@ def resume(room: Room, command: c.Resume, actor: c.Actor) -> list[e.Event]:
         return [e.LastRoundCancelled()]
     for_champion = ending.reason in ("cleared", "rounds")
     if for_champion and room.claims:
-        why = "The table is cleared" if ending.reason == "cleared" else "The last round is over"
+        why = say("The table is cleared and there is a champion.")
+        if ending.reason == "rounds":
+            why = say("The last round is over and there is a champion.")
         raise Refusal(
-            "nothing_to_resume",
-            f"{why} and there is a champion. Undo the last throw, or play a rematch.",
+            "nothing_to_resume", sentences(why, say("Undo the last throw, or play a rematch."))
         )
     revocations = revoke(room.ending_awards)
     require_held(room, prize_changes(revocations))
@@ -76,22 +78,29 @@ def _recover_resume(
     return c.Resume()
 
 
-def _not_over(room: Room, command: c.HandOut) -> str | None:
-    return None if room.ending else "What is left can be handed out once the game is over."
+def _not_over(room: Room, command: c.HandOut) -> Message | None:
+    return None if room.ending else say("What is left can be handed out once the game is over.")
 
 
 @handles(by="host", unless=_not_over)
 def hand_out(room: Room, command: c.HandOut, actor: c.Actor) -> list[e.Event]:
     player = named_player(room, command.player, "/player")
     if command.count < 1:
-        raise invalid("/count", "Hand out at least one prize.")
+        raise invalid("/count", say("Hand out at least one prize."))
     if room.ending and sum(x.reason == "host" for x in room.ending.awards) >= MAX_HAND_OUTS:
-        raise Refusal("log_full", f"A game can have {MAX_HAND_OUTS} hand-outs, of any count each.")
+        raise Refusal(
+            "log_full",
+            say("A game can have {limit} hand-outs, of any count each.", limit=MAX_HAND_OUTS),
+        )
     if (left := room.left[command.prize]) < command.count:
         raise Refusal(
             "stock_conflict",
-            f"The table has {left} of {prize_name(room, command.prize)} left, "
-            f"so {command.count} can't be handed out.",
+            say(
+                "The table has {left} of {prize} left, so {count} can't be handed out.",
+                left=left,
+                prize=prize_name(room, command.prize),
+                count=command.count,
+            ),
         )
     return [e.PrizeAwarded(player.id, command.prize, command.count, 0, "host", command.note)]
 

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
+from domain.messages import Message, say
 from domain.refusals import Refusal, invalid
 from domain.room import commands as c
 from domain.room import events as e
@@ -21,15 +22,20 @@ def give(room: Room, command: c.Give, actor: c.Actor) -> list[e.Event]:
     giver = named_player(room, command.giver, "/giver")
     receiver = named_player(room, command.receiver, "/receiver")
     if giver is receiver:
-        raise invalid("/receiver", "A gift must go to someone else.")
+        raise invalid("/receiver", say("A gift must go to someone else."))
     if command.count < 1:
-        raise invalid("/count", "A gift is at least one prize.")
+        raise invalid("/count", say("A gift is at least one prize."))
     held = giver.holds[command.prize]
     if held < command.count:
         raise Refusal(
             "prize_not_held",
-            f"{giver.name} holds {held} of {prize_name(room, command.prize)}, "
-            f"so can't give {command.count}.",
+            say(
+                "{name} holds {held} of {prize}, so can't give {count}.",
+                name=giver.name,
+                held=held,
+                prize=prize_name(room, command.prize),
+                count=command.count,
+            ),
         )
     return [e.PrizeGiven(giver.id, receiver.id, command.prize, command.count, command.note)]
 
@@ -62,12 +68,17 @@ def require_held(room: Room, changes: PrizeCounts) -> None:
         if (winner := room.player(player_id)).holds[prize] + count < 0:
             raise Refusal(
                 "prize_not_held",
-                f"That would take {prize_name(room, prize)} back from {winner.name}, "
-                "who has given it away. Record it as given back first.",
+                say(
+                    "That would take {prize} back from {name}, who has given it away. Record "
+                    "it as given back first.",
+                    prize=prize_name(room, prize),
+                    name=winner.name,
+                ),
             )
 
 
-def prize_name(room: Room, prize: Prize) -> str:
+def prize_name(room: Room, prize: Prize) -> Message:
     """What this table calls a prize, in quotes."""
     settings = room.settings
-    return f"“{settings.prizes[prize].label or PRIZE_NAMES[settings.ruleset][prize].en}”"
+    name = settings.prizes[prize].label or PRIZE_NAMES[settings.ruleset][prize].message
+    return say("“{name}”", name=name)

@@ -7,12 +7,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, Final, Literal, TypeVar, get_args, get_type_hints
 
+from domain.messages import Message
 from domain.room.commands import Actor, Command
 from domain.room.events import Event, Role
 from domain.room.state import Room, Status
 
 Decider = Callable[[Room, Any, Actor], list[Event]]
-StatusCheck = Callable[[Room, Any], str | None]
+StatusCheck = Callable[[Room, Any], Message | None]
 Recovery = Callable[[Any, Sequence[Event]], Command]
 D = TypeVar("D", bound=Decider)
 R = TypeVar("R", bound=Recovery)

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import Final
 
+from domain.messages import say
 from domain.refusals import Refusal
 from domain.room import commands as c
 from domain.room import events as e
@@ -31,9 +32,12 @@ def _recover_replacement(first: e.HostTokenReplaced, events: Sequence[e.Event]) 
 @handles(by="host")
 def add_helper(room: Room, command: c.AddHelper, actor: c.Actor) -> list[e.Event]:
     if command.role == "cohost" and actor != c.HOST:
-        raise Refusal("forbidden", "Only the host can add a cohost.")
+        raise Refusal("forbidden", say("Only the host can add a cohost."))
     if len(room.helpers) >= MAX_HELPERS:
-        raise Refusal("room_full", f"A room can have {MAX_HELPERS} helpers. Remove one first.")
+        raise Refusal(
+            "room_full",
+            say("A room can have {limit} helpers. Remove one first.", limit=MAX_HELPERS),
+        )
     return [e.HelperAdded(f"h{room.helpers_ever_added + 1}", command.role, command.label)]
 
 
@@ -47,11 +51,11 @@ def remove_helper(room: Room, command: c.RemoveHelper, actor: c.Actor) -> list[e
     helper, caller = room.helper(command.helper), room.helper(actor)
     if caller and caller is not helper:
         if caller.role == "scorer":
-            raise Refusal("forbidden", "A scorer can only remove themselves.")
+            raise Refusal("forbidden", say("A scorer can only remove themselves."))
         if helper and helper.role == "cohost":
-            raise Refusal("forbidden", "Only the host can remove a cohost.")
+            raise Refusal("forbidden", say("Only the host can remove a cohost."))
     if helper is None:
-        raise Refusal("helper_not_found", "There is no such helper in this room.")
+        raise Refusal("helper_not_found", say("There is no such helper in this room."))
     return _removals([helper, *(x for x in room.helpers if x.added_by == helper.id)])
 
 

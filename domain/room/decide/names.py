@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
+from domain.messages import say
 from domain.refusals import Refusal
 from domain.room.state import Player
 from domain.text import stable_name_key
@@ -14,7 +15,7 @@ def require_free_details(
     for other in others if ref else ():
         if other.ref == ref:
             pointer = f"/players/{len(others)}/ref" if opening else None
-            detail = f"{other.name} already has the ref {ref}."
+            detail = say("{name} already has the ref {ref}.", name=other.name, ref=ref)
             raise Refusal("ref_taken", detail, pointer=pointer, player=other.id)
     key = stable_name_key(name)
     require_no_namesake(others, ref, lambda other: stable_name_key(other) == key, opening=opening)
@@ -29,13 +30,18 @@ def require_no_namesake(
         if opening:
             raise Refusal(
                 "name_taken",
-                f"{other.name} is on the list twice. Give each player a name of their own.",
+                say(
+                    "{name} is on the list twice. Give each player a name of their own.",
+                    name=other.name,
+                ),
                 pointer=f"/players/{len(others)}",
                 player=other.id,
             )
         raise Refusal(
             "name_taken",
-            f"There is already a {other.name} at this table. "
-            "Take that seat, or choose another name.",
+            say(
+                "There is already a {name} at this table. Take that seat, or choose another name.",
+                name=other.name,
+            ),
             player=other.id,
         )

@@ -5,6 +5,7 @@ from typing import Final
 
 from msgspec import UNSET
 
+from domain.messages import say
 from domain.refusals import Code, Refusal, invalid
 from domain.room import commands as c
 from domain.room import events as e
@@ -23,7 +24,9 @@ def seat_newcomer(
 ) -> e.PlayerJoined:
     require_free_details(players, newcomer.name, newcomer.ref, opening=opening)
     if len(players) >= MAX_PLAYERS:
-        raise Refusal("room_full", f"A room seats {MAX_PLAYERS} players. Open a second one.")
+        raise Refusal(
+            "room_full", say("A room seats {limit} players. Open a second one.", limit=MAX_PLAYERS)
+        )
     return e.PlayerJoined(f"p{number}", newcomer.name, "active", newcomer.ref, newcomer.group)
 
 
@@ -94,7 +97,9 @@ def bring_back(room: Room, command: c.Return, actor: c.Actor) -> list[e.Event]:
     if player is None:
         raise Refusal(
             "player_not_found",
-            "There is no such player in this game. One who left without playing can join again.",
+            say(
+                "There is no such player in this game. One who left without playing can join again."
+            ),
         )
     if player.status != "left":
         return []
@@ -113,7 +118,10 @@ def claim(room: Room, command: c.ClaimSeat, actor: c.Actor) -> list[e.Event]:
     if player.token:
         raise Refusal(
             "seat_claimed",
-            f"{player.name}'s seat is already in use on another device. The host can release it.",
+            say(
+                "{name}'s seat is already in use on another device. The host can release it.",
+                name=player.name,
+            ),
         )
     return [e.SeatClaimed(player.id)]
 
@@ -140,7 +148,10 @@ def reorder(room: Room, command: c.Reorder, actor: c.Actor) -> list[e.Event]:
     if sorted(command.players) != sorted(current):
         raise invalid(
             "/players",
-            f"List everyone who hasn't left, once each: {', '.join(current) or 'nobody'}.",
+            say(
+                "List everyone who hasn't left, once each: {choices}.",
+                choices=", ".join(current) or say("nobody"),
+            ),
         )
     return [] if command.players == current else [e.PlayersReordered(command.players)]
 
@@ -153,16 +164,19 @@ def _recover_reorder(first: e.PlayersReordered, events: Sequence[e.Event]) -> c.
 def _seated(room: Room, player_id: e.PlayerId) -> Player:
     player = room.find(player_id)
     if player is None:
-        raise Refusal("player_not_found", "There is no such player in this room.")
+        raise Refusal("player_not_found", say("There is no such player in this room."))
     if player.status == "left":
-        raise Refusal("player_not_found", f"{player.name} has left, but is welcome to join again.")
+        raise Refusal(
+            "player_not_found",
+            say("{name} has left, but is welcome to join again.", name=player.name),
+        )
     return player
 
 
 def _require_host_or_helper(room: Room, actor: c.Actor) -> None:
     if not runs_the_room(room, actor):
         code: Code = "token_required" if actor == c.GUEST else "forbidden"
-        raise Refusal(code, "Only the host or a helper can set a player's ref or group.")
+        raise Refusal(code, say("Only the host or a helper can set a player's ref or group."))
 
 
 def _with_arrival(room: Room, events: list[e.Event], player_id: e.PlayerId) -> list[e.Event]:

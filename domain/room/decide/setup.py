@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import asdict, replace
 
+from domain.messages import Message, say
 from domain.refusals import Refusal
 from domain.room import commands as c
 from domain.room import events as e
@@ -57,13 +58,15 @@ def _recover_start(first: e.GameStarted, events: Sequence[e.Event]) -> c.Command
 def _start_game(game: int, settings: Settings, players: Sequence[Player]) -> list[e.Event]:
     first = next((player for player in players if player.status == "active"), None)
     if first is None:
-        raise Refusal("no_players", "A game needs at least one player at the table to start.")
+        raise Refusal("no_players", say("A game needs at least one player at the table to start."))
     rules = settings.rules
     if not (has_lower_prize(settings.counts) or rules.needs_champion or rules.max_rounds):
         raise Refusal(
             "stock_conflict",
-            "A game needs at least one prize besides the top prize, unless it is played until "
-            "there is a champion or for a number of rounds.",
+            say(
+                "A game needs at least one prize besides the top prize, unless it is played "
+                "until there is a champion or for a number of rounds."
+            ),
         )
     return [e.GameStarted(game), e.TurnChanged(first.id, 1)]
 
@@ -78,12 +81,12 @@ def _recover_rematch(first: e.RematchOpened, events: Sequence[e.Event]) -> c.Com
     return c.Rematch()
 
 
-def _too_late_to_change(room: Room, command: c.ChangeSettings) -> str | None:
+def _too_late_to_change(room: Room, command: c.ChangeSettings) -> Message | None:
     old, new = room.settings, merge(room.settings, command.patch)
     if room.status != "lobby" and (new.ruleset, new.rules) != (old.ruleset, old.rules):
-        return "The rules can only change before a game starts."
+        return say("The rules can only change before a game starts.")
     if room.status == "finished" and new.counts != old.counts:
-        return "The game is over. Open a rematch to change the prizes."
+        return say("The game is over. Open a rematch to change the prizes.")
     return None
 
 
@@ -122,13 +125,18 @@ def _check_restock(room: Room, counts: Tally) -> None:
         if left[prize] < 0:
             raise Refusal(
                 "stock_conflict",
-                f"Players have already won {room.taken[prize]} of {prize_name(room, prize)}, "
-                "so there can't be fewer.",
+                say(
+                    "Players have already won {taken} of {prize}, so there can't be fewer.",
+                    taken=room.taken[prize],
+                    prize=prize_name(room, prize),
+                ),
             )
     if not has_lower_prize(room.left):
-        raise Refusal("stock_conflict", "The table is already cleared, so the counts can't change.")
+        raise Refusal(
+            "stock_conflict", say("The table is already cleared, so the counts can't change.")
+        )
     if not has_lower_prize(left):
         raise Refusal(
             "stock_conflict",
-            "That would leave only the top prize on the table. To stop here, end the game.",
+            say("That would leave only the top prize on the table. To stop here, end the game."),
         )

@@ -5,6 +5,7 @@ from itertools import islice
 
 from msgspec.structs import replace
 
+from domain.messages import Message, say
 from domain.refusals import Refusal
 from domain.room import commands as c
 from domain.room import events as e
@@ -25,11 +26,13 @@ from domain.text import recorded_text
 def roll(room: Room, command: c.RollOnline | c.RollReal, actor: c.Actor) -> list[e.Event]:
     if isinstance(command, c.RollOnline):
         if room.settings.dice_mode == "real":
-            raise Refusal("wrong_dice_mode", "This room uses real dice. Type in the six you threw.")
+            raise Refusal(
+                "wrong_dice_mode", say("This room uses real dice. Type in the six you threw.")
+            )
         proof = command.proof
         dice = derive_dice(bytes.fromhex(proof.seed), proof.entropy)
     else:
-        _require_real_dice(room, "they can't be typed in")
+        _require_real_dice(room, say("they can't be typed in"))
         proof, dice = None, command.dice
     turn = guarded_turn(room, command, actor)
 
@@ -78,7 +81,7 @@ def _recover_roll(first: e.RollRecorded, events: Sequence[e.Event]) -> c.Command
 
 @handles(by="who_rolls", helpers="scorer", during=("playing",))
 def void(room: Room, command: c.Void, actor: c.Actor) -> list[e.Event]:
-    _require_real_dice(room, "they never leave the bowl")
+    _require_real_dice(room, say("they never leave the bowl"))
     turn = guarded_turn(room, command, actor)
     voided = e.ThrowVoided(turn.player, turn.round, command.note)
     if room.settings.rules.void_penalty == "none":
@@ -102,9 +105,9 @@ def _recover_skip(first: e.TurnSkipped, events: Sequence[e.Event]) -> c.Command:
     return c.Skip(player=first.player)
 
 
-def _ended_by_host(room: Room, command: c.Undo) -> str | None:
+def _ended_by_host(room: Room, command: c.Undo) -> Message | None:
     if room.ending and room.ending.reason == "host" and not room.ending.after_round:
-        return "The host ended this game. Resume it first, then undo."
+        return say("The host ended this game. Resume it first, then undo.")
     return None
 
 
@@ -112,7 +115,7 @@ def _ended_by_host(room: Room, command: c.Undo) -> str | None:
 def undo(room: Room, command: c.Undo, actor: c.Actor) -> list[e.Event]:
     throw = room.last_throw
     if throw is None:
-        raise Refusal("nothing_to_undo", "There is no throw left to take back in this game.")
+        raise Refusal("nothing_to_undo", say("There is no throw left to take back in this game."))
     roll = room.scored(throw)
     won = [
         e.PrizeAwarded(throw.player, x, 1, throw.seq, "roll") for x in (roll.won if roll else ())
@@ -120,7 +123,7 @@ def undo(room: Room, command: c.Undo, actor: c.Actor) -> list[e.Event]:
     revocations = revoke([*won, *room.ending_awards])
     require_held(room, prize_changes(revocations))
     if command.throw_seq != throw.seq:
-        raise Refusal("stale_turn", "That is not the latest throw. Look at the table again.")
+        raise Refusal("stale_turn", say("That is not the latest throw. Look at the table again."))
     events: list[e.Event] = [e.ThrowUndone(throw.seq, command.note), *revocations]
     if (
         room.corrections
@@ -137,9 +140,12 @@ def _recover_undo(first: e.ThrowUndone, events: Sequence[e.Event]) -> c.Command:
     return c.Undo(first.throw_seq, recorded_text(first.note))
 
 
-def _require_real_dice(room: Room, consequence: str) -> None:
+def _require_real_dice(room: Room, consequence: Message) -> None:
     if room.settings.dice_mode == "online":
         raise Refusal(
             "wrong_dice_mode",
-            f"This room uses online dice, so {consequence}. The host can switch to real dice.",
+            say(
+                "This room uses online dice, so {consequence}. The host can switch to real dice.",
+                consequence=consequence,
+            ),
         )

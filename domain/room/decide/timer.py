@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from domain.log.instants import add_seconds
+from domain.messages import say
 from domain.refusals import Refusal
 from domain.room import commands as c
 from domain.room import events as e
@@ -38,7 +39,9 @@ def require_timeout(room: Room, events: Sequence[e.Event], at: str) -> None:
     """Refuse what the clock did at an instant, unless it is just what the timer then asked for."""
     timer, turn, due = room.settings.turn_timer, room.turn, deadline(room)
     if timer is None or turn is None or due is None or at < due:
-        raise Refusal("stale_turn", "The clock can only act once a turn's deadline has passed.")
+        raise Refusal(
+            "stale_turn", say("The clock can only act once a turn's deadline has passed.")
+        )
     player = room.player(turn.player)
     match timer.then, events:
         case "roll", [e.RollRecorded(proof=Proof(entropy="")), *_]:
@@ -47,7 +50,10 @@ def require_timeout(room: Room, events: Sequence[e.Event], at: str) -> None:
             return
         case "away", [first, *_] if first == player.changed(status="away"):
             return
-    raise Refusal("forbidden", f"The clock can only do what the timer says, which is {timer.then}.")
+    raise Refusal(
+        "forbidden",
+        say("The clock can only do what the timer says, which is {then}.", then=timer.then),
+    )
 
 
 def waking(room: Room, events: Sequence[e.Event]) -> list[e.Event]:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import count
 
+from domain.messages import Message, say
 from domain.refusals import Refusal, invalid
 from domain.room.commands import Actor, UseTurn
 from domain.room.events import PlayerId
@@ -25,9 +26,14 @@ def guarded_turn(room: Room, command: UseTurn, actor: Actor) -> Turn:
         named_player(room, command.player, "/player")
     turn = room.turn
     if turn is None:
-        raise Refusal("no_players", "Nobody is at the table. Someone must join or come back first.")
+        raise Refusal(
+            "no_players", say("Nobody is at the table. Someone must join or come back first.")
+        )
     if command.turn not in (None, turn.id):
-        raise Refusal("stale_turn", f"That turn has passed. {_whose_turn(room, turn)}")
+        raise Refusal(
+            "stale_turn",
+            say("That turn has passed. {whose_turn}", whose_turn=_whose_turn(room, turn)),
+        )
     thrower = command.player or (actor if room.find(actor) else turn.player)
     if thrower != turn.player:
         raise Refusal("not_your_turn", _whose_turn(room, turn))
@@ -38,9 +44,11 @@ def named_player(room: Room, player_id: PlayerId, pointer: str) -> Player:
     """Return the player named by the request's field at `pointer`, or refuse that field."""
     player = room.find(player_id)
     if player is None:
-        raise invalid(pointer, "There is no such player in this room. Name one by id, such as p1.")
+        raise invalid(
+            pointer, say("There is no such player in this room. Name one by id, such as p1.")
+        )
     return player
 
 
-def _whose_turn(room: Room, turn: Turn) -> str:
-    return f"It is {room.player(turn.player).name}'s turn."
+def _whose_turn(room: Room, turn: Turn) -> Message:
+    return say("It is {name}'s turn.", name=room.player(turn.player).name)
