@@ -10,6 +10,7 @@ from gettext import NullTranslations
 from typing import Final
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 ENGLISH: Final = NullTranslations()
 
@@ -28,6 +29,10 @@ class Message(Struct, frozen=True):
             assert isinstance(count, int)
             template = catalogue.ngettext(self.template, self.plural, count)
         return template.format_map({name: render(x, catalogue) for name, x in self.facts.items()})
+
+    def of(self, **facts: object) -> "Message":
+        """Return the message with more facts."""
+        return replace(self, facts={**self.facts, **facts})
 
     def __str__(self) -> str:
         return self.render()
@@ -74,8 +79,17 @@ def sentences(*parts: object) -> Message:
     return joined("{first} {second}", parts)
 
 
+def clauses(parts: Iterable[object]) -> Message:
+    return joined("{first}; {second}", parts)
+
+
+def verbatim(text: str) -> Message:
+    """Text that is the same in every language, such as a name."""
+    return Joined("", parts=(text,))
+
+
 def message_in(error: Exception) -> Message:
     """Return the message that an exception was raised with. A library's own text stays as it is."""
     if error.args and isinstance(error.args[0], Message):
         return error.args[0]
-    return Joined("", parts=(str(error),))
+    return verbatim(str(error))

@@ -80,7 +80,7 @@ def _play(server: "httpx.Client", url: str, pace: float) -> None:
             dice = " ".join(map(str, roll["dice"]))
             hand = HAND_NAMES[roll["hand"]].en if roll["hand"] in HAND_NAMES else roll["hand"]
             _say(f"{dice}  {hand:<28}  {_name(room, roll['player'])}")
-    champion = _name(room, room["contenders"][0]["player"]) if room["contenders"] else "Nobody"
+    champion = _name(room, room["winners"][0]) if room["winners"] else "Nobody"
     _say("", f"The game is over. {champion} is the champion.")
 
 

@@ -8,6 +8,7 @@ from typing import Final
 
 import rich_click as click
 
+from api.cli.language import language_option
 from api.cli.service import json_option
 from api.cli.terminal import (
     complain,
@@ -20,6 +21,7 @@ from api.cli.terminal import (
 )
 from domain.rules.switches import RULESETS, Ruleset
 from infra.errors import SetupError, Unavailable, Unreadable
+from infra.languages import Language
 
 _SOURCES: Final = (
     "SOURCE is an export file, - for standard input, a room's link, or the code or id of a room "
@@ -99,6 +101,7 @@ def verify(source: str, keys: tuple[str, ...], known_hash: str | None, as_json: 
     help="Score the same throws with this house rule, and compare. Repeat it for several.",
 )
 @click.option("--json", "as_json", is_flag=True, help="Print the room, or the comparison, as JSON.")
+@language_option
 @crashes_exit_with_2()
 def replay(
     source: str,
@@ -108,6 +111,7 @@ def replay(
     ruleset: Ruleset | None,
     switches: tuple[str, ...],
     as_json: bool,
+    language: Language,
 ) -> None:
     """Tell a room's games throw by throw, each with its scores.
 
@@ -127,11 +131,11 @@ def replay(
             if as_json:
                 show_json(other_rules.as_json(comparisons))
             else:
-                show(other_rules.tell(comparisons, ruleset))
+                show(other_rules.tell(comparisons, ruleset, language))
         elif as_json:
             show_json(retelling.view(span, log))
         else:
-            show(retelling.retell(span, log, player))
+            show(retelling.retell(span, log, player, language))
     if findings.fault:
         complain(f"This log is unsound. {str(findings.fault).rstrip('.')}.")
         sys.exit(_EXIT_STATUS["unsound"])

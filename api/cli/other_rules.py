@@ -9,21 +9,24 @@ from msgspec.structs import asdict
 
 from api.cli.retelling import Span
 from api.cli.scores import tell_scores
-from api.cli.terminal import BOLD, counted, paragraph, styled, table
-from api.cli.wording import house_rules, listed, prize_name
+from api.cli.terminal import BOLD, paragraph, styled, table
+from domain.messages import Message, comma_separated, listed, say, say_count, sentences
 from domain.refusals import Refusal
 from domain.room.evolve import evolve
 from domain.room.state import Room
 from domain.room.what_if import WhatIf, what_if
 from domain.rules.prizes import LOWER_PRIZES, PRIZES
 from domain.rules.switches import RULESETS, Rules, Ruleset, check_rules
+from domain.story.settings import house_rules
+from domain.story.wording import player_name, prize_name, times
 from infra.errors import SetupError
+from infra.languages import Language
 
 _ENDINGS: Final = {
-    "cleared": "with the table cleared",
-    "sweep": "in a sweep",
-    "rounds": "at its limit of rounds",
-    "host": "when the host ended it",
+    "cleared": say("with the table cleared"),
+    "sweep": say("in a sweep"),
+    "rounds": say("at its limit of rounds"),
+    "host": say("when the host ended it"),
 }
 _LISTS: Final = ("top_order", "sweeps")
 
@@ -101,51 +104,64 @@ def as_json(comparisons: Sequence[tuple[Room, WhatIf]]) -> dict[str, Any]:
     }
 
 
-def tell(comparisons: Sequence[tuple[Room, WhatIf]], ruleset: Ruleset | None) -> Iterator[str]:
+def tell(
+    comparisons: Sequence[tuple[Room, WhatIf]], ruleset: Ruleset | None, language: Language
+) -> Iterator[str]:
     for game, other in comparisons:
-        yield styled(f"Game {game.game} under other rules", BOLD)
-        played, supposed = game.settings, other.room.settings.rules
-        yield from paragraph(f"It was played under {house_rules(played.ruleset, played.rules)}.")
-        yield from paragraph(f"Suppose {house_rules(ruleset or played.ruleset, supposed)}.")
-        yield from paragraph(_where_it_ends(game, other))
+        yield styled(language(say("Game {game} under other rules", game=game.game)), BOLD)
+        played = house_rules(game.settings.ruleset, game.settings.rules)
+        supposed = house_rules(ruleset or game.settings.ruleset, other.room.settings.rules)
+        yield from paragraph(language(say("It was played under {rules}.", rules=played)))
+        yield from paragraph(language(say("Suppose {rules}.", rules=supposed)))
+        yield from paragraph(language(sentences(_where_it_ends(game, other), *_unthrown(other))))
         yield ""
-        yield from _gains_and_losses(game, other)
+        yield from _gains_and_losses(game, other, language)
         yield ""
-        yield from tell_scores(other.room)
+        yield from tell_scores(other.room, language)
         yield ""
-    yield from paragraph(
+    caveat = say(
         "The same players throw the same dice, so void_penalty changes nothing here. Gifts, and "
         "prizes that the host handed out, are left out."
     )
+    yield from paragraph(language(caveat))
 
 
-def _where_it_ends(game: Room, other: WhatIf) -> str:
-    room, unthrown = other.room, len(other.unthrown)
-    skipped = f" {counted(unthrown, 'throw')} would not have been made." if unthrown else ""
+def _where_it_ends(game: Room, other: WhatIf) -> Message:
+    room = other.room
     if room.ending:
-        after = (
-            f"after the throw at seq {other.last_throw_seq}"
-            if other.last_throw_seq
-            else "with no throws"
+        wording = say("The game would have ended with no throws, {how}.")
+        if other.last_throw_seq:
+            wording = say("The game would have ended after the throw at seq {seq}, {how}.")
+        return wording.of(seq=other.last_throw_seq, how=_ENDINGS[room.ending.reason])
+    if left := sum(max(room.left[prize], 0) for prize in LOWER_PRIZES):
+        why = say_count("with {count:,} lower prize left", "with {count:,} lower prizes left", left)
+    else:
+        why = say("to finish its closing") if room.closing else say("for the top prize")
+    wording = say("The game would still be in play, {why}, so its top prize would be undecided.")
+    if game.ending:
+        wording = say("The game would have gone on, {why}, so its top prize would be undecided.")
+    return wording.of(why=why)
+
+
+def _unthrown(other: WhatIf) -> Iterator[Message]:
+    if other.unthrown:
+        yield say_count(
+            "{count:,} throw would not have been made.",
+            "{count:,} throws would not have been made.",
+            len(other.unthrown),
         )
-        return f"The game would have ended {after}, {_ENDINGS[room.ending.reason]}.{skipped}"
-    left = sum(max(room.left[prize], 0) for prize in LOWER_PRIZES)
-    reason = f"with {counted(left, 'lower prize')} left"
-    if not left:
-        reason = "to finish its closing" if room.closing else "for the top prize"
-    went_on = "would have gone on" if game.ending else "would still be in play"
-    return f"The game {went_on}, {reason}, so its top prize would be undecided.{skipped}"
 
 
-def _gains_and_losses(game: Room, other: WhatIf) -> Iterator[str]:
+def _gains_and_losses(game: Room, other: WhatIf, language: Language) -> Iterator[str]:
     if not other.changes:
-        yield from paragraph("Everyone would have won the same.")
+        yield from paragraph(language(say("Everyone would have won the same.")))
         return
-    rows = [["Player", "Gains", "Loses"]]
+    rows = [(say("Player"), say("Gains"), say("Loses"))]
     for player in game.players:
         changes = [(prize_name(game, x), other.changes[player.id, x]) for x in PRIZES]
-        gains = ", ".join(f"{count} × {name}" for name, count in changes if count > 0)
-        losses = ", ".join(f"{-count} × {name}" for name, count in changes if count < 0)
+        gains = [times(count, name) for name, count in changes if count > 0]
+        losses = [times(-count, name) for name, count in changes if count < 0]
         if gains or losses:
-            rows.append([player.name, gains or "-", losses or "-"])
-    yield from table(rows, "<<<")
+            name = player_name(game, player.id)
+            rows.append((name, comma_separated(gains), comma_separated(losses)))
+    yield from table([[language(cell) or "-" for cell in row] for row in rows], "<<<")

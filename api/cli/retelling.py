@@ -1,13 +1,11 @@
 """A replay: which part of a log to tell, and how it is laid out."""
 
 from collections.abc import Iterator, Sequence
-from itertools import groupby
 from typing import Any, Final, NamedTuple
 
 from msgspec.structs import asdict
 
 from api.cli.face_counts import tell_face_counts
-from api.cli.narrator import Narrator, Note, ThrowTold
 from api.cli.scores import tell_scores
 from api.cli.sources import Source
 from api.cli.terminal import (
@@ -15,6 +13,7 @@ from api.cli.terminal import (
     DIM,
     GREEN,
     RED,
+    YELLOW,
     Style,
     line_width,
     moment,
@@ -25,21 +24,33 @@ from api.cli.terminal import (
     wrapped,
 )
 from api.v1.views import view_room
+from domain.messages import Message, say
 from domain.room import events as e
 from domain.room.entries import Entry, Record
-from domain.room.evolve import replay
-from domain.room.state import Room
+from domain.room.evolve import by_command, replay
 from domain.rules.dice import RED as RED_FACE
+from domain.story.lines import Kind, Line, ThrowParts
+from domain.story.narrator import Narrator
+from domain.story.scene import Scene
+from domain.story.wording import faces
 from domain.text import name_key
 from infra import clock
 from infra.application.verification import Findings
 from infra.errors import SetupError
+from infra.languages import Language
 
 # Column widths. A longer name or hand shifts only its own row.
 _WIDEST_NAME: Final = 16
 _HAND_WIDTH: Final = len("Four of a Kind")
 _DICE_WIDTH: Final = len("1 2 3 4 5 6")
 _NARROWEST_TEXT: Final = 20
+_STYLES: Final[dict[Kind, Style]] = {
+    "title": YELLOW,
+    "ending": BOLD,
+    "prize": GREEN,
+    "seat": DIM,
+    "room": DIM,
+}
 
 
 class Span(NamedTuple):
@@ -71,40 +82,58 @@ def view(span: Span, source: Source) -> dict[str, Any]:
     return shown | {"code": source.code, "expires_at": source.expires_at}
 
 
-def retell(span: Span, source: Source, wanted: str | None) -> Iterator[str]:
+def retell(span: Span, source: Source, wanted: str | None, language: Language) -> Iterator[str]:
     entries = [record.entry for record in span.records]
     player = None if wanted is None else _find_player(entries, wanted)
-    narrator, layout = Narrator(entries), _Layout(entries, player and player.id)
-    room: Room | None = None
+    layout = _Layout(entries, player and player.id, language)
+    narrator, remarks = Narrator(), _remarks_on_throws(span.records)
     story: list[str] = []
-    for through, group in groupby(span.records, key=lambda record: record.entry.through):
-        command = list(group)
-        before, room = room, replay(command, room)
-        told = narrator.tell([record.entry for record in command], before, room)
-        if through <= span.after:
+    for command, before, room in by_command(span.records):
+        if room.version <= span.after:
             continue
         if story and before and before.game != room.game:
-            story += ["", *tell_scores(before)]
+            story += ["", *tell_scores(before, language)]
         if not before or before.game != room.game:
-            story += ["", styled(f"Game {room.game}", BOLD)]
-        story += layout.lines(command[0].entry, told, room.game)
-    assert room
+            story += ["", styled(language(say("Game {game}", game=room.game)), BOLD)]
+        told = narrator.tell(command, before, room)
+        story += layout.lines(command[0], told, remarks.get(command[0].seq, []), room.game)
 
-    yield styled(room.settings.title or "Bobing", BOLD)
-    yield from paragraph(f"Room {room.id}, opened {moment(room.created_at)}.")
-    yield from paragraph(
-        f"Lines start with their seq in the log and the time, up to seq {room.version}."
-    )
+    yield styled(room.settings.title or language(say("Bobing")), BOLD)
+    preface = [
+        say("Room {id}, opened {when}.", id=room.id, when=moment(room.created_at)),
+        say(
+            "Lines start with their seq in the log and the time, up to seq {seq}.", seq=room.version
+        ),
+    ]
     if not source.service:
-        yield from paragraph("This is what the file says. `bobing verify` tells if it is genuine.")
+        preface.append(say("This is what the file says. `bobing verify` tells if it is genuine."))
+    for sentence in preface:
+        yield from paragraph(language(sentence))
     yield from story
     yield ""
-    yield from tell_scores(room)
+    yield from tell_scores(room, language)
     if player:
-        events = (entry.event for entry in entries[span.after :])
-        rolls = [x for x in events if isinstance(x, e.RollRecorded) and x.player == player.id]
         yield ""
-        yield from tell_face_counts(player.name, rolls)
+        yield from tell_face_counts(player.id, player.name, entries[span.after :], language)
+
+
+def _remarks_on_throws(records: Sequence[Record]) -> dict[int, list[Message]]:
+    """By a throw's seq, what later became of it. A reader looks for that beside the throw."""
+    remarks: dict[int, list[Message]] = {}
+    for command, before, after in by_command(records):
+        match event := command[0].event:
+            case e.ThrowUndone():
+                remark = say("UNDONE by {actor} at {when} (seq {seq}).")
+            case e.ThrowCorrected():
+                remark = say(
+                    "CORRECTED to {dice} by {actor} at {when} (seq {seq}).", dice=faces(event.dice)
+                )
+            case _:
+                continue
+        actor = Scene(command, before or after, after).actor
+        remark = remark.of(actor=actor, when=moment(command[0].at), seq=command[0].seq)
+        remarks.setdefault(event.throw_seq, []).append(remark)
+    return remarks
 
 
 class _Named(NamedTuple):
@@ -137,7 +166,11 @@ def _find_player(entries: Sequence[Entry], wanted: str) -> _Named:
 
 
 class _Layout:
-    def __init__(self, entries: Sequence[Entry], highlighted: e.PlayerId | None) -> None:
+    def __init__(
+        self, entries: Sequence[Entry], highlighted: e.PlayerId | None, language: Language
+    ) -> None:
+        self._language = language
+        self._undone = {x.event.throw_seq for x in entries if isinstance(x.event, e.ThrowUndone)}
         widest = max((width_of(name) for _, name in _namings(entries)), default=0)
         self._name_width = min(widest, _WIDEST_NAME)
         self._seq_width = len(str(len(entries)))
@@ -147,24 +180,30 @@ class _Layout:
         self._day = entries[0].at[:10]
         self._round = (0, 0)
 
-    def lines(self, entry: Entry, told: Sequence[ThrowTold | Note], game: int) -> Iterator[str]:
-        if told and isinstance(first := told[0], ThrowTold) and self._round != (game, first.round):
-            self._round = (game, first.round)
-            yield from ("", styled(f"Round {first.round}", BOLD))
+    def lines(
+        self, entry: Entry, told: Sequence[Line], remarks: Sequence[Message], game: int
+    ) -> Iterator[str]:
+        if (throw := told[0].throw) and self._round != (game, throw.round):
+            self._round = (game, throw.round)
+            yield from ("", styled(self._language(say("Round {round}", round=throw.round)), BOLD))
         if entry.at[:10] != self._day:
             self._day = entry.at[:10]
             yield styled(f"{'':{self._seq_width}}  {self._day}", DIM)
         margin = styled(f"{entry.seq:>{self._seq_width}}  {entry.at[11:19]}  ", DIM)
-        for part in told:
-            if isinstance(part, ThrowTold):
-                yield from self._throw(margin, part)
+        faded = DIM if entry.seq in self._undone else None
+        for line in told:
+            if line.throw:
+                yield from self._throw(margin, line.throw, faded)
             else:
-                yield from self._hang(margin, self._margin, part.text, part.style)
+                text = ("★ " if line.kind == "title" else "") + self._language(line.text)
+                yield from self._hang(margin, self._margin, text, faded or _STYLES.get(line.kind))
             margin = " " * self._margin
+        for remark in remarks:
+            yield from self._hang(margin, self._margin, self._language(remark), RED)
 
-    def _throw(self, margin: str, throw: ThrowTold) -> Iterator[str]:
-        name, hand = padded(throw.name, self._name_width), padded(throw.hand, _HAND_WIDTH)
-        faded = DIM if throw.undone else None
+    def _throw(self, margin: str, throw: ThrowParts, faded: Style | None) -> Iterator[str]:
+        name, hand, outcome = map(self._language, (throw.name, throw.hand, throw.outcome))
+        name, hand = padded(name, self._name_width), padded(hand, _HAND_WIDTH)
         dice = [styled(str(die), faded or (RED if die == RED_FACE else None)) for die in throw.dice]
         cells = (
             styled(name, faded or (BOLD if throw.player == self._highlighted else None)),
@@ -178,7 +217,7 @@ class _Layout:
         if self._margin + width_of(name + hand) + _DICE_WIDTH + 6 > column and self._width:
             yield start
             start = " " * column
-        yield from self._hang(start, column, throw.outcome, faded or (GREEN if throw.won else None))
+        yield from self._hang(start, column, outcome, faded or (GREEN if throw.won else None))
 
     def _hang(self, start: str, column: int, text: str, style: Style | None) -> Iterator[str]:
         for line in wrapped(text, self._width and max(self._width - column, _NARROWEST_TEXT)):

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from api.cli.scores import result_of
 from api.cli.terminal import GREEN, RED, YELLOW, counted, moment, paragraph
+from domain.story.results import result_of
 from infra.application.verification import Findings, Seal, Voucher
 from infra.errors import Unreadable
 
@@ -94,7 +94,7 @@ def _facts(findings: Findings) -> Iterator[str]:
     if findings.proofs:
         yield f"Dice: {counted(findings.proofs, 'online roll')}, each from a seed fixed beforehand."
     for game in findings.games.values():
-        yield result_of(game)
+        yield str(result_of(game))
     yield f"The last entry is seq {room.version}, at {moment(room.changed_at)}."
     yield f"Hash: {room.hash}"
     if seal:

@@ -159,6 +159,10 @@ class RoomView(Struct):
     """The turn timer, if there is one."""
     helpers: Sequence[HelperView]
     """The scorers and cohosts whose tokens are valid."""
+    winners: Sequence[PlayerId]
+    """Who won the top prizes, best first, while the game is `finished`. After a sweep it is the
+    sweeper, who may not be the first of the `contenders`.
+    """
 
 
 class PrizeChange(Struct):
@@ -275,6 +279,7 @@ def view_room(room: Room, code: str, expires_at: datetime) -> RoomView:
         penalised=room.penalised,
         turn_timer=settings.turn_timer,
         helpers=[HelperView(x.id, x.role, x.label) for x in room.helpers],
+        winners=room.winners,
         last_throw_counts_as=counts_as if last_throw and counts_as != last_throw.roll else None,
     )
 

@@ -4,7 +4,8 @@ Nothing here judges dice or works out whose turn is next, so no later change to 
 rescore an old game. Applying an event takes the same time however long the log is.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import groupby
 from typing import Any, Final, assert_never
 
 from msgspec.structs import fields, replace
@@ -31,6 +32,16 @@ def replay(records: Iterable[Record], room: Room | None = None) -> Room:
     if room is None:
         raise ValueError("An empty log has no room.")
     return room
+
+
+def by_command(
+    records: Iterable[Record], room: Room | None = None
+) -> Iterator[tuple[list[Entry], Room | None, Room]]:
+    """Replay complete commands, and yield each one's entries with the room before and after it."""
+    for _, group in groupby(records, key=lambda record: record.entry.through):
+        command = list(group)
+        before, room = room, replay(command, room)
+        yield [record.entry for record in command], before, room
 
 
 def foresee(room: Room, events: Iterable[e.Event]) -> Room:

@@ -174,6 +174,15 @@ class Room(Struct, frozen=True, kw_only=True):
         ranking = [] if self.ending.reason == "sweep" else self.ranking_awards
         return [*ranking, *self.ending.awards]
 
+    @property
+    def top_awards(self) -> list[PrizeAwarded]:
+        """Who won the top prizes of a finished game, best first, and how."""
+        return [award for award in self.ending_awards if award.prize == "top"]
+
+    @property
+    def winners(self) -> list[PlayerId]:
+        return list(dict.fromkeys(award.player for award in self.top_awards))
+
     def scored(self, throw: Throw) -> ScoredRoll | None:
         """Return what a throw counts as now, or None for a void or a skip."""
         return self.rescored.get(throw.seq, throw.roll)

@@ -28,7 +28,7 @@ def table():
 def test_it_says_who_gains_and_loses_what(table):
     told = replay(table, "--rule", "repeat_top=best").stdout
 
-    assert 'Suppose Xiamen Bobing with repeat_top "best".' in told
+    assert "Suppose Xiamen Bobing (the top hand that counts: a player's best)." in told
     assert "would have ended after the throw at seq 16, with the table cleared." in told
     assert "Mei 1 × Top Prize - Ming - 1 × Top Prize" in " ".join(told.split())
 

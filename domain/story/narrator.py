@@ -1,0 +1,123 @@
+"""Which lines each event gets."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+from typing import assert_never
+
+from domain.messages import listed, say
+from domain.room import events as e
+from domain.room.entries import Entry
+from domain.room.state import Room
+from domain.rules.prizes import Prize
+from domain.story import course, people, throws
+from domain.story.lines import Line
+from domain.story.scene import Scene
+from domain.story.settings import changes
+from domain.story.wording import player_name
+
+
+class Narrator:
+    """Give it consecutive commands. It can begin anywhere in a log."""
+
+    def __init__(self) -> None:
+        # A cache, as finding one of these means searching back through the game's throws.
+        self._last_taken: dict[Prize, int | None] = {}
+
+    def tell(self, command: Sequence[Entry], before: Room | None, after: Room) -> list[Line]:
+        if before is None:
+            return _opening(command, after)
+        for entry in command:
+            if isinstance(entry.event, e.PrizeAwarded | e.PrizeRevoked):
+                self._last_taken.pop(entry.event.prize, None)
+            elif isinstance(entry.event, e.ThrowCorrected | e.RematchOpened):
+                self._last_taken.clear()
+        scene = Scene(command, before, after)
+        return [line for entry in command for line in self._lines(scene, entry)]
+
+    def _lines(self, scene: Scene, entry: Entry) -> Iterator[Line]:
+        match event := entry.event:
+            case e.RollRecorded():
+                yield from throws.roll(scene, event, partial(self._last_to_take, scene.after))
+            case e.ThrowVoided():
+                yield throws.void(scene, event)
+            case e.TurnSkipped():
+                yield throws.skip(scene, event)
+            case e.ThrowUndone():
+                yield from throws.undo(scene, event)
+            case e.ThrowCorrected():
+                yield from throws.correction(scene, event)
+            case e.TurnForfeited():
+                passed = say("The bowl passes {name} by, for a void throw.")
+                yield Line("turn", passed.of(name=scene.name(event.player)))
+            case e.TimerWoken():
+                yield Line("turn", say("The turn timer wakes, and this turn's time starts afresh."))
+            case e.GameStarted():
+                yield course.start(scene)
+            case e.ClosingChanged():
+                yield course.closing(scene, event.closing)
+            case e.LastRoundCalled():
+                calls = say("{actor} calls round {round} as the last.")
+                yield Line("game", calls.of(actor=scene.subject, round=event.round))
+            case e.LastRoundCancelled():
+                cancels = say("{actor} takes back the call of the last round.")
+                yield Line("game", cancels.of(actor=scene.subject))
+            case e.GameEnded():
+                yield course.ending(scene, event)
+            case e.GameResumed():
+                yield from course.resumption(scene, event)
+            case e.GameReopened():
+                yield Line("game", say("So the game was not over, and it goes on."))
+            case e.RematchOpened():
+                yield Line("game", say("{actor} opens a rematch.", actor=scene.subject))
+            case e.PrizeAwarded(reason="ranking" | "sweep" | "host"):
+                yield course.award(scene, event)
+            case e.PrizeGiven():
+                yield course.gift(scene, event)
+            case e.SeatClaimed() if entry is not scene.command[0]:
+                pass  # It is part of joining.
+            case (
+                e.PlayerJoined()
+                | e.PlayerChanged()
+                | e.PlayerLeft()
+                | e.PlayerReturned()
+                | e.SeatClaimed()
+                | e.SeatReleased()
+            ):
+                yield people.seat(scene, event)
+            case e.PlayersReordered():
+                yield people.reordering(scene, event)
+            case e.HelperAdded() | e.HelperRemoved():
+                yield people.helper(scene, event)
+            case e.SettingsChanged():
+                changed = changes(scene.before.settings, event.settings)
+                text = say("{actor} changes {settings}.", actor=scene.subject, settings=changed)
+                yield Line("room", text)
+            case e.HostTokenReplaced():
+                yield Line("room", say("The host token is replaced by {actor}.", actor=scene.actor))
+            case (
+                e.RoomOpened()
+                | e.TurnChanged()
+                | e.PrizeAwarded()
+                | e.PrizeRevoked()
+                | e.ChampionChanged()
+                | e.ClaimChanged()
+            ):
+                pass  # These are told with the event that caused them.
+            case _:
+                assert_never(event)
+
+    def _last_to_take(self, room: Room, prize: Prize) -> int | None:
+        """Return the seq of the last roll to win a prize."""
+        if prize not in self._last_taken:
+            rolls = map(room.scored, room.throws or ())
+            winners = (roll.roll_seq for roll in rolls if roll and prize in roll.won)
+            self._last_taken[prize] = next(winners, None)
+        return self._last_taken[prize]
+
+
+def _opening(command: Sequence[Entry], room: Room) -> list[Line]:
+    text = say("The host opens the room.")
+    if names := [player_name(room, player.id) for player in room.players]:
+        text = say("The host opens the room for {names}.", names=listed(names))
+    started = [course.start(Scene(command, room, room))] if room.status != "lobby" else []
+    return [Line("room", text), *started]

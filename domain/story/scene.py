@@ -1,0 +1,60 @@
+"""One command with the room on either side of it, and what to call the people in it."""
+
+from collections.abc import Sequence
+from typing import Final
+
+from msgspec import Struct
+
+from domain.messages import Message, say
+from domain.room.commands import CLOCK, GUEST, HOST, OPERATOR
+from domain.room.entries import Entry
+from domain.room.events import PlayerId
+from domain.room.state import Helper, Room
+from domain.story.wording import player_name
+
+# Each actor's name at the start of a sentence, and within one.
+_ACTORS: Final = {
+    HOST: (say("The host"), say("the host")),
+    GUEST: (say("A guest"), say("a guest")),
+    OPERATOR: (say("The operator"), say("the operator")),
+    CLOCK: (say("The clock"), say("the clock")),
+}
+
+
+class Scene(Struct, frozen=True):
+    command: Sequence[Entry]
+    before: Room
+    after: Room
+
+    def name(self, player: PlayerId) -> Message:
+        """A player who leaves without a throw is no longer in the room afterwards."""
+        return player_name(self.after if self.after.find(player) else self.before, player)
+
+    def helper(self, helper_id: str) -> Message:
+        helper = self.after.helper(helper_id) or self.before.helper(helper_id)
+        assert helper
+        return _helper_names(helper)[1]
+
+    @property
+    def subject(self) -> Message:
+        """Whoever gave the command, to start a sentence with."""
+        return self._actor()[0]
+
+    @property
+    def actor(self) -> Message:
+        return self._actor()[1]
+
+    def _actor(self) -> tuple[Message, Message]:
+        actor = self.command[0].actor
+        if actor in _ACTORS:
+            return _ACTORS[actor]
+        if helper := self.before.helper(actor):
+            return _helper_names(helper)
+        return self.name(actor), self.name(actor)
+
+
+def _helper_names(helper: Helper) -> tuple[Message, Message]:
+    label = helper.label or helper.id
+    if helper.role == "scorer":
+        return say("The scorer {label}", label=label), say("the scorer {label}", label=label)
+    return say("The cohost {label}", label=label), say("the cohost {label}", label=label)
