@@ -1,23 +1,27 @@
 """Serves the document, a page that shows it, and the explanation of each problem."""
 
+import asyncio
 import html
 import re
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import cache
 from importlib.resources import files
-from typing import Final
+from typing import Annotated, Final
 
+import msgspec
 from litestar import Response, get
 from litestar.exceptions import NotFoundException
-from litestar.params import FromPath
+from litestar.params import FromPath, QueryParameter
 from msgspec.structs import asdict
 
 from api.http.base_path import prefix_links
 from api.http.operation import Operation
-from api.http.parameters import IfNoneMatchHeader
+from api.http.parameters import Flag, IfNoneMatchHeader
 from api.http.request import ApiRequest
 from api.http.responses import encode_json
 from api.openapi.explanations import EXPLANATIONS, Explanation
+from api.openapi.open_form import open_form
 from api.web.routes import HEADERS, Asset
 from infra.shipped_files import shipped
 
@@ -34,6 +38,17 @@ _DOCS_POLICY: Final = (
     "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data:; "
     "base-uri 'none'; frame-ancestors 'none'"
 )
+# Deriving the open document takes tens of milliseconds, so it is kept off the event loop. With one
+# thread, concurrent first requests wait for one result instead of each deriving their own.
+_DERIVING: Final = ThreadPoolExecutor(1, "open-document")
+
+
+class Open(Flag):
+    """Get the form for clients that check replies at run time. Its replies accept enum values,
+    event types and frames that it doesn't list, and every error is a plain `Problem`.
+    """
+
+    name = "open"
 
 
 @get(
@@ -41,10 +56,17 @@ _DOCS_POLICY: Final = (
     operation=Operation("Service", "OpenAPI 3.1.", {"type": "object"}, headers=("ETag",)),
 )
 async def get_openapi(
-    request: ApiRequest, if_none_match: IfNoneMatchHeader = None
+    request: ApiRequest,
+    is_open: Annotated[Open | None, QueryParameter(name=Open.name)] = None,
+    if_none_match: IfNoneMatchHeader = None,
 ) -> Response[bytes]:
     """Read this document. Client libraries and types can be generated from it."""
-    return _document(request.scope["root_path"]).answer(if_none_match)
+    base_path = request.scope["root_path"]
+    if is_open:
+        document = await asyncio.wrap_future(_DERIVING.submit(_open_document, base_path))
+    else:
+        document = _document(base_path)
+    return document.answer(if_none_match)
 
 
 @get("/docs", include_in_schema=False)
@@ -104,6 +126,12 @@ def _document(base_path: str) -> Asset:
         for before_path in ("](", '"type": "', 'EventSource(\\"'):
             text = text.replace(f"{before_path}/", f"{before_path}{base_path}/")
     return Asset(text.encode(), "application/json")
+
+
+@cache
+def _open_document(base_path: str) -> Asset:
+    exact = msgspec.json.decode(_document(base_path).body)
+    return Asset(msgspec.json.encode(open_form(exact)), "application/json")
 
 
 @cache
