@@ -16,7 +16,7 @@ from api.http.problems import answer_with_problem
 from api.http.request import ApiRequest
 from api.openapi import routes as reference
 from api.server.stopping import on_stop_signal
-from api.v1 import commands, downloads, forecast, reads, stream
+from api.v1 import commands, downloads, forecast, reads, story, stream
 from api.web.routes import web_router
 from infra import languages
 from infra.application.jobs import Jobs
@@ -27,6 +27,7 @@ V1_HANDLERS = [
     *commands.HANDLERS,
     stream.stream,
     *reads.HANDLERS,
+    *story.HANDLERS,
     *forecast.HANDLERS,
     *downloads.HANDLERS,
 ]

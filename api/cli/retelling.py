@@ -171,8 +171,10 @@ class _Layout:
     ) -> None:
         self._language = language
         self._undone = {x.event.throw_seq for x in entries if isinstance(x.event, e.ThrowUndone)}
+        names = dict(_namings(entries))
         widest = max((width_of(name) for _, name in _namings(entries)), default=0)
-        self._name_width = min(widest, _WIDEST_NAME)
+        has_namesakes = len(set(names.values())) < len(names)  # They are shown with their groups.
+        self._name_width = _WIDEST_NAME if has_namesakes else min(widest, _WIDEST_NAME)
         self._seq_width = len(str(len(entries)))
         self._margin = self._seq_width + len("  12:00:00  ")
         self._width = line_width()

@@ -22,6 +22,7 @@ from api.v1 import frames, sheets, views
 from api.v1.commands.opening import OpenRoomBody
 from api.v1.commands.routing import reply
 from api.v1.forecast import view_forecast
+from api.v1.story import StoryLine, StoryPage
 from domain.forecast.outlook import outlook
 from domain.forecast.position import position_of
 from domain.messages import Message, say
@@ -29,12 +30,13 @@ from domain.refusals import Refusal
 from domain.room import commands as c
 from domain.room.decide import timer
 from domain.room.entries import Record
-from domain.room.evolve import replay
+from domain.room.evolve import by_command, replay
 from domain.room.state import Origin, Room
 from domain.room.step import step
 from domain.rules.hands import judge
 from domain.rules.prizes import LOWER_PRIZES
 from domain.rules.rulebook import rulebook
+from domain.story.narrator import Narrator
 from infra import clock, rate_limits
 from infra.application.forecasts import seconds_per_throw
 from infra.application.submissions import Outcome, with_proof
@@ -204,7 +206,13 @@ class Examples:
         lines = [record.line for record in self.log[after:]]
         page = views.EntryPage(list(map(msgspec.Raw, lines)), room.version, room.version)
         stream = frames.opening(after, room) + frames.entries(after, lines)
+        story = [
+            StoryLine(command[0].seq, line.kind, str(line.text), False, line.target)
+            for command, before, state in by_command(self.log[after:], replay(self.log[:after]))
+            for line in Narrator().tell(command, before, state)
+        ]
         self.replies |= {
+            "get_story": _plain(StoryPage(story, room.version, room.version)),
             "get_room": self.replies["roll"]["room"],
             "list_entries": _plain(page),
             "stream": re.sub(r"^retry: \d+", "retry: 2000", stream.decode()),

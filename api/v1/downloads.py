@@ -10,10 +10,10 @@ from litestar.types import ASGIApp
 from api.http.dependencies import CurrentRoom
 from api.http.download import Download
 from api.http.operation import ANY_REQUEST, ANY_ROOM_READ, Operation
-from api.http.parameters import WholeNumber
 from api.http.request import ApiRequest
 from api.http.responses import json_content
 from api.v1 import sheets
+from api.v1.reads import Game
 from api.v1.views import KeyList
 from domain.room.state import Room
 from infra.application.queries import Queries
@@ -40,12 +40,6 @@ async def export(room: CurrentRoom) -> ASGIApp:
     """
     state = room.state
     return Download(f"{_stem(state)}-v{state.version}.jsonl", JSON_LINES, room.export(state))
-
-
-class Game(WholeNumber):
-    """Which of the room's games. Default: the current."""
-
-    name, minimum = "game", 1
 
 
 def _sheet(rows: str) -> Operation:

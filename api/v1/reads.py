@@ -1,21 +1,22 @@
 """The routes that read a room, its log and its rules."""
 
 import re
-from typing import Annotated, Final, Self
+from typing import Annotated, Any, Final, Self
 
 from litestar import get
 from litestar.di import NamedDependency
 from litestar.params import FromQuery, QueryParameter
 from litestar.types import ASGIApp
-from msgspec import Raw
+from msgspec import UNSET, Raw
 
 from api.http.dependencies import CurrentRoom
 from api.http.operation import ANY_REQUEST, ANY_ROOM_READ, Operation
-from api.http.parameters import IfNoneMatchHeader, Text, WholeNumber, malformed
+from api.http.parameters import Flag, IfNoneMatchHeader, Text, WholeNumber, malformed
 from api.http.request import ApiRequest
 from api.http.responses import Content, encode_json, json_content
 from api.v1.views import EntryPage, RoomView, RulesetList, RulesetView, view_room, view_rules
 from domain.messages import message_in, say
+from domain.room.state import Room
 from domain.rules import hands
 from domain.rules.dice import parse_dice
 from domain.rules.names import RULESET_NAMES
@@ -23,13 +24,20 @@ from domain.rules.rulebook import Rulebook, rulebook
 from domain.rules.switches import RULESETS
 from infra.application.queries import Queries, WhoIsHere
 
+NOW: Final = -1
 _REVALIDATE: Final = b"private, no-cache"
 
 
 class At(WholeNumber):
-    """An entry's `seq`. For the end of an earlier game, take it from `earlier_games`."""
+    """An entry's `seq`."""
 
     name, minimum = "at", 1
+
+
+class Game(WholeNumber):
+    """Which of the room's games. Default: the current."""
+
+    name, minimum = "game", 1
 
 
 @get(
@@ -39,10 +47,16 @@ class At(WholeNumber):
     ),
 )
 async def get_room(
-    room: CurrentRoom, at: FromQuery[At | None] = None, if_none_match: IfNoneMatchHeader = None
+    room: CurrentRoom,
+    at: FromQuery[At | None] = None,
+    game: FromQuery[Game | None] = None,
+    if_none_match: IfNoneMatchHeader = None,
 ) -> ASGIApp:
-    """Read the room. With `at`, read it as it was just after the command that wrote that entry."""
-    snapshot = await room.at(at)
+    """Read the room. With `at`, read it as it was just after the command that wrote that entry.
+
+    With `game`, read it as that game ended. If you give both, `at` decides.
+    """
+    snapshot = await room.at(at or (game and room.span_of(game)[1]))
     etag = f'"{snapshot.state.hash}"'
     headers = [(b"etag", etag.encode())]
     if if_none_match and if_none_match.matches(etag):
@@ -51,9 +65,21 @@ async def get_room(
 
 
 class After(WholeNumber):
-    """The `seq` of the last entry that you have."""
+    """The `seq` of the last entry that you have, or `now` to skip the history."""
 
     name, default = "after", 0
+
+    @classmethod
+    def parse(cls, text: str) -> Self:
+        return cls(NOW) if text == "now" else super().parse(text)
+
+    @classmethod
+    def schema(cls) -> dict[str, Any]:
+        return {"oneOf": [super().schema(), {"type": "string", "const": "now"}]}
+
+    @staticmethod
+    def cursor(after: int | None, room: Room) -> int:
+        return room.version if after == NOW else after or 0
 
 
 class Limit(WholeNumber):
@@ -66,6 +92,12 @@ class Wait(WholeNumber):
     """Seconds to wait if there is nothing new. The page is empty if nothing comes."""
 
     name, maximum, default = "wait", 30, 0
+
+
+class WithRoom(Flag):
+    """Also give the `room`, as it is now."""
+
+    name = "state"
 
 
 class Hash(Text):
@@ -94,18 +126,19 @@ async def list_entries(
     limit: FromQuery[Limit | None] = None,
     wait: FromQuery[Wait | None] = None,
     known_hash: Annotated[Hash | None, QueryParameter(name=Hash.name)] = None,
+    with_room: Annotated[WithRoom | None, QueryParameter(name=WithRoom.name)] = None,
 ) -> ASGIApp:
     """Read the log. With `wait`, the request is held until there is something after the cursor."""
-    cursor = after or After.default
+    cursor = After.cursor(after, room.state)
     page = await room.entries(
         after=cursor,
         limit=limit or Limit.default,
         wait=wait or Wait.default,
-        known_hash=known_hash or None,
+        known_hash=None if after == NOW else known_hash or None,
     )
-    return json_content(
-        EntryPage(list(map(Raw, page.lines)), cursor + len(page.lines), page.version)
-    )
+    view = view_room(*await room.at(None)) if with_room else UNSET
+    entries = list(map(Raw, page.lines))
+    return json_content(EntryPage(entries, cursor + len(entries), page.version, view))
 
 
 @get(

@@ -2,7 +2,7 @@
 
 import asyncio
 from contextlib import ExitStack
-from typing import Any, Final, Self
+from typing import Final
 
 from litestar import get
 from litestar.types import ASGIApp, Receive, Scope, Send
@@ -13,7 +13,7 @@ from api.http.parameters import Flag, Text, WholeNumber
 from api.http.request import ApiRequest
 from api.http.scope import has_disconnected, is_head
 from api.v1 import frames
-from api.v1.reads import Hash
+from api.v1.reads import NOW, After, Hash
 from infra import metrics
 from infra.application.queries import Full, Subscriber
 from infra.errors import Unavailable
@@ -25,21 +25,6 @@ _HEADERS: Final = (
     (b"cache-control", b"no-cache, no-transform"),
     (b"x-accel-buffering", b"no"),
 )
-_NOW: Final = -1
-
-
-class StreamAfter(WholeNumber):
-    """The `seq` of the last entry that you have, or `now` to skip the history."""
-
-    name, default = "after", 0
-
-    @classmethod
-    def parse(cls, text: str) -> Self:
-        return cls(_NOW) if text == "now" else super().parse(text)
-
-    @classmethod
-    def schema(cls) -> dict[str, Any]:
-        return {"oneOf": [super().schema(), {"type": "string", "const": "now"}]}
 
 
 class State(Flag):
@@ -79,7 +64,7 @@ class LastEventIdInQuery(WholeNumber):
         "Server-Sent Events. The schema describes one frame, with its `data` parsed as JSON.",
         "Frame",
         ("room_not_found", "internal"),
-        parameters=(StreamAfter, State, LastEventId, LastEventIdInQuery, Hash, Presence, As),
+        parameters=(After, State, LastEventId, LastEventIdInQuery, Hash, Presence, As),
         media_type="text/event-stream",
     ),
 )
@@ -125,7 +110,7 @@ async def _subscribe(request: ApiRequest, subscription: ExitStack) -> Subscriber
     presence = await room.attend(subscription, request.read(As), listening=listening)
     return await room.subscriber(
         frames,
-        after=room.state.version if after == _NOW else after,
+        after=room.state.version if after == NOW else after,
         with_state=with_state,
         presence=presence,
         known_hash=known_hash,
@@ -135,13 +120,13 @@ async def _subscribe(request: ApiRequest, subscription: ExitStack) -> Subscriber
 def _read_cursor(request: ApiRequest) -> tuple[int, str | None]:
     """Return the seq to start after, and that entry's hash if the client gave it."""
     known_hash = request.read(Hash) or None
-    in_url = [request.query_params.get(x.name, "") for x in (LastEventIdInQuery, StreamAfter)]
+    in_url = [request.query_params.get(x.name, "") for x in (LastEventIdInQuery, After)]
     resumed: int | None = request.read(LastEventId)
     if resumed is None and in_url[0].isdecimal():  # The polyfill may send "undefined".
         resumed = request.read(LastEventIdInQuery)
     if resumed is None:
-        after = int(request.read(StreamAfter) or 0)
-        return after, None if after == _NOW else known_hash
+        after = int(request.read(After) or 0)
+        return after, None if after == NOW else known_hash
     # A client reconnects with its first URL, whose `hash` belongs to the cursor in that URL.
     applies = all(cursor in ("", str(resumed)) for cursor in in_url)
     return int(resumed), known_hash if applies else None

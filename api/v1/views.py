@@ -5,7 +5,7 @@ from datetime import datetime
 from itertools import islice
 from typing import TYPE_CHECKING, Annotated
 
-from msgspec import Meta, Raw, Struct, defstruct
+from msgspec import UNSET, Meta, Raw, Struct, UnsetType, defstruct
 from msgspec.structs import astuple, fields
 
 from domain.log.chain import Instant
@@ -195,6 +195,8 @@ class EntryPage(Struct):
     next: int
     """The `after` for the following page."""
     version: int
+    room: RoomView | UnsetType = UNSET
+    """With `state=true`, the room at `version`. Otherwise absent."""
 
 
 class Heartbeat(Struct):

@@ -4,14 +4,16 @@ import asyncio
 from collections.abc import AsyncGenerator, AsyncIterator
 from contextlib import ExitStack, suppress
 from functools import partial
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from domain.forecast.outlook import Outlook
 from domain.messages import say
 from domain.refusals import Refusal
-from domain.room.entries import Record, read_record
+from domain.room.entries import Entry, Record, read_record
+from domain.room.evolve import by_command
 from domain.room.state import Room
 from infra.application.forecasts import Forecasts
+from infra.errors import Unavailable
 from infra.keys.keyring import Keyring
 from infra.keys.room_codes import read_code
 from infra.live.hub import Full, Hub
@@ -33,6 +35,10 @@ __all__ = [
     "Subscriber",
     "WhoIsHere",
 ]
+
+
+# Few enough to narrate without holding up other requests.
+_ENTRIES_AT_A_TIME: Final = 200
 
 
 class Page(NamedTuple):
@@ -115,24 +121,29 @@ class RoomQueries:
         self._queries.limits.charge_before_read(self._address, players=len(self.state.players))
         if seq is None or seq == self.state.version:
             return self._live.snapshot()
-        self._require_within_log(seq)
+        self.require_within_log(seq)
         return self._live.snapshot(await self._replay_to(seq))
 
     async def game(self, number: int | None) -> Room:
         """Return the room at the end of an earlier game or, given None, as it is."""
+        if number is None or number == self.state.game:
+            return self.state
+        return await self._replay_to(self.span_of(number)[1])
+
+    def span_of(self, game: int) -> tuple[int, int]:
+        """Return the room's version before a game, and its last version in that game."""
         room = self.state
-        if number is None or number == room.game:
-            return room
-        if number > room.game:
+        if game > room.game:
             raise Refusal(
                 "cursor_ahead",
                 say(
                     "There is no game {number} yet: this is game {game}.",
-                    number=number,
+                    number=game,
                     game=room.game,
                 ),
             )
-        return await self._replay_to(room.earlier_games[number - 1].version)
+        versions = [0, *(earlier.version for earlier in room.earlier_games), room.version]
+        return versions[game - 1], versions[game]
 
     async def forecast(self, room: Room) -> Outlook:
         """Forecast the game from a state of this room."""
@@ -143,8 +154,8 @@ class RoomQueries:
     ) -> Page:
         """Read a page of the log. If it would be empty, first wait up to `wait` seconds."""
         if wait and after == self.state.version and known_hash in (None, self.state.hash):
-            await self._wait_for_entries(wait)
-        self._require_within_log(after)
+            await self.wait_for_entries(wait)
+        self.require_within_log(after)
         if not await self._has_entry(after, known_hash):
             raise Refusal(
                 "cursor_ahead",
@@ -166,6 +177,34 @@ class RoomQueries:
             room.id, through=room.version, on_page=self._charge_for_page
         ):
             yield history.read_records(lines)
+
+    def keep_recent_states(self) -> None:
+        self._live.keep_recent_states()
+
+    async def commands(
+        self, *, after: int, through: int
+    ) -> AsyncGenerator[tuple[list[Entry], Room | None, Room], None]:
+        """Yield each command that starts after a cursor, with the room before and after it."""
+        if after >= through:
+            return
+        room = self._live.recent_state(after)
+        if after and room is None:
+            room = await self._replay_to(after)
+        seq, incomplete = room.version if room else 0, list[Record]()
+        while seq < through:
+            limit = min(_ENTRIES_AT_A_TIME, through - seq)
+            lines = await self._queries.hub.read(self._live, after=seq, limit=limit)
+            if not lines:
+                raise Unavailable(say("The room's log changed while it was being read."))
+            self._queries.limits.charge_after_read(self._address, lines, prepaid=False)
+            seq += len(lines)
+            records = incomplete + history.read_records(lines)
+            incomplete = [record for record in records if record.entry.through > seq]
+            complete = records[: len(records) - len(incomplete)]
+            for command, before, state in by_command(complete, room):
+                room = state
+                if command[0].seq > after:
+                    yield command, before, state
 
     async def export(self, room: Room) -> AsyncGenerator[bytes, None]:
         """Read the log up to a state of this room as JSON Lines, followed by its seal."""
@@ -226,6 +265,29 @@ class RoomQueries:
         subscription.enter_context(self._queries.limits.stream(self._address))
         subscription.enter_context(self._queries.hub.watch(self._live))
 
+    async def wait_for_entries(self, seconds: int) -> None:
+        live, seen = self._live, self.state
+        with ExitStack() as subscription, suppress(TimeoutError):
+            self.watch(subscription)
+            await self._queries.cache.confirm(live)
+            assert live.feed
+            async with asyncio.timeout(seconds):
+                while live.state is seen and not live.gone and not self._queries.hub.draining:
+                    await live.feed.wait()
+        if live.gone:
+            raise room_not_found()
+
+    def require_within_log(self, seq: int) -> None:
+        if seq > self.state.version:
+            raise Refusal(
+                "cursor_ahead",
+                say(
+                    "This room's log ends at {version}. If you had more, the service was "
+                    "restored from a backup: read the log again from the start.",
+                    version=self.state.version,
+                ),
+            )
+
     def _charge_for_page(self, lines: list[bytes]) -> None:
         self._queries.limits.charge_after_read(self._address, lines)
 
@@ -241,26 +303,3 @@ class RoomQueries:
     async def _replay_to(self, seq: int) -> Room:
         self._queries.charge(self._address, seq)
         return await history.load(self._queries.store, self.state.id, seq, self._charge_for_page)
-
-    async def _wait_for_entries(self, seconds: int) -> None:
-        live, seen = self._live, self.state
-        with ExitStack() as subscription, suppress(TimeoutError):
-            self.watch(subscription)
-            await self._queries.cache.confirm(live)
-            assert live.feed
-            async with asyncio.timeout(seconds):
-                while live.state is seen and not live.gone and not self._queries.hub.draining:
-                    await live.feed.wait()
-        if live.gone:
-            raise room_not_found()
-
-    def _require_within_log(self, seq: int) -> None:
-        if seq > self.state.version:
-            raise Refusal(
-                "cursor_ahead",
-                say(
-                    "This room's log ends at {version}. If you had more, the service was "
-                    "restored from a backup: read the log again from the start.",
-                    version=self.state.version,
-                ),
-            )

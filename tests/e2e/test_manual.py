@@ -6,6 +6,7 @@ import re
 import subprocess
 import sys
 from contextlib import closing, contextmanager
+from functools import partial
 
 import pytest
 
@@ -39,6 +40,28 @@ def test_the_api_guide_gets_the_replies_that_it_shows(brisk_server, tmp_path):
     assert printed.count("idempotent-replayed: true") == 1
     (problem,) = code_blocks("docs/api.md", "json")
     assert json.dumps(json.loads(problem), separators=(",", ":")) in printed
+
+
+def test_the_chat_bot_rolls_once_for_a_message_however_often_it_comes(http, server, monkeypatch):
+    monkeypatch.setenv("NO_PROXY", "*")
+    (source,) = code_blocks("docs/api.md", "python")
+    bot = {}
+    exec(source, bot)
+    players = [{"name": "陈伟", "ref": ref, "group": ref} for ref in ("u1", "u2")]
+    room = open_room(http, players=players, who_rolls="scorers")
+    token = room.as_host("POST", "/helpers", {"role": "scorer", "label": "Bot"})["token"]
+    roll = partial(bot["roll"], server.url + room.path, token, lang="en")
+
+    first = roll("u1", "message 1")
+    too_soon = roll("u1", "message 2")
+    second = roll("u2", "message 3")
+
+    assert first.startswith("陈伟 (u1) throws")
+    assert second.startswith("陈伟 (u2) throws")
+    assert "turn" in too_soon
+    assert roll("u1", "message 1") == first
+    assert roll("stranger", "message 4") is None
+    assert [player["throws"] for player in room.state()["players"]] == [1, 1]
 
 
 def test_the_api_guide_lists_every_route_and_problem(http):

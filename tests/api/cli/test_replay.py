@@ -144,7 +144,6 @@ def test_at_and_game_choose_what_is_told_and_json_prints_the_room():
 def test_a_players_faces_are_counted_beside_the_expected(name):
     table = Table("Mei", "阿明")
     table.roll(STRAIGHT, TWO_REDS, STRAIGHT, ONE_RED)
-    table.undo()
     table.do(c.ChangePlayer("p2", "Ming"))
 
     story = squeezed(told(table, "--player", name))
@@ -152,6 +151,31 @@ def test_a_players_faces_are_counted_beside_the_expected(name):
     assert "Ming's dice Face 1 2 3 4 5 6 Thrown 3 2 2 3 2 0 Expected 2 2 2 2 2 2" in story
     assert "too few to say anything" in story
     assert "Real dice, typed in: 2." in story
+
+
+def test_real_dice_that_were_retyped_or_corrected_count_once():
+    table = Table("Mei")
+    table.roll("666665")
+    table.undo()
+    table.roll("111112")
+    table.undo()
+    table.roll("112235")
+    table.do(c.Correct(table.room.last_throw.seq, (1, 1, 2, 2, 3, 3)))
+
+    story = squeezed(told(table, "--player", "Mei"))
+
+    assert "Thrown 2 2 2 0 0 0 Expected 1 1 1 1 1 1" in story
+
+
+def test_after_a_sweep_the_sweeper_is_shown_as_the_winner():
+    table = Table("Mei", "Ming", rules={"sweeps": ("six_reds",)})
+    table.roll("444411", "444444")
+
+    story = squeezed(told(table))
+
+    assert "Golden Flowers seq 6 lost to the sweep" in story
+    assert "Six Reds seq 9 swept the table" in story
+    assert "The top prize went to Ming with Six Reds" in story
 
 
 def test_two_who_went_by_one_name_are_told_apart_by_id():

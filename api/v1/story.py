@@ -1,0 +1,92 @@
+"""The route that tells a room's log in words."""
+
+from collections.abc import Sequence
+from typing import Annotated
+
+from litestar import get
+from litestar.params import FromQuery
+from litestar.types import ASGIApp
+from msgspec import Meta, Struct
+
+from api.http.dependencies import CurrentRoom
+from api.http.operation import ANY_ROOM_READ, Operation
+from api.http.request import ApiRequest, Lang, language_of
+from api.http.responses import Content, encode_json
+from api.v1.reads import After, Game, Limit, Wait
+from infra.application.story import Story, read_story
+
+
+class StoryLine(Struct):
+    """One or more sentences about a command."""
+
+    seq: int
+    """The `seq` of the command's first entry. A command may have several lines."""
+    kind: Annotated[str, Meta(examples=["throw", "title"])]
+    """Today `throw`, `title`, `prize`, `undo`, `correction`, `turn`, `game`, `ending`, `seat` or
+    `room`. Show the `text` of any kind that you don't know.
+    """
+    text: str
+    """It has players' own text in it, so show it as text. The wording may change."""
+    undone: bool
+    """Whether the line is about a throw, or the results of one, that has since been undone."""
+    target: int | None
+    """For an `undo` or a `correction`, the `seq` of that throw's lines."""
+
+
+class StoryPage(Struct):
+    """A page of the story. It has all of a command's lines or none of them."""
+
+    lines: Sequence[StoryLine]
+    """Oldest first."""
+    next: int
+    """The `after` for the following page."""
+    version: int
+    """The room's version or, with `game`, the last version in that game."""
+
+
+class StoryGame(Game):
+    """Tell only this game. Default: all of them."""
+
+
+class StoryLimit(Limit):
+    """The most lines to return, unless the first command alone has more."""
+
+
+@get(
+    "/rooms/{code:str}/story",
+    operation=Operation(
+        "Log",
+        "The lines after the cursor. You have them all once `next` equals `version`.",
+        StoryPage,
+        (*ANY_ROOM_READ, "cursor_ahead"),
+    ),
+)
+async def get_story(
+    request: ApiRequest,
+    room: CurrentRoom,
+    after: FromQuery[After | None] = None,
+    limit: FromQuery[StoryLimit | None] = None,
+    game: FromQuery[StoryGame | None] = None,
+    wait: FromQuery[Wait | None] = None,
+    lang: FromQuery[Lang | None] = None,
+) -> ASGIApp:
+    """Read the story. It says in words what each command did, and why a prize or title moved."""
+    language = language_of(request.scope)
+    story = await read_story(
+        room,
+        language,
+        after=After.cursor(after, room.state),
+        limit=limit or Limit.default,
+        game=game,
+        wait=wait or Wait.default,
+    )
+    headers = [(b"content-language", language.tag.encode())]
+    return Content(encode_json(view_story(story)), headers=headers)
+
+
+def view_story(story: Story) -> StoryPage:
+    lines = [StoryLine(x.seq, x.kind, x.text, x.seq in story.undone, x.target) for x in story.lines]
+    return StoryPage(lines, story.next, story.version)
+
+
+HANDLERS = [get_story]
