@@ -3,6 +3,8 @@
 python -m scripts.messages [LANGUAGE…]
 """
 
+import io
+import re
 import sys
 from pathlib import Path
 
@@ -14,6 +16,12 @@ from infra.languages import LOCALES
 
 _ROOT = Path(__file__).parents[1]
 _KEYWORDS = {"say": None, "say_count": (1, 2), "joined": None, "Names": (1,)}
+# Babel fills these in with stand-ins such as EMAIL@ADDRESS. Git knows who changed what, and when.
+_UNUSED_HEADERS = re.compile(
+    rb'^"(Project-Id-Version|Report-Msgid-Bugs-To|POT-Creation-Date|PO-Revision-Date'
+    rb"|Last-Translator|Language-Team|Generated-By): .*\n",
+    re.MULTILINE,
+)
 
 
 def extract() -> Catalog:
@@ -34,17 +42,18 @@ def main(*new_languages: str) -> None:
             with file.open("rb") as source:
                 catalogue = read_po(source)
         else:
-            catalogue = Catalog(file.stem, header_comment="", project="Bobing", fuzzy=False)
+            catalogue = Catalog(file.stem, header_comment="", fuzzy=False)
         catalogue.update(template, no_fuzzy_matching=True, update_creation_date=False)
-        with file.open("wb") as output:
-            write_po(
-                output,
-                catalogue,
-                width=100,
-                sort_by_file=True,
-                ignore_obsolete=True,
-                include_lineno=False,
-            )
+        output = io.BytesIO()
+        write_po(
+            output,
+            catalogue,
+            width=100,
+            sort_by_file=True,
+            ignore_obsolete=True,
+            include_lineno=False,
+        )
+        file.write_bytes(_UNUSED_HEADERS.sub(b"", output.getvalue()).strip() + b"\n")
 
 
 if __name__ == "__main__":
