@@ -43,7 +43,7 @@ def compare(
         if record.entry.seq > span.after and room.status != "lobby":
             games[room.game] = room
     if not games:
-        raise SetupError("No game has started in that part of the log.")
+        raise SetupError(say("No game has started in that part of the log."))
     return [
         (
             game,

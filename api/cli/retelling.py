@@ -24,7 +24,7 @@ from api.cli.terminal import (
     wrapped,
 )
 from api.v1.views import view_room
-from domain.messages import Message, say
+from domain.messages import Message, comma_separated, say
 from domain.room import events as e
 from domain.room.entries import Entry, Record
 from domain.room.evolve import by_command, replay
@@ -66,12 +66,25 @@ def choose_span(findings: Findings, at: int | None, game: int | None) -> Span:
         # If the request goes past the fault, show what is sound, so that the fault gets reported.
         at, game = at and min(at, len(records)), game and min(game, len(games))
     if at and at > len(records):
-        raise SetupError(f"There is no seq {at}: this log ends at {len(records)}.")
+        raise SetupError(
+            say("There is no seq {seq}: this log ends at {last}.", seq=at, last=len(records))
+        )
     if game and game not in games:
-        raise SetupError(f"There is no game {game}: this log ends in game {len(games)}.")
+        raise SetupError(
+            say(
+                "There is no game {game}: this log ends in game {last}.", game=game, last=len(games)
+            )
+        )
     after = games[game - 1].version if game and game > 1 else 0
     if at and at <= after:
-        raise SetupError(f"Seq {at} is before game {game}, which begins at seq {after + 1}.")
+        raise SetupError(
+            say(
+                "Seq {seq} is before game {game}, which begins at seq {first}.",
+                seq=at,
+                game=game,
+                first=after + 1,
+            )
+        )
     last = games[game].version if game else len(records)
     return Span(records[: records[min(at or last, last) - 1].entry.through], after)
 
@@ -161,8 +174,10 @@ def _find_player(entries: Sequence[Entry], wanted: str) -> _Named:
         [player] = found
         return _Named(player, names[player])
     choices = [f"{name} ({player})" for player, name in names.items() if player in (found or names)]
-    trouble = "More than one player was" if found else "Nobody in this log is"
-    raise SetupError(f"{trouble} called {wanted}. Choose from: {', '.join(choices[:100])}.")
+    trouble = say("Nobody in this log is called {name}. Choose from: {choices}.")
+    if found:
+        trouble = say("More than one player was called {name}. Choose from: {choices}.")
+    raise SetupError(trouble.of(name=wanted, choices=comma_separated(choices[:100])))
 
 
 class _Layout:

@@ -54,7 +54,7 @@ def tell_scores(room: Room, language: Language) -> Iterator[str]:
 def _standing(room: Room, claim: Claim, behind: BehindOn | None) -> Message:
     if room.ending and room.ending.reason == "sweep":
         return say("swept the table") if claim.player in room.winners else say("lost to the sweep")
-    return _BEHIND[behind]
+    return say("leading") if behind is None and not room.ending else _BEHIND[behind]
 
 
 def _score_row(room: Room, player: Player, language: Language) -> list[str]:

@@ -28,6 +28,8 @@ YELLOW: Final[Style] = {"fg": "yellow"}
 _UNSAFE: Final = re.compile(
     r"[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
 )
+# Chinese has no spaces, so a line may also break after its punctuation.
+_BREAK: Final = re.compile("(?<=[ ，。；：、])")
 _MIN_ENTRIES_FOR_A_BAR: Final = 3000
 
 
@@ -84,14 +86,14 @@ def line_width() -> int | None:
 def wrapped(text: str, width: int | None) -> list[str]:
     if width is None or width_of(text) <= width:
         return [text]
-    first, *words = text.split(" ")
+    first, *words = _BREAK.split(text)
     lines = [first]
     for word in words:
-        if width_of(f"{lines[-1]} {word}") <= width:
-            lines[-1] += f" {word}"
+        if width_of((lines[-1] + word).rstrip()) <= width:
+            lines[-1] += word
         else:
             lines.append(word)
-    return lines
+    return [line.rstrip() for line in lines]
 
 
 def paragraph(text: str, style: Style | None = None) -> list[str]:

@@ -119,7 +119,9 @@ class Edge:
 
 
 def _problem(scope: HTTPScope, refusal: Refusal, *headers: Header) -> Content:
-    problem = problems.describe(refusal, scope["root_path"], language_of(scope))
+    language = language_of(scope)
+    problem = problems.describe(refusal, scope["root_path"], language)
+    headers += ((b"content-language", language.tag.encode()),)
     scope["state"]["problem"] = problem.code
     media_type = problems.MEDIA_TYPE.encode()
     return Content(

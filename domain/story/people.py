@@ -1,6 +1,6 @@
 """Players and helpers coming and going."""
 
-from domain.messages import Message, comma_separated, listed, say
+from domain.messages import Message, comma_separated, joined, say
 from domain.room import events as e
 from domain.room.commands import GUEST
 from domain.story.lines import Line
@@ -64,5 +64,5 @@ def _change(scene: Scene, event: e.PlayerChanged) -> Message:
     if event.ref != was.ref:
         changes.append(say("has a new ref") if event.ref else say("no longer has a ref"))
     name = player_name(scene.before, event.player)
-    # Translators: such as "Mei is now called Lola and is away".
-    return say("{name} {changes}", name=name, changes=listed(changes))
+    # Translators: such as "Mei is now called Lola, and is away".
+    return say("{name} {changes}", name=name, changes=joined("{first}, and {second}", changes))

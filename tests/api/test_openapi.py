@@ -25,6 +25,7 @@ OPERATIONS = {
 }
 # What revision 2 added to the log, and so is absent from older entries and at its default.
 LATER_FIELDS = {
+    "EntryPage": ["room"],  # not in the log, but absent unless it is asked for
     "Rules": ["closing", "max_rounds", "void_penalty"],
     "GameEnded": ["after_round"],
     "GameResumed": ["lifts_round_limit"],

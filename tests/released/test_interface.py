@@ -15,6 +15,7 @@ THEN = INTERFACE["openapi"]
 NOW = json.loads((shipped("openapi") / "v1.json").read_bytes())
 
 PROSE = {"description", "summary", "example", "examples", "tags", "links", "info", "servers"}
+UNIONS = {"anyOf", "oneOf"}
 BOUNDS = {"minimum", "maximum", "minLength", "maxLength", "minItems", "maxItems", "pattern"}
 
 
@@ -29,8 +30,8 @@ def losses(then, now):
 
     def compare(old, new, path, in_request):
         old, new = resolved(old, then), resolved(new, now)
-        if in_request and isinstance(new, dict) and "anyOf" in new and "anyOf" not in old:
-            yield from compare([old], new["anyOf"], path, in_request)  # It now takes more.
+        if in_request and isinstance(new, dict) and (added := UNIONS & new.keys() - old.keys()):
+            yield from compare([old], new[added.pop()], path, in_request)  # It now takes more.
         elif isinstance(old, dict) and isinstance(new, dict):
             yield from compare_objects(old, new, path, in_request)
         elif isinstance(old, list) and isinstance(new, list):

@@ -41,7 +41,7 @@ def test_it_says_why_the_title_moved(http):
             {
                 "seq": after + 1,
                 "kind": "throw",
-                "text": "阿明 throws 4 4 4 4 5 3, Four Reds: a top hand (entered by a guest).",
+                "text": "阿明 throws 4 4 4 4 5 3, Four Reds: a top hand.",
                 "undone": False,
                 "target": None,
             },
@@ -120,7 +120,7 @@ def test_it_waits_for_the_next_line(http):
         room.roll("112235")
 
     assert [line["text"] for line in waiting.result()["lines"]] == [
-        "Mei throws 1 1 2 2 3 5: no four, so no prize (entered by a guest)."
+        "Mei throws 1 1 2 2 3 5: no four, so no prize."
     ]
 
 

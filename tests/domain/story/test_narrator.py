@@ -41,7 +41,7 @@ def test_a_roll_says_who_acted_if_the_player_did_not(actor, aside):
     for seat in table.seats:
         table.do(c.ClaimSeat(seat), c.GUEST)
 
-    table.roll("412356", by=actor)
+    table.roll("412356", by=actor, player="p1")
 
     assert last_said(table) == (
         f"Lola throws 4 1 2 3 5 6, Straight: wins Straight, 1 left (real dice{aside})."
@@ -51,7 +51,7 @@ def test_a_roll_says_who_acted_if_the_player_did_not(actor, aside):
 def test_online_dice_are_thrown_by_another_player_or_by_the_clock():
     table = Table("Lola", "Ben", dice_mode="online", turn_timer=TurnTimer(30, "roll"))
     table.do(c.ClaimSeat("p2"), c.GUEST)
-    table.roll_online(by="p2")
+    table.roll_online(by="p2", player="p1")
     table.time_out()
 
     by_ben, by_clock = (str(line.text) for line in story(table) if line.kind == "throw")

@@ -7,6 +7,8 @@ import pytest
 from domain.room import commands as c
 from domain.rules.prizes import PRIZES
 from infra import rate_limits
+from infra.application.story import read_story
+from infra.languages import ENGLISH
 from tests.domain.table import patch
 from tests.infra.process import ADDRESS
 
@@ -58,3 +60,31 @@ async def test_large_entries_cost_more(here, spent):
     lines = await here.log(code)
 
     assert spent(here) == pytest.approx(2 + sum(map(len, lines)) / 25_000, abs=0.2)
+
+
+async def story_after(process, code, after):
+    room = await process.queries.room(code, ADDRESS)
+    return await read_story(room, ENGLISH, after=after, limit=1, game=None, wait=0)
+
+
+async def test_an_old_part_of_the_story_costs_what_reading_the_room_back_then_does(here, spent):
+    code, _ = await long_room(here)
+
+    await story_after(here, code, 499)
+
+    assert 11 <= spent(here) < 12
+
+
+async def test_following_the_story_costs_no_replay(here, spent):
+    code, token = await long_room(here)
+    cursor = (
+        await story_after(here, code, (await here.queries.find(code, ADDRESS)).state.version)
+    ).next
+    for name in ("Lola", "Ben"):
+        await here.submit(code, c.ChangePlayer("p1", name), token=token)
+    before = spent(here)
+
+    story = await story_after(here, code, cursor + 1)
+
+    assert [line.text for line in story.lines] == ["Lola is now called Ben (entered by the host)."]
+    assert spent(here) - before < 1.1
