@@ -31,7 +31,10 @@ def losses(then, now):
     def compare(old, new, path, in_request):
         old, new = resolved(old, then), resolved(new, now)
         if in_request and isinstance(new, dict) and (added := UNIONS & new.keys() - old.keys()):
-            yield from compare([old], new[added.pop()], path, in_request)  # It now takes more.
+            # It now takes more. Keywords beside the union, such as a default, hold for each option.
+            shared = {key: value for key, value in new.items() if key not in UNIONS}
+            options = [shared | option for option in new[added.pop()]]
+            yield from compare([old], options, path, in_request)
         elif isinstance(old, dict) and isinstance(new, dict):
             yield from compare_objects(old, new, path, in_request)
         elif isinstance(old, list) and isinstance(new, list):
