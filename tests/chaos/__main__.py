@@ -16,6 +16,7 @@ from tests.chaos import (
     stale_caches,
     stopping,
     subscribers,
+    timers,
 )
 from tests.chaos.stage import stage_on
 from tests.postgres import postgres_for_tests
@@ -42,6 +43,9 @@ SCENARIOS = [
     subscribers.subscribers_not_reading,
     subscribers.resuming_from_the_start,
     subscribers.abrupt_disconnects,
+    timers.servers_killed_at_deadlines,
+    timers.postgres_killed_at_deadlines,
+    timers.killed_server_leaves_presence,
     stopping.sigterm,
     expiry.expiry_beside_appends,
     expiry.expiry_during_a_commit,

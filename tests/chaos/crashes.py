@@ -2,6 +2,7 @@
 
 import os
 import signal
+import time
 
 from infra.private_postgres import private_postgres
 from infra.private_postgres.cluster import Cluster
@@ -45,7 +46,7 @@ def postgres_restarted_at_once(stage):
     ):
         for _ in range(stage.size):
             stage.pause()
-            _restart_without_a_checkpoint(Cluster(folder))
+            restart_without_a_checkpoint(Cluster(folder))
             crowd.play_on()
         recoveries = (folder / "postgres.log").read_text().count("automatic recovery in progress")
         assert recoveries == stage.size, f"Postgres recovered {recoveries} times"
@@ -53,9 +54,10 @@ def postgres_restarted_at_once(stage):
     return f"{recoveries} crash recoveries; {crowd.summary}"
 
 
-def _restart_without_a_checkpoint(cluster):
+def restart_without_a_checkpoint(cluster, *, seconds_down=0):
     pid_file = cluster.folder / "postmaster.pid"
     with lifecycle_lock(cluster):
         os.kill(int(pid_file.read_text().split()[0]), signal.SIGQUIT)  # as `pg_ctl -m immediate`
         eventually(lambda: not pid_file.exists())
+        time.sleep(seconds_down)
         PostgresServer(cluster).ensure_running(keep_port=True)

@@ -2,11 +2,15 @@
 
 import pytest
 
-from tests.chaos import crashes, expiry, stale_caches, stopping
+from tests.chaos import crashes, expiry, stale_caches, stopping, timers
 
 
 def test_a_server_killed_in_mid_commit_loses_and_doubles_nothing(stage):
     stage.perform(crashes.servers_killed_in_mid_commit)
+
+
+def test_each_turn_is_taken_once_though_servers_die_while_the_clock_acts(stage):
+    stage.perform(timers.servers_killed_at_deadlines)
 
 
 def test_a_stale_cache_refuses_no_good_command_and_admits_no_dead_token(stage):

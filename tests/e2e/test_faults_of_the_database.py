@@ -1,6 +1,6 @@
 """The quick forms of `make chaos`: commits in doubt, outages and restores."""
 
-from tests.chaos import crashes, doubts, hosts, outages, stale_caches
+from tests.chaos import crashes, doubts, hosts, outages, stale_caches, timers
 
 
 def test_a_roll_whose_commit_is_cut_off_is_answered_and_logged_once(stage):
@@ -37,6 +37,10 @@ def test_a_restore_resets_subscribers_breaks_no_chain_and_deals_new_seeds(stage)
 
 def test_an_immediate_restart_of_postgres_loses_and_doubles_nothing(stage):
     stage.perform(crashes.postgres_restarted_at_once)
+
+
+def test_each_turn_is_taken_once_though_postgres_dies_at_a_deadline(stage):
+    stage.perform(timers.postgres_killed_at_deadlines)
 
 
 def test_an_append_that_overruns_fails_no_other_room(stage):
