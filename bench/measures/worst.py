@@ -11,9 +11,12 @@ import msgspec
 from bench import servers
 from bench.result import Result, Spoiled
 from bench.rig import Rig
+from bench.subscribers import subscribed
 from bench.wire import Connection, connected, request
+from domain.room.decide.helpers import MAX_HELPERS
 from domain.rules.prizes import MAX_STOCK, PRIZES
 from domain.rules.switches import TOP_HANDS
+from domain.text import MAX_REF
 
 _HELD: Final = "ms held"
 _TEXT: Final = "😀" * 120
@@ -30,7 +33,9 @@ async def worst(rig: Rig, result: Result) -> None:
     async with connected(server.port) as asker, connected(server.port) as bystander:
         for run in range(1 + rig.runs):  # The first is a warm-up.
             longest: dict[str, float] = {}
-            await _ask_everything(_timed(asker, bystander, longest), rig.size(150, quick=5))
+            ask = _timed(asker, bystander, longest)
+            await _ask_everything(ask, rig.size(150, quick=5))
+            await _ask_about_people(ask, server.port)
             for subject, seconds in longest.items() if run else ():
                 result.record(subject, {_HELD: 1000 * seconds})
     slowest = max(result.samples, key=lambda subject: result.median(subject, _HELD))
@@ -115,6 +120,51 @@ async def _seat_and_play(command: Ask, changes: int) -> None:
     await command("call the last round", "POST /end", {"when": "after_round"})
     await command("end", "POST /end")
     await command("hand out", "POST /awards", {"player": "p1", "prize": "straight", "note": _TEXT})
+
+
+def _newcomer() -> dict[str, str]:
+    """The ref's accents are in the order that takes longest to sort."""
+    ref = f"{next(_SERIALS):06}".ljust(MAX_REF // 2, _ACCENTS[0]).ljust(MAX_REF, _ACCENTS[1])
+    return {"name": _name(), "ref": ref, "group": _name()}
+
+
+async def _ask_about_people(ask: Ask, port: int) -> None:
+    """Refs, groups, helpers and presence, in a full room with a timer."""
+    opening = {
+        "players": [_newcomer() for _ in range(100)],
+        "turn_timer": {"seconds": 86_400, "then": "away"},
+    }
+    await ask("open with refs and groups", "POST /v1/rooms", opening, status=201)
+    namesake = {"name": _name()}
+    opening["players"] = [_newcomer() | namesake for _ in range(99)]
+    opened = await ask("open with namesakes", "POST /v1/rooms", opening, status=201)
+    room = f"/v1/rooms/{opened['room']['code']}"
+
+    async def command(subject: str, line: str, body: object = None, *, by: Any = opened) -> Any:
+        token = f"authorization: {by['token']}\r\n"
+        return await ask(subject, line.replace(" ", f" {room}"), body or {}, token)
+
+    await command("join with a ref and group", "POST /players", _newcomer() | namesake)
+    await command("change a ref and group", "PATCH /players/p1", _newcomer())
+    await command("start", "POST /start")
+    await command("roll", "POST /rolls")  # Only a player who has thrown stays listed after leaving.
+    await command("leave", "DELETE /players/p1")
+    await command("bring back", "POST /players/p1/return")
+
+    # Removing a cohost removes their scorers too, and replacing the host token removes everyone.
+    for subject, line in (
+        ("remove a cohost", "DELETE /helpers/h1"),
+        ("revoke every helper", "POST /host-token"),
+    ):
+        cohost = await command("add a helper", "POST /helpers", {"role": "cohost", "label": _TEXT})
+        for _ in range(MAX_HELPERS - 1):
+            scorer = {"role": "scorer", "label": _TEXT}
+            await command("add a helper", "POST /helpers", scorer, by=cohost)
+        await command(subject, line)
+
+    stream = f"{room}/stream?after=now&presence=true&as=p"
+    async with subscribed((port, f"{stream}{seat}") for seat in range(1, 101)):
+        await ask("read …/presence", f"GET {room}/presence")
 
 
 async def _forecast(ask: Ask) -> None:
