@@ -38,6 +38,7 @@ class Table:
     code: str
     turn: int  # Also the room's version, as a roll ends by handing on the turn.
     acknowledged: list[tuple[int, bytes]] = field(default_factory=list)  # seq and entropy
+    host_token: str = ""
 
     @property
     def path(self) -> str:
@@ -67,8 +68,9 @@ async def open_tables(server: Server, count: int) -> list[Table]:
         async with connected(server.port) as connection:
             for _ in wanted:
                 reply = await connection.ask(_command("/v1/rooms", body))
-                room = msgspec.json.decode(reply.body)["room"]
-                tables.append(Table(room["id"], room["code"], room["turn"]["id"]))
+                opened = msgspec.json.decode(reply.body)
+                room, token = opened["room"], opened.get("token", "")  # The peer issues none.
+                tables.append(Table(room["id"], room["code"], room["turn"]["id"], host_token=token))
 
     await together(keep_opening() for _ in range(_OPENERS))
     return tables

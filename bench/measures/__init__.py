@@ -9,9 +9,11 @@ from bench.measures.idle import idle
 from bench.measures.late_roll import late_roll
 from bench.measures.long_log import long_log
 from bench.measures.memory import memory
+from bench.measures.presence import presence
 from bench.measures.rolls import rolls
 from bench.measures.stall import stall
 from bench.measures.sweep import sweep
+from bench.measures.timeouts import timeouts
 from bench.measures.worst import worst
 from bench.result import Result
 from bench.rig import Rig
@@ -21,6 +23,8 @@ MEASURES: Final[dict[str, Callable[[Rig, Result], Awaitable[None]]]] = {
     "fanout": fanout,
     "idle": idle,
     "festival": festival,
+    "presence": presence,
+    "timeouts": timeouts,
     "late-roll": late_roll,
     "long-log": long_log,
     "stall": stall,

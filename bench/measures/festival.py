@@ -3,8 +3,8 @@
 import asyncio
 import random
 import time
-from collections.abc import Sequence
-from contextlib import AsyncExitStack
+from collections.abc import AsyncIterator, Sequence
+from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass, field
 from typing import Final
 
@@ -30,7 +30,7 @@ class _Versioned(msgspec.Struct):
 
 
 @dataclass
-class _Party:
+class Party:
     table: Table
     phones: Sequence[Subscriber]
     connections: Sequence[Connection]  # One to each process, used in turn.
@@ -49,41 +49,51 @@ async def festival(rig: Rig, result: Result) -> None:
 
 
 async def _measure(rig: Rig, result: Result, first: Server, second: Server) -> None:
-    count, pace = rig.size(500, quick=10), rig.size(5, quick=0.3)
-    both = (first, second)
-    tables = await open_tables(first, count)
+    async with seated(rig, (first, second)) as parties:
+        for _ in range(rig.runs):
+            result.record(first.name, await play(rig, (first, second), parties))
+        astray = await phones_astray(first, parties)
+
+    await require_recorded(first, [party.table for party in parties], result)
+    result.judge(f"{first.name}: phones whose entries differ from the log", astray, at_most=0)
+
+
+@asynccontextmanager
+async def seated(
+    rig: Rig, both: Sequence[Server], parameters: str = ""
+) -> AsyncIterator[list[Party]]:
+    """`parameters` ends each stream's query, with `{seat}` replaced by a number from 1 to 8."""
+    tables = await open_tables(both[0], rig.size(500, quick=10))
     seats = len(PLAYERS)
     streams = [
-        (both[seat % 2].port, f"{table.path}/stream?state=true")
+        (both[seat % 2].port, f"{table.path}/stream?state=true{parameters.format(seat=seat + 1)}")
         for table in tables
         for seat in range(seats)
     ]
     async with subscribed(streams) as phones, AsyncExitStack() as stack:
-        parties = [
-            _Party(
+        yield [
+            Party(
                 table,
                 phones[number * seats : (number + 1) * seats],
                 [await stack.enter_async_context(connected(server.port)) for server in both],
             )
             for number, table in enumerate(tables)
         ]
-        for _ in range(rig.runs):
-            await lull(phones)
-            watch = Stopwatch(rig.postgres, *(server.process for server in both))
-            await together(_play(party, pace) for party in parties)
-            watch.stop()
-            await asyncio.sleep(_SECONDS_FOR_STRAGGLERS)
-            waits = [wait for party in parties for wait in _waits(party)]
-            spread = {f"p{p} ms": 1000 * percentile(waits, p) for p in (99, 50)}
-            worst = {"worst ms": 1000 * max(waits)}
-            result.record(first.name, spread | worst | watch.per_roll(len(waits)) | watch.shares())
-        astray = await _phones_astray(first, parties)
-
-    await require_recorded(first, tables, result)
-    result.judge(f"{first.name}: phones whose entries differ from the log", astray, at_most=0)
 
 
-async def _play(party: _Party, pace: float) -> None:
+async def play(rig: Rig, both: Sequence[Server], parties: Sequence[Party]) -> dict[str, float]:
+    """Take one run, and return its figures."""
+    await lull([phone for party in parties for phone in party.phones])
+    watch = Stopwatch(rig.postgres, *(server.process for server in both))
+    await together(_play_at(party, rig.size(5, quick=0.3)) for party in parties)
+    watch.stop()
+    await asyncio.sleep(_SECONDS_FOR_STRAGGLERS)
+    waits = [wait for party in parties for wait in _waits(party)]
+    spread = {f"p{p} ms": 1000 * percentile(waits, p) for p in (99, 50)}
+    return spread | {"worst ms": 1000 * max(waits)} | watch.per_roll(len(waits)) | watch.shares()
+
+
+async def _play_at(party: Party, pace: float) -> None:
     party.rolls.clear()
     due = time.perf_counter() + random.uniform(0, pace)
     for _ in range(_ROLLS_IN_A_RUN):
@@ -95,7 +105,7 @@ async def _play(party: _Party, pace: float) -> None:
         due += pace
 
 
-def _waits(party: _Party) -> list[float]:
+def _waits(party: Party) -> list[float]:
     """A roll is delivered once a phone has a state that includes it, which follows its entries."""
     states = [
         [
@@ -113,7 +123,7 @@ def _waits(party: _Party) -> list[float]:
     return waits
 
 
-async def _phones_astray(server: Server, parties: Sequence[_Party]) -> int:
+async def phones_astray(server: Server, parties: Sequence[Party]) -> int:
     async with connect(server.database_url) as database:
         query = "SELECT room_id::text, array_agg(line ORDER BY seq) FROM entries GROUP BY room_id"
         logs = {row[0]: row[1] for row in await database.fetch(query)}

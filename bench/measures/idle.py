@@ -1,7 +1,7 @@
 """What it costs to hold a stream open."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from typing import Final
 
 from bench import servers
@@ -13,14 +13,13 @@ from bench.subscribers import subscribed
 from bench.tables import PLAYERS, open_tables
 from bench.usage import Stopwatch, resident_bytes
 
-_EACH: Final = "KiB each"
+EACH: Final = "KiB each"
 _WARM_UP_ROOMS: Final = 10
 _SECONDS_IDLE: Final = 0.5
 
 
 async def idle(rig: Rig, result: Result) -> None:
     """A server's resident memory for each of 5,000 idle subscribers, 8 to a room."""
-    rooms = rig.size(5000, quick=200) // len(PLAYERS)
     starts: list[Callable[[Rig], Awaitable[Server]]] = [
         servers.bobing,
         servers.bobing_on_granian,
@@ -35,30 +34,40 @@ async def idle(rig: Rig, result: Result) -> None:
             # A new process each time, as a used one has freed memory to hand out again.
             async with rig.cleaning_up():
                 server = await start(rig)
-                result.record(server.name, await _weigh(rig, server, rooms))
-    result.judge(f"{_EACH}: bobing", result.median("bobing", _EACH), at_most=25)
-    result.compare(_EACH, "bobing on granian", "bobing")
+                result.record(server.name, await weigh(rig, server))
+    result.judge(f"{EACH}: bobing", result.median("bobing", EACH), at_most=25)
+    result.compare(EACH, "bobing on granian", "bobing")
     if rig.baseline:
-        result.compare(_EACH, "bobing", servers.BASELINE)
+        result.compare(EACH, "bobing", servers.BASELINE)
     result.notes.append("The kernel's socket buffers are not counted, for any server.")
 
 
-async def _weigh(rig: Rig, server: Server, rooms: int) -> dict[str, float]:
+async def weigh(
+    rig: Rig, server: Server, parameters: str = "", seconds_idle: float = _SECONDS_IDLE
+) -> dict[str, float]:
+    """`parameters` ends each stream's query, with `{seat}` replaced by a number from 1 to 8."""
+    rooms = rig.size(5000, quick=200) // len(PLAYERS)
     if server.database_url:
         codes = [table.code for table in await open_tables(server, _WARM_UP_ROOMS + rooms)]
     else:
         codes = [f"room{number}" for number in range(_WARM_UP_ROOMS + rooms)]
-    streams = [(server.port, f"/v1/rooms/{code}/stream?after=now") for code in codes]
 
-    async with subscribed(streams[:_WARM_UP_ROOMS] * len(PLAYERS)):
+    def streams(codes: Sequence[str]) -> list[tuple[int, str]]:
+        return [
+            (server.port, f"/v1/rooms/{code}/stream?after=now{parameters.format(seat=seat + 1)}")
+            for seat in range(len(PLAYERS))
+            for code in codes
+        ]
+
+    async with subscribed(streams(codes[:_WARM_UP_ROOMS])):
         before = resident_bytes(server.process)
-        async with subscribed(streams[_WARM_UP_ROOMS:] * len(PLAYERS)) as subscribers:
+        async with subscribed(streams(codes[_WARM_UP_ROOMS:])) as subscribers:
             watch = Stopwatch(rig.postgres, server.process)
-            await asyncio.sleep(_SECONDS_IDLE)
+            await asyncio.sleep(seconds_idle)
             watch.stop()
             after = resident_bytes(server.process)
     return {
-        _EACH: (after - before) / len(subscribers) / 2**10,
+        EACH: (after - before) / len(subscribers) / 2**10,
         "MiB before": before / 2**20,
         "MiB after": after / 2**20,
         **watch.shares(),
