@@ -4,6 +4,7 @@ Streams only change counts in memory. `sync` shares the changes in batches, so a
 stay as they are costs nothing but its part of a periodic refresh.
 """
 
+import asyncio
 import time
 from collections import Counter
 from collections.abc import Iterable
@@ -57,6 +58,7 @@ class PresenceTracker:
         self._store = store
         self._reads = Batcher(store.read, max_size=_READS_IN_A_BATCH)
         self._audiences: dict[str, Audience] = {}
+        self._write_lock = asyncio.Lock()
         # The ids of the rooms that the next `sync` must write, read, and publish to listeners.
         self._changed_here: set[str] = set()
         self._changed_elsewhere: set[str] = set()
@@ -94,7 +96,7 @@ class PresenceTracker:
         written, self._changed_here = self._changed_here, set()
         read, self._changed_elsewhere = self._changed_elsewhere, set()
         try:
-            await self._store.write(self._watchers_here(written), changed=True)
+            await self._write(written, changed=True)
             if listening := self._with_listeners(read):
                 found = await self._store.read(list(listening))
                 for audience, elsewhere in zip(listening.values(), found, strict=True):
@@ -110,9 +112,14 @@ class PresenceTracker:
 
         This also repairs whatever a restart or restore of the database has lost.
         """
-        await self._store.write(self._watchers_here(self._audiences), changed=False)
+        await self._write(self._audiences, changed=False)
         await self._store.forget_dead_processes()
         self.note_changes_elsewhere()
+
+    async def _write(self, room_ids: Iterable[str], *, changed: bool) -> None:
+        # One at a time, or a refresh's older counts could overwrite those of a later sync.
+        async with self._write_lock:
+            await self._store.write(self._watchers_here(room_ids), changed=changed)
 
     def _count(self, audience: Audience, player: str | None, listening: bool, step: int) -> None:
         audience.screens += step
