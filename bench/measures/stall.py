@@ -38,6 +38,7 @@ async def stall(rig: Rig, result: Result) -> None:
             "cold load": "",
             "export": "/export",
             "?at=": f"?at={room.turn - 10}",
+            "story": f"/story?after={room.turn // 2}&limit=1000&lang=zh",
             "scores.csv": "/scores.csv",
             "throws.csv": "/throws.csv",
         }

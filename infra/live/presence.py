@@ -4,6 +4,7 @@ Streams only change counts in memory. `sync` shares the changes in batches, so a
 stay as they are costs nothing but its part of a periodic refresh.
 """
 
+from contextlib import suppress
 import asyncio
 import time
 from collections import Counter
@@ -112,7 +113,8 @@ class PresenceTracker:
 
         This also repairs whatever a restart or restore of the database has lost.
         """
-        await self._write(self._audiences, changed=False)
+        with suppress(Rejected):  # A room was swept at that moment. The next refresh is in time.
+            await self._write(self._audiences, changed=False)
         await self._store.forget_dead_processes()
         self.note_changes_elsewhere()
 
