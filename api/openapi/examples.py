@@ -43,6 +43,7 @@ from infra.application.submissions import Outcome, with_proof
 from infra.errors import Unavailable
 from infra.keys import seals
 from infra.keys.room_secret import RoomSecret
+from infra.languages import ENGLISH
 from infra.live.live_room import LiveRoom
 from infra.live.room_cache import room_not_found
 
@@ -235,6 +236,7 @@ class Examples:
 
         self.replies["scores_csv"] = asyncio.run(read(sheets.scores(self.room)))
         self.replies["throws_csv"] = asyncio.run(read(sheets.throws(self.room, pages())))
+        self.replies["prizes_csv"] = asyncio.run(read(sheets.prizes(self.room, ENGLISH)))
 
     def _fail(self) -> None:
         failures = [

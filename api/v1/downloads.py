@@ -10,7 +10,7 @@ from litestar.types import ASGIApp
 from api.http.dependencies import CurrentRoom
 from api.http.download import Download
 from api.http.operation import ANY_REQUEST, ANY_ROOM_READ, Operation
-from api.http.request import ApiRequest
+from api.http.request import ApiRequest, Lang, language_of
 from api.http.responses import json_content
 from api.v1 import sheets
 from api.v1.reads import Game
@@ -69,6 +69,22 @@ async def throws_csv(room: CurrentRoom, game: FromQuery[Game | None] = None) -> 
     return Download(f"{_stem(state)}-game{state.game}-throws.csv", CSV, rows)
 
 
+@get("/rooms/{code:str}/prizes.csv", operation=_sheet("player and prize that they hold"))
+async def prizes_csv(
+    request: ApiRequest,
+    room: CurrentRoom,
+    game: FromQuery[Game | None] = None,
+    lang: FromQuery[Lang | None] = None,
+) -> ASGIApp:
+    """Download the hand-out list. It says who holds which prizes, in words for people to read.
+
+    Its headings and the prizes' names follow the language, so a program should read `scores.csv`.
+    """
+    state = await room.game(game)
+    rows = sheets.prizes(state, language_of(request.scope))
+    return Download(f"{_stem(state)}-game{state.game}-prizes.csv", CSV, rows)
+
+
 @get("/keys", operation=Operation("Downloads", "The keys.", KeyList, ANY_REQUEST))
 async def list_keys(request: ApiRequest, queries: NamedDependency[Queries]) -> ASGIApp:
     """List the public keys. Every key that has sealed an export here stays listed."""
@@ -80,4 +96,4 @@ def _stem(room: Room) -> str:
     return f"bobing-{room.created_at[:10]}-{room.id[:8]}"
 
 
-HANDLERS = [export, scores_csv, throws_csv, list_keys]
+HANDLERS = [export, scores_csv, throws_csv, prizes_csv, list_keys]

@@ -1,4 +1,4 @@
-"""A game's scores and throws as CSV, safe to open in a spreadsheet."""
+"""A game's scores, throws and prizes as CSV, safe to open in a spreadsheet."""
 
 import codecs
 import csv
@@ -7,10 +7,13 @@ import re
 from collections.abc import AsyncGenerator, AsyncIterable, Iterable, Iterator, Sequence
 from typing import Final
 
+from domain.messages import say
 from domain.room import events as e
 from domain.room.entries import Entry, Record
 from domain.room.state import Player, Room
+from domain.rules.names import PRIZE_NAMES
 from domain.rules.prizes import PRIZES
+from infra.languages import Language
 
 Row = Sequence[str | int | None]
 
@@ -25,6 +28,10 @@ _THROWS: Final = (
     *("game", "seq", "at", "round", "player", "name", "actor", "kind", "undone"),
     *("dice", "source", "hand", "won", "missed", "note"),
     *("corrected_from", "ref", "group", "actor_label"),
+)
+_HAND_OUT: Final = (
+    *(say("Room"), say("Reference"), say("Name"), say("Group")),
+    *(say("Prize"), say("Label"), say("Count")),
 )
 
 # Where the comma is a decimal sign, a spreadsheet starts a new cell at each semicolon.
@@ -76,6 +83,23 @@ async def throws(room: Room, pages: AsyncIterable[list[Record]]) -> AsyncGenerat
                     )
         yield heading + _encode(rows)
         heading = b""
+
+
+async def prizes(room: Room, language: Language) -> AsyncGenerator[bytes, None]:
+    headings = [language(heading) for heading in _HAND_OUT]
+    yield codecs.BOM_UTF8 + _encode([headings, *_prize_rows(room, language)])
+
+
+def _prize_rows(room: Room, language: Language) -> Iterator[Row]:
+    settings = room.settings
+    title = _as_text(settings.title or "")
+    for player in room.players:
+        ref, group = _ref_and_group(player)
+        for prize in reversed(PRIZES):
+            if count := player.holds[prize]:
+                name = language(PRIZE_NAMES[settings.ruleset][prize].message)
+                label = _as_text(settings.prizes[prize].label or "")
+                yield title, ref, _as_text(player.name), group, name, label, count
 
 
 def _score_rows(room: Room) -> Iterator[Row]:

@@ -47,7 +47,7 @@ def test_an_export_is_the_log_and_a_seal_by_a_listed_key(http):
     assert ok(http.get("/v1/keys")) == {"keys": [seal.key]}
 
 
-@pytest.mark.parametrize("path", ["/export", "/scores.csv", "/throws.csv"])
+@pytest.mark.parametrize("path", ["/export", "/scores.csv", "/throws.csv", "/prizes.csv"])
 def test_a_download_has_a_plain_filename_and_nothing_that_opens_the_room(http, path):
     room = open_room(http, title='博饼 "2026"')
 
@@ -188,3 +188,46 @@ def test_the_sheets_tell_namesakes_apart_and_name_the_helper_who_threw(http):
     assert columns(sheet(room, "throws"), "ref", "actor", "actor_label") == [
         ("'00006", "h1", "'+小王")
     ]
+
+
+def test_the_hand_out_list_has_what_each_player_holds_best_first(http):
+    players = [{"name": "Mei", "ref": "a7", "group": "Sales"}, "阿明", "Lola"]
+    prizes = {"top": {"label": "Tea set"}}
+    room = open_room(http, players=players, dice_mode="real", title="Tan family", prizes=prizes)
+    for dice in ("412355", "412355", "112235", "444461"):
+        room.roll(dice)
+    room.as_host("POST", "/gifts", {"giver": "p2", "receiver": "p1", "prize": "one_red"})
+    assert columns(sheet(room, "prizes"), "Name", "Prize") == [("Mei", "One Red")]
+    for step in ("/end", "/rematch"):
+        room.as_host("POST", step)
+
+    assert room.get("/prizes.csv", game=1).content.decode("utf-8-sig").splitlines() == [
+        "Room,Reference,Name,Group,Prize,Label,Count",
+        "Tan family,a7,Mei,Sales,Top Prize,Tea set,1",
+        "Tan family,a7,Mei,Sales,One Red,,2",
+    ]
+    assert sheet(room, "prizes") == []
+    assert refusal(room.get("/prizes.csv", game=3)) == "cursor_ahead"
+
+
+def test_the_hand_out_list_keeps_everything_that_users_typed_as_text(http):
+    players = [{"name": "@Mei", "ref": "007", "group": "May 5"}]
+    prizes = {"one_red": {"label": "+1 cake"}}
+    room = open_room(http, players=players, dice_mode="real", title="=A1", prizes=prizes)
+    room.roll("412355")
+
+    [row] = sheet(room, "prizes")
+
+    assert list(row.values()) == ["'=A1", "'007", "'@Mei", "'May 5", "One Red", "'+1 cake", "1"]
+
+
+def test_the_hand_out_list_is_in_the_language_asked_for(http):
+    room = open_room(http, dice_mode="real")
+    room.roll("412355")
+    path, taiwan = f"/v1/rooms/{room.code}/prizes.csv", {"Accept-Language": "zh-TW"}
+
+    by_header = http.get(path, headers=taiwan).content.decode("utf-8-sig")
+    by_query = http.get(f"{path}?lang=zh-Hans", headers=taiwan).content.decode("utf-8-sig")
+
+    assert by_header.startswith("房間,編號,名字,組別,獎品,獎品內容,數量\r\n")
+    assert by_query.startswith("房间,编号,名字,组别,奖品,奖品内容,数量\r\n")
