@@ -1,5 +1,7 @@
 """Errors caused by the environment or the input files, as opposed to refusals by the game."""
 
+from domain.messages import Message, say
+
 
 class SetupError(Exception):
     """A problem for the operator to fix. The message is one line that says what to do."""
@@ -12,6 +14,7 @@ class Unavailable(Exception):
 class Unreadable(Exception):
     """The source can't be read as a log, so there is no verdict on it."""
 
-    def __init__(self, cause: str, line: int | None = None) -> None:
-        super().__init__(f"Line {line} {cause}" if line else cause)
+    def __init__(self, cause: Message, line: int | None = None) -> None:
+        # Translators: the cause goes on from the line as its subject, as in "is not valid JSON".
+        super().__init__(say("Line {line} {cause}", line=line, cause=cause) if line else cause)
         self.line = line

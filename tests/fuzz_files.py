@@ -15,6 +15,7 @@ from domain.rules.dice import parse_dice
 from infra.application.export_file import read_export
 from infra.application.verification import Trust, verify
 from infra.errors import Unreadable
+from infra.languages import ENGLISH
 from tests.domain.forgery import as_lines, fields_of, rechained
 from tests.exports import CONTROL_CODE, FORGERS_KEY, RELEASED, as_file, seal_for
 
@@ -69,9 +70,9 @@ def try_file(content):
     if not findings.fault and findings.seal.key == KEY:
         texts = [line.text for line in lines]
         assert texts in ([line.text for line in genuine] for genuine in GENUINE), "a forgery passed"
-    told = list(verdicts.tell(findings, None))
+    told = list(verdicts.tell(findings, None, ENGLISH))
     if findings.records:
-        told += retelling.retell(retelling.Span(findings.records), Source(lines), None)
+        told += retelling.retell(retelling.Span(findings.records), Source(lines), None, ENGLISH)
     assert not CONTROL_CODE.search(unstyled("".join(told))), "a control code got through"
     return findings.verdict
 

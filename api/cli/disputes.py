@@ -15,9 +15,9 @@ from api.cli.terminal import (
     crashes_exit_with_2,
     plain,
     progress_bar,
+    save,
     show,
     show_json,
-    write,
 )
 from domain.rules.switches import RULESETS, Ruleset
 from infra.errors import SetupError, Unavailable, Unreadable
@@ -27,7 +27,14 @@ _SOURCES: Final = (
     "SOURCE is an export file, - for standard input, a room's link, or the code or id of a room "
     "in the database. A file needs no database and no network."
 )
-_EXIT_STATUS: Final = {"sound": 0, "unsound": 1, "unreadable": 2, "consistent": 3}
+_EXIT_STATUS: Final = {
+    "sound": 0,
+    "unsound": 1,
+    "unreadable": 2,
+    "consistent": 3,
+    "parted": 4,
+    "different_rooms": 5,
+}
 
 
 class Hex32(click.ParamType):  # type: ignore[type-arg]
@@ -43,6 +50,7 @@ class Hex32(click.ParamType):  # type: ignore[type-arg]
 
 @click.command(epilog=_SOURCES)
 @click.argument("source")
+@click.argument("other", required=False)
 @click.option(
     "--key",
     "keys",
@@ -52,17 +60,35 @@ class Hex32(click.ParamType):  # type: ignore[type-arg]
 )
 @click.option("--hash", "known_hash", type=Hex32(), help="A hash that was seen during the game.")
 @json_option
+@language_option
 @crashes_exit_with_2()
-def verify(source: str, keys: tuple[str, ...], known_hash: str | None, as_json: bool) -> None:
+def verify(
+    source: str,
+    other: str | None,
+    keys: tuple[str, ...],
+    known_hash: str | None,
+    as_json: bool,
+    language: Language,
+) -> None:
     """Check a log's chain, seal and dice, and decide each of its commands again.
 
     Exits with 0 if it is sound, 1 if it is unsound and 2 if it is unreadable. 3 means consistent,
     but anyone can sign a forgery: for 0, a file needs --key, or its last entry's --hash.
+
+    Given OTHER, a second source, check both and compare them. If both hold, 4 means that they
+    part at some entry, and 5 that they are of different rooms.
     """
-    from api.cli import verdicts
+    from api.cli import two_logs, verdicts
     from api.cli.sources import read_source
     from infra.application import verification
 
+    if other is not None:
+        pair = two_logs.check(source, other, keys, known_hash)
+        if as_json:
+            show_json(two_logs.report(pair))
+        else:
+            show(two_logs.tell(pair, language))
+        sys.exit(_EXIT_STATUS[pair.verdict])
     try:
         log = read_source(source)
         with progress_bar() as track:
@@ -72,12 +98,12 @@ def verify(source: str, keys: tuple[str, ...], known_hash: str | None, as_json: 
         if as_json:
             show_json(verdicts.report_unreadable(error))
         else:
-            complain(f"Unreadable. {error}")
+            complain(language(verdicts.why_unreadable(error)))
         sys.exit(_EXIT_STATUS["unreadable"])
     if as_json:
         show_json(verdicts.report(findings))
     else:
-        show(verdicts.tell(findings, log.service))
+        show(verdicts.tell(findings, log.service, language))
     sys.exit(_EXIT_STATUS[findings.verdict])
 
 
@@ -157,11 +183,4 @@ def export(source: str, output: Path | None) -> None:
     lines = read_source(source, sealed=True).lines
     if not lines[-1].is_seal:
         raise SetupError("That file does not end in a seal, and a file is never sealed again.")
-    content = "".join(f"{plain(line.text.decode())}\n" for line in lines).encode()
-    if output is None or output == Path("-"):
-        write(content)
-        return
-    try:
-        output.write_bytes(content)
-    except OSError as error:
-        raise SetupError(f"{output} can't be written: {error.strerror}.") from None
+    save("".join(f"{plain(line.text.decode())}\n" for line in lines).encode(), output)

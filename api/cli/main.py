@@ -12,6 +12,7 @@ from api.cli.demo import demo
 from api.cli.disputes import export, replay, verify
 from api.cli.rooms import rooms
 from api.cli.service import expire, migrate, serve
+from api.cli.sheet import sheet
 from api.cli.terminal import complain
 from infra.config import Config
 from infra.errors import SetupError, Unavailable
@@ -29,7 +30,9 @@ def bobing() -> None:
 
 
 serve.epilog = bobing.epilog
-for command in (serve, migrate, expire, backup, restore, demo, export, replay, verify, rooms):
+for command in (serve, migrate, expire, backup, restore, demo, rooms):
+    bobing.add_command(command)
+for command in (export, replay, verify, sheet):
     bobing.add_command(command)
 
 

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 from uuid import UUID
 
 from api.cli.urls import checked_url
+from domain.messages import Message, say
 from infra import clock
 from infra.application.export_file import MAX_BYTES, Line, read_export
 from infra.application.room_references import ROOM_LINK, read_room
@@ -28,7 +29,7 @@ class Source:
 
     lines: list[Line]
     trust: Trust = field(default_factory=Trust)
-    service: str | None = None
+    service: Message | None = None
     code: str | None = None
     expires_at: str | None = None
 
@@ -37,7 +38,9 @@ def read_source(given: str, *, sealed: bool = False) -> Source:
     """Raises Unreadable. A stored log is sealed only on request, as that may make a key."""
     if given == "-":
         if sys.stdin is None or sys.stdin.isatty():
-            raise Unreadable("Nothing is piped in. Name a file, or use: bobing verify - < FILE")
+            raise Unreadable(
+                say("Nothing is piped in. Name a file, or use: bobing verify - < FILE")
+            )
         return Source(read_export(sys.stdin.buffer))
     if given.lower().startswith(("http://", "https://")):
         return _download(given)
@@ -48,10 +51,14 @@ def read_source(given: str, *, sealed: bool = False) -> Source:
         if room := read_room(given):
             return _from_database(room, sealed=sealed)
         if ROOM_LINK.fullmatch(f"http://{given}"):
-            raise Unreadable("Start a room's link with http:// or https://.") from None
-        missing = isinstance(error, FileNotFoundError)
-        hint = ", and that is not a room's code, id or link" if missing else ""
-        raise Unreadable(f"{given}: {error.strerror}{hint}.") from None
+            raise Unreadable(say("Start a room's link with http:// or https://.")) from None
+        cause = say("{file}: {error}.", file=given, error=error.strerror)
+        if isinstance(error, FileNotFoundError):
+            cause = say(
+                "{file}: No such file or directory, and that is not a room's code, id or link.",
+                file=given,
+            )
+        raise Unreadable(cause) from None
 
 
 def _from_database(wanted: str | UUID, *, sealed: bool) -> Source:
@@ -60,15 +67,17 @@ def _from_database(wanted: str | UUID, *, sealed: bool) -> Source:
     stored = use_services(lambda services: services.admin.read_log(wanted, sealed=sealed))
     if stored is None:
         raise Unreadable(
-            "There is no file of that name, and no such room in the database. "
-            "A room that has expired is gone, unless it was on hold."
+            say(
+                "There is no file of that name, and no such room in the database. "
+                "A room that has expired is gone, unless it was on hold."
+            )
         )
     room = stored.room
     head = StoredHead(room.id, room.version, room.hash, stored.public_keys)
     return Source(
         read_export(io.BytesIO(b"\n".join(stored.lines))),
         Trust(from_service=True, stored=head),
-        "the service's database",
+        say("the service's database"),
         room.code,
         clock.to_instant(room.expires_at),
     )
@@ -79,7 +88,7 @@ def _download(link: str) -> Source:
 
     found, code = ROOM_LINK.fullmatch(link.strip()), read_room(link)
     if not found or not isinstance(code, str):
-        raise Unreadable("That is not a room's link, which ends in /r/CODE or /v1/rooms/CODE.")
+        raise Unreadable(say("That is not a room's link, which ends in /r/CODE or /v1/rooms/CODE."))
     body = io.BytesIO()
     try:
         with httpx.Client(timeout=30, follow_redirects=True) as http:
@@ -93,9 +102,9 @@ def _download(link: str) -> Source:
                         break  # `read_export` reports that it is too large.
     except (httpx.HTTPError, httpx.InvalidURL) as error:
         cause = str(error).rstrip(".") or type(error).__name__
-        raise Unreadable(f"The log could not be fetched: {cause}.") from None
+        raise Unreadable(say("The log could not be fetched: {cause}.", cause=cause)) from None
     body.seek(0)
-    service = f"the service at {response.url.netloc.decode()}"
+    service = say("the service at {address}", address=response.url.netloc.decode())
     return Source(read_export(body), Trust(from_service=True), service, code, expires_at)
 
 
@@ -104,14 +113,16 @@ def _expiry_in(response: "httpx.Response") -> str:
     try:
         return str(response.json()["expires_at"])
     except (ValueError, LookupError, TypeError):
-        raise Unreadable("What answers at that address is not a Bobing service.") from None
+        raise Unreadable(say("What answers at that address is not a Bobing service.")) from None
 
 
 def _require_success(response: "httpx.Response") -> None:
     if response.status_code == 200:
         return
-    detail = "Is that a Bobing service?"
+    detail: Message | str = say("Is that a Bobing service?")
     response.read()
     with suppress(ValueError, LookupError, TypeError):
         detail = str(response.json()["detail"])[:300]
-    raise Unreadable(f"The server answered {response.status_code}. {detail}")
+    raise Unreadable(
+        say("The server answered {status}. {detail}", status=response.status_code, detail=detail)
+    )

@@ -7,13 +7,16 @@ import sys
 import traceback
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any, Final, TypeVar
 
 import msgspec
 import rich_click as click
 from rich.cells import cell_len
 
+from domain.messages import message_in, say
 from infra.errors import SetupError, Unavailable, Unreadable
+from infra.languages import ENGLISH, Language
 
 T = TypeVar("T")
 Style = dict[str, Any]
@@ -62,7 +65,21 @@ def write(output: str | bytes) -> None:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         if isinstance(error, BrokenPipeError):
             sys.exit(141)
-        raise SetupError(f"The output can't be written: {error.strerror}.") from None
+        raise SetupError(
+            say("The output can't be written: {error}.", error=error.strerror)
+        ) from None
+
+
+def save(content: bytes, output: Path | None) -> None:
+    """Write to a file, or to standard output if given none or -."""
+    if output is None or output == Path("-"):
+        write(content)
+        return
+    try:
+        output.write_bytes(content)
+    except OSError as error:
+        cause = say("{file} can't be written: {error}.", file=output, error=error.strerror)
+        raise SetupError(cause) from None
 
 
 def complain(text: str) -> None:
@@ -131,7 +148,8 @@ def progress_bar() -> Iterator[Callable[[Sequence[T]], Iterable[T]]]:
         if len(entries) <= _MIN_ENTRIES_FOR_A_BAR or not sys.stderr.isatty():
             return entries
         progress.start()
-        return progress.track(entries, description=f"Checking {len(entries):,} entries")
+        checking = say("Checking {count:,} entries", count=len(entries))
+        return progress.track(entries, description=_language()(checking))
 
     try:
         yield track
@@ -150,9 +168,16 @@ def crashes_exit_with_2() -> Iterator[None]:
     except BrokenPipeError:
         sys.exit(141)
     except (SetupError, Unavailable, Unreadable) as error:
-        complain(str(error))
+        complain(_language()(message_in(error)))
         sys.exit(2)
     except Exception:
         click.echo("\n".join(map(plain, traceback.format_exc().splitlines())), err=True)
-        complain("That failed, which says nothing about the log.")
+        complain(_language()(say("That failed, which says nothing about the log.")))
         sys.exit(2)
+
+
+def _language() -> Language:
+    """The running command's --lang, if it has that option."""
+    context = click.get_current_context(silent=True)
+    language: Language = context.params.get("language", ENGLISH) if context else ENGLISH
+    return language

@@ -12,6 +12,7 @@ from typing import Any, Final
 import msgspec
 
 from domain.log.chain import canonical, link
+from domain.messages import Message, message_in, say
 from domain.refusals import Refusal
 from domain.room import commands as c
 from domain.room import events as e
@@ -29,10 +30,11 @@ _LONGEST_COMMAND: Final = 600
 class Unsound(Exception):
     """The first entry that can't be what the service wrote, and why."""
 
-    def __init__(self, seq: int, reason: str) -> None:
-        super().__init__(f"seq {seq}: {reason}")
+    def __init__(self, seq: int, why: Message) -> None:
+        super().__init__(f"seq {seq}: {why}")
         self.seq = seq
-        self.reason = reason
+        self.why = why
+        self.reason = str(why)
 
 
 class Auditor:
@@ -56,7 +58,7 @@ class Auditor:
         if self._pending:
             self._check_command()
         if self._room is None:
-            raise Unsound(1, "the log has no entries")
+            raise Unsound(1, say("the log has no entries"))
         return self._room
 
     def _check_command(self) -> None:
@@ -81,9 +83,9 @@ class Auditor:
 
     def _check_proof(self, seq: int, proof: Proof, commitment: str) -> None:
         if commit_to(bytes.fromhex(proof.seed)) != commitment:
-            raise Unsound(seq, "its dice seed is not the one that the room had committed to")
+            raise Unsound(seq, say("its dice seed is not the one that the room had committed to"))
         if commitment in self._commitments:
-            raise Unsound(seq, "its dice seed had been revealed before")
+            raise Unsound(seq, say("its dice seed had been revealed before"))
         self._commitments.add(commitment)
         self.proofs += 1
 
@@ -91,23 +93,25 @@ class Auditor:
 def _check_time(entry: Entry, room: Room | None) -> None:
     year, month, day = map(int, entry.at[:10].split("-"))
     if day > monthrange(year, month)[1]:
-        raise Unsound(entry.seq, "its date is not in the calendar")
+        raise Unsound(entry.seq, say("its date is not in the calendar"))
     if room and entry.at < room.changed_at:
-        raise Unsound(entry.seq, f"its time is before that of seq {room.version}")
+        raise Unsound(entry.seq, say("its time is before that of seq {seq}", seq=room.version))
 
 
 def _check_link(record: Record, seq: int, previous_hash: str) -> None:
     if record.entry.seq != seq:
-        raise Unsound(seq, f"it is missing: seq {record.entry.seq} stands in its place")
+        raise Unsound(
+            seq, say("it is missing: seq {seq} stands in its place", seq=record.entry.seq)
+        )
     try:
         fields = msgspec.json.decode(record.line)
         del fields["hash"]
         unhashed = canonical(fields)
     except (msgspec.DecodeError, RecursionError) as error:
         # `read_record` skips unknown fields, so one of them may be invalid or too deeply nested.
-        raise Unsound(seq, "it has a field that the service never writes") from error
+        raise Unsound(seq, say("it has a field that the service never writes")) from error
     if link(previous_hash, unhashed) != record.entry.hash:
-        raise Unsound(seq, "its hash does not match its content and the entry before it")
+        raise Unsound(seq, say("its hash does not match its content and the entry before it"))
 
 
 def _decide_again(room: Room | None, entries: Sequence[Entry]) -> Step:
@@ -120,15 +124,25 @@ def _decide_again(room: Room | None, entries: Sequence[Entry]) -> Step:
         elif isinstance(first.event, e.RoomOpened) and first.actor == c.HOST:
             command = recover_opening(first.event, recorded)
         else:
-            raise ValueError("A log starts with a RoomOpened by the host.")
+            raise ValueError(say("A log starts with a RoomOpened by the host."))
         expected = repeat_step(room, command, first.actor, first.at)
     except Refusal as refusal:
-        reason = f"{name} by {first.actor} would have been refused ({refusal.code}). {refusal}"
+        reason = say(
+            "{event} by {actor} would have been refused ({code}). {detail}",
+            event=name,
+            actor=first.actor,
+            code=refusal.code,
+            detail=refusal.detail,
+        )
         raise Unsound(first.seq, reason) from refusal
     except ValueError as error:
-        raise Unsound(first.seq, f"{name} could not have been written. {error}") from error
+        reason = say(
+            "{event} could not have been written. {cause}", event=name, cause=message_in(error)
+        )
+        raise Unsound(first.seq, reason) from error
     if not expected.records:
-        raise Unsound(first.seq, f"{name} changes nothing, so it would not have been written")
+        reason = say("{event} changes nothing, so it would not have been written", event=name)
+        raise Unsound(first.seq, reason)
     return expected
 
 
@@ -150,26 +164,34 @@ def _compare(records: Sequence[Record], expected: Sequence[Record], head: str) -
             raise Unsound(start + offset, difference)
     if len(records) > len(expected_fields):
         extra = type(records[len(expected_fields)].entry.event).__name__
-        raise Unsound(start + len(expected_fields), f"the rules give no {extra} here")
+        raise Unsound(
+            start + len(expected_fields), say("the rules give no {event} here", event=extra)
+        )
     if len(found) < len(expected_fields):
         missing = expected_fields[len(found)]["event"]["type"]
-        raise Unsound(start + len(found), f"the {missing} that the rules give here is missing")
+        reason = say("the {event} that the rules give here is missing", event=missing)
+        raise Unsound(start + len(found), reason)
     for offset, pair in enumerate(zip(found, expected_fields, strict=True)):
         if difference := _difference(*pair):
             raise Unsound(start + offset, difference)
 
 
-def _difference(found: dict[str, Any], expected_fields: dict[str, Any]) -> str | None:
+def _difference(found: dict[str, Any], expected_fields: dict[str, Any]) -> Message | None:
     # Report `type` first, as it accounts for any other difference, and `hash` last.
     for name in sorted(
         found.keys() | expected_fields.keys(), key=lambda n: (n != "type", n == "hash", n)
     ):
         if name not in expected_fields:
-            return f"it has a field {name!r} that the service never writes"
+            return say("it has a field {field} that the service never writes", field=repr(name))
         actual, should_be = (
             canonical(found.get(name)).decode(),
             canonical(expected_fields[name]).decode(),
         )
         if actual != should_be:
-            return f"its {name} is {actual}, where the rules give {should_be}"
+            return say(
+                "its {field} is {actual}, where the rules give {expected}",
+                field=name,
+                actual=actual,
+                expected=should_be,
+            )
     return None

@@ -7,6 +7,7 @@ import msgspec
 from msgspec import Meta, Struct
 
 from domain.log.chain import Instant, UnknownFormat, canonical, link, with_hash
+from domain.messages import say
 from domain.room.commands import Actor
 from domain.room.events import Event
 
@@ -102,6 +103,10 @@ def _read_entry(line: bytes) -> Entry:
 
 def _check_known(revision: int, event_type: str) -> None:
     if not 1 <= revision <= LATEST_REVISION:
-        raise UnknownFormat(f"revision {revision} is unknown to this release")
+        raise UnknownFormat(
+            say("revision {revision} is unknown to this release", revision=revision)
+        )
     if event_type not in _EVENT_TYPES:
-        raise UnknownFormat(f"the event {event_type[:60]!r} is unknown to this release")
+        raise UnknownFormat(
+            say("the event {event} is unknown to this release", event=repr(event_type[:60]))
+        )

@@ -13,6 +13,7 @@ from collections.abc import Iterator
 from typing import IO, Any, Final, NamedTuple, NoReturn
 
 from domain.log.chain import canonical, with_hash
+from domain.messages import Message, message_in, say
 from domain.room.entries import Entry
 from infra.errors import Unreadable
 
@@ -30,7 +31,10 @@ _GAP: Final = re.compile(f"(?:{_PADDING})*+")
 _GAP_IN_A_LIST: Final = re.compile(rf"(?:{_PADDING}|[,\]])*+")
 _LAST_TOKEN: Final = re.compile(r"[\w\\-]*\s*")
 _PACKED: Final = (b"PK\x03\x04", b"\x1f\x8b", b"7z\xbc\xaf", b"Rar!")
-_CUT_OFF: Final = "stops short: the file has been cut off. Ask for it again."
+_CUT_OFF: Final = say("stops short: the file has been cut off. Ask for it again.")
+_TOO_DEEP: Final = say(
+    "is nested more than {limit} levels deep, which no entry is.", limit=MAX_DEPTH
+)
 
 
 class Line(NamedTuple):
@@ -46,13 +50,14 @@ def read_export(file: IO[bytes]) -> list[Line]:
     lines: list[Line] = []
     for number, fields in _Scanner(file).objects():
         if len(lines) > MAX_ENTRIES:
-            raise Unreadable(f"is past the {MAX_ENTRIES:,} entries that a log can hold.", number)
+            cause = say("is past the {limit:,} entries that a log can hold.", limit=MAX_ENTRIES)
+            raise Unreadable(cause, number)
         try:
             lines.append(_as_line(number, fields))
         except UnicodeEncodeError:
-            raise Unreadable("holds half of a character (a lone surrogate).", number) from None
+            raise Unreadable(say("holds half of a character (a lone surrogate)."), number) from None
     if not lines:
-        raise Unreadable("It holds no entries. The download or the copy must have failed.")
+        raise Unreadable(say("It holds no entries. The download or the copy must have failed."))
     return lines
 
 
@@ -60,10 +65,11 @@ def _as_line(number: int, fields: dict[str, Any]) -> Line:
     if fields.keys() == {"seal"}:
         return Line(number, canonical(fields), is_seal=True)
     if missing := [name for name in Entry.__struct_fields__ if name not in fields]:
-        raise Unreadable(
-            f"is JSON, but not an entry or a seal of a Bobing export: it has no {missing[0]!r}.",
-            number,
+        cause = say(
+            "is JSON, but not an entry or a seal of a Bobing export: it has no {field}.",
+            field=repr(missing[0]),
         )
+        raise Unreadable(cause, number)
     entry_hash = fields.pop("hash")
     return Line(number, with_hash(canonical(fields), entry_hash), is_seal=False)
 
@@ -111,22 +117,27 @@ class _Scanner:
         window, start = self._window, self._at
         if window[start] != "{":
             opening = window[start : start + 30].partition("\n")[0]
-            self._refuse(f"is not part of a Bobing export: it starts with {opening!r}, not '{{'.")
-        too_deep = f"is nested more than {MAX_DEPTH} levels deep, which no entry is."
+            self._refuse(
+                say(
+                    "is not part of a Bobing export: it starts with {found}, not {expected}.",
+                    found=repr(opening),
+                    expected=repr("{"),
+                )
+            )
         try:
             fields, end = self._parse(window, start)
         except json.JSONDecodeError as error:
             self._explain(error)
         except RecursionError:
-            self._refuse(too_deep)
+            self._refuse(_TOO_DEEP)
         except ValueError:  # Python reads no integer of more than 4,300 digits.
-            self._refuse("holds a number far longer than any in an entry.")
+            self._refuse(say("holds a number far longer than any in an entry."))
         except Unreadable as cause:
-            self._refuse(str(cause))
+            self._refuse(message_in(cause))
         self._check_length(end)
         brackets = window.count("{", start, end) + window.count("[", start, end)
         if brackets > MAX_DEPTH and _is_deeper(fields, MAX_DEPTH):
-            self._refuse(too_deep)
+            self._refuse(_TOO_DEEP)
         return fields, end
 
     def _explain(self, error: json.JSONDecodeError) -> NoReturn:
@@ -137,18 +148,24 @@ class _Scanner:
             self._refuse(_CUT_OFF)
         if window[error.pos] == "\n":
             self._move_to(error.pos)
-            self._refuse("breaks off in the middle of a text. Was it wrapped, as mail does?")
+            self._refuse(say("breaks off in the middle of a text. Was it wrapped, as mail does?"))
         # A line that lacks its end only shows as a fault in the next, so name both.
         lines_on = window.count("\n", self._at, error.pos)
-        place = f"line {self._line + lines_on}, column" if lines_on else "column"
+        place = say("column {column}", column=error.colno)
+        if lines_on:
+            place = say(
+                "line {line}, column {column}", line=self._line + lines_on, column=error.colno
+            )
         cause = error.msg.removesuffix(" at").lower()
-        self._refuse(f"is not valid JSON: {cause} at {place} {error.colno}.")
+        self._refuse(say("is not valid JSON: {cause} at {place}.", cause=cause, place=place))
 
     def _check_length(self, end: int) -> None:
         if end - self._at > MAX_ENTRY_LENGTH:
-            self._refuse(f"is over {MAX_ENTRY_LENGTH:,} characters long, which no entry is.")
+            self._refuse(
+                say("is over {limit:,} characters long, which no entry is.", limit=MAX_ENTRY_LENGTH)
+            )
 
-    def _refuse(self, cause: str) -> NoReturn:
+    def _refuse(self, cause: Message) -> NoReturn:
         raise Unreadable(cause, self._line) from None
 
 
@@ -156,7 +173,7 @@ def _decode(file: IO[bytes]) -> Iterator[str]:
     """Yield the file as text, a chunk at a time, with every line end as a line feed."""
     chunk = file.read(_CHUNK)
     if chunk.startswith(_PACKED):
-        raise Unreadable("It is a compressed archive. Unpack it first.")
+        raise Unreadable(say("It is a compressed archive. Unpack it first."))
     # UTF-8, UTF-16 or UTF-32, with a byte-order mark or without.
     encoding = json.detect_encoding(chunk)
     decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder(encoding)(), translate=True)
@@ -164,7 +181,8 @@ def _decode(file: IO[bytes]) -> Iterator[str]:
     while True:
         size += len(chunk)
         if size > MAX_BYTES:
-            raise Unreadable(f"goes past {MAX_BYTES // 2**20} MiB, which no export does.", line)
+            cause = say("goes past {limit} MiB, which no export does.", limit=MAX_BYTES // 2**20)
+            raise Unreadable(cause, line)
         try:
             text = decoder.decode(chunk, final=not chunk)
         except UnicodeDecodeError as error:
@@ -172,7 +190,10 @@ def _decode(file: IO[bytes]) -> Iterator[str]:
                 raise Unreadable(_CUT_OFF, line) from None
             line += error.object[: error.start].decode(error.encoding).count("\n")
             name = encoding.upper().removesuffix("-SIG")
-            cause = f"is not {name} text. If this is an export, save it again as UTF-8."
+            cause = say(
+                "is not {encoding} text. If this is an export, save it again as UTF-8.",
+                encoding=name,
+            )
             raise Unreadable(cause, line) from None
         yield text
         if not chunk:
@@ -185,12 +206,16 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     fields = dict(pairs)
     if len(fields) < len(pairs):
         [(key, _)] = Counter(key for key, _ in pairs).most_common(1)
-        raise Unreadable(f"has the key {key[:40]!r} twice, so it can be read in two ways.")
+        raise Unreadable(
+            say("has the key {key} twice, so it can be read in two ways.", key=repr(key[:40]))
+        )
     return fields
 
 
 def _not_whole(number: str) -> NoReturn:
-    raise Unreadable(f"holds {number[:40]}, but a Bobing export has only whole numbers.")
+    raise Unreadable(
+        say("holds {number}, but a Bobing export has only whole numbers.", number=number[:40])
+    )
 
 
 def _is_deeper(value: object, levels: int) -> bool:

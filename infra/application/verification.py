@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 import msgspec
 
 from domain.log.chain import UnknownFormat
+from domain.messages import Message, message_in, say
 from domain.room.audit import Auditor, Unsound
 from domain.room.entries import Record, read_record
 from domain.room.state import Room
@@ -15,7 +16,16 @@ from infra.application.export_file import Line
 from infra.errors import Unreadable
 from infra.keys.seals import Seal, read_seal
 
-__all__ = ["Findings", "Seal", "StoredHead", "Trust", "Voucher", "verify"]
+__all__ = [
+    "Fault",
+    "Findings",
+    "Seal",
+    "StoredHead",
+    "Trust",
+    "Voucher",
+    "hash_not_found",
+    "verify",
+]
 
 Verdict = Literal["sound", "unsound", "consistent"]
 Voucher = Literal["key", "hash", "service"]
@@ -25,10 +35,11 @@ Track = Callable[[Sequence[Record]], Iterable[Record]]
 class Fault(Exception):
     """Why a log is unsound. `seq` is None if no one entry is to blame."""
 
-    def __init__(self, seq: int | None, reason: str) -> None:
-        super().__init__(f"Seq {seq}: {reason}" if seq else reason)
+    def __init__(self, seq: int | None, why: Message) -> None:
+        self.message = say("Seq {seq}: {reason}", seq=seq, reason=why) if seq else why
+        super().__init__(self.message)
         self.seq = seq
-        self.reason = reason
+        self.reason = str(why)
 
 
 class StoredHead(NamedTuple):
@@ -48,6 +59,7 @@ class Trust:
     hash: str | None = None
     from_service: bool = False
     stored: StoredHead | None = None
+    must_have_hash: bool = True
 
 
 @dataclass
@@ -82,14 +94,18 @@ def verify(lines: Sequence[Line], trust: Trust, track: Track = iter) -> Findings
     try:
         room = _audit(track(records), malformed, findings)
         if trust.stored:
-            _check_head("The room's row", trust.stored, room)
+            _check_head(trust.stored, room)
         else:
             findings.seal = _read_last_line(lines[entry_count:])
-            _check_head("The seal", findings.seal, room)
+            _check_head(findings.seal, room)
         _find_vouchers(trust, findings)
     except Fault as fault:
         findings.fault = fault
     return findings
+
+
+def hash_not_found() -> Fault:
+    return Fault(None, say("No entry has the hash given: this is another history, or part of one"))
 
 
 def _read_records(lines: Sequence[Line]) -> tuple[list[Record], Fault | None]:
@@ -99,15 +115,21 @@ def _read_records(lines: Sequence[Line]) -> tuple[list[Record], Fault | None]:
         try:
             records.append(read_record(line.text))
         except UnknownFormat as unknown:
-            raise Unreadable(f"needs a newer Bobing: {unknown}.", line.number) from None
+            cause = say("needs a newer Bobing: {cause}.", cause=message_in(unknown))
+            raise Unreadable(cause, line.number) from None
         except msgspec.DecodeError as error:
-            return records, Fault(len(records) + 1, f"no entry has this form: {_plainly(error)}")
+            why = say("no entry has this form: {error}", error=_plainly(error))
+            return records, Fault(len(records) + 1, why)
     return records, None
 
 
-def _plainly(error: Exception) -> str:
+def _plainly(error: Exception) -> Message:
     """Remove the regex from a validation error, as it means nothing to a player."""
-    return re.sub(r"Expected `str` matching regex '.*'", "Text in the wrong format", str(error))
+    found = re.search(r"Expected `str` matching regex '.*'", text := str(error))
+    if not found:
+        return message_in(error)
+    before, after = text[: found.start()], text[found.end() :]
+    return say("{before}Text in the wrong format{after}", before=before, after=after)
 
 
 def _audit(records: Iterable[Record], malformed: Fault | None, findings: Findings) -> Room:
@@ -126,47 +148,55 @@ def _audit(records: Iterable[Record], malformed: Fault | None, findings: Finding
             raise malformed
         return auditor.finish()
     except Unsound as unsound:
-        raise Fault(unsound.seq, unsound.reason) from None
+        raise Fault(unsound.seq, unsound.why) from None
 
 
 def _read_last_line(rest: Sequence[Line]) -> Seal:
     if not rest:
-        raise Fault(None, "There is no seal, so the end may have been cut off or taken away")
+        raise Fault(None, say("There is no seal, so the end may have been cut off or taken away"))
     if len(rest) > 1:
-        raise Fault(None, f"The file goes on after its seal, at line {rest[1].number}")
+        raise Fault(
+            None, say("The file goes on after its seal, at line {line}", line=rest[1].number)
+        )
     try:
         return read_seal(msgspec.json.decode(rest[0].text)["seal"])
     except (ValueError, msgspec.DecodeError) as error:
-        raise Fault(None, f"The seal is broken: {_plainly(error)}") from None
+        raise Fault(None, say("The seal is broken: {error}", error=_plainly(error))) from None
 
 
-def _check_head(source: str, head: Seal | StoredHead, room: Room) -> None:
-    ends = f"{source.lower()} says that the log ends at seq {head.version}"
+def _check_head(head: Seal | StoredHead, room: Room) -> None:
+    if isinstance(head, Seal):
+        source = say("The seal")
+        ends = say("the seal says that the log ends at seq {seq}", seq=head.version)
+    else:
+        source = say("The room's row")
+        ends = say("the room's row says that the log ends at seq {seq}", seq=head.version)
     if head.room != room.id:
-        raise Fault(None, f"{source} belongs to another room")
+        raise Fault(None, say("{source} belongs to another room", source=source))
     if head.version > room.version:
-        raise Fault(room.version + 1, f"it is missing: {ends}")
+        raise Fault(room.version + 1, say("it is missing: {evidence}", evidence=ends))
     if head.version < room.version:
-        raise Fault(max(head.version, 0) + 1, f"it was added: {ends}")
+        raise Fault(max(head.version, 0) + 1, say("it was added: {evidence}", evidence=ends))
     if head.hash != room.hash:
-        raise Fault(None, f"{source} was made for other entries, so these have been rewritten")
+        why = say(
+            "{source} was made for other entries, so these have been rewritten", source=source
+        )
+        raise Fault(None, why)
 
 
 def _find_vouchers(trust: Trust, findings: Findings) -> None:
     vouchers: list[Voucher] = []
     if trust.keys:
         if findings.seal and findings.seal.key not in trust.keys:
-            raise Fault(None, f"It was sealed with another key: {findings.seal.key}")
+            raise Fault(None, say("It was sealed with another key: {key}", key=findings.seal.key))
         if trust.stored and set(trust.keys).isdisjoint(trust.stored.keys):
-            raise Fault(None, "The key given is not one of this service's")
+            raise Fault(None, say("The key given is not one of this service's"))
         vouchers.append("key")
     if trust.hash:
         seqs = (record.entry.seq for record in findings.records if record.entry.hash == trust.hash)
         findings.hash_seq = next(seqs, None)
-        if findings.hash_seq is None:
-            raise Fault(
-                None, "No entry has the hash given: this is another history, or part of one"
-            )
+        if findings.hash_seq is None and trust.must_have_hash:
+            raise hash_not_found()
         if findings.hash_seq == len(findings.records):
             vouchers.append("hash")
     if trust.from_service:

@@ -8,6 +8,7 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey,
 from msgspec import Meta, Struct
 
 from domain.log.chain import Instant, canonical
+from domain.messages import say
 from domain.rules.fair_dice import Hex32
 
 Hex64 = Annotated[str, Meta(pattern=r"^[0-9a-f]{128}$(?!\n)")]
@@ -52,12 +53,14 @@ def read_seal(fields: Any) -> Seal:
     try:
         seal = msgspec.convert(fields, Seal)
     except msgspec.ValidationError as error:
-        raise ValueError(f"it is not in the form of a seal: {error}") from None
+        raise ValueError(
+            say("it is not in the form of a seal: {error}", error=str(error))
+        ) from None
     # From the fields as given, since a later release may sign more of them.
     signed = canonical({name: value for name, value in fields.items() if name != "signature"})
     try:
         key = Ed25519PublicKey.from_public_bytes(bytes.fromhex(seal.key))
         key.verify(bytes.fromhex(seal.signature), signed)
     except InvalidSignature:
-        raise ValueError("its signature does not match its content and its key") from None
+        raise ValueError(say("its signature does not match its content and its key")) from None
     return seal

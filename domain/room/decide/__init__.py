@@ -5,6 +5,7 @@ Each command has one handler, registered with `@handles` in the module for its p
 
 from collections.abc import Sequence
 
+from domain.messages import say
 from domain.room import commands as c
 from domain.room.decide import corrections, endings, gifts, helpers, seats, setup, throws, timer  # noqa: F401
 from domain.room.decide.admission import admit
@@ -30,5 +31,5 @@ def recover(events: Sequence[Event]) -> c.Command:
     """Return the command that would have written these events. Raises ValueError."""
     recovery = RECOVERIES.get(type(events[0]))
     if recovery is None:
-        raise ValueError("No command to an open room begins with it.")
+        raise ValueError(say("No command to an open room begins with it."))
     return recovery(events[0], events)

@@ -108,5 +108,5 @@ def hand_out(room: Room, command: c.HandOut, actor: c.Actor) -> list[e.Event]:
 @recovers
 def _recover_hand_out(first: e.PrizeAwarded, events: Sequence[e.Event]) -> c.Command:
     if first.reason != "host":
-        raise ValueError("No command to an open room begins with it.")
+        raise ValueError(say("No command to an open room begins with it."))
     return c.HandOut(first.player, first.prize, first.count, recorded_text(first.note))

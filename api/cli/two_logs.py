@@ -1,0 +1,163 @@
+"""Verify with two sources: the verdict on each, and how they compare."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import replace
+from typing import Any, Final, NamedTuple
+
+import msgspec
+
+from api.cli import verdicts
+from api.cli.sources import read_source
+from api.cli.terminal import BOLD, GREEN, RED, YELLOW, moment, paragraph, progress_bar, styled
+from domain.log.chain import canonical
+from domain.messages import Message, say
+from domain.room import events as e
+from domain.room.evolve import replay
+from infra.application.comparison import Comparison, compare
+from infra.application.verification import Findings, hash_not_found, verify
+from infra.errors import SetupError, Unavailable, Unreadable
+from infra.languages import Language
+
+# Sources are told apart by letter, as a room's code or link would let any reader into the room.
+_LETTERS: Final = ("A", "B")
+
+
+class Checked(NamedTuple):
+    outcome: Findings | Exception
+    service: Message | None = None
+
+    @property
+    def verdict(self) -> str:
+        return self.outcome.verdict if isinstance(self.outcome, Findings) else "unreadable"
+
+
+class Pair(NamedTuple):
+    logs: list[Checked]
+    comparison: Comparison | None  # None unless both hold
+
+    @property
+    def findings(self) -> list[Findings]:
+        return [log.outcome for log in self.logs if isinstance(log.outcome, Findings)]
+
+    @property
+    def verdict(self) -> str:
+        """The gravest thing found."""
+        found = {log.verdict for log in self.logs} | {self.comparison and self.comparison.relation}
+        by_gravity = ("unreadable", "unsound", "different_rooms", "parted", "consistent", "sound")
+        return next(verdict for verdict in by_gravity if verdict in found)
+
+
+def check(first: str, second: str, keys: Collection[str], known_hash: str | None) -> Pair:
+    if first == second == "-":
+        raise SetupError(say("Only one of the two logs can come from standard input."))
+    pair = Pair([_check_one(given, keys, known_hash) for given in (first, second)], None)
+    both = pair.findings
+    if len(both) < 2 or any(findings.fault for findings in both):
+        return pair
+    # An honest log that ends sooner, or parts from the other, lacks the hash. One must have it.
+    if known_hash and not any(findings.hash_seq for findings in both):
+        for findings in both:
+            findings.fault, findings.vouchers = hash_not_found(), []
+        return pair
+    return Pair(pair.logs, compare(*both))
+
+
+def _check_one(given: str, keys: Collection[str], known_hash: str | None) -> Checked:
+    try:
+        log = read_source(given)
+        trust = replace(log.trust, keys=keys, hash=known_hash, must_have_hash=False)
+        with progress_bar() as track:
+            return Checked(verify(log.lines, trust, track), log.service)
+    except (Unreadable, SetupError, Unavailable) as error:
+        return Checked(error)
+
+
+def report(pair: Pair) -> dict[str, Any]:
+    logs = [
+        verdicts.report(outcome)
+        if isinstance(outcome, Findings)
+        else verdicts.report_unreadable(outcome)
+        for outcome, _ in pair.logs
+    ]
+    comparison = None
+    if pair.comparison:
+        relation, shared, _ = pair.comparison
+        parting = [log.records[shared] for log in pair.findings] if relation == "parted" else []
+        entries = [msgspec.json.decode(record.line) for record in parting]
+        comparison = pair.comparison._asdict() | {"entries": entries}
+    return {"verdict": pair.verdict, "logs": logs, "comparison": comparison}
+
+
+def tell(pair: Pair, language: Language) -> Iterator[str]:
+    for letter, (outcome, service) in zip(_LETTERS, pair.logs, strict=True):
+        yield styled(language(say("Log {letter}", letter=letter)), BOLD)
+        if isinstance(outcome, Findings):
+            yield from verdicts.tell(outcome, service, language)
+        else:
+            yield from paragraph(language(verdicts.why_unreadable(outcome)), RED)
+        yield ""
+    if pair.comparison is None:
+        yield from paragraph(language(say("The logs are compared only if both hold.")))
+        return
+    headline, *details = _compared(pair.comparison, pair.findings)
+    yield from paragraph(language(headline), GREEN if pair.verdict == "sound" else YELLOW)
+    for detail in details:
+        yield from paragraph(language(detail))
+
+
+def _compared(comparison: Comparison, both: list[Findings]) -> Iterator[Message]:
+    shared = comparison.shared_through
+    match comparison.relation:
+        case "different_rooms":
+            yield say("These are the logs of different rooms.")
+        case "same":
+            yield say("These are the same log, entry for entry.")
+        case "parted":
+            yield say("These logs part at seq {seq}. Neither continues the other.", seq=shared + 1)
+            for letter, findings in zip(_LETTERS, both, strict=True):
+                yield _entry_after(shared, letter, findings)
+            yield _why_parted(both)
+        case "first_continues" | "second_continues":
+            longer, shorter = _LETTERS[:: 1 if comparison.relation == "first_continues" else -1]
+            yield say(
+                "Log {longer} continues log {shorter}: they agree through seq {seq}, "
+                "and {longer} goes on to seq {last}.",
+                longer=longer,
+                shorter=shorter,
+                seq=shared,
+                last=max(len(findings.records) for findings in both),
+            )
+            if comparison.shorter_is_later:
+                yield say(
+                    "But {shorter} is the later copy, so the service may have lost those entries, "
+                    "as when a backup is restored.",
+                    shorter=shorter,
+                )
+
+
+def _entry_after(shared: int, letter: str, findings: Findings) -> Message:
+    record = findings.records[shared]
+    entry, event = record.entry, record.entry.event
+    if isinstance(event, e.RollRecorded):
+        name = replay(findings.records[:shared]).player(event.player).name
+        what = say("a roll of {dice} for {name}", dice=" ".join(map(str, event.dice)), name=name)
+    else:
+        fields = msgspec.json.decode(record.line)["event"]
+        kind = fields.pop("type")
+        what = say("the event {event} {fields}", event=kind, fields=canonical(fields).decode())
+    return say(
+        "There {letter} has {what}, written by {actor} at {time}.",
+        letter=letter,
+        what=what,
+        actor=entry.actor,
+        time=moment(entry.at),
+    )
+
+
+def _why_parted(both: list[Findings]) -> Message:
+    if all(findings.vouchers for findings in both):
+        return say(
+            "Both are vouched for, so the room has had two histories, as when a backup is restored "
+            "and play goes on. Length does not say which counts."
+        )
+    return say("A log that nothing vouches for may be made up. Length does not say which counts.")
