@@ -19,6 +19,7 @@ from api.cli.terminal import (
     show,
     show_json,
 )
+from domain.messages import say
 from domain.rules.switches import RULESETS, Ruleset
 from infra.errors import SetupError, Unavailable, Unreadable
 from infra.languages import Language
@@ -143,7 +144,7 @@ def replay(
 
     The log is checked first. One that is unsound is told as far as it holds, and exits with 1.
     """
-    from api.cli import other_rules, retelling
+    from api.cli import other_rules, retelling, verdicts
     from api.cli.sources import read_source
     from infra.application import verification
 
@@ -163,7 +164,8 @@ def replay(
         else:
             show(retelling.retell(span, log, player, language))
     if findings.fault:
-        complain(f"This log is unsound. {str(findings.fault).rstrip('.')}.")
+        why = verdicts.why_unsound(findings.fault, language)
+        complain(language(say("This log is unsound. {reason}", reason=why)))
         sys.exit(_EXIT_STATUS["unsound"])
 
 

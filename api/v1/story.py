@@ -28,7 +28,7 @@ class StoryLine(Struct):
     text: str
     """It has players' own text in it, so show it as text. The wording may change."""
     undone: bool
-    """Whether the line is about a throw, or the results of one, that has since been undone."""
+    """Whether the command was a throw that has since been undone."""
     target: int | None
     """For an `undo` or a `correction`, the `seq` of that throw's lines."""
 
@@ -39,7 +39,7 @@ class StoryPage(Struct):
     lines: Sequence[StoryLine]
     """Oldest first."""
     next: int
-    """The `after` for the following page."""
+    """The `after` for the following page. With `game`, it is never past that game's end."""
     version: int
     """The room's version or, with `game`, the last version in that game."""
 

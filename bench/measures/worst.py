@@ -80,7 +80,14 @@ async def _ask_everything(ask: Ask, changes: int) -> None:
     await ask("rematch", f"POST {room}/rematch", {}, key)
     await command("start", "POST /start")
     await ask("repeat an old command", f"POST {room}/rematch", {}, key)
-    for tail in ("", "?at=400", "/events?limit=1000", "/story?limit=1000&lang=zh", "/rulebook", "/export"):
+    for tail in (
+        "",
+        "?at=400",
+        "/events?limit=1000",
+        "/story?limit=1000&lang=zh",
+        "/rulebook",
+        "/export",
+    ):
         await ask(f"read …{tail}", f"GET {room}{tail}")
     for sheet in ("scores", "throws"):
         await ask(f"read …/{sheet}.csv", f"GET {room}/{sheet}.csv?game=1")

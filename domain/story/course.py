@@ -33,7 +33,8 @@ def closing(scene: Scene, terms: e.ClosingTerms | None) -> Line:
     if terms.last_round:
         last = say("The table is done, and round {round} is the last.", round=terms.last_round)
         return Line("game", last)
-    owed = listed(map(scene.name, terms.owed)) if terms.owed else say("nobody")
+    names = [scene.name(player) for player in terms.owed or () if scene.after.find(player)]
+    owed = listed(names) if names else say("nobody")
     if terms.champion:
         to_beat = say("Still owed a turn to beat {champion}: {names}.")
         return Line("game", to_beat.of(champion=scene.name(terms.champion), names=owed))

@@ -37,7 +37,7 @@ class Narrator:
     def _lines(self, scene: Scene, entry: Entry) -> Iterator[Line]:
         match event := entry.event:
             case e.RollRecorded():
-                yield from throws.roll(scene, event, partial(self._last_to_take, scene.after))
+                yield from throws.roll(scene, event, partial(self._seq_of_last_win, scene.after))
             case e.ThrowVoided():
                 yield throws.void(scene, event)
             case e.TurnSkipped():
@@ -53,6 +53,8 @@ class Narrator:
                 yield Line("turn", say("The turn timer wakes, and this turn's time starts afresh."))
             case e.GameStarted():
                 yield course.start(scene)
+            case e.ClosingChanged() if scene.after.ending:
+                pass  # After a sweep it matters only if the host overrules that.
             case e.ClosingChanged():
                 yield course.closing(scene, event.closing)
             case e.LastRoundCalled():
@@ -106,8 +108,7 @@ class Narrator:
             case _:
                 assert_never(event)
 
-    def _last_to_take(self, room: Room, prize: Prize) -> int | None:
-        """Return the seq of the last roll to win a prize."""
+    def _seq_of_last_win(self, room: Room, prize: Prize) -> int | None:
         if prize not in self._last_taken:
             rolls = map(room.scored, room.throws or ())
             winners = (roll.roll_seq for roll in rolls if roll and prize in roll.won)

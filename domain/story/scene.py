@@ -42,6 +42,7 @@ class Scene(Struct, frozen=True):
 
     @property
     def actor(self) -> Message:
+        """The same, for the middle of a sentence."""
         return self._actor()[1]
 
     def _actor(self) -> tuple[Message, Message]:

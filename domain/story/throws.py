@@ -115,12 +115,12 @@ def _outcome(
 def _how_it_was_thrown(scene: Scene, event: e.RollRecorded) -> Message | None:
     actor, asides = scene.command[0].actor, []
     # While a seat has no token, its player can only act as a guest.
-    as_the_player = event.player if scene.after.player(event.player).token else GUEST
+    players_own_actor = event.player if scene.after.player(event.player).token else GUEST
     if event.source == "real" and scene.after.settings.dice_mode == "either":
         asides.append(say("real dice"))
     if actor == CLOCK:
         asides.append(say("thrown by the clock, as time ran out"))
-    elif actor not in (event.player, as_the_player):
+    elif actor not in (event.player, players_own_actor):
         wording = say("entered by {actor}") if event.source == "real" else say("thrown by {actor}")
         asides.append(wording.of(actor=scene.actor))
     return clauses(asides) if asides else None

@@ -19,7 +19,7 @@ from infra.tasks import Tasks
 log = structlog.get_logger()
 
 _MAX_IN_PROGRESS: Final = 100
-# Work is scheduled at least a timer's length ahead, so this never sleeps through any.
+# Shorter than any timer, so new work is seen before it is due.
 _LONGEST_SLEEP: Final = MIN_TIMER_SECONDS - 1
 # Work that falls due within this long is taken, and committed, as one batch.
 _SHORTEST_SLEEP: Final = 0.05

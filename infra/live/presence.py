@@ -4,11 +4,11 @@ Streams only change counts in memory. `sync` shares the changes in batches, so a
 stay as they are costs nothing but its part of a periodic refresh.
 """
 
-from contextlib import suppress
 import asyncio
 import time
 from collections import Counter
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Final
 
@@ -41,10 +41,12 @@ class Audience:
     screens: int = 0
     players: Counter[str] = field(default_factory=Counter)
     listeners: int = 0  # the streams that asked for presence frames
-    # These three are kept up to date only while there are listeners.
+    # These are kept up to date only while there are listeners.
     elsewhere: Watchers = field(default_factory=Watchers)
     published: WhoIsHere | None = None
     published_at: float = 0
+    # A new stream's first frame wasn't `published`, so it needs the next even if that is the same.
+    must_publish: bool = False
 
     @property
     def here(self) -> Watchers:
@@ -145,8 +147,9 @@ class PresenceTracker:
         for room_id, audience in self._with_listeners(self._unpublished).items():
             if now - audience.published_at < SECONDS_BETWEEN_FRAMES:
                 waiting.add(room_id)
-            elif (current := audience.now()) != audience.published:
+            elif (current := audience.now()) != audience.published or audience.must_publish:
                 audience.published, audience.published_at = current, now
+                audience.must_publish = False
                 if audience.live.feed:
                     audience.live.feed.wake()
         self._unpublished = waiting
@@ -155,18 +158,18 @@ class PresenceTracker:
 class PresenceCursor:
     """One stream's place in a room's presence, so that it gets at most one frame a second."""
 
-    __slots__ = ("_audience", "_sent", "_sent_at", "_up_to")
+    __slots__ = ("_audience", "_seen_published_at", "_sent", "_sent_at")
 
     def __init__(self, audience: Audience) -> None:
         self._audience = audience
         self._sent: WhoIsHere | None = None
         self._sent_at = 0.0
-        self._up_to: float | None = None  # the `published_at` that this stream has dealt with
+        self._seen_published_at: float | None = None
 
     def take(self) -> WhoIsHere | None:
         """Return the frame to send now, if there is one."""
         audience = self._audience
-        if self._up_to == audience.published_at:
+        if self._seen_published_at == audience.published_at:
             return None
         now = time.monotonic()
         if (too_soon := self._sent_at + SECONDS_BETWEEN_FRAMES - now) > 0:
@@ -174,7 +177,8 @@ class PresenceCursor:
                 audience.live.feed.wake_in(too_soon)
             return None
         current = audience.published if self._sent else audience.now()
-        self._up_to = audience.published_at
+        audience.must_publish |= current != audience.published
+        self._seen_published_at = audience.published_at
         if current == self._sent:
             return None
         self._sent, self._sent_at = current, now

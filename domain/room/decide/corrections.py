@@ -134,7 +134,7 @@ def _amend_ending(room: Room, events: list[e.Event], won: PrizeCounts) -> list[e
 
     won.update((award.player, "top") for award in corrected.ranking_awards)
     difference = _net_difference(room, events, won)
-    return [*events, *_hand_outs_needed(foresee(room, [*events, *difference])), *difference]
+    return [*events, *_hand_outs_to_revoke(foresee(room, [*events, *difference])), *difference]
 
 
 def _net_difference(room: Room, events: Sequence[e.Event], won: PrizeCounts) -> list[e.Event]:
@@ -157,7 +157,7 @@ def _net_difference(room: Room, events: Sequence[e.Event], won: PrizeCounts) -> 
     ]
 
 
-def _hand_outs_needed(room: Room) -> list[e.Event]:
+def _hand_outs_to_revoke(room: Room) -> list[e.Event]:
     """Take back as many of the host's hand-outs as the table is now short of, newest first."""
     assert room.ending
     short = {prize: -left for prize, left in room.left.items()}

@@ -101,6 +101,18 @@ def test_the_last_of_a_prize_is_traced_through_an_undo_and_a_correction():
     assert f"the last went at seq {second}" in last_said(table)
 
 
+def test_a_sweep_during_a_closing_promises_nobody_a_turn():
+    rules = {"closing": "one_more_each", "sweeps": ("six_reds",)}
+    table = Table("A", "B", "C", "D", stock=only(one_red=1), rules=rules)
+    table.roll("411235")
+    table.do(c.Leave("p4"))
+    told = len(story(table))
+
+    table.roll("444444")
+
+    assert [line.kind for line in story(table)[told:]] == ["throw", "title", "ending", "prize"]
+
+
 def test_every_setting_has_a_name():
     settings = {field.name for field in (*fields(Settings), *fields(Rules))}
 

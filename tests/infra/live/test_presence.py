@@ -38,6 +38,20 @@ async def test_a_stream_gets_at_most_one_frame_a_second_and_always_the_latest(he
     assert (sent[0][1], sent[-1][1]) == (1, 8)
 
 
+async def test_a_reloaded_page_learns_that_its_old_stream_has_closed(here, live, clock):
+    tracker = here.queries.presence
+    audience = tracker.arrive(live, "p1", listening=True)
+    await tracker.sync()
+    reloaded = PresenceCursor(tracker.arrive(live, "p1", listening=True))
+    assert reloaded.take().screens == 2
+
+    tracker.leave(audience, "p1", True)
+    clock.now += 2
+    await tracker.sync()
+
+    assert reloaded.take().screens == 1
+
+
 async def test_a_refresh_restores_what_the_database_has_lost(here, elsewhere, live, migrated):
     here.queries.presence.arrive(live, "p1", listening=False)
     await here.queries.presence.sync()
