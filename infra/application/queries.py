@@ -71,7 +71,7 @@ class Queries:
         self.limits.charge_before_read(address, entries=entries)
 
     async def find(self, typed_code: str, address: str) -> LiveRoom:
-        """Return a room that may be stale. Confirm it before reading: an append checks for itself."""
+        """Return a room that may be stale. Confirm it before a read. An append checks itself."""
         code = read_code(typed_code)
         if code is None:
             raise room_not_found()
