@@ -5,6 +5,9 @@ declare namespace V1 {
 
   type Room = Schemas["Room"];
   type Player = Schemas["Player"];
+  type Helper = Schemas["Helper"];
+  type TurnTimer = Schemas["TurnTimer"];
+  type WhoIsHere = Schemas["WhoIsHere"];
   type Entry = Schemas["Entry"];
   type Reply = Schemas["Reply"];
   type PrizeChange = Schemas["PrizeChange"];

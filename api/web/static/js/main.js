@@ -5,6 +5,7 @@ import { Visit } from "./table/visit.js";
 import { absentPage, frame } from "./views/frame.js";
 import { offerHosting } from "./views/handover.js";
 import { homePage, loadRulesets } from "./views/home.js";
+import { acceptKeyLink } from "./views/key-links.js";
 import { roomPage } from "./views/room.js";
 import { rulebookPage } from "./views/rulebook.js";
 import { screenPage } from "./views/screen.js";
@@ -19,10 +20,12 @@ function route() {
   closeSheet();
   if (visit?.code !== code) {
     visit?.close();
-    visit = code ? new Visit(code) : null;
+    visit = code ? new Visit(code, closeSheet) : null;
   }
-  if (visit) offerHosting(visit);
-  else loadRulesets();
+  if (visit) {
+    offerHosting(visit);
+    acceptKeyLink(visit);
+  } else loadRulesets();
   redraw();
 }
 

@@ -7,12 +7,17 @@ const KEPT_PAST_EXPIRY_MS = 90 * 24 * 3600 * 1000;
 /**
  * `since` is the room's version when the token was issued: only later entries can revoke it.
  * @typedef {object} Keys
- * @property {{ token: string, since: number }} [host]
+ * @property {{ token: string, since: number, spareOffered?: boolean }} [host]
+ * @property {{ token: string, since: number, id: string, role: V1.Helper["role"] }} [helper]
+ * @property {boolean} [dismissed] A helper's token was revoked, and its holder is yet to read so.
  * @property {{ token: string, since: number, player: string }} [seat]
  * @property {boolean} [watching]
  * @property {string | null} [title]
  * @property {string} [expires]
  */
+
+/** @type {Keys} */
+export const DISMISSED = { helper: undefined, dismissed: true };
 
 /** @returns {Record<string, Keys>} by room code */
 export const keyring = () => recall("rooms") ?? {};
@@ -48,5 +53,8 @@ export function dropRevoked(room, entries) {
       seat = undefined;
     }
   }
-  keepKeys(room, { host, seat });
+  const { helper } = keyring()[room.code] ?? {};
+  const removed =
+    helper && room.version > helper.since && !room.helpers.some(({ id }) => id === helper.id);
+  keepKeys(room, { host, seat, ...(removed && DISMISSED) });
 }

@@ -1,5 +1,6 @@
 // Reads and commands. A command that gets no answer is sent again under the same key.
 import { BASE_PATH } from "../base-path.js";
+import { noteServerTime } from "./server-clock.js";
 
 const TIMEOUT_MS = 10_000;
 const RETRY_PAUSES_MS = [400, 1200, 3000];
@@ -38,6 +39,7 @@ async function request(path, options) {
       cache: "no-store",
       signal: patience.signal,
     });
+    noteServerTime(response.headers.get("X-Server-Time"));
     body = response.status === 204 ? null : await response.json();
   } catch (cause) {
     throw new NoAnswer(path, { cause });

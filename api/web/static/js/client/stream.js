@@ -15,15 +15,19 @@ const LONGEST_PAUSE_MS = 8000;
  * @typedef {object} Follower
  * @property {(room: V1.Room, entries: V1.Entry[]) => void} caughtUp Replaces all that was known.
  * @property {(room: V1.Room, entries: V1.Entry[]) => void} advanced This has just happened.
+ * @property {() => string | undefined} seat The player for whom this stream counts as present.
+ * @property {(who: V1.WhoIsHere) => void} present
  * @property {() => void} lost
  * @property {(reason: Absence) => void} gone
  */
 
-/** @param {string} code @param {Follower} follower @returns {() => void} stops following */
+/** @param {string} code @param {Follower} follower */
 export function follow(code, follower) {
   const listening = new AbortController();
   /** @type {EventSource | undefined} */
   let source;
+  /** @type {string | undefined} */
+  let announced;
   let [attempt, failures, timer] = [0, 0, 0];
 
   function hangUp() {
@@ -69,8 +73,9 @@ export function follow(code, follower) {
   /** @param {V1.Room} room */
   function listen(room) {
     const after = Math.max(0, room.version - RECENT_ENTRIES);
-    const url = `${BASE_PATH}/v1/rooms/${room.code}/stream?after=${after}&state=true`;
-    const stream = new EventSource(url);
+    announced = follower.seat();
+    const query = `after=${after}&state=true&presence=true${announced ? `&as=${announced}` : ""}`;
+    const stream = new EventSource(`${BASE_PATH}/v1/rooms/${room.code}/stream?${query}`);
     /** @type {V1.Entry[]} */
     const entries = [];
     let deliver = follower.caughtUp;
@@ -96,9 +101,16 @@ export function follow(code, follower) {
       deliver = follower.advanced;
       failures = 0;
     });
+    on("presence", follower.present);
     on("reset", connect);
     on("gone", ({ reason }) => end(reason));
     stream.onerror = retry;
+  }
+
+  /** A stream names its player only as it opens, so a change of seat needs a new one. */
+  function announceSeat() {
+    const open = source && source.readyState !== EventSource.CLOSED;
+    if (open && follower.seat() !== announced) connect();
   }
 
   const { signal } = listening;
@@ -106,5 +118,5 @@ export function follow(code, follower) {
   addEventListener("online", connect, { signal });
   addEventListener("offline", retry, { signal });
   connect();
-  return stop;
+  return { stop, announceSeat };
 }

@@ -9,7 +9,7 @@ const PAUSE_MS = 2200;
 /** Someone else threw first, or the game ended first. */
 const LOST_RACES = ["stale_turn", "not_your_turn", "wrong_status"];
 
-/** "Play it out": the host's browser throws for everyone. */
+/** "Play it out": the host's or a helper's browser throws for everyone. */
 export class Autoplay {
   /** Identifies the current run, so that a stopped one can't go on beside a new one.
    * @type {symbol | null} */
@@ -51,6 +51,6 @@ export class Autoplay {
     // A hidden tab doesn't follow the room, and nobody can press its stop button.
     if (!turn || document.hidden) return;
     const fields = { player: turn.player, turn: turn.id, entropy: randomHex() };
-    await visit.command("POST", "/rolls", fields, visit.keys.host?.token);
+    await visit.command("POST", "/rolls", fields, visit.roleToken);
   }
 }

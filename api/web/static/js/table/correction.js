@@ -76,7 +76,7 @@ export class Correction {
   async #send(fields, ifMatch) {
     const { visit, seq } = this;
     const body = { throw_seq: seq, ...fields };
-    const reply = await visit.send("POST", "/corrections", body, visit.keys.host?.token, ifMatch);
+    const reply = await visit.send("POST", "/corrections", body, visit.roleToken, ifMatch);
     reword("stock_conflict", () => t.tooFewToCorrect);
     return reply;
   }

@@ -19,9 +19,3 @@ export function readNames(text) {
     .map((name) => name.trim().replace(BULLET, "").trim())
     .filter(Boolean);
 }
-
-/** @param {string[]} names @returns {string | undefined} the first that is there twice */
-export function repeatedName(names) {
-  const folded = names.map((name) => name.normalize("NFKC").toLowerCase());
-  return names.find((_, index) => folded.indexOf(folded[index]) < index);
-}

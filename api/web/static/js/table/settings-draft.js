@@ -27,6 +27,8 @@ export class SettingsDraft {
     this.diceMode = room?.dice_mode ?? "online";
     this.whoRolls = room?.who_rolls ?? "anyone";
     this.locked = room?.locked ?? false;
+    this.timerSeconds = String(room?.turn_timer?.seconds ?? "");
+    this.timerThen = room?.turn_timer?.then ?? "roll";
     // A final's lower prizes start at the usual counts, for when its tick is removed.
     const counted = (/** @type {V1.Prize} */ id) => (this.#inPlay(id) ? room : undefined);
     /** Lowest first. Each kind is traditionally twice as many as the one above. */
@@ -68,6 +70,12 @@ export class SettingsDraft {
       // A closing that the host has chosen since then stays.
       Object.assign(this.rules, this.#beforeFinal, closing !== FINAL.closing && { closing });
     }
+  }
+
+  /** Nobody can roll real dice for the clock, so it skips instead. @returns {V1.TurnTimer | null} */
+  get timer() {
+    const then = this.diceMode === "real" && this.timerThen === "roll" ? "skip" : this.timerThen;
+    return this.timerSeconds ? { seconds: Number(this.timerSeconds), then } : null;
   }
 
   get prizesInPlay() {
@@ -134,6 +142,7 @@ export class SettingsDraft {
       dice_mode: this.diceMode,
       who_rolls: this.whoRolls,
       locked: this.locked,
+      turn_timer: this.timer,
     };
   }
 

@@ -1,5 +1,6 @@
-import { language } from "../words/language.js";
+import { language, t } from "../words/language.js";
 import { beforeGame, merged, rescoredRolls } from "./history.js";
+import { distinctions } from "./namesakes.js";
 
 /** @param {V1.Rulebook} rulebook @param {V1.Hand} hand */
 export function handName(rulebook, hand) {
@@ -12,7 +13,11 @@ export const forTopPrizeAlone = ({ prizes }) =>
 
 /** A room at one moment, with the rule book that names its hands and prizes. */
 export class Table {
+  /** The players whose phones are connected. null if unknown, as in a replay.
+   * @type {Set<string> | null} */
+  here = null;
   #rescored;
+  #distinctions;
 
   /**
    * @param {V1.Room} room
@@ -26,6 +31,7 @@ export class Table {
     this.entries = entries.filter(({ seq }) => seq > beforeGame(room));
     this.tumbling = tumbling;
     this.#rescored = rescoredRolls(this.entries);
+    this.#distinctions = distinctions(room.players);
   }
 
   /** The same table, knowing more of its log. @param {V1.Entry[]} entries */
@@ -79,7 +85,18 @@ export class Table {
 
   /** Someone whose every throw was undone is no longer listed once they leave. @param {string} id */
   playerName(id) {
-    return this.player(id)?.name ?? "—";
+    const [name, distinction] = [this.player(id)?.name ?? "—", this.distinction(id)];
+    return distinction ? t.namesake(name, distinction) : name;
+  }
+
+  /** What tells a player from their namesakes, if they have any. @param {string} id */
+  distinction(id) {
+    return this.#distinctions.get(id);
+  }
+
+  /** Options for a select. @param {V1.Player[]} players @returns {[string, string][]} */
+  named(players) {
+    return players.map(({ id }) => [id, this.playerName(id)]);
   }
 
   /** @param {V1.Hand} hand */

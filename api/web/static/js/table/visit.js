@@ -1,4 +1,4 @@
-import { dropRevoked, forgetRoom, keepKeys, keyring } from "../client/keyring.js";
+import { DISMISSED, dropRevoked, forgetRoom, keepKeys, keyring } from "../client/keyring.js";
 import { readRulebook, refusedAs, sendCommand } from "../client/requests.js";
 import { follow } from "../client/stream.js";
 import { redraw } from "../dom.js";
@@ -30,6 +30,9 @@ export class Visit {
   forecast = new Forecast();
   replay = new Replay();
   typed = new TypedDice();
+  /** Links made here, by helper or player, since the service shows a token only once.
+   * @type {Map<string, { url: string, since: number }>} */
+  issuedLinks = new Map();
 
   /** @type {V1.Room | null} */
   #room = null;
@@ -38,12 +41,21 @@ export class Visit {
   /** @type {{ rules: string, rulebook: V1.Rulebook } | null} */
   #book = null;
   #timer = 0;
-  #stopFollowing;
+  /** @type {Set<string> | null} */
+  #here = null;
+  #following;
+  #onDismissed;
 
-  /** @param {string} code As it stands in the address, perhaps as someone typed it. */
-  constructor(code) {
+  /**
+   * @param {string} code As it stands in the address, perhaps as someone typed it.
+   * @param {() => void} onDismissed Called when this browser stops being a helper.
+   */
+  constructor(code, onDismissed) {
     this.code = code;
-    this.#stopFollowing = follow(code, {
+    this.#onDismissed = onDismissed;
+    this.#following = follow(code, {
+      seat: () => this.keys.seat?.player,
+      present: ({ players }) => this.#showPresence(new Set(players)),
       caughtUp: (room, entries) => {
         this.offline = false;
         this.code = room.code;
@@ -54,7 +66,7 @@ export class Visit {
       advanced: (room, entries) => this.#advance(room, entries),
       lost: () => {
         this.offline = true;
-        redraw();
+        this.#showPresence(null);
       },
       gone: (reason) => {
         this.gone = reason;
@@ -66,12 +78,35 @@ export class Visit {
   }
 
   close() {
-    this.#stopFollowing();
+    this.#following.stop();
     this.autoplay.stop();
   }
 
   get keys() {
     return keyring()[this.code] ?? {};
+  }
+
+  /** @param {V1.Room} room @param {import("../client/keyring.js").Keys} change */
+  keep(room, change) {
+    keepKeys(room, change);
+    this.#following.announceSeat();
+    redraw();
+  }
+
+  /** Any role may keep score. undefined for a player or a watcher. */
+  get role() {
+    const { host, helper } = this.keys;
+    return host ? "host" : helper?.role;
+  }
+
+  get roleToken() {
+    const { host, helper } = this.keys;
+    return (host ?? helper)?.token;
+  }
+
+  /** Whether this browser may change settings, give out seats and end the game. */
+  get manages() {
+    return this.role === "host" || this.role === "cohost";
   }
 
   get isHost() {
@@ -85,12 +120,12 @@ export class Visit {
 
   /** @param {string} player @returns the token with which to act for that player */
   tokenFor(player) {
-    const { seat, host } = this.keys;
-    return (seat?.player === player ? seat : (host ?? seat))?.token;
+    const { seat } = this.keys;
+    return seat?.player === player ? seat.token : (this.roleToken ?? seat?.token);
   }
 
   /**
-   * Sends a command, as the host unless another token is given. A failure is put on show.
+   * Sends a command, as the host or helper unless another token is given. A failure is put on show.
    * @param {string} method
    * @param {string} path Under the room's own.
    * @param {object} [fields]
@@ -98,7 +133,7 @@ export class Visit {
    * @param {string} [ifMatch]
    * @returns {Promise<V1.Reply | undefined>} undefined if it failed
    */
-  send(method, path, fields, token = this.keys.host?.token, ifMatch) {
+  send(method, path, fields, token = this.roleToken, ifMatch) {
     return attempt(() => this.command(method, path, fields, token, ifMatch));
   }
 
@@ -116,20 +151,39 @@ export class Visit {
 
   /** @param {string | undefined} token */
   #dropToken(token) {
+    const room = this.#room;
+    if (!room || !token) return;
     for (const role of /** @type {const} */ (["host", "seat"])) {
-      if (this.#room && this.keys[role]?.token === token) {
-        keepKeys(this.#room, { [role]: undefined });
-      }
+      if (this.keys[role]?.token === token) this.keep(room, { [role]: undefined });
     }
+    if (this.keys.helper?.token === token) {
+      this.keep(room, DISMISSED);
+      this.#onDismissed();
+    }
+  }
+
+  /** @param {Set<string> | null} here */
+  #showPresence(here) {
+    this.#here = here;
+    if (this.table) this.table.here = here;
+    redraw();
   }
 
   /** @param {V1.Room} room @param {V1.Entry[]} entries */
   #learn(room, entries) {
     this.#entries = merged(this.#entries, entries).slice(-KEPT_ENTRIES);
     this.#room = room;
+    const helped = this.role && !this.isHost;
     dropRevoked(room, entries);
+    if (helped && !this.role) this.#onDismissed();
+    this.#following.announceSeat();
+    for (const { seq, event } of entries) {
+      if (event.type !== "SeatReleased" && event.type !== "PlayerLeft") continue;
+      const link = this.issuedLinks.get(event.player);
+      if (link && seq > link.since) this.issuedLinks.delete(event.player);
+    }
     if (room.status !== "finished") this.replay.stop();
-    if (room.status !== "playing" || !this.isHost) this.autoplay.stop();
+    if (room.status !== "playing" || !this.role) this.autoplay.stop();
   }
 
   /** News comes twice, in a reply and on the stream, in either order.
@@ -153,6 +207,7 @@ export class Visit {
     if (this.#book?.rules !== rulesOf(room)) return void this.#fetchRulebook(room);
     const entries = this.#entries.filter(({ seq }) => seq <= room.version);
     this.table = new Table(room, this.#book.rulebook, entries, tumbling);
+    this.table.here = this.#here;
     if (tumbling) this.#timer = setTimeout(() => this.#show(), TUMBLE_MS);
     redraw();
   }

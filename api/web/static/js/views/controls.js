@@ -45,6 +45,10 @@ export function form(send, ...children) {
 /** @param {string} title @param {...View} children */
 export const card = (title, ...children) => h("section.card.stack", h("h2", title), children);
 
+/** @param {string} title @param {...View} children */
+export const fold = (title, ...children) =>
+  h("details", h("summary", title), h("div.stack", children));
+
 /** @param {string} address */
 const withBasePath = (address) => (address.startsWith("/") ? BASE_PATH + address : address);
 

@@ -84,8 +84,7 @@ export async function openPastThrows(visit, room) {
       ({ entry: { event } }) =>
         !filter.player || ("player" in event && event.player === filter.player),
     );
-    /** @type {[string, string][]} */
-    const players = table.room.players.map(({ id, name }) => [id, name]);
+    const players = table.named(table.room.players);
     const correct = (/** @type {V1.Entry} */ entry) => openCorrection(visit, entry, game);
     return [
       field(t.whoseThrow, select(bound(filter, "player"), [["", t.everyone], ...players])),

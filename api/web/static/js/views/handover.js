@@ -3,7 +3,8 @@
 import { keepKeys } from "../client/keyring.js";
 import { h } from "../dom.js";
 import { t } from "../words/language.js";
-import { copyableLink, roomLink } from "./share.js";
+import { keyPanel } from "./key-links.js";
+import { roomLink } from "./share.js";
 import { confirmFirst, openSheet } from "./sheet.js";
 
 /** @import { Visit } from "../table/visit.js" */
@@ -14,7 +15,7 @@ export function openHandover(visit) {
     const { host } = visit.keys;
     if (!host) return h("p", { role: "status" }, t.handedOver);
     const url = `${roomLink(room.code)}#host=${encodeURIComponent(host.token)}`;
-    return [h("p", t.handOverHint), copyableLink(t.hostLink, url)];
+    return [h("p", t.handOverHint), keyPanel(t.hostLink, url)];
   });
 }
 
@@ -24,7 +25,7 @@ export function offerHosting(visit) {
   if (!token) return;
   history.replaceState(null, "", location.pathname + location.search);
   confirmFirst(t.takeOver, t.takeOverHint, async () => {
-    const reply = await visit.send("POST", "/host-token", {}, token);
+    const reply = await visit.send("POST", "/host-token", { keep_helpers: true }, token);
     if (reply?.token)
       keepKeys(reply.room, { host: { token: reply.token, since: reply.room.version } });
     return reply;

@@ -3,11 +3,12 @@ import { keepKeys, keyring } from "../client/keyring.js";
 import { readRoom, readRulesets, sendCommand } from "../client/requests.js";
 import { h, redraw } from "../dom.js";
 import { attempt, tell } from "../table/attempt.js";
-import { readNames, repeatedName } from "../table/names.js";
+import { readNames } from "../table/names.js";
+import { numberNamesakes, repeatedName } from "../table/namesakes.js";
 import { SettingsDraft } from "../table/settings-draft.js";
 import { t } from "../words/language.js";
 import { bowl } from "./bowl.js";
-import { bound, card, field, form, go, link, submit } from "./controls.js";
+import { bound, card, field, form, go, link, submit, tick } from "./controls.js";
 import { settingsFields, titleField } from "./settings.js";
 import { spacedCode } from "./share.js";
 
@@ -15,6 +16,8 @@ const typed = { code: "", names: "" };
 /** @type {SettingsDraft | null} */
 let draft = null;
 let unreachable = false;
+/** A name is more often pasted twice than shared, so the host has to say. */
+let namesakesMeant = false;
 
 export async function loadRulesets() {
   try {
@@ -32,14 +35,15 @@ async function join() {
   const code = (text.match(/\/r\/([\w-]+)/)?.[1] ?? text).replace(/[^a-z0-9]/gi, "");
   if (!code) return tell(() => t.refusals.room_not_found);
   const room = await attempt(() => readRoom(code));
-  if (room) go(`/r/${room.code}${text.match(/#host=\S+/)?.[0] ?? ""}`);
+  if (room) go(`/r/${room.code}${text.match(/#(host|spare|helper|seat)=\S+/)?.[0] ?? ""}`);
 }
 
 /** @param {SettingsDraft} settings */
 async function open(settings) {
-  const players = readNames(typed.names);
-  const repeated = repeatedName(players);
-  if (repeated) return tell(() => t.nameTwice(repeated));
+  const names = readNames(typed.names);
+  const repeated = repeatedName(names);
+  if (repeated && !namesakesMeant) return tell(() => t.nameTwice(repeated));
+  const players = numberNamesakes(names);
   const reply = await attempt(() =>
     sendCommand("POST", "/rooms", { ...settings.changes(), players }),
   );
@@ -64,6 +68,11 @@ function openingForm(settings) {
         "ol.chips",
         { "aria-label": t.players },
         names.map((name) => h("li", name)),
+      ),
+    Boolean(repeatedName(names)) &&
+      h(
+        "div.callout",
+        tick(t.differentPeople, namesakesMeant, (on) => (namesakesMeant = on)),
       ),
     settingsFields(settings, names.length),
     submit(t.openRoom),

@@ -1,61 +1,21 @@
-// The host's tools.
+// The tools of the host, and those of them that a helper may use.
 import { h } from "../dom.js";
-import { tell } from "../table/attempt.js";
-import { readNames } from "../table/names.js";
-import { t } from "../words/language.js";
+import { phraseFor, t } from "../words/language.js";
 import { offerAutoplay } from "./autoplay.js";
-import { bound, button, choiceField, field, form, movers, submit } from "./controls.js";
+import { bound, button, choiceField, field, form, submit } from "./controls.js";
 import { openPastThrows } from "./correction.js";
 import { openHandover } from "./handover.js";
+import { confirmResigning, openHelpers } from "./helpers.js";
 import { leftovers, openLeftovers } from "./leftovers.js";
-import { confirmSkip, openSeat } from "./seat.js";
+import { confirmSkip } from "./seat.js";
+import { openSeats } from "./seats.js";
 import { openSettings } from "./settings.js";
 import { closeAfter, confirmFirst, openSheet } from "./sheet.js";
-import { playerLabel } from "./standings.js";
+import { openSpareLink } from "./spare-link.js";
 import { tellThrow } from "./throws.js";
 
 /** @import { Table } from "../table/table.js" */
 /** @import { Visit } from "../table/visit.js" */
-
-/** @param {Visit} visit */
-function openSeats(visit) {
-  const draft = { names: "" };
-  async function add() {
-    const names = readNames(draft.names);
-    if (names.length === 0) return tell(() => t.badFields.name);
-    // What is refused stays in the field, with the names after it.
-    while (
-      names.length &&
-      (await visit.send("POST", "/players", { name: names[0], claim: false }))
-    ) {
-      names.shift();
-      draft.names = names.join("\n");
-    }
-  }
-  openSheet(t.seats, ({ seated }) => {
-    const order = seated.map(({ id }) => id);
-    const rows = seated.map((player, index) =>
-      h(
-        "li.row",
-        { key: player.id },
-        button(
-          playerLabel(player, visit.me),
-          () => openSeat(visit, player, () => openSeats(visit)),
-          {
-            class: "seat",
-            "aria-label": t.changeSeat(player.name),
-          },
-        ),
-        movers(order, index, player.name, (players) => visit.send("PUT", "/order", { players })),
-      ),
-    );
-    const names = h("textarea", { rows: 1, required: true, ...bound(draft, "names") });
-    return [
-      rows.length > 0 && [h("p.hint", t.seatsHint), h("ol.stack.tight", rows)],
-      form(add, h("div.inline", field(t.addPlayers, names), submit(t.add, ""))),
-    ];
-  });
-}
 
 /** @param {Visit} visit */
 function openGift(visit) {
@@ -64,8 +24,6 @@ function openGift(visit) {
     closeAfter(visit.send("POST", "/gifts", { ...draft, count: Number(draft.count) }));
   /** @param {"giver" | "receiver" | "prize"} name @param {[string, string][]} options */
   const choice = (name, options) => choiceField(t.gift[name], draft, name, options);
-  /** @param {V1.Player[]} players @returns {[string, string][]} */
-  const named = (players) => players.map(({ id, name }) => [id, name]);
   openSheet(t.recordGift, (table) => {
     const { players } = table.room;
     const held = (/** @type {V1.Player | undefined} */ player) =>
@@ -74,8 +32,8 @@ function openGift(visit) {
     if (givers.length === 0 || players.length < 2) return h("p", t.nothingToGive);
     return form(
       give,
-      choice("giver", named(givers)),
-      choice("receiver", named(players.filter(({ id }) => id !== draft.giver))),
+      choice("giver", table.named(givers)),
+      choice("receiver", table.named(players.filter(({ id }) => id !== draft.giver))),
       choice(
         "prize",
         held(table.player(draft.giver)).map((prize) => [prize, table.prizeLabel(prize)]),
@@ -93,6 +51,7 @@ function openGift(visit) {
 /** What the host needs most at this stage of the game. @param {Visit} visit @param {Table} table */
 export function hostShortcuts(visit, table) {
   const { room, thrower } = table;
+  const { manages } = visit;
   const { turn, last_throw: thrown } = room;
   const told = tellThrow(table, thrown);
   const small = { class: "small", off: Boolean(table.tumbling) };
@@ -113,27 +72,31 @@ export function hostShortcuts(visit, table) {
     "div.buttons",
     room.status === "lobby" && [
       button(t.seats, () => openSeats(visit), small),
-      button(t.settings, () => openSettings(visit, room), small),
+      manages && button(t.settings, () => openSettings(visit, room), small),
     ],
     steady && told && !table.cutShort && button(t.undo, undo, small),
     steady &&
       turn &&
       thrower &&
-      button(t.skip, () => confirmSkip(visit, turn, thrower.name), small),
+      button(t.skip, () => confirmSkip(visit, turn, table.playerName(thrower.id)), small),
     steady &&
       turn &&
       room.dice_mode !== "real" &&
       button(t.playItOut, () => offerAutoplay(visit.autoplay), small),
-    !over && room.last_round_called && button(t.cancelLastRound, resume, small),
+    manages && !over && room.last_round_called && button(t.cancelLastRound, resume, small),
     over &&
       told &&
       room.dice_mode !== "online" &&
       button(t.correctThrow, () => openPastThrows(visit, room), small),
-    over &&
+    manages &&
+      over &&
       leftovers(table).length > 0 &&
       button(t.handOutLeftovers, () => openLeftovers(visit), small),
-    over && !settled && button(ranItsCourse ? t.playOnForChampion : t.resume, resume, small),
-    over && button(t.rematch, rematch, { class: "small main" }),
+    manages &&
+      over &&
+      !settled &&
+      button(ranItsCourse ? t.playOnForChampion : t.resume, resume, small),
+    manages && over && button(t.rematch, rematch, { class: "small main" }),
   );
 }
 
@@ -146,20 +109,27 @@ export function openHostTools(visit) {
     );
   const cancelLastRound = () => closeAfter(visit.send("POST", "/resume"));
   const remove = () => confirmFirst(t.deleteRoom, t.deleteHint, () => visit.send("DELETE", ""));
-  openSheet(t.hostTools, ({ room }) => [
+  const { isHost, manages } = visit;
+  const title = isHost ? t.hostTools : phraseFor(t.roleTools, visit.role ?? null);
+  openSheet(title, ({ room }) => [
     button(t.seats, () => openSeats(visit)),
-    button(t.settings, () => openSettings(visit, room)),
+    manages && button(t.settings, () => openSettings(visit, room)),
     room.status !== "lobby" && [
       button(t.correctThrow, () => openPastThrows(visit, room)),
-      button(t.recordGift, () => openGift(visit)),
+      manages && button(t.recordGift, () => openGift(visit)),
     ],
-    button(t.handOver, () => openHandover(visit)),
-    room.status === "playing" && [
-      room.last_round_called
-        ? button(t.cancelLastRound, cancelLastRound)
-        : button(t.callLastRound, callLastRound),
-      button(t.end, end),
+    manages && button(t.helpers, () => openHelpers(visit)),
+    isHost && [
+      button(t.spareLink, () => openSpareLink(visit, room)),
+      button(t.handOver, () => openHandover(visit)),
     ],
-    button(t.deleteRoom, remove),
+    manages &&
+      room.status === "playing" && [
+        room.last_round_called
+          ? button(t.cancelLastRound, cancelLastRound)
+          : button(t.callLastRound, callLastRound),
+        button(t.end, end),
+      ],
+    isHost ? button(t.deleteRoom, remove) : button(t.stopHelping, () => confirmResigning(visit)),
   ]);
 }

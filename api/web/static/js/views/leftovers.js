@@ -33,8 +33,7 @@ export function openLeftovers(visit) {
         table.playerName(latest.player),
         `${table.prizeLabel(latest.prize)} ×${latest.count}`,
       );
-    /** @type {[string, string][]} */
-    const receivers = players.map(({ id, name }) => [id, name]);
+    const receivers = table.named(players);
     const count = { type: "number", min: 1, required: true, inputmode: "numeric" };
     return [
       h("div", { role: "status" }, receipt && h("p.callout", receipt)),

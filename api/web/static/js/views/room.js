@@ -6,14 +6,18 @@ import { phraseFor, t } from "../words/language.js";
 import { button, card, fitting, link } from "./controls.js";
 import { openCorrection } from "./correction.js";
 import { roomForecast } from "./forecast.js";
+import { dismissalCard } from "./helpers.js";
 import { hostShortcuts, openHostTools } from "./host.js";
+import { guestList } from "./players.js";
 import { noteList, roundLine, turnNotes } from "./progress.js";
 import { downloads, replaySlider, winnerLine } from "./results.js";
-import { openSeat, seatPicker } from "./seat.js";
+import { comeBackButton, openSeat, seatPicker } from "./seat.js";
 import { sharePanel } from "./share.js";
 import { openSheet } from "./sheet.js";
-import { champion, playerLabel, pyramid, scores } from "./standings.js";
+import { spareLinkOffer } from "./spare-link.js";
+import { champion, pyramid, scores } from "./standings.js";
 import { announcement, lastThrow, recentThrows } from "./throws.js";
+import { countdown, isTimed } from "./timer.js";
 import { turnControls } from "./turn.js";
 
 /** @import { Visit } from "../table/visit.js" */
@@ -34,7 +38,7 @@ export function headline(table, me) {
   const mine = Boolean(me) && thrower?.id === me?.id;
   const [round, notes] = [roundLine(table), turnNotes(table)];
   let [above, words] = [round.words, t.everyoneAway];
-  if (thrower) words = mine ? t.yourTurn : t.turnOf(thrower.name);
+  if (thrower) words = mine ? t.yourTurn : t.turnOf(table.playerName(thrower.id));
   if (room.status === "lobby") [above, words] = [t.game(room.game), t.gathering];
   if (room.status === "finished")
     [above, words] = [phraseFor(t.endings, room.ended), winnerLine(table)];
@@ -45,25 +49,20 @@ export function headline(table, me) {
       h("p", { class: round.last && "last-round" }, above),
       h("h1", { class: fitting(words, 30) }, words),
     ),
+    countdown(table),
     noteList(notes),
     announcement(table, [words, round.last && t.lastRound, ...notes].filter(Boolean).join(". ")),
   ];
 }
 
-/** @param {Table} table @param {V1.Player} [me] */
-export function guestList({ seated }, me) {
-  const names = seated.map((player) => h("li", { key: player.id }, playerLabel(player, me)));
-  return card(
-    t.playerCount(seated.length),
-    seated.length > 0 ? h("ol.chips.guests", names) : h("p.hint", t.nobodyYet),
-  );
-}
+/** The bowl shrinks to make room for these. @param {Table} table */
+export const linesUnderHeadline = (table) => turnNotes(table).length + Number(isTimed(table.room));
 
-/** @param {Visit} visit */
-function toolbar(visit) {
-  const { me } = visit;
+/** @param {Visit} visit @param {Table} table */
+function toolbar(visit, table) {
+  const { me, role } = visit;
   const seat = me
-    ? button(t.mySeat, () => openSeat(visit, me))
+    ? button(t.mySeat, () => openSeat(visit, table, me))
     : button(t.takeSeat, () => openSheet(t.takeSeat, (table) => seatPicker(visit, table)));
   return h(
     "nav.toolbar",
@@ -72,7 +71,7 @@ function toolbar(visit) {
     seat,
     link("?view=rules", t.rulesTab),
     link("?view=screen", t.bigScreen),
-    visit.isHost && button(t.host, () => openHostTools(visit)),
+    role && button(role === "host" ? t.host : phraseFor(t.roles, role), () => openHostTools(visit)),
   );
 }
 
@@ -88,8 +87,9 @@ function lobby(visit, table) {
       "div.stage",
       headline(table),
       guestList(table, visit.me),
-      visit.isHost ? [start, hostShortcuts(visit, table)] : h("p", t.waitingForHost),
+      visit.role ? [start, hostShortcuts(visit, table)] : h("p", t.waitingForHost),
       roomForecast(visit.forecast, table.room),
+      spareLinkOffer(visit, table.room),
     ),
     h("div.column", card(t.invite, sharePanel(table.room))),
     h("div.column", pyramid(table), table.room.game > 1 && downloads(table.room)),
@@ -102,7 +102,7 @@ function game(visit, table) {
   const { room } = table;
   const over = room.status === "finished";
   const shown = replay.room ? new Table(replay.room, table.rulebook, replay.corrections) : table;
-  const correct = visit.isHost
+  const correct = visit.role
     ? (/** @type {V1.Entry} */ entry) => openCorrection(visit, entry)
     : undefined;
   const typing =
@@ -110,11 +110,12 @@ function game(visit, table) {
   return [
     h(
       "div.stage",
-      { class: typing && "compact", vars: { notes: turnNotes(table).length } },
+      { class: typing && "compact", vars: { notes: linesUnderHeadline(table) } },
       headline(table, me),
       lastThrow(shown),
+      !over && comeBackButton(visit),
       over ? replaySlider(replay, room) : turnControls(visit, table),
-      visit.isHost && hostShortcuts(visit, table),
+      visit.role && hostShortcuts(visit, table),
       roomForecast(visit.forecast, room),
     ),
     h("div.column", over && scores(shown, me), champion(shown), !over && pyramid(shown)),
@@ -129,11 +130,12 @@ function game(visit, table) {
 export function roomPage(visit, table) {
   const { status } = table.room;
   const undecided = !visit.me && !visit.keys.watching;
-  const ask = undecided && (status === "lobby" || (status === "playing" && !visit.isHost));
+  const ask = undecided && (status === "lobby" || (status === "playing" && !visit.role));
   return [
-    toolbar(visit),
+    toolbar(visit, table),
     h(
       "main.room",
+      dismissalCard(visit, table.room),
       ask && h("div.arrival", card(t.whoAreYou, seatPicker(visit, table))),
       h(
         "div.table",

@@ -134,7 +134,7 @@ export function rulebookPage(table) {
     h(
       "article.card.stack.score-sheet",
       h("h2", t.scoreSheet),
-      scoreGrid(table, [...seated, ...blanks], () => ""),
+      scoreGrid(table, [...seated, ...blanks], () => "", { onPaper: true }),
       h("h2", t.prizes),
       stock(table),
     ),

@@ -3,8 +3,8 @@ import { h, redraw } from "../dom.js";
 import { t } from "../words/language.js";
 import { button, card, link } from "./controls.js";
 import { roomForecast } from "./forecast.js";
-import { turnNotes } from "./progress.js";
-import { guestList, headline } from "./room.js";
+import { guestList } from "./players.js";
+import { headline, linesUnderHeadline } from "./room.js";
 import { invitation } from "./share.js";
 import { champion, playersInOrder, pyramid, scoreGrid } from "./standings.js";
 import { lastThrow } from "./throws.js";
@@ -60,7 +60,7 @@ export function screenPage(visit, table) {
     h("div.column", pyramid(table), !waiting && invite),
     h(
       "div.stage",
-      { vars: { notes: turnNotes(table).length } },
+      { vars: { notes: linesUnderHeadline(table) } },
       headline(table),
       waiting ? invite : lastThrow(table),
       roomForecast(visit.forecast, room),

@@ -1,9 +1,9 @@
 // Taking a seat, and what its holder or the host can do with it.
-import { keepKeys } from "../client/keyring.js";
 import { h } from "../dom.js";
 import { lastProblem } from "../table/attempt.js";
 import { t } from "../words/language.js";
-import { bound, button, field, form, submit } from "./controls.js";
+import { bound, button, field, fold, form, submit } from "./controls.js";
+import { giveSeat } from "./seat-link.js";
 import { closeAfter, closeSheet, confirmFirst, openSheet } from "./sheet.js";
 
 /** @import { Table } from "../table/table.js" */
@@ -13,13 +13,14 @@ const newcomer = { name: "" };
 
 /** @param {Visit} visit @param {string} path @param {object} [fields] */
 async function sitDown(visit, path, fields) {
-  const reply = await visit.send("POST", path, fields);
+  // A scorer's token gets no seat, so a scorer sits down as any guest does.
+  const reply = await visit.send("POST", path, fields, visit.manages ? visit.roleToken : "");
   const claim = reply?.entries
     .map(({ event }) => event)
     .find((event) => event.type === "SeatClaimed");
   if (!reply?.token || !claim) return;
   const seat = { token: reply.token, since: reply.room.version, player: claim.player };
-  keepKeys(reply.room, { seat, watching: false });
+  visit.keep(reply.room, { seat, watching: false });
   newcomer.name = "";
   closeSheet();
   scrollTo(0, 0);
@@ -28,13 +29,13 @@ async function sitDown(visit, path, fields) {
 /** @param {Visit} visit @param {Table} table */
 export function seatPicker(visit, table) {
   const watch = () => {
-    keepKeys(table.room, { watching: true });
+    visit.keep(table.room, { watching: true });
     closeSheet();
   };
-  const decline = button(visit.isHost ? t.onlyHost : t.justWatch, watch);
-  if (table.room.locked && !visit.isHost) return [h("p", t.lockedRoom), decline];
+  const decline = button(visit.manages ? t.onlyHost : t.justWatch, watch);
+  if (table.room.locked && !visit.manages) return [h("p", t.lockedRoom), decline];
   const free = table.seated.filter(({ claimed }) => !claimed);
-  const seats = free.map(({ id, name }) =>
+  const seats = table.named(free).map(([id, name]) =>
     button(name, () => sitDown(visit, `/players/${id}/claim`), {
       key: id,
       // The seat of the name that they have just typed is probably theirs.
@@ -66,32 +67,74 @@ export function confirmSkip(visit, { id, player }, name) {
   );
 }
 
-/** @param {Visit} visit @param {V1.Player} seat @param {() => void} [done] Where to go afterwards. */
-export function openSeat(visit, { id, name }, done = closeSheet) {
-  const draft = { name };
+/** @typedef {{ group: string, ref: string }} Details */
+
+/** @param {Details} draft */
+export const details = ({ group, ref }) => ({
+  group: group.trim() || null,
+  ref: ref.trim() || null,
+});
+
+/** @param {Details} draft */
+export const detailFields = (draft) => [
+  field(t.group, h("input", bound(draft, "group"))),
+  field(t.ref, h("input", bound(draft, "ref"))),
+  h("p.hint", t.refHint),
+];
+
+/** The timer can mark a player away, who then needs the way back in plain sight. @param {Visit} visit */
+export function comeBackButton(visit) {
+  const { me } = visit;
+  if (me?.status !== "away") return null;
+  const comeBack = () =>
+    visit.send("PATCH", `/players/${me.id}`, { status: "active" }, visit.tokenFor(me.id));
+  return button(t.imBack, comeBack, { class: "main" });
+}
+
+/**
+ * @param {Visit} visit
+ * @param {Table} table
+ * @param {V1.Player} seat
+ * @param {() => void} [done] Where to go afterwards.
+ */
+export function openSeat(visit, table, seat, done = closeSheet) {
+  const { id } = seat;
+  const name = table.playerName(id);
+  const draft = { name: seat.name, group: seat.group ?? "", ref: seat.ref ?? "" };
   /** @param {string} method @param {string} path @param {object} [fields] */
   const send = (method, path, fields) =>
     visit.send(method, `/players/${id}${path}`, fields, visit.tokenFor(id));
   const change = async (/** @type {object} */ fields) =>
     (await send("PATCH", "", fields)) && done();
+  // Either button saves all that was typed. A seat's own token can't set the details.
+  const save = async () =>
+    visit.role
+      ? (await visit.send("PATCH", `/players/${id}`, { name: draft.name, ...details(draft) })) &&
+        done()
+      : change({ name: draft.name });
   openSheet(name, (table) => {
     const player = table.player(id);
     const { turn } = table.room;
     if (!player || player.status === "left") return h("p", t.refusals.player_not_found);
     const away = player.status === "away";
+    const mine = visit.me?.id === id;
     return [
       form(
-        () => change({ name: draft.name }),
+        save,
         h(
           "div.inline",
           field(t.name, h("input", { required: true, ...bound(draft, "name") })),
           submit(t.rename, ""),
         ),
+        visit.role && fold(t.groupAndRef, detailFields(draft), submit(t.save)),
       ),
       turn?.player === id && button(t.skip, () => confirmSkip(visit, turn, name)),
       button(away ? t.comeBack : t.stepAway, () => change({ status: away ? "active" : "away" })),
-      player.claimed && button(t.freeSeat, () => closeAfter(send("DELETE", "/claim"))),
-      button(t.leave, () => confirmFirst(t.leave, t.leaveHint(name), () => send("DELETE", ""))),
+      visit.manages && !mine && button(t.giveSeat, () => giveSeat(visit, table, player, done)),
+      (visit.manages || mine) && [
+        player.claimed && button(t.freeSeat, () => closeAfter(send("DELETE", "/claim"))),
+        button(t.leave, () => confirmFirst(t.leave, t.leaveHint(name), () => send("DELETE", ""))),
+      ],
     ];
   });
 }

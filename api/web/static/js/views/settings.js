@@ -6,18 +6,15 @@ import { SettingsDraft } from "../table/settings-draft.js";
 import { handName } from "../table/table.js";
 import { language, t } from "../words/language.js";
 import { diceRow } from "./bowl.js";
-import { bound, field, form, movers, radios, submit, tick } from "./controls.js";
+import { bound, field, fold, form, movers, radios, submit, tick } from "./controls.js";
 import { draftForecast } from "./forecast.js";
 import { closeAfter, openSheet } from "./sheet.js";
+import { timerFields, timerSuggestion } from "./timer.js";
 
-/** @import { View } from "../dom.js" */
 /** @import { Visit } from "../table/visit.js" */
 
 /** The service refuses a `top_order` without these, so the form doesn't offer to drop them. */
 const REQUIRED_HANDS = ["four_reds", "five_of_a_kind", "five_reds", "six_of_a_kind"];
-
-/** @param {string} title @param {...View} children */
-const fold = (title, ...children) => h("details", h("summary", title), h("div.stack", children));
 
 /** A browser can't point at a wrong number inside a closed fold. */
 const NUMBER = {
@@ -150,8 +147,10 @@ export function settingsFields(draft, seats) {
     fold(
       t.access,
       radios(t.whoRolls, t.whoRollsChoices, draft.whoRolls, (who) => (draft.whoRolls = who)),
+      timerSuggestion(draft),
       tick(t.lock, draft.locked, (on) => (draft.locked = on)),
     ),
+    timerFields(draft),
     draft.status === "lobby" && draftForecast(draft, seats),
   ];
 }

@@ -4,7 +4,7 @@ import { h, redraw } from "../dom.js";
 import { t } from "../words/language.js";
 import { button, field } from "./controls.js";
 
-const onlyThisComputer = /^(localhost|.*\.localhost|127\.[\d.]+|0\.0\.0\.0|\[::1?\])$/.test(
+export const onlyThisComputer = /^(localhost|.*\.localhost|127\.[\d.]+|0\.0\.0\.0|\[::1?\])$/.test(
   location.hostname,
 );
 let justCopied = "";
@@ -47,6 +47,9 @@ export function copyableLink(label, url) {
   ];
 }
 
+export const localWarning = () =>
+  h("p.callout", t.localOnly(h("code", "bobing serve --host 0.0.0.0")));
+
 /** Lets a long address wrap before a slash, instead of in mid-word. @param {string} text */
 const breakAtSlashes = (text) => text.split(/(?=\/)/).map((part) => [h("wbr"), part]);
 
@@ -64,7 +67,7 @@ export function invitation({ code }) {
       ),
       h("p.code", { translate: "no" }, spacedCode(code)),
     ),
-    onlyThisComputer && h("p.callout", t.localOnly(h("code", "bobing serve --host 0.0.0.0"))),
+    onlyThisComputer && localWarning(),
   );
 }
 

@@ -3,6 +3,7 @@ import { h } from "../dom.js";
 import { phraseFor, t } from "../words/language.js";
 import { diceRow } from "./bowl.js";
 import { card } from "./controls.js";
+import { playerLabel, presenceMark } from "./players.js";
 
 /** @import { View } from "../dom.js" */
 /** @import { Table } from "../table/table.js" */
@@ -77,12 +78,6 @@ export function playersInOrder({ room, prizes }) {
   );
 }
 
-/** @param {V1.Player} player @param {V1.Player} [me] */
-export function playerLabel({ id, name, status }, me) {
-  const tags = [id === me?.id && t.you, phraseFor(t.statuses, status)];
-  return [h("b", name), tags.map((tag) => tag && h("small.tag", tag))];
-}
-
 /** @param {Table} table @param {V1.Player} [me] */
 export function scores(table, me) {
   const rows = playersInOrder(table).map((player) => {
@@ -97,7 +92,7 @@ export function scores(table, me) {
     return h(
       "li",
       { key: player.id, "aria-current": player === table.thrower || null },
-      h("p", playerLabel(player, me)),
+      h("p", presenceMark(table, player), playerLabel(table, player, me)),
       held.length > 0 && h("ul.chips", chips),
     );
   });
@@ -109,15 +104,22 @@ export function scores(table, me) {
  * @param {Table} table
  * @param {(V1.Player | null)[]} players null leaves a row to fill in by hand
  * @param {(player: V1.Player | null, prize: V1.Prize) => View} cell
+ * @param {{ onPaper?: boolean }} [options]
  */
-export function scoreGrid(table, players, cell) {
+export function scoreGrid(table, players, cell, { onPaper } = {}) {
   const prizes = table.prizes.filter((prize) => table.room.prizes[prize].count > 0);
   const heads = [t.player, ...prizes.map((prize) => table.prizeName(prize))];
   const rows = players.map((player) =>
     h(
       "tr",
       { "aria-current": player === table.thrower || null },
-      player ? h("th", { scope: "row" }, playerLabel(player)) : h("td"),
+      player
+        ? h(
+            "th",
+            { scope: "row" },
+            h("span.named", !onPaper && presenceMark(table, player), playerLabel(table, player)),
+          )
+        : h("td"),
       prizes.map((prize) => h("td", cell(player, prize))),
     ),
   );

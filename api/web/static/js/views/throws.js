@@ -53,6 +53,10 @@ export function tellThrow(table, entry) {
 /** @param {Told} told */
 const correctedTag = ({ corrected }) => corrected && h("small.tag", t.corrected);
 
+/** A turn that was forfeited after the clock's throw didn't itself run out. @param {V1.Entry | null} entry */
+const timedOutTag = (entry) =>
+  entry?.actor === "clock" && entry.event.type !== "TurnForfeited" && h("small.tag", t.timedOut);
+
 /** The bowl, and under it what the throw in it came to. @param {Table} table */
 export function lastThrow(table) {
   const { tumbling, room } = table;
@@ -66,7 +70,12 @@ export function lastThrow(table) {
     : tumbling
       ? h("p", t.rolling(told.who))
       : [
-          h("p.who", over ? t.lastThrowBy(told.who) : told.who, correctedTag(told)),
+          h(
+            "p.who",
+            over ? t.lastThrowBy(told.who) : told.who,
+            correctedTag(told),
+            timedOutTag(entry),
+          ),
           h("p.hand", { class: `${told.prized ? "prized" : ""} ${fitting(told.hand)}` }, told.hand),
           h("p.result", leads ? told.result.replace(t.topHand, t.takesLead) : told.result),
         ];
@@ -108,7 +117,7 @@ export function throwRow(table, turn, { dated, correct }) {
   return h(
     "li",
     { key: entry.seq, class: undone && "undone" },
-    h("span", h("b", told.who), correctedTag(told)),
+    h("span", h("b", told.who), correctedTag(told), timedOutTag(entry)),
     told.dice.length > 0 && diceRow(told.dice),
     h(
       "div.told",
@@ -120,7 +129,7 @@ export function throwRow(table, turn, { dated, correct }) {
   );
 }
 
-/** @param {Table} table @param {Correct} [correct] For the host, who can tap a throw. */
+/** @param {Table} table @param {Correct} [correct] For the host or a helper, who can tap a throw. */
 export function recentThrows(table, correct) {
   const turns = pastTurns(table.entries).slice(0, RECENT_THROWS);
   const rows = turns.map((turn) => throwRow(table, turn, { correct }));

@@ -17,7 +17,10 @@ function realDice({ typed, code }, table, thrower, send) {
     table,
     typed,
     (face) => typed.add(code, face),
-    button(t.recordFor(thrower.name), record, { class: "main", off: waiting || !typed.complete }),
+    button(t.recordFor(table.playerName(thrower.id)), record, {
+      class: "main",
+      off: waiting || !typed.complete,
+    }),
     button(
       t.outOfBowl,
       once(() => send("/voids")),
@@ -31,16 +34,19 @@ export function turnControls(visit, table) {
   const { room, thrower } = table;
   const { turn } = room;
   if (!turn || !thrower) return null;
-  const { me, isHost, typed } = visit;
+  const { me, role, typed } = visit;
   const mine = thrower.id === me?.id;
-  const allowed = mine || isHost || (room.who_rolls === "anyone" && !visit.keys.watching);
+  const name = table.playerName(thrower.id);
+  const scorersOnly = room.who_rolls === "scorers";
+  const anyone = room.who_rolls === "anyone" && !visit.keys.watching;
+  const allowed = Boolean(role) || (mine && !scorersOnly) || anyone;
   /** Naming the turn makes one throw of two phones tapping at once. @type {Throw} */
   const send = (path, fields) =>
     visit.send(
       "POST",
       path,
       { ...fields, player: thrower.id, turn: turn.id },
-      visit.tokenFor(thrower.id),
+      scorersOnly ? visit.roleToken : visit.tokenFor(thrower.id),
     );
 
   // A roll's last entry is the next turn, whose dice may be typed while these still tumble.
@@ -54,9 +60,10 @@ export function turnControls(visit, table) {
   if (real && allowed) return [realDice(visit, table, thrower, send), swap];
 
   const roll = once(() => send("/rolls", { entropy: randomHex() }));
-  const label = mine ? t.roll : allowed ? t.rollFor(thrower.name) : t.waitingFor(thrower.name);
+  const waiting = scorersOnly ? t.scorerThrows : t.waitingFor(name);
+  const label = !allowed ? waiting : mine ? t.roll : t.rollFor(name);
   // Someone with a phone of their own should get to press it themselves.
-  const inviting = mine || (allowed && !thrower.claimed);
+  const inviting = allowed && (mine || scorersOnly || !thrower.claimed);
   const off = !allowed || busy || Boolean(table.tumbling);
   const look = `roll ${inviting ? "main" : ""} ${fitting(label)}`;
   return [button(label, roll, { class: look, off }), allowed && swap];

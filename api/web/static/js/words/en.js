@@ -1,10 +1,12 @@
 // The page's words in English. The other languages are type-checked against this one.
 // Hands, prizes and rulesets are named by the service.
+import { running } from "./running/en.js";
 
 /** @typedef {(...texts: string[]) => string} Phrase */
 /** @typedef {(...numbers: number[]) => string} Count */
 
 export const en = {
+  ...running,
   languageName: "English",
   brand: "Bobing",
   otherBrand: { name: "博饼", lang: "zh-Hans" },
@@ -40,7 +42,7 @@ export const en = {
   whoPlays: "Who is playing?",
   namesHint: "One name a line, or paste a list from a chat. People can also add themselves later.",
   nameTwice: /** @type {Phrase} */ (name) =>
-    `${name} is on the list twice. Give each player a name of their own.`,
+    `${name} is on the list twice. Remove one, or tick that they are different people.`,
   dice: "Dice",
   diceModes: {
     online: "Roll on the screen",
@@ -122,6 +124,7 @@ export const en = {
   whoRollsChoices: {
     anyone: "Anyone, so one phone can go round",
     own_seat: "Only that player, or the host",
+    scorers: "Only the host and helpers",
   },
   lock: "Lock the room: only the host can give out seats",
 
@@ -152,7 +155,8 @@ export const en = {
   sitDown: "Sit down",
   justWatch: "Just watch",
   onlyHost: "I’m only hosting",
-  lockedRoom: "The host has locked the seats, but you are welcome to watch.",
+  lockedRoom:
+    "The host has locked the seats, but you are welcome to watch. To play, ask the host for your seat’s link.",
   gathering: "Gather round",
   waitingForHost: "The host will start the game.",
   start: "Start the game",
@@ -293,7 +297,7 @@ export const en = {
   handOver: "Pass hosting to another device",
   hostLink: "Host’s link",
   handOverHint:
-    "Open this link on the other device. It works once, and this device then stops hosting. Don’t post it to the group.",
+    "Open this link on the other device. It works once, and this device then stops hosting. Helpers stay. Don’t post it to the group.",
   handedOver: "Done. The other device is now the host.",
   takeOver: "Become the host",
   takeOverHint: "This device will host the room, in place of the one that sent the link.",
@@ -365,6 +369,9 @@ export const en = {
 
   // Refusals, by the field at fault and by the problem's code
   badFields: {
+    ref: "A number can have up to 64 characters, on one line.",
+    group: "A department or family can have up to 40 characters, on one line.",
+    turn_timer: "The timer can’t roll real dice. Choose another thing for it to do.",
     max_rounds: "The limit can be 1 to 1,000 rounds. Leave it empty for none.",
     name: "A name needs 1 to 40 characters, on one line.",
     players: "Check the players: up to 100 different names, each of 1 to 40 characters.",
@@ -378,7 +385,7 @@ export const en = {
       "No room has that code. Check it, or ask the host whether the room has expired.",
     player_not_found: "That player has left.",
     token_required: "Only the host or that player can do this.",
-    token_invalid: "That seat or host’s link has passed to another device.",
+    token_invalid: "That link was cancelled, or has passed to another device.",
     forbidden: "Only the host or that player can do this.",
     wrong_status: "The game has moved on, so that can’t be done now.",
     wrong_dice_mode: "The host has changed which dice this room uses.",
@@ -387,6 +394,8 @@ export const en = {
     not_your_turn: "It is someone else’s turn.",
     name_taken:
       "Someone here has that name. If it is you, tap it in the list or ask the host to free your seat.",
+    ref_taken: "Another player has that number. Give each their own.",
+    helper_not_found: "That helper has already been removed.",
     seat_claimed: "Another phone has that seat. The host can free it.",
     room_full: "The room is full.",
     log_full: "This room’s record is full. Please open a new room.",

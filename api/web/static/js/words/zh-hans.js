@@ -1,7 +1,9 @@
 // The page's words in Simplified Chinese.
+import { running } from "./running/zh-hans.js";
 
 /** @type {typeof import("./en.js").en} */
 export const zhHans = {
+  ...running,
   languageName: "简体中文",
   brand: "博饼",
   otherBrand: { name: "Bobing", lang: "en" },
@@ -31,7 +33,7 @@ export const zhHans = {
   titleExample: "阿嬷家的中秋夜",
   whoPlays: "有谁参加？",
   namesHint: "每行一个名字，也可以粘贴群里的接龙。其他人稍后也能自己加入。",
-  nameTwice: (name) => `名单里有两个“${name}”，请给每个人不同的名字。`,
+  nameTwice: (name) => `名单里有两个“${name}”。请删掉一个，或勾选“同名的不是同一个人”。`,
   dice: "骰子",
   diceModes: {
     online: "在屏幕上掷",
@@ -105,7 +107,11 @@ export const zhHans = {
   hours: (count) => `${count} 小时`,
   access: "谁能掷、谁能加入",
   whoRolls: "谁能掷骰子",
-  whoRollsChoices: { anyone: "谁都可以，一部手机也能轮着玩", own_seat: "只有本人或主持人" },
+  whoRollsChoices: {
+    anyone: "谁都可以，一部手机也能轮着玩",
+    own_seat: "只有本人或主持人",
+    scorers: "只有主持人和帮手",
+  },
   lock: "锁定房间：只有主持人能安排座位",
 
   // Inviting and joining
@@ -131,7 +137,7 @@ export const zhHans = {
   sitDown: "坐下",
   justWatch: "只看看",
   onlyHost: "我只主持",
-  lockedRoom: "主持人已锁定座位，欢迎旁观。",
+  lockedRoom: "主持人已锁定座位，欢迎旁观。想参加，请向主持人要座位链接。",
   gathering: "请大家入座",
   waitingForHost: "等主持人开始。",
   start: "开始博饼",
@@ -257,7 +263,7 @@ export const zhHans = {
   handOver: "把主持交给另一台设备",
   hostLink: "主持人链接",
   handOverHint:
-    "请在另一台设备上打开这个链接。链接只能用一次，之后本设备不再是主持人。请勿发到群里。",
+    "请在另一台设备上打开这个链接。链接只能用一次，之后本设备不再是主持人，帮手不变。请勿发到群里。",
   handedOver: "已完成，现在由另一台设备主持。",
   takeOver: "接任主持人",
   takeOverHint: "本设备将接替发来链接的设备，主持这个房间。",
@@ -323,6 +329,9 @@ export const zhHans = {
 
   // Refusals, by the field at fault and by the problem's code
   badFields: {
+    ref: "编号最多 64 个字，不能换行。",
+    group: "部门或家庭最多 40 个字，不能换行。",
+    turn_timer: "用真骰子时不能自动掷，请改一下“限时”的设置。",
     max_rounds: "轮数须为 1 到 1000；不限的话请留空。",
     name: "名字须为 1 到 40 个字，不能换行。",
     players: "请检查名单：最多 100 人，名字不能重复，每个 1 到 40 个字。",
@@ -335,7 +344,7 @@ export const zhHans = {
     room_not_found: "找不到这个房间。请核对房间码，或问问主持人房间是否已过期。",
     player_not_found: "这位玩家已经退出。",
     token_required: "只有主持人或本人可以这样做。",
-    token_invalid: "这个座位或主持人链接已转给另一台设备。",
+    token_invalid: "这个链接已被取消，或已转给另一台设备。",
     forbidden: "只有主持人或本人可以这样做。",
     wrong_status: "游戏进度已变，现在不能这样做。",
     wrong_dice_mode: "主持人已更改掷骰方式。",
@@ -343,6 +352,8 @@ export const zhHans = {
     stale_turn: "有人抢先一步了。",
     not_your_turn: "现在轮到别人。",
     name_taken: "已经有人用这个名字。如果就是您，请在名单里点它，或请主持人释放您的座位。",
+    ref_taken: "这个编号已有别人在用，请换一个。",
+    helper_not_found: "这位帮手已经被移除了。",
     seat_claimed: "这个座位已在另一部手机上，可以请主持人释放它。",
     room_full: "房间已满。",
     log_full: "这个房间的记录已满，请另开一桌。",

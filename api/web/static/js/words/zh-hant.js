@@ -1,7 +1,9 @@
 // The page's words in Traditional Chinese.
+import { running } from "./running/zh-hant.js";
 
 /** @type {typeof import("./en.js").en} */
 export const zhHant = {
+  ...running,
   languageName: "繁體中文",
   brand: "博餅",
   otherBrand: { name: "Bobing", lang: "en" },
@@ -31,7 +33,7 @@ export const zhHant = {
   titleExample: "阿嬤家的中秋夜",
   whoPlays: "有誰參加？",
   namesHint: "每行一個名字，也可以貼上群組裡的接龍。其他人稍後也能自己加入。",
-  nameTwice: (name) => `名單裡有兩個「${name}」，請給每個人不同的名字。`,
+  nameTwice: (name) => `名單裡有兩個「${name}」。請刪掉一個，或勾選「同名的不是同一個人」。`,
   dice: "骰子",
   diceModes: {
     online: "在螢幕上擲",
@@ -105,7 +107,11 @@ export const zhHant = {
   hours: (count) => `${count} 小時`,
   access: "誰能擲、誰能加入",
   whoRolls: "誰能擲骰子",
-  whoRollsChoices: { anyone: "誰都可以，一部手機也能輪著玩", own_seat: "只有本人或主持人" },
+  whoRollsChoices: {
+    anyone: "誰都可以，一部手機也能輪著玩",
+    own_seat: "只有本人或主持人",
+    scorers: "只有主持人和幫手",
+  },
   lock: "鎖定房間：只有主持人能安排座位",
 
   // Inviting and joining
@@ -135,7 +141,7 @@ export const zhHant = {
   sitDown: "坐下",
   justWatch: "只看看",
   onlyHost: "我只主持",
-  lockedRoom: "主持人已鎖定座位，歡迎旁觀。",
+  lockedRoom: "主持人已鎖定座位，歡迎旁觀。想參加，請向主持人要座位連結。",
   gathering: "請大家入座",
   waitingForHost: "等主持人開始。",
   start: "開始博餅",
@@ -261,7 +267,7 @@ export const zhHant = {
   handOver: "把主持交給另一台裝置",
   hostLink: "主持人連結",
   handOverHint:
-    "請在另一台裝置上開啟這個連結。連結只能用一次，之後本裝置不再是主持人。請勿發到群組裡。",
+    "請在另一台裝置上開啟這個連結。連結只能用一次，之後本裝置不再是主持人，幫手不變。請勿發到群組裡。",
   handedOver: "已完成，現在由另一台裝置主持。",
   takeOver: "接任主持人",
   takeOverHint: "本裝置將接替發來連結的裝置，主持這個房間。",
@@ -327,6 +333,9 @@ export const zhHant = {
 
   // Refusals, by the field at fault and by the problem's code
   badFields: {
+    ref: "編號最多 64 個字，不能換行。",
+    group: "部門或家庭最多 40 個字，不能換行。",
+    turn_timer: "用真骰子時不能自動擲，請改一下「限時」的設定。",
     max_rounds: "輪數須為 1 到 1000；不限的話請留空。",
     name: "名字須為 1 到 40 個字，不能換行。",
     players: "請檢查名單：最多 100 人，名字不能重複，每個 1 到 40 個字。",
@@ -339,7 +348,7 @@ export const zhHant = {
     room_not_found: "找不到這個房間。請核對房間碼，或問問主持人房間是否已過期。",
     player_not_found: "這位玩家已經退出。",
     token_required: "只有主持人或本人可以這樣做。",
-    token_invalid: "這個座位或主持人連結已轉給另一台裝置。",
+    token_invalid: "這個連結已被取消，或已轉給另一台裝置。",
     forbidden: "只有主持人或本人可以這樣做。",
     wrong_status: "遊戲進度已變，現在不能這樣做。",
     wrong_dice_mode: "主持人已更改擲骰方式。",
@@ -347,6 +356,8 @@ export const zhHant = {
     stale_turn: "有人搶先一步了。",
     not_your_turn: "現在輪到別人。",
     name_taken: "已經有人用這個名字。如果就是您，請在名單裡點它，或請主持人釋出您的座位。",
+    ref_taken: "這個編號已有別人在用，請換一個。",
+    helper_not_found: "這位幫手已經被移除了。",
     seat_claimed: "這個座位已在另一部手機上，可以請主持人釋出它。",
     room_full: "房間已滿。",
     log_full: "這個房間的紀錄已滿，請另開一桌。",

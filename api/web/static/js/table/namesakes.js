@@ -1,0 +1,40 @@
+// Players who share a name. The service seats them only if each has a `ref`.
+
+/** @param {string} name */
+const folded = (name) => name.normalize("NFKC").toLowerCase().replace(/\s/gu, "");
+
+/** @param {V1.Player[]} players @returns {Map<string, string>} what tells each namesake apart, by id */
+export function distinctions(players) {
+  const names = players.map(({ name }) => folded(name));
+  const found = new Map();
+  players.forEach(({ id, ref, group }, index) => {
+    const others = players.filter((_, at) => at !== index && names[at] === names[index]);
+    if (others.length === 0) return;
+    const groupIsEnough = group && others.every((other) => other.group !== group);
+    // Someone who has left can share a name without a ref.
+    found.set(id, groupIsEnough ? group : (ref ?? id));
+  });
+  return found;
+}
+
+/** The lowest number that is nobody's ref. @param {(string | null)[]} taken */
+export function freeRef(taken) {
+  let number = 1;
+  while (taken.includes(String(number))) number += 1;
+  return String(number);
+}
+
+/** An opening's `players`, with the namesakes numbered. @param {string[]} names */
+export function numberNamesakes(names) {
+  const all = names.map(folded);
+  let number = 0;
+  return names.map((name, at) =>
+    all.indexOf(all[at]) === all.lastIndexOf(all[at]) ? name : { name, ref: String(++number) },
+  );
+}
+
+/** @param {string[]} names @returns {string | undefined} the first that is there twice */
+export function repeatedName(names) {
+  const all = names.map(folded);
+  return names.find((_, index) => all.indexOf(all[index]) < index);
+}

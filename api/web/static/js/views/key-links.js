@@ -1,0 +1,99 @@
+// Links that carry a token to another device. It rides in the fragment, which browsers send to no
+// server: "#seat=p2&token=…", "#helper=h1&token=…", "#spare=host&token=…".
+import { readRoom, refusedAs } from "../client/requests.js";
+import { h } from "../dom.js";
+import { qrModules } from "../qr.js";
+import { report, tell } from "../table/attempt.js";
+import { t } from "../words/language.js";
+import { copyableLink, localWarning, onlyThisComputer, roomLink } from "./share.js";
+import { confirmFirst } from "./sheet.js";
+
+/** @import { Visit } from "../table/visit.js" */
+
+const QUIET_ZONE = 4;
+const PIXELS = 8;
+
+/** @param {string} code @param {keyof typeof KINDS} kind @param {string} holder @param {string} token */
+export const keyLink = (code, kind, holder, token) =>
+  `${roomLink(code)}#${new URLSearchParams({ [kind]: holder, token })}`;
+
+/** @param {HTMLCanvasElement} canvas @param {string} url */
+function paint(canvas, url) {
+  if (canvas.dataset.painted) return;
+  canvas.dataset.painted = "true";
+  const [rows, pen] = [qrModules(url), canvas.getContext("2d")];
+  if (!rows || !pen) return void (canvas.hidden = true);
+  canvas.width = canvas.height = (rows.length + 2 * QUIET_ZONE) * PIXELS;
+  pen.scale(PIXELS, PIXELS);
+  pen.fillStyle = "#fff";
+  pen.fillRect(0, 0, canvas.width, canvas.height);
+  pen.fillStyle = "#2b1512";
+  pen.translate(QUIET_ZONE, QUIET_ZONE);
+  rows.forEach((row, y) => row.forEach((dark, x) => dark && pen.fillRect(x, y, 1, 1)));
+}
+
+/** A link to scan, copy or send. @param {string} label @param {string} url */
+export function keyPanel(label, url) {
+  const drawn = (/** @type {HTMLCanvasElement} */ canvas) => paint(canvas, url);
+  const code = h("canvas.qr", { key: url, role: "img", "aria-label": t.linkAsQr, drawn });
+  return [h("div.invitation", onlyThisComputer ? localWarning() : code), copyableLink(label, url)];
+}
+
+/** Each tries its token on a command that changes nothing, so a dead link replaces no live key.
+ * @satisfies {Record<string, (visit: Visit, holder: string, token: string) => Promise<void>>} */
+const KINDS = {
+  async seat(visit, player, token) {
+    const { room } = await visit.command("PATCH", `/players/${player}`, {}, token);
+    visit.keep(room, { seat: { token, player, since: room.version }, watching: false });
+  },
+  async helper(visit, id, token) {
+    // A scorer may not change settings, but only a valid token gets as far as being told so.
+    await visit.command("PATCH", "", {}, token).catch((error) => {
+      if (!refusedAs(error, "forbidden")) throw error;
+    });
+    const room = await readRoom(visit.code);
+    const role = room.helpers.find((helper) => helper.id === id)?.role;
+    if (!role) return tell(() => t.deadLink.helper);
+    if (visit.isHost) return tell(() => t.alreadyHost);
+    const helper = { token, id, role, since: room.version };
+    visit.keep(room, { helper, dismissed: false, watching: !visit.keys.seat });
+  },
+  async spare(visit, _, token) {
+    const { room } = await visit.command("PATCH", "", {}, token);
+    visit.keep(room, { host: { token, since: room.version, spareOffered: true } });
+  },
+};
+
+/** If the address carries a token, keeps it and takes it out. @param {Visit} visit */
+export function acceptKeyLink(visit) {
+  const fragment = new URLSearchParams(location.hash.slice(1));
+  const kind = /** @type {(keyof typeof KINDS)[]} */ (Object.keys(KINDS)).find((name) =>
+    fragment.has(name),
+  );
+  if (!kind) return;
+  const holder = fragment.get(kind)?.match(/^\w+/)?.[0] ?? "";
+  // Chat apps run a link into the words after it.
+  const token = fragment.get("token")?.match(/^[!-~]+/)?.[0];
+  const forget = () => history.replaceState(null, "", location.pathname + location.search);
+  const refuse = () => {
+    forget();
+    tell(() => t.deadLink[kind]);
+  };
+  if (!holder || !token) return refuse();
+  const accept = async () => {
+    try {
+      await KINDS[kind](visit, holder, token);
+      forget();
+    } catch (error) {
+      const dead = ["token_invalid", "forbidden", "player_not_found"];
+      if (dead.some((code) => refusedAs(error, code))) refuse();
+      // The token stays in the address, so that reloading tries again.
+      else report(error);
+    }
+    return true;
+  };
+  const held = visit.keys.seat?.player;
+  if (kind !== "seat" || !held || held === holder) return void accept();
+  forget();
+  confirmFirst(t.swapSeat, t.swapSeatHint, accept);
+}

@@ -1,0 +1,43 @@
+// The host claims a seat and passes its token to the player's phone, which works in a locked room.
+import { h } from "../dom.js";
+import { t } from "../words/language.js";
+import { button } from "./controls.js";
+import { keyLink, keyPanel } from "./key-links.js";
+import { closeSheet, openSheet } from "./sheet.js";
+
+/** @import { Table } from "../table/table.js" */
+/** @import { Visit } from "../table/visit.js" */
+
+/** @param {Visit} visit @param {string} id @param {() => void} done */
+function showLink(visit, id, done) {
+  openSheet(t.giveSeat, (table) => {
+    const [url, name] = [visit.issuedLinks.get(id)?.url, table.playerName(id)];
+    if (!url) return h("p", t.deadLink.seat);
+    return [
+      h("p", t.seatLinkHint(name)),
+      keyPanel(t.roomLink, url),
+      h("div", { role: "status" }, table.here?.has(id) && h("p.callout", t.seatArrived(name))),
+      button(t.done, done),
+    ];
+  });
+}
+
+/** @param {Visit} visit @param {Table} table @param {V1.Player} player @param {() => void} done */
+export function giveSeat(visit, table, { id, claimed }, done) {
+  const path = `/players/${id}/claim`;
+  async function issue() {
+    const reply = await visit.send("POST", path);
+    if (!reply?.token) return;
+    const url = keyLink(visit.code, "seat", id, reply.token);
+    visit.issuedLinks.set(id, { url, since: reply.room.version });
+    showLink(visit, id, done);
+  }
+  if (!claimed) return issue();
+  if (visit.issuedLinks.has(id)) return showLink(visit, id, done);
+  const replace = async () => (await visit.send("DELETE", path)) && issue();
+  openSheet(t.giveSeat, () => [
+    h("p", t.replaceSeatHint(table.playerName(id))),
+    button(t.makeNewLink, replace, { class: "main" }),
+    button(t.cancel, closeSheet),
+  ]);
+}

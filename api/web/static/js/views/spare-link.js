@@ -1,0 +1,39 @@
+// A copy of the host's token to keep, for a phone that dies or a browser that forgets.
+import { h } from "../dom.js";
+import { t } from "../words/language.js";
+import { button } from "./controls.js";
+import { keyLink, keyPanel } from "./key-links.js";
+import { openSheet } from "./sheet.js";
+
+/** @import { Visit } from "../table/visit.js" */
+
+/** @param {Visit} visit @param {V1.Room} room */
+function stopOffering(visit, room) {
+  const { host } = visit.keys;
+  if (host) visit.keep(room, { host: { ...host, spareOffered: true } });
+}
+
+/** @param {Visit} visit @param {V1.Room} room */
+export function openSpareLink(visit, room) {
+  stopOffering(visit, room);
+  openSheet(t.spareLink, () => {
+    const { host } = visit.keys;
+    if (!host) return h("p", t.handedOver);
+    const url = keyLink(room.code, "spare", "host", host.token);
+    return [h("p", t.spareLinkHint), keyPanel(t.hostLink, url)];
+  });
+}
+
+/** @param {Visit} visit @param {V1.Room} room */
+export const spareLinkOffer = (visit, room) =>
+  visit.isHost &&
+  !visit.keys.host?.spareOffered &&
+  h(
+    "div.card.stack",
+    h("p", t.spareLinkOffer),
+    h(
+      "div.buttons",
+      button(t.keepSpareLink, () => openSpareLink(visit, room)),
+      button(t.notNow, () => stopOffering(visit, room)),
+    ),
+  );
