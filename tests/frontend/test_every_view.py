@@ -5,12 +5,13 @@ from playwright.sync_api import expect
 
 MARKUP = "<img src=x onerror=alert(1)>"
 TV = {"width": 1280, "height": 720}
+LINK_SHEETS = ("Helpers", "Spare host link")
 
 
 def tour(phone, room):
     """Shows the host each view in turn, yielding its name."""
     phone.visit("/")
-    for fold in ("How the game ends", "House rules", "Prizes", "Who may roll"):
+    for fold in ("How the game ends", "House rules", "Prizes", "Who may roll", "Turn timer"):
         phone.unfold(fold)
     yield "home"
     room.host_from(phone)
@@ -18,7 +19,12 @@ def tour(phone, room):
     phone.tap("Start the game")
     phone.sees("The bowl is ready")
     room.throw("412235", "444412", "444413", "122335")
+    room.send("PATCH", "", turn_timer={"seconds": 3600, "then": "roll"}, who_rolls="own_seat")
+    room.send("POST", "/helpers", role="cohost", label=MARKUP + "W" * 60)
+    room.send("PATCH", "/players/p2", group=MARKUP, ref="W" * 64)
+    room.api.claim("p2")
     phone.sees("Round 3")
+    phone.page.get_by_role("timer").wait_for()
     yield "game"
     phone.tap("Use real dice", "4")
     yield "keypad"
@@ -27,7 +33,7 @@ def tour(phone, room):
         phone.page.get_by_role("dialog").wait_for()
         yield sheet
         phone.tap("Close")
-    for sheet in ("Seats", "Settings", "Record a gift", "Correct a throw"):
+    for sheet in ("Seats", "Settings", "Record a gift", "Correct a throw", *LINK_SHEETS):
         phone.tap("Host", sheet)
         phone.page.get_by_role("dialog", name=sheet).wait_for()
         yield sheet
