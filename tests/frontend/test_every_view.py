@@ -122,6 +122,8 @@ def test_the_big_screen_keeps_the_thrower_in_view_in_a_crowd(new_phone, new_room
 def test_the_big_screen_has_room_for_a_long_title_and_a_crowded_lobby(new_phone, new_room):
     players = [f"Cousin {number}" for number in range(100)]
     room = new_room(start=False, title="Mid-Autumn " * 10, players=players)
+    for number in range(100):
+        room.api.claim(f"p{number + 1}")
     page = new_phone(viewport=TV).visit(f"{room.link}?view=screen").page
 
     expect(page.get_by_text("Cousin 99")).to_be_in_viewport(ratio=0.99)

@@ -1,6 +1,6 @@
 // Taking a seat, and what its holder or the host can do with it.
 import { h } from "../dom.js";
-import { lastProblem } from "../table/attempt.js";
+import { lastProblem, reword } from "../table/attempt.js";
 import { t } from "../words/language.js";
 import { bound, button, field, fold, form, submit } from "./controls.js";
 import { giveSeat } from "./seat-link.js";
@@ -107,11 +107,12 @@ export function openSeat(visit, table, seat, done = closeSheet) {
   const change = async (/** @type {object} */ fields) =>
     (await send("PATCH", "", fields)) && done();
   // Either button saves all that was typed. A seat's own token can't set the details.
-  const save = async () =>
-    visit.role
-      ? (await visit.send("PATCH", `/players/${id}`, { name: draft.name, ...details(draft) })) &&
-        done()
-      : change({ name: draft.name });
+  async function save() {
+    if (!visit.role) return change({ name: draft.name });
+    const fields = { name: draft.name, ...details(draft) };
+    if (await visit.send("PATCH", `/players/${id}`, fields)) done();
+    reword("name_taken", () => t.namesakesNeedRefs);
+  }
   openSheet(name, (table) => {
     const player = table.player(id);
     const { turn } = table.room;

@@ -1,6 +1,6 @@
 // The list of seats, for the host and helpers: their order, newcomers and those who left.
 import { h } from "../dom.js";
-import { lastProblem, reword, tell } from "../table/attempt.js";
+import { busy, lastProblem, reword, tell } from "../table/attempt.js";
 import { readNames } from "../table/names.js";
 import { freeRef } from "../table/namesakes.js";
 import { t } from "../words/language.js";
@@ -57,7 +57,11 @@ function leaverRows(visit, table) {
 /** @param {Visit} visit */
 export function openSeats(visit) {
   const draft = { names: "", group: "", ref: "" };
+  /** Who has the name that was refused. It counts until the names are edited.
+   * @type {{ player: string | null, names: string, inView: boolean } | null} */
+  let clash = null;
   async function add() {
+    if (busy) return;
     const names = readNames(draft.names);
     if (names.length === 0) return tell(() => t.badFields.name);
     // What is refused stays in the field, with the names after it.
@@ -69,6 +73,12 @@ export function openSeats(visit) {
       Object.assign(draft, { names: names.join("\n"), ref: "" });
     }
     if (names.length === 0) draft.group = "";
+    clash = null;
+    if (lastProblem?.code === "name_taken") {
+      clash = { player: lastProblem.player, names: draft.names, inView: false };
+      // The usual notice speaks to a guest, and would cover the offer.
+      tell(null);
+    }
   }
   /** Numbers whichever of the two has no ref. @param {Table} table @param {V1.Player} first */
   async function addNamesake({ room }, first) {
@@ -78,19 +88,31 @@ export function openSeats(visit) {
     draft.ref = draft.ref.trim() || freeRef([...taken, ref]);
     await add();
   }
+  /** @param {Table} table */
+  function namesakeOffer(table) {
+    const offer = clash;
+    const first = offer?.names === draft.names && table.player(offer.player);
+    if (!offer || !first) return null;
+    const drawn = (/** @type {Element} */ element) => {
+      if (!offer.inView) element.scrollIntoView({ block: "nearest" });
+      offer.inView = true;
+    };
+    return h(
+      "div.callout.stack.tight",
+      { drawn },
+      h("p", { role: "alert" }, t.nameInUse),
+      button(t.addNamesake(first.name), () => addNamesake(table, first), { class: "main" }),
+    );
+  }
   openSheet(t.seats, (table) => {
     const names = h("textarea", { rows: 1, required: true, ...bound(draft, "names") });
-    const namesake = lastProblem?.code === "name_taken" && table.player(lastProblem.player);
     return [
       seatedRows(visit, table),
       leaverRows(visit, table),
       form(
         add,
         h("div.inline", field(t.addPlayers, names), submit(t.add, "")),
-        namesake &&
-          button(t.addNamesake(namesake.name), () => addNamesake(table, namesake), {
-            class: "main",
-          }),
+        namesakeOffer(table),
         fold(t.groupAndRef, detailFields(draft)),
       ),
     ];

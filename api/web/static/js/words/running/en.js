@@ -63,6 +63,9 @@ export const running = {
   refHint:
     "Players can share a name if each has a number. Everyone in the room can see these, so don’t use a phone or ID number.",
   namesake: /** @type {Phrase} */ (name, distinction) => `${name} (${distinction})`,
+  nameInUse: "Someone here has that name.",
+  namesakesNeedRefs:
+    "Someone here has that name. To share it, each needs a number, under “Group and number”.",
   addNamesake: /** @type {Phrase} */ (name) => `Add another ${name}`,
   differentPeople: "Those with the same name are different people: number them",
   bringBack: "Bring back",

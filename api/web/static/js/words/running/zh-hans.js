@@ -56,6 +56,8 @@ export const running = {
   ref: "编号（如工号）",
   refHint: "同名的人要各有一个编号。房间里的人都看得到，请勿填手机号或身份证号。",
   namesake: (name, distinction) => `${name}（${distinction}）`,
+  nameInUse: "已经有人用这个名字。",
+  namesakesNeedRefs: "已经有人用这个名字。如果确实同名，请在“分组和编号”里给两人各填一个编号。",
   addNamesake: (name) => `是另一位${name}，照样添加`,
   differentPeople: "同名的不是同一个人，给他们编号",
   bringBack: "请回来",

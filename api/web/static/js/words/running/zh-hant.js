@@ -56,6 +56,8 @@ export const running = {
   ref: "編號（如員工編號）",
   refHint: "同名的人要各有一個編號。房間裡的人都看得到，請勿填手機號碼或身分證字號。",
   namesake: (name, distinction) => `${name}（${distinction}）`,
+  nameInUse: "已經有人用這個名字。",
+  namesakesNeedRefs: "已經有人用這個名字。如果確實同名，請在「分組和編號」裡給兩人各填一個編號。",
   addNamesake: (name) => `是另一位${name}，照樣新增`,
   differentPeople: "同名的不是同一個人，給他們編號",
   bringBack: "請回來",
