@@ -76,6 +76,7 @@ def test_the_wheel_migrates_and_serves_from_any_folder(installed_python):
                 room = client.get(f"/v1/rooms/{opened.json()['room']['code']}").json()
                 assert room["players"][0]["name"] == "阿明"
                 assert "<title>" in client.get("/").text
+                assert client.get("/none?lang=zh-TW").headers["content-language"] == "zh-Hant"
         finally:
             server.terminate()
             server.communicate()
