@@ -121,7 +121,7 @@ def test_a_correction_that_is_refused_says_why_and_cannot_be_confirmed(phone, ne
     room.throw(NOTHING)
     room.host_from(phone).tap(MEIS_FIRST, *"444444")
 
-    phone.is_told("That throw can’t be corrected")
+    phone.is_told("Those dice would sweep the table")
     expect(phone.button("Confirm the correction")).to_have_count(0)
 
 

@@ -82,7 +82,7 @@ def test_a_final_is_set_up_with_one_tick_and_its_first_top_hand_gets_replies(pho
 def test_a_final_that_cannot_start_says_why_and_goes_back_to_the_usual_game(phone, new_room):
     room = new_room(start=False, prizes=only())
     room.host_from(phone).tap("Start the game")
-    phone.is_told("With no lower prizes, go to Settings")
+    phone.is_told("A game needs at least one prize besides the top prize")
 
     room.send("PATCH", "", rules={"max_rounds": 2})
     phone.page.reload()
@@ -220,7 +220,7 @@ def test_the_host_hands_out_what_is_left(phone, new_room):
     receiver.select_option(label="阿明")
     phone.field("How many").fill("3")
     phone.tap("Hand out")
-    phone.is_told("There aren’t that many left")
+    phone.is_told("The table has 2 of “One Red” left")
     phone.field("How many").fill("2")
     phone.tap("Hand out")
     phone.sees("Nothing is left on the table")

@@ -104,7 +104,15 @@ def test_a_chosen_language_is_kept_and_refusals_are_given_in_it(phone, new_room)
 
     phone.field("或填上您的名字").fill("mei")
     phone.tap("坐下")
-    phone.is_told("已經有人用這個名字")
+    phone.is_told("這一桌已經有「Mei」了")
+
+
+def test_a_refusal_in_simplified_chinese_names_the_player(phone, new_room):
+    phone.visit(new_room().link).field("Language 语言").select_option("简体中文")
+    phone.field("或填上您的名字").fill("阿明")
+    phone.tap("坐下")
+
+    phone.is_told("这一桌已经有“阿明”了")
 
 
 def test_the_big_screen_keeps_the_thrower_in_view_in_a_crowd(new_phone, new_room):

@@ -20,7 +20,10 @@ def test_names_are_read_from_lists_as_chats_write_them(phone):
 
 @pytest.mark.parametrize(
     ("names", "told"),
-    [("Mei\nＭＥＩ", "ＭＥＩ is on the list twice"), ("M" * 41, "each of 1 to 40 characters")],
+    [
+        ("Mei\nＭＥＩ", "ＭＥＩ is on the list twice"),
+        ("M" * 41, "up to 40 characters, and this has 41"),
+    ],
 )
 def test_a_bad_list_of_names_is_explained_and_kept(phone, names, told):
     phone.visit("/").field("Who is playing?").fill(names)

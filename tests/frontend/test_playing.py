@@ -210,6 +210,18 @@ def test_the_results_replay_the_game_and_can_be_downloaded(phone, new_room):
     assert any("阿明" in row for row in rows)
 
 
+def test_the_hand_out_list_is_in_the_language_of_the_page(phone, new_room):
+    room = new_room()
+    room.throw("412235")
+    room.send("POST", "/end")
+    phone.visit(room.link).field("Language 语言").select_option("简体中文")
+
+    with phone.page.expect_download() as download:
+        phone.page.get_by_role("link", name="领奖名单（表格）").click()
+    rows = csv.DictReader(download.value.path().read_text(encoding="utf-8-sig").splitlines())
+    assert [(row["名字"], row["奖品"]) for row in rows] == [("Mei", "一秀")]
+
+
 def test_the_champion_of_a_sweep_is_its_thrower_whatever_the_ranking(phone, new_room):
     room = new_room(rules={"sweeps": ["six_reds"]})
     room.throw("444411", "444444")

@@ -81,6 +81,6 @@ def test_any_other_refusal_stops_it_and_is_explained(host, new_room):
     room.send("PATCH", "", dice_mode="real")
     play_until(host, host.page.get_by_role("alert").is_visible)
 
-    host.is_told("The host has changed which dice")
+    host.is_told("This room uses real dice")
     assert_has_stopped(host)
     expect(host.button("Play it out")).to_have_count(0)

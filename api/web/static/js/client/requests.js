@@ -1,5 +1,6 @@
 // Reads and commands. A command that gets no answer is sent again under the same key.
 import { BASE_PATH } from "../base-path.js";
+import { language } from "../words/language.js";
 import { noteServerTime } from "./server-clock.js";
 
 const TIMEOUT_MS = 10_000;
@@ -28,6 +29,8 @@ export function randomHex() {
 
 /** @param {string} path @param {RequestInit} [options] @returns {Promise<any>} */
 async function request(path, options) {
+  const headers = new Headers(options?.headers);
+  headers.set("Accept-Language", language);
   const patience = new AbortController();
   const timer = setTimeout(() => patience.abort(), TIMEOUT_MS);
   let response, body;
@@ -36,6 +39,7 @@ async function request(path, options) {
     // revalidated, and lack the fields that the upgrade added.
     response = await fetch(`${BASE_PATH}/v1${path}`, {
       ...options,
+      headers,
       cache: "no-store",
       signal: patience.signal,
     });

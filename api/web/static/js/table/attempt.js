@@ -1,7 +1,7 @@
 // One request at a time, and what to tell the player if it fails.
 import { NoAnswer, Refusal } from "../client/requests.js";
 import { redraw } from "../dom.js";
-import { t } from "../words/language.js";
+import { phraseFor, t } from "../words/language.js";
 
 export let busy = false;
 /** A function, so that the words follow the language. @type {(() => string) | null} */
@@ -39,10 +39,11 @@ export async function attempt(action) {
 /** Tells the player why a request failed. @param {unknown} error */
 export function report(error) {
   if (error instanceof Refusal) {
-    tell(() => explain(error.problem));
+    const { code, detail } = error.problem;
+    tell(() => phraseFor(t.plainRefusals, code) || detail);
     lastProblem = error.problem;
     // Losing a race to roll leaves nothing to put right, so that notice goes by itself.
-    if (lastProblem.code === "stale_turn") {
+    if (code === "stale_turn") {
       setTimeout(() => lastProblem === error.problem && tell(null), 4000);
     }
   } else if (error instanceof NoAnswer) tell(() => t.noAnswer);
@@ -50,18 +51,10 @@ export function report(error) {
 }
 
 /**
- * Replaces the notice of the last attempt, for a code whose remedy depends on the command.
+ * Replaces the notice of the last attempt, where the service's remedy doesn't fit the command.
  * @param {string} code
  * @param {() => string} words
  */
 export function reword(code, words) {
   if (lastProblem?.code === code) tell(words);
-}
-
-/** A problem's `detail` is in English, so it is the last resort. @param {V1.Problem} problem */
-function explain({ code, detail, errors }) {
-  /** @type {Record<string, string | undefined>[]} */
-  const [byField, byCode] = [t.badFields, t.refusals];
-  const steps = errors?.[0]?.pointer.split("/").reverse() ?? [];
-  return steps.map((step) => byField[step]).find(Boolean) ?? byCode[code] ?? detail;
 }

@@ -1,5 +1,5 @@
 import { t } from "../words/language.js";
-import { lastProblem, reword, tell } from "./attempt.js";
+import { lastProblem, tell } from "./attempt.js";
 import { TypedDice } from "./typed-dice.js";
 
 /** @import { Visit } from "./visit.js" */
@@ -68,16 +68,14 @@ export class Correction {
     if (reply) this.made = reply.changes ?? [];
     else if (lastProblem?.code === "precondition_failed") {
       await this.tryOut();
-      if (this.preview) tell(() => t.refusals.precondition_failed);
+      if (this.preview) tell(() => t.correctionOvertaken);
     }
   }
 
   /** @param {object} fields @param {string} [ifMatch] */
-  async #send(fields, ifMatch) {
+  #send(fields, ifMatch) {
     const { visit, seq } = this;
     const body = { throw_seq: seq, ...fields };
-    const reply = await visit.send("POST", "/corrections", body, visit.roleToken, ifMatch);
-    reword("stock_conflict", () => t.tooFewToCorrect);
-    return reply;
+    return visit.send("POST", "/corrections", body, visit.roleToken, ifMatch);
   }
 }

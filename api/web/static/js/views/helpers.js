@@ -1,6 +1,5 @@
 // Scorers and cohosts: the host's list of them, and what their own page tells them.
 import { h } from "../dom.js";
-import { reword } from "../table/attempt.js";
 import { phraseFor, t } from "../words/language.js";
 import { bound, button, field, form, radios, submit } from "./controls.js";
 import { keyLink, keyPanel } from "./key-links.js";
@@ -16,7 +15,7 @@ function showLink(visit, id) {
   openSheet(t.helperLink, ({ room }) => {
     const helper = room.helpers.find((helper) => helper.id === id);
     const url = visit.issuedLinks.get(id)?.url;
-    if (!helper || !url) return h("p", t.refusals.helper_not_found);
+    if (!helper || !url) return h("p", t.helperGone);
     return [
       h("p", t.helperLinkHint(helperName(helper))),
       keyPanel(t.roomLink, url),
@@ -54,7 +53,6 @@ export function openHelpers(visit) {
       role: draft.role,
       label: draft.label.trim() || null,
     });
-    reword("room_full", () => t.tooManyHelpers);
     const added = reply?.entries
       .map(({ event }) => event)
       .find((event) => event.type === "HelperAdded");

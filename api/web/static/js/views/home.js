@@ -33,7 +33,7 @@ async function join() {
   // People paste the whole link, too. The service forgives case and look-alike letters.
   const text = typed.code.normalize("NFKC");
   const code = (text.match(/\/r\/([\w-]+)/)?.[1] ?? text).replace(/[^a-z0-9]/gi, "");
-  if (!code) return tell(() => t.refusals.room_not_found);
+  if (!code) return tell(() => t.noCode);
   const room = await attempt(() => readRoom(code));
   if (room) go(`/r/${room.code}${text.match(/#(host|spare|helper|seat)=\S+/)?.[0] ?? ""}`);
 }

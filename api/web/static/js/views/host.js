@@ -40,7 +40,7 @@ function openGift(visit) {
       ),
       field(
         t.gift.count,
-        h("input", { type: "number", min: 1, required: true, ...bound(draft, "count") }),
+        h("input", { type: "number", min: 1, max: 500, required: true, ...bound(draft, "count") }),
       ),
       field(t.gift.note, h("input", bound(draft, "note"))),
       submit(t.recordGift),

@@ -1,6 +1,6 @@
 // After the game, the host hands out the prizes that are still on the table.
 import { h } from "../dom.js";
-import { busy, reword } from "../table/attempt.js";
+import { busy } from "../table/attempt.js";
 import { t } from "../words/language.js";
 import { bound, choiceField, field, form, submit } from "./controls.js";
 import { openSheet } from "./sheet.js";
@@ -19,7 +19,6 @@ export function openLeftovers(visit) {
   async function handOut() {
     if (busy) return;
     const reply = await visit.send("POST", "/awards", { ...draft, count: Number(draft.count) });
-    reword("stock_conflict", () => t.tooFewLeft);
     latest = reply?.entries[0]?.event;
     // The next prize needs a name of its own, so a second tap can't hand out another by accident.
     if (reply) Object.assign(draft, { player: "", count: "1" });
@@ -34,7 +33,7 @@ export function openLeftovers(visit) {
         `${table.prizeLabel(latest.prize)} ×${latest.count}`,
       );
     const receivers = table.named(players);
-    const count = { type: "number", min: 1, required: true, inputmode: "numeric" };
+    const count = { type: "number", min: 1, max: 500, required: true, inputmode: "numeric" };
     return [
       h("div", { role: "status" }, receipt && h("p.callout", receipt)),
       left.length === 0

@@ -2,17 +2,16 @@
 import { BASE_PATH } from "../base-path.js";
 import { h } from "../dom.js";
 import { beforeGame } from "../table/history.js";
-import { t } from "../words/language.js";
+import { language, t } from "../words/language.js";
 import { button, card } from "./controls.js";
 
 /** @import { Replay } from "../table/replay.js" */
 /** @import { Table } from "../table/table.js" */
 
-/** The best claim among those awarded a top prize: after a sweep it may not be the first.
- * @param {Table} table */
+/** @param {Table} table */
 export function winnerLine(table) {
-  const winner = table.room.contenders.find(({ player }) => table.player(player)?.won.top);
-  return winner ? t.isChampion(table.playerName(winner.player)) : t.endedWithoutChampion;
+  const [winner] = table.room.winners;
+  return winner ? t.isChampion(table.playerName(winner)) : t.endedWithoutChampion;
 }
 
 /** @param {V1.Room} room */
@@ -25,6 +24,7 @@ export function downloads({ code, game, earlier_games, status }) {
     status !== "lobby" && [
       file(`scores.csv?game=${game}`, t.scoresFile),
       file(`throws.csv?game=${game}`, t.throwsFile),
+      file(`prizes.csv?game=${game}&lang=${language}`, t.prizesFile),
     ],
     earlier_games.map(({ game }) => file(`scores.csv?game=${game}`, t.earlierScoresFile(game))),
     file("export", t.logFile),

@@ -1,6 +1,5 @@
 // A room as a player sees it: its lobby, its game and its results.
 import { h } from "../dom.js";
-import { reword } from "../table/attempt.js";
 import { Table } from "../table/table.js";
 import { phraseFor, t } from "../words/language.js";
 import { button, card, fitting, link } from "./controls.js";
@@ -77,11 +76,7 @@ function toolbar(visit, table) {
 
 /** @param {Visit} visit @param {Table} table */
 function lobby(visit, table) {
-  async function begin() {
-    await visit.send("POST", "/start");
-    reword("stock_conflict", () => t.nothingToPlayFor);
-  }
-  const start = button(t.start, begin, { class: "roll main" });
+  const start = button(t.start, () => visit.send("POST", "/start"), { class: "roll main" });
   return [
     h(
       "div.stage",

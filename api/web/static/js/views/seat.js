@@ -116,7 +116,7 @@ export function openSeat(visit, table, seat, done = closeSheet) {
   openSheet(name, (table) => {
     const player = table.player(id);
     const { turn } = table.room;
-    if (!player || player.status === "left") return h("p", t.refusals.player_not_found);
+    if (!player || player.status === "left") return h("p", t.playerGone);
     const away = player.status === "away";
     const mine = visit.me?.id === id;
     return [

@@ -63,7 +63,7 @@ export function openSeats(visit) {
   async function add() {
     if (busy) return;
     const names = readNames(draft.names);
-    if (names.length === 0) return tell(() => t.badFields.name);
+    if (names.length === 0) return tell(() => t.noName);
     // What is refused stays in the field, with the names after it.
     while (
       names.length &&

@@ -257,8 +257,6 @@ export const en = {
   lastRoundHint:
     "The game ends when this round is over, so that everyone has had as many turns. You can take this back.",
   cancelLastRound: "Take back the last-round call",
-  nothingToPlayFor:
-    "With no lower prizes, go to Settings and tick “Play on until there is a champion”, or limit the rounds.",
   playItOut: "Play it out",
   playItOutHint:
     "This device throws for everyone, one turn after another, until you stop it or the game ends. Keep this page on show.",
@@ -270,7 +268,6 @@ export const en = {
   prizeLeft: (/** @type {string} */ prize, /** @type {number} */ left) => `${prize} (${left} left)`,
   leftoversHint: "These go back on the table if you resume the game or undo a throw.",
   nothingLeft: "Nothing is left on the table.",
-  tooFewLeft: "There aren’t that many left on the table.",
   correct: "Retype",
   correctThrow: "Correct a throw",
   correctThrowOf: (/** @type {string} */ name, /** @type {number} */ round) =>
@@ -282,14 +279,14 @@ export const en = {
   sameDice: "Those are the dice already recorded.",
   seeChanges: "See what changes",
   confirmCorrection: "Confirm the correction",
+  correctionOvertaken:
+    "The game moved on meanwhile, so nothing was changed. Check this again, then confirm.",
   correctionMade: "The throw is corrected, and later throws stand.",
   done: "Done",
   handsTo: /** @type {Phrase} */ (giver, prize, taker) => `${giver} hands ${prize} to ${taker}`,
   putsBack: /** @type {Phrase} */ (name, prize) => `${name} puts ${prize} back on the table`,
   takesFromTable: /** @type {Phrase} */ (name, prize) => `${name} takes ${prize} from the table`,
   nothingChangesHands: "No prize changes hands now.",
-  tooFewToCorrect:
-    "Players would then have won more of a prize than there are. Raise its count in Settings first.",
   correctedLater: "A throw was corrected later. The scores here are as they stood before that.",
   recordGift: "Record a gift",
   nothingToGive: "A gift needs two players and a prize that has been won.",
@@ -321,6 +318,7 @@ export const en = {
   downloads: "Downloads",
   scoresFile: "Scores (spreadsheet)",
   throwsFile: "Every throw (spreadsheet)",
+  prizesFile: "Prizes to hand out (spreadsheet)",
   logFile: "The sealed record",
   earlierScoresFile: /** @type {Count} */ (game) => `Scores of game ${game}`,
   print: "Print",
@@ -367,50 +365,15 @@ export const en = {
     golden_flowers: "four fours and two ones",
   },
 
-  // Refusals, by the field at fault and by the problem's code
-  badFields: {
-    ref: "A number can have up to 64 characters, on one line.",
-    group: "A department or family can have up to 40 characters, on one line.",
-    turn_timer: "The timer can’t roll real dice. Choose another thing for it to do.",
-    max_rounds: "The limit can be 1 to 1,000 rounds. Leave it empty for none.",
-    name: "A name needs 1 to 40 characters, on one line.",
-    players: "Check the players: up to 100 different names, each of 1 to 40 characters.",
-    title: "The party’s name can have up to 120 characters.",
-    label: "A prize’s description can have up to 120 characters.",
-    note: "A note can have up to 120 characters.",
-    prizes: "Check the prizes: up to 500 of each, and at least one top prize.",
-  },
-  refusals: {
-    room_not_found:
-      "No room has that code. Check it, or ask the host whether the room has expired.",
-    player_not_found: "That player has left.",
-    token_required: "Only the host or that player can do this.",
+  // What the page finds wrong without asking the service
+  noCode: "Type the room’s code, or paste its link.",
+  noName: "Type a name first.",
+  playerGone: "That player has left.",
+  helperGone: "That helper has already been removed.",
+
+  // The service words refusals. These are the codes for which it speaks to a programmer.
+  plainRefusals: {
     token_invalid: "That link was cancelled, or has passed to another device.",
-    forbidden: "Only the host or that player can do this.",
-    wrong_status: "The game has moved on, so that can’t be done now.",
-    wrong_dice_mode: "The host has changed which dice this room uses.",
-    no_players: "Someone has to sit down first.",
-    stale_turn: "Someone else got there first.",
-    not_your_turn: "It is someone else’s turn.",
-    name_taken:
-      "Someone here has that name. If it is you, tap it in the list or ask the host to free your seat.",
-    ref_taken: "Another player has that number. Give each their own.",
-    helper_not_found: "That helper has already been removed.",
-    seat_claimed: "Another phone has that seat. The host can free it.",
-    room_full: "The room is full.",
-    log_full: "This room’s record is full. Please open a new room.",
-    nothing_to_undo: "There is no throw to undo.",
-    nothing_to_resume: "This game can’t be resumed.",
-    cannot_correct:
-      "That throw can’t be corrected. If a hand that sweeps the table is involved, undo back to it. Otherwise, record a gift.",
-    precondition_failed:
-      "The game moved on meanwhile, so nothing was changed. Check this again, then confirm.",
-    prize_not_held:
-      "That player doesn’t hold enough of that prize. If it was given away, record a gift back first.",
-    stock_conflict:
-      "Keep at least one lower prize on the table, and no fewer of each than have been won.",
-    invalid_request: "Something in the form isn’t right. Please check it.",
     body_too_large: "That is too much text.",
-    rate_limited: "Too many taps at once. Wait a moment and try again.",
   },
 };

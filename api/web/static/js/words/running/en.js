@@ -27,7 +27,6 @@ export const running = {
     `${name}’s link stops working at once. What they recorded stands.`,
   removeCohostHint: /** @type {Phrase} */ (name) =>
     `${name}’s link stops working at once, as do those of any scorers they added.`,
-  tooManyHelpers: "A room can have 20 helpers. Remove one first.",
   stopHelping: "Stop helping",
   stopHelpingHint: "Your link stops working. You can still watch or play.",
   noLongerHelper:

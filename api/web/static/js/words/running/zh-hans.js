@@ -23,7 +23,6 @@ export const running = {
   removeNamed: (name) => `移除${name}`,
   removeHelperHint: (name) => `${name}的链接会立即失效，已记的成绩不变。`,
   removeCohostHint: (name) => `${name}的链接会立即失效，其添加的记分员也一并移除。`,
-  tooManyHelpers: "帮手最多 20 位，请先移除一位。",
   stopHelping: "不再当帮手",
   stopHelpingHint: "您的帮手链接将失效，但仍可旁观或参加。",
   noLongerHelper: "您已不是帮手：链接已被取消。如需继续帮忙，请向主持人要新的链接。",

@@ -23,7 +23,6 @@ export const running = {
   removeNamed: (name) => `移除${name}`,
   removeHelperHint: (name) => `${name}的連結會立即失效，已記的成績不變。`,
   removeCohostHint: (name) => `${name}的連結會立即失效，其新增的記分員也一併移除。`,
-  tooManyHelpers: "幫手最多 20 位，請先移除一位。",
   stopHelping: "不再當幫手",
   stopHelpingHint: "您的幫手連結將失效，但仍可旁觀或參加。",
   noLongerHelper: "您已不是幫手：連結已被取消。如需繼續幫忙，請向主持人要新的連結。",
