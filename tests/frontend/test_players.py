@@ -31,7 +31,7 @@ def test_the_host_adds_a_namesake_and_edits_groups_and_numbers(phone, new_room):
     phone.unfold("Group and number")
     phone.field("Department or family").fill("销售部")
     phone.tap("Add", "Add another 陈伟")
-    phone.button("Seat of Bo").wait_for()
+    phone.button("Seat of Bo 销售部").wait_for()
     assert details(room) == [("陈伟", "1", None), ("陈伟", "2", "销售部"), ("Bo", None, "销售部")]
 
     phone.tap("Seat of 陈伟 (1)")

@@ -163,7 +163,7 @@ def test_a_double_click_throws_for_one_player_only(phone, new_room, dice_mode, f
     )
     phone.tap("My seat", "Away for a while")
 
-    phone.sees("Meiyouaway")
+    phone.sees("Mei you away")
     assert len(room.events("RollRecorded") + room.events("ThrowVoided")) == 1
 
 

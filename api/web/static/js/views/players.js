@@ -5,16 +5,28 @@ import { card } from "./controls.js";
 
 /** @import { Table } from "../table/table.js" */
 
-/** @param {Table} table @param {V1.Player} player @param {V1.Player} [me] */
-export function playerLabel(table, { id, name, status, group }, me) {
+/** What follows a name, by class. @param {Table} table @param {V1.Player} player @param {V1.Player} [me] */
+function notes(table, { id, status, group }, me) {
   const distinction = table.distinction(id);
-  const tags = [id === me?.id && t.you, phraseFor(t.statuses, status)];
   return [
-    h("b", name),
-    distinction && h("small.distinction", distinction),
-    group && group !== distinction && h("small.group", group),
-    tags.map((tag) => tag && h("small.tag", tag)),
-  ];
+    ["distinction", distinction],
+    ["group", group !== distinction && group],
+    ["tag", id === me?.id && t.you],
+    ["tag", phraseFor(t.statuses, status)],
+  ].filter(([, words]) => words);
+}
+
+/** @param {Table} table @param {V1.Player} player @param {V1.Player} [me] */
+export const playerLabel = (table, player, me) => [
+  h("b", player.name),
+  notes(table, player, me).map(([look, words]) => [" ", h("small", { class: look }, words)]),
+];
+
+/** The label as text, since a button's spoken name must hold all that it shows.
+ * @param {Table} table @param {V1.Player} player @param {V1.Player} [me] */
+export function spokenLabel(table, player, me) {
+  const rest = notes(table, player, me).filter(([look]) => look !== "distinction");
+  return [table.playerName(player.id), ...rest.map(([, words]) => words)].join(" ");
 }
 
 /** Full or hollow, so that it doesn't rest on colour. @param {Table} table @param {V1.Player} player */

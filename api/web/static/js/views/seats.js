@@ -5,7 +5,7 @@ import { readNames } from "../table/names.js";
 import { freeRef } from "../table/namesakes.js";
 import { t } from "../words/language.js";
 import { bound, button, field, fold, form, movers, submit } from "./controls.js";
-import { playerLabel, presenceMark } from "./players.js";
+import { playerLabel, presenceMark, spokenLabel } from "./players.js";
 import { detailFields, details, openSeat } from "./seat.js";
 import { openSheet } from "./sheet.js";
 
@@ -24,7 +24,7 @@ function seatedRows(visit, table) {
       button(
         h("span", presenceMark(table, player), playerLabel(table, player, visit.me)),
         () => openSeat(visit, table, player, () => openSeats(visit)),
-        { class: "seat", "aria-label": t.changeSeat(name) },
+        { class: "seat", "aria-label": t.changeSeat(spokenLabel(table, player, visit.me)) },
       ),
       visit.manages && movers(order, index, name, reorder),
     );
