@@ -83,6 +83,10 @@ def clauses(parts: Iterable[object]) -> Message:
     return joined("{first}; {second}", parts)
 
 
+def with_aside(text: object, aside: object) -> Message:
+    return say("{text} ({aside})", text=text, aside=aside)
+
+
 def verbatim(text: str) -> Message:
     """Text that is the same in every language, such as a name."""
     return Joined("", parts=(text,))

@@ -18,7 +18,7 @@ from domain.room.what_if import WhatIf, what_if
 from domain.rules.prizes import LOWER_PRIZES, PRIZES
 from domain.rules.switches import RULESETS, Rules, Ruleset, check_rules
 from domain.story.settings import house_rules
-from domain.story.wording import player_name, prize_name, times
+from domain.story.wording import prize_name, times
 from infra.errors import SetupError
 from infra.languages import Language
 
@@ -162,6 +162,6 @@ def _gains_and_losses(game: Room, other: WhatIf, language: Language) -> Iterator
         gains = [times(count, name) for name, count in changes if count > 0]
         losses = [times(-count, name) for name, count in changes if count < 0]
         if gains or losses:
-            name = player_name(game, player.id)
+            name = game.name_of(player.id)
             rows.append((name, comma_separated(gains), comma_separated(losses)))
     yield from table([[language(cell) or "-" for cell in row] for row in rows], "<<<")

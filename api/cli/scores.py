@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from typing import Final
 
 from api.cli.terminal import BOLD, paragraph, styled, table
-from domain.messages import Message, say
+from domain.messages import Message, say, with_aside
 from domain.room.claims import BehindOn, Claim, standings
 from domain.room.state import Player, Room
 from domain.rules.prizes import PRIZES, Prize
 from domain.story.results import result_of
-from domain.story.wording import faces, hand_name, player_name, prize_name, with_aside
+from domain.story.wording import faces, hand_name, prize_name
 from infra.languages import Language
 
 _BEHIND: Final[dict[BehindOn | None, Message]] = {
@@ -38,7 +38,7 @@ def tell_scores(room: Room, language: Language) -> Iterator[str]:
         contenders = [
             [
                 f"{place}.",
-                language(player_name(room, claim.player)),
+                language(room.name_of(claim.player)),
                 faces(claim.dice),
                 language(hand_name(claim.hand)),
                 language(say("seq {seq}", seq=claim.roll_seq)),
@@ -58,7 +58,7 @@ def _standing(room: Room, claim: Claim, behind: BehindOn | None) -> Message:
 
 
 def _score_row(room: Room, player: Player, language: Language) -> list[str]:
-    name = player_name(room, player.id)
+    name = room.name_of(player.id)
     if player.status in _ABSENT:
         name = with_aside(name, _ABSENT[player.status])
     return [language(name), str(player.throws), *(_holding(player, x, language) for x in PRIZES)]

@@ -5,6 +5,7 @@ from typing import Any, Final, Literal
 
 from msgspec import Struct, field
 
+from domain.messages import Message, verbatim, with_aside
 from domain.room.claims import Claims
 from domain.room.events import (
     ClosingTerms,
@@ -198,6 +199,15 @@ class Room(Struct, frozen=True, kw_only=True):
             if helper.id == helper_id:
                 return helper
         return None
+
+    def name_of(self, player_id: PlayerId) -> Message:
+        """Namesakes are told apart by their groups if those differ, or else by their refs."""
+        player = self.player(player_id)
+        namesakes = [x for x in self.players if x.name == player.name and x is not player]
+        if not namesakes:
+            return verbatim(player.name)
+        group = None if any(x.group == player.group for x in namesakes) else player.group
+        return with_aside(player.name, group or player.ref or player.id)
 
     def seat_of(self, player_id: PlayerId) -> int:
         return [player.id for player in self.players].index(player_id)

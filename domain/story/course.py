@@ -81,7 +81,7 @@ def gift(scene: Scene, event: e.PrizeGiven) -> Line:
 
 def _why_it_ends(event: e.GameEnded, after: Room) -> Message:
     if event.reason == "host" and event.after_round:
-        return say("The game ends: the last round that the host called is over.")
+        return say("The game ends: the round that was called as the last is over.")
     if event.reason == "cleared" and after.settings.rules.closing != "none":
         return say("The game ends: its closing has been played.")
     if event.reason == "cleared" and (

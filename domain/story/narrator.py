@@ -13,7 +13,6 @@ from domain.story import course, people, throws
 from domain.story.lines import Line
 from domain.story.scene import Scene
 from domain.story.settings import changes
-from domain.story.wording import player_name
 
 
 class Narrator:
@@ -118,7 +117,7 @@ class Narrator:
 
 def _opening(command: Sequence[Entry], room: Room) -> list[Line]:
     text = say("The host opens the room.")
-    if names := [player_name(room, player.id) for player in room.players]:
+    if names := [room.name_of(player.id) for player in room.players]:
         text = say("The host opens the room for {names}.", names=listed(names))
     started = [course.start(Scene(command, room, room))] if room.status != "lobby" else []
     return [Line("room", text), *started]

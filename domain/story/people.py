@@ -1,11 +1,11 @@
 """Players and helpers coming and going."""
 
-from domain.messages import Message, comma_separated, joined, say
+from domain.messages import Message, comma_separated, joined, say, with_aside
 from domain.room import events as e
-from domain.room.commands import GUEST
+from domain.room.commands import CLOCK, GUEST
 from domain.story.lines import Line
 from domain.story.scene import Scene
-from domain.story.wording import player_name, sentence, with_aside
+from domain.story.wording import sentence
 
 SeatEvent = (
     e.PlayerJoined
@@ -30,11 +30,15 @@ def seat(scene: Scene, event: SeatEvent) -> Line:
             clause = say("{name} returns to the table", name=name)
         case e.SeatClaimed():
             return Line("seat", say("{name}'s seat is claimed by {actor}.", name=name, actor=actor))
+        case e.SeatReleased() if scene.command[0].actor == event.player:
+            clause = say("{name} releases their seat", name=name)
         case e.SeatReleased():
             return Line(
                 "seat", say("{name}'s seat is released by {actor}.", name=name, actor=actor)
             )
-    if scene.command[0].actor not in (event.player, GUEST):
+    if scene.command[0].actor == CLOCK:
+        clause = with_aside(clause, say("marked by the clock, as time ran out"))
+    elif scene.command[0].actor not in (event.player, GUEST):
         clause = with_aside(clause, say("entered by {actor}", actor=actor))
     return Line("seat", sentence(clause))
 
@@ -63,6 +67,6 @@ def _change(scene: Scene, event: e.PlayerChanged) -> Message:
         changes.append(in_group if event.group else say("is no longer in a group"))
     if event.ref != was.ref:
         changes.append(say("has a new ref") if event.ref else say("no longer has a ref"))
-    name = player_name(scene.before, event.player)
+    name = scene.before.name_of(event.player)
     # Translators: such as "Mei is now called Lola, and is away".
     return say("{name} {changes}", name=name, changes=joined("{first}, and {second}", changes))

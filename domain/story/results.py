@@ -4,7 +4,7 @@ from domain.messages import Message, listed, say, say_count
 from domain.room.claims import claim_of
 from domain.room.events import PrizeAwarded
 from domain.room.state import Room
-from domain.story.wording import claim_name, player_name
+from domain.story.wording import claim_name
 
 
 def result_of(room: Room) -> Message:
@@ -19,7 +19,7 @@ def _result(room: Room) -> Message:
             return say("Game {game} is not over, and nobody has a top hand yet.")
         return say(
             "Game {game} is not over. {name} holds the title so far, with {claim}.",
-            name=player_name(room, room.claims[0].player),
+            name=room.name_of(room.claims[0].player),
             claim=claim_name(room.claims[0]),
         )
     if not (winners := [_winner(room, award) for award in room.top_awards]):
@@ -35,7 +35,7 @@ def _result(room: Room) -> Message:
 
 
 def _winner(room: Room, award: PrizeAwarded) -> Message:
-    name, claim = player_name(room, award.player), claim_of(room.claims, award.player)
+    name, claim = room.name_of(award.player), claim_of(room.claims, award.player)
     if claim and claim.roll_seq == award.roll_seq:
         return say("{name} with {claim}", name=name, claim=claim_name(claim))
     if award.reason == "host":

@@ -10,7 +10,6 @@ from domain.room.commands import CLOCK, GUEST, HOST, OPERATOR
 from domain.room.entries import Entry
 from domain.room.events import PlayerId
 from domain.room.state import Helper, Room
-from domain.story.wording import player_name
 
 # Each actor's name at the start of a sentence, and within one.
 _ACTORS: Final = {
@@ -28,7 +27,7 @@ class Scene(Struct, frozen=True):
 
     def name(self, player: PlayerId) -> Message:
         """A player who leaves without a throw is no longer in the room afterwards."""
-        return player_name(self.after if self.after.find(player) else self.before, player)
+        return (self.after if self.after.find(player) else self.before).name_of(player)
 
     def helper(self, helper_id: str) -> Message:
         helper = self.after.helper(helper_id) or self.before.helper(helper_id)

@@ -4,11 +4,11 @@ from typing import Final
 
 from msgspec.structs import asdict
 
-from domain.messages import Message, clauses, comma_separated, listed, say
+from domain.messages import Message, clauses, comma_separated, listed, say, with_aside
 from domain.room.settings import Settings, TurnTimer
 from domain.rules.names import PRIZE_NAMES, RULESET_NAMES
 from domain.rules.switches import RULESETS, Rules, Ruleset
-from domain.story.wording import hand_name, with_aside
+from domain.story.wording import hand_name
 
 SETTING_NAMES: Final = {
     "title": say("the room's name"),

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
-from domain.messages import Message, clauses, say
+from domain.messages import Message, clauses, say, with_aside
 from domain.room import events as e
 from domain.room.commands import CLOCK, GUEST
 from domain.room.decide.gifts import prize_changes
@@ -11,15 +11,7 @@ from domain.rules.prizes import Prize
 from domain.story import title
 from domain.story.lines import Line, ThrowParts
 from domain.story.scene import Scene
-from domain.story.wording import (
-    faces,
-    hand_name,
-    prize_name,
-    prizes,
-    sentence,
-    with_aside,
-    with_note,
-)
+from domain.story.wording import faces, hand_name, prize_name, prizes, sentence, with_note
 
 
 def roll(
@@ -53,8 +45,12 @@ def void(scene: Scene, event: e.ThrowVoided) -> Line:
 def skip(scene: Scene, event: e.TurnSkipped) -> Line:
     name, by = scene.name(event.player), say("by {actor}", actor=scene.actor)
     parts = ThrowParts(event.player, name, event.round, (), say("Turn skipped"), by, False)
-    text = say("{name}'s turn is skipped by {actor}.", name=name, actor=scene.actor)
-    return Line("throw", text, throw=parts)
+    wording = say("{name}'s turn is skipped by {actor}.")
+    if scene.command[0].actor == event.player:
+        wording = say("{name} passes.")
+    elif scene.command[0].actor == CLOCK:
+        wording = say("{name}'s turn is skipped, as time ran out.")
+    return Line("throw", wording.of(name=name, actor=scene.actor), throw=parts)
 
 
 def undo(scene: Scene, event: e.ThrowUndone) -> Iterator[Line]:

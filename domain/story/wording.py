@@ -1,23 +1,12 @@
-"""The phrases that name players, hands and prizes."""
+"""The phrases that name hands and prizes."""
 
-from domain.messages import Message, say, verbatim
+from domain.messages import Message, say, with_aside
 from domain.room.claims import Claim
-from domain.room.events import PlayerId
 from domain.room.state import Room
 from domain.rules.dice import Dice
 from domain.rules.names import HAND_NAMES, PRIZE_NAMES
 from domain.rules.prizes import Prize
 from domain.rules.switches import Hand
-
-
-def player_name(room: Room, player_id: PlayerId) -> Message:
-    """Namesakes are told apart by their groups if those differ, or else by their refs."""
-    player = room.player(player_id)
-    namesakes = [x for x in room.players if x.name == player.name and x is not player]
-    if not namesakes:
-        return verbatim(player.name)
-    group = None if any(x.group == player.group for x in namesakes) else player.group
-    return with_aside(player.name, group or player.ref or player.id)
 
 
 def hand_name(hand: Hand) -> Message:
@@ -51,10 +40,6 @@ def claim_name(claim: Claim) -> Message:
         dice=faces(claim.dice),
         seq=claim.roll_seq,
     )
-
-
-def with_aside(text: object, aside: object) -> Message:
-    return say("{text} ({aside})", text=text, aside=aside)
 
 
 def with_note(text: Message, note: str | None) -> Message:

@@ -58,10 +58,12 @@ def test_the_chat_bot_rolls_once_for_a_message_however_often_it_comes(http, serv
 
     assert first.startswith("陈伟 (u1) throws")
     assert second.startswith("陈伟 (u2) throws")
-    assert "turn" in too_soon
+    assert "It is 陈伟 (u2)'s turn" in too_soon
     assert roll("u1", "message 1") == first
     assert roll("stranger", "message 4") is None
     assert [player["throws"] for player in room.state()["players"]] == [1, 1]
+    room.as_host("POST", "/undo", {"throw_seq": room.state()["last_throw"]["seq"]})
+    assert roll("u2", "message 3") is None
 
 
 def test_the_api_guide_lists_every_route_and_problem(http):

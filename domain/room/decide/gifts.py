@@ -31,7 +31,7 @@ def give(room: Room, command: c.Give, actor: c.Actor) -> list[e.Event]:
             "prize_not_held",
             say(
                 "{name} holds {held} of {prize}, so can't give {count}.",
-                name=giver.name,
+                name=room.name_of(giver.id),
                 held=held,
                 prize=prize_name(room, command.prize),
                 count=command.count,
@@ -72,7 +72,7 @@ def require_held(room: Room, changes: PrizeCounts) -> None:
                     "That would take {prize} back from {name}, who has given it away. Record "
                     "it as given back first.",
                     prize=prize_name(room, prize),
-                    name=winner.name,
+                    name=room.name_of(winner.id),
                 ),
             )
 

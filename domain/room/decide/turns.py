@@ -51,4 +51,4 @@ def named_player(room: Room, player_id: PlayerId, pointer: str) -> Player:
 
 
 def _whose_turn(room: Room, turn: Turn) -> Message:
-    return say("It is {name}'s turn.", name=room.player(turn.player).name)
+    return say("It is {name}'s turn.", name=room.name_of(turn.player))
