@@ -137,7 +137,7 @@ def test_removing_a_helper_who_has_gone_is_explained_in_chinese(phone, new_room)
     room.send("DELETE", "/helpers/h1")
     phone.tap("移除")
 
-    phone.is_told("这个房间没有这位助手")
+    phone.is_told("这个房间没有这位帮手")
 
 
 def test_helpers_stay_when_hosting_is_passed_on(phone, new_room):
