@@ -13,6 +13,7 @@ from api.cli.service import json_option
 from api.cli.terminal import (
     complain,
     crashes_exit_with_2,
+    output_option,
     plain,
     progress_bar,
     save,
@@ -171,12 +172,7 @@ def replay(
 
 @click.command(epilog=_SOURCES)
 @click.argument("source")
-@click.option(
-    "-o",
-    "--output",
-    type=click.Path(dir_okay=False, path_type=Path),
-    help="Write to this file, not to standard output.",
-)
+@output_option
 @crashes_exit_with_2()
 def export(source: str, output: Path | None) -> None:
     """Print a room's sealed log. Given a file, print that as the service first wrote it."""

@@ -9,7 +9,7 @@ import rich_click as click
 
 from api.cli.disputes import replay
 from api.cli.language import language_option
-from api.cli.terminal import complain, crashes_exit_with_2, plain, progress_bar, save
+from api.cli.terminal import complain, crashes_exit_with_2, output_option, plain, progress_bar, save
 from domain.messages import say
 from infra.errors import SetupError
 from infra.languages import Language
@@ -25,12 +25,7 @@ if TYPE_CHECKING:
 @click.argument("source")
 @click.option("--game", type=click.IntRange(1), metavar="N", help="By default, the last game.")
 @language_option
-@click.option(
-    "-o",
-    "--output",
-    type=click.Path(dir_okay=False, path_type=Path),
-    help="Write to this file, not to standard output.",
-)
+@output_option
 @crashes_exit_with_2()
 def sheet(
     kind: str, source: str, game: int | None, language: Language, output: Path | None

@@ -70,6 +70,14 @@ def write(output: str | bytes) -> None:
         ) from None
 
 
+output_option: Final = click.option(
+    "-o",
+    "--output",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Write to this file, not to standard output.",
+)
+
+
 def save(content: bytes, output: Path | None) -> None:
     """Write to a file, or to standard output if given none or -."""
     if output is None or output == Path("-"):

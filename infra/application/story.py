@@ -11,7 +11,7 @@ from domain.story.narrator import Narrator
 from infra.application.queries import RoomQueries
 from infra.languages import Language
 
-# A character is at most 4 bytes, which keeps a page to about the size of a page of entries.
+# At up to 4 bytes a character, this keeps a page's text within 512 KiB.
 _MAX_CHARACTERS: Final = 128 * 1024
 
 
@@ -58,6 +58,7 @@ async def read_story(
                 undone.add(event.throw_seq)
     if reached is None:
         return Story([], undone, version, version)
+    # A throw that stood at the end of this page may have been undone since.
     if standing := set(_throws_after(after, reached)):
         latest = reached
         if reached.version < room.span_of(reached.game)[1]:
