@@ -3,7 +3,7 @@ import { BASE_PATH } from "../base-path.js";
 import { language } from "../words/language.js";
 import { noteServerTime } from "./server-clock.js";
 
-const TIMEOUT_MS = 10_000;
+const TIMEOUT_MS = 10000;
 const RETRY_PAUSES_MS = [400, 1200, 3000];
 
 /** The service said no, and nothing changed. */

@@ -7,7 +7,7 @@ import { readRoom, refusedAs } from "./requests.js";
 /** Enough history to fill the list of recent throws. */
 const RECENT_ENTRIES = 100;
 /** The service pings every 15 s, so this much silence is a dead line. */
-const SILENCE_MS = 35_000;
+const SILENCE_MS = 35000;
 const LONGEST_PAUSE_MS = 8000;
 
 /**

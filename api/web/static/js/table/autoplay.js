@@ -13,7 +13,7 @@ const LOST_RACES = ["stale_turn", "not_your_turn", "wrong_status"];
 export class Autoplay {
   /** Identifies the current run, so that a stopped one can't go on beside a new one.
    * @type {symbol | null} */
-  #run = null;
+  _run = null;
 
   /** @param {Visit} visit */
   constructor(visit) {
@@ -21,22 +21,22 @@ export class Autoplay {
   }
 
   get running() {
-    return this.#run !== null;
+    return this._run !== null;
   }
 
   stop() {
-    this.#run = null;
+    this._run = null;
     redraw();
   }
 
   async start() {
-    const run = (this.#run = Symbol());
-    while (this.#run === run) {
+    const run = (this._run = Symbol());
+    while (this._run === run) {
       try {
-        await this.#roll();
+        await this._roll();
       } catch (error) {
         if (!LOST_RACES.some((code) => refusedAs(error, code))) {
-          if (this.#run === run) this.stop();
+          if (this._run === run) this.stop();
           return report(error);
         }
       }
@@ -45,7 +45,7 @@ export class Autoplay {
   }
 
   /** Not through `attempt`, which would ignore the host's own taps during each roll. */
-  async #roll() {
+  async _roll() {
     const { visit } = this;
     const turn = visit.table?.room.turn;
     // A hidden tab doesn't follow the room, and nobody can press its stop button.

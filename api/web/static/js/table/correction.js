@@ -33,7 +33,7 @@ export class Correction {
   /** What changed hands, once it is confirmed. @type {V1.PrizeChange[] | null} */
   made = null;
   /** @type {{ dice: number[], hash: string, changes: V1.PrizeChange[] } | null} */
-  #dryRun = null;
+  _dryRun = null;
 
   /** @param {Visit} visit @param {number} seq The throw's entry. */
   constructor(visit, seq) {
@@ -43,7 +43,7 @@ export class Correction {
 
   /** The dry run, unless the dice have been edited since. */
   get preview() {
-    return this.#dryRun?.dice === this.typed.dice ? this.#dryRun : null;
+    return this._dryRun?.dice === this.typed.dice ? this._dryRun : null;
   }
 
   /** @param {number} face */
@@ -55,16 +55,16 @@ export class Correction {
 
   async tryOut() {
     const { dice } = this.typed;
-    this.#dryRun = null;
-    const reply = await this.#send({ dice, dry_run: true });
-    if (reply) this.#dryRun = { dice, hash: reply.room.hash, changes: reply.changes ?? [] };
+    this._dryRun = null;
+    const reply = await this._send({ dice, dry_run: true });
+    if (reply) this._dryRun = { dice, hash: reply.room.hash, changes: reply.changes ?? [] };
   }
 
   /** If-Match makes sure that what happens is what the host was shown. */
   async confirm() {
     if (!this.preview) return;
     const { dice, hash } = this.preview;
-    const reply = await this.#send({ dice }, hash);
+    const reply = await this._send({ dice }, hash);
     if (reply) this.made = reply.changes ?? [];
     else if (lastProblem?.code === "precondition_failed") {
       await this.tryOut();
@@ -73,7 +73,7 @@ export class Correction {
   }
 
   /** @param {object} fields @param {string} [ifMatch] */
-  #send(fields, ifMatch) {
+  _send(fields, ifMatch) {
     const { visit, seq } = this;
     const body = { throw_seq: seq, ...fields };
     return visit.send("POST", "/corrections", body, visit.roleToken, ifMatch);

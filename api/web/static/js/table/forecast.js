@@ -9,10 +9,10 @@ const REFRESH_MS = 5000;
 export class Forecast {
   /** null until it arrives, or if it failed. @type {V1.Forecast | null} */
   figures = null;
-  #setup = "";
-  #version = 0;
-  #timer = 0;
-  #requests = 0;
+  _setup = "";
+  _version = 0;
+  _timer = 0;
+  _requests = 0;
 
   /**
    * Views call this each time they are drawn, so a forecast that isn't on show is never asked for.
@@ -22,20 +22,20 @@ export class Forecast {
    */
   follow(setup, read, version = 0) {
     const text = JSON.stringify(setup);
-    if (text !== this.#setup) this.#schedule(read, DEBOUNCE_MS);
-    else if (version !== this.#version && !this.#timer) this.#schedule(read, REFRESH_MS);
-    [this.#setup, this.#version] = [text, version];
+    if (text !== this._setup) this._schedule(read, DEBOUNCE_MS);
+    else if (version !== this._version && !this._timer) this._schedule(read, REFRESH_MS);
+    [this._setup, this._version] = [text, version];
   }
 
   /** @param {() => Promise<V1.Forecast>} read @param {number} delay */
-  #schedule(read, delay) {
-    clearTimeout(this.#timer);
-    this.#timer = setTimeout(async () => {
-      this.#timer = 0;
-      const request = ++this.#requests;
+  _schedule(read, delay) {
+    clearTimeout(this._timer);
+    this._timer = setTimeout(async () => {
+      this._timer = 0;
+      const request = ++this._requests;
       // A forecast is an extra, so its failure is not worth a notice.
       const figures = await read().catch(() => null);
-      if (request === this.#requests) this.figures = figures;
+      if (request === this._requests) this.figures = figures;
       redraw();
     }, delay);
   }

@@ -14,8 +14,8 @@ export class Replay {
    * @type {V1.Entry[]} */
   corrections = [];
   /** The hash of the room for which `corrections` was read. */
-  #readAt = "";
-  #fetching = false;
+  _readAt = "";
+  _fetching = false;
 
   /** Whether the moment on show is between a mistyped throw and its correction. */
   get beforeCorrection() {
@@ -34,10 +34,10 @@ export class Replay {
   async seek(finished, seq) {
     if (seq >= finished.version) return this.stop();
     this.seq = seq;
-    if (this.#fetching) return;
-    this.#fetching = true;
+    if (this._fetching) return;
+    this._fetching = true;
     try {
-      if (this.#readAt !== finished.hash) await this.#readCorrections(finished);
+      if (this._readAt !== finished.hash) await this._readCorrections(finished);
       for (let shown = 0; this.seq !== null && this.seq !== shown; redraw()) {
         shown = this.seq;
         const room = await readRoom(finished.code, shown);
@@ -47,14 +47,14 @@ export class Replay {
       this.stop();
       tell(() => t.noAnswer);
     } finally {
-      this.#fetching = false;
+      this._fetching = false;
     }
   }
 
   /** @param {V1.Room} finished */
-  async #readCorrections(finished) {
+  async _readCorrections(finished) {
     const entries = await readEntries(finished, beforeGame(finished));
     this.corrections = entries.filter(({ event }) => event.type === "ThrowCorrected");
-    this.#readAt = finished.hash;
+    this._readAt = finished.hash;
   }
 }

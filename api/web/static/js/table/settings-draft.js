@@ -9,7 +9,7 @@ const FINAL = { until_champion: true, closing: "until_unbeaten" };
 export class SettingsDraft {
   forecast = new Forecast();
   /** The rules that FINAL replaced. @type {Partial<V1.Rules>} */
-  #beforeFinal = {};
+  _beforeFinal = {};
 
   /**
    * @param {V1.Ruleset[]} rulesets
@@ -30,15 +30,15 @@ export class SettingsDraft {
     this.timerSeconds = String(room?.turn_timer?.seconds ?? "");
     this.timerThen = room?.turn_timer?.then ?? "roll";
     // A final's lower prizes start at the usual counts, for when its tick is removed.
-    const counted = (/** @type {V1.Prize} */ id) => (this.#inPlay(id) ? room : undefined);
+    const counted = (/** @type {V1.Prize} */ id) => (this._inPlay(id) ? room : undefined);
     /** Lowest first. Each kind is traditionally twice as many as the one above. */
     this.prizes = this.rulebook.prizes.map(({ id }, tier, all) => ({
       id,
       count: String(counted(id)?.prizes[id].count ?? 2 ** (all.length - 1 - tier)),
       label: room?.prizes[id].label ?? "",
     }));
-    this.ladder = this.#ladder();
-    this.original = room && this.#fields();
+    this.ladder = this._ladder();
+    this.original = room && this._fields();
   }
 
   get rulebook() {
@@ -56,7 +56,7 @@ export class SettingsDraft {
   choose({ id, rules }) {
     this.ruleset = id;
     for (const other of this.rulesets) Object.assign(this.rules, changed(rules, other.rules));
-    this.ladder = this.#ladder();
+    this.ladder = this._ladder();
   }
 
   /** @param {boolean} alone */
@@ -64,11 +64,11 @@ export class SettingsDraft {
     this.topPrizeAlone = alone;
     const { until_champion, closing } = this.rules;
     if (alone) {
-      this.#beforeFinal = { until_champion, closing };
+      this._beforeFinal = { until_champion, closing };
       Object.assign(this.rules, FINAL, closing !== "none" && { closing });
     } else {
       // A closing that the host has chosen since then stays.
-      Object.assign(this.rules, this.#beforeFinal, closing !== FINAL.closing && { closing });
+      Object.assign(this.rules, this._beforeFinal, closing !== FINAL.closing && { closing });
     }
   }
 
@@ -79,11 +79,11 @@ export class SettingsDraft {
   }
 
   get prizesInPlay() {
-    return this.prizes.filter(({ id }) => this.#inPlay(id));
+    return this.prizes.filter(({ id }) => this._inPlay(id));
   }
 
   /** @param {V1.Prize} prize */
-  #inPlay(prize) {
+  _inPlay(prize) {
     return prize === "top" || !this.topPrizeAlone;
   }
 
@@ -110,7 +110,7 @@ export class SettingsDraft {
 
   /** The request body. Only what changed, as the service refuses some fields once a game is on. */
   changes() {
-    const fields = this.#fields();
+    const fields = this._fields();
     const changes = changed(fields, this.original);
     if (changes.ruleset) changes.rules = fields.rules;
     if (changes.prizes) {
@@ -124,14 +124,14 @@ export class SettingsDraft {
 
   /** The settings that decide how long the game is. */
   game() {
-    const { ruleset, rules, prizes } = this.#fields();
+    const { ruleset, rules, prizes } = this._fields();
     const counts = Object.entries(prizes).map(([id, { count }]) => [id, { count }]);
     return { ruleset, rules, prizes: Object.fromEntries(counts) };
   }
 
-  #fields() {
+  _fields() {
     const prizes = this.prizes.map(({ id, count, label }) => {
-      const stock = { count: this.#inPlay(id) ? Number(count) : 0, label: label || null };
+      const stock = { count: this._inPlay(id) ? Number(count) : 0, label: label || null };
       return /** @type {const} */ ([id, stock]);
     });
     return {
@@ -148,7 +148,7 @@ export class SettingsDraft {
 
   /** Every top hand, lowest first, with those switched off where another ruleset has them.
    * @returns {V1.TopHand[]} */
-  #ladder() {
+  _ladder() {
     const ladder = [...this.rules.top_order];
     for (const { rules } of this.rulesets) {
       rules.top_order.forEach(

@@ -16,8 +16,8 @@ export class Table {
   /** The players whose phones are connected. null if unknown, as in a replay.
    * @type {Set<string> | null} */
   here = null;
-  #rescored;
-  #distinctions;
+  _rescored;
+  _distinctions;
 
   /**
    * @param {V1.Room} room
@@ -30,8 +30,8 @@ export class Table {
     this.rulebook = rulebook;
     this.entries = entries.filter(({ seq }) => seq > beforeGame(room));
     this.tumbling = tumbling;
-    this.#rescored = rescoredRolls(this.entries);
-    this.#distinctions = distinctions(room.players);
+    this._rescored = rescoredRolls(this.entries);
+    this._distinctions = distinctions(room.players);
   }
 
   /** The same table, knowing more of its log. @param {V1.Entry[]} entries */
@@ -43,7 +43,7 @@ export class Table {
   countsAs({ seq, event }) {
     if (event.type !== "RollRecorded") return null;
     const latest = this.room.last_throw_counts_as;
-    return this.#rescored.get(seq) ?? (latest?.roll_seq === seq ? latest : event);
+    return this._rescored.get(seq) ?? (latest?.roll_seq === seq ? latest : event);
   }
 
   /** null if there is none, or if the host has resumed past it. */
@@ -91,7 +91,7 @@ export class Table {
 
   /** What tells a player from their namesakes, if they have any. @param {string} id */
   distinction(id) {
-    return this.#distinctions.get(id);
+    return this._distinctions.get(id);
   }
 
   /** Options for a select. @param {V1.Player[]} players @returns {[string, string][]} */

@@ -11,7 +11,7 @@ export class TypedDice {
   judgement = null;
   /** Whether the keypad is out, where a room takes both kinds of dice. */
   chosen = false;
-  #turn = 0;
+  _turn = 0;
 
   get complete() {
     return this.dice.length === DICE_IN_A_THROW;
@@ -19,15 +19,15 @@ export class TypedDice {
 
   /** Dice typed for one turn must never be recorded for the next. @param {number} turn */
   beginTurn(turn) {
-    if (turn !== this.#turn) this.#set([]);
-    this.#turn = turn;
+    if (turn !== this._turn) this._set([]);
+    this._turn = turn;
   }
 
   /** @param {string} code @param {number} face */
   async add(code, face) {
     if (this.complete) return;
     const dice = [...this.dice, face];
-    this.#set(dice);
+    this._set(dice);
     if (dice.length < DICE_IN_A_THROW) return;
     // Without a preview the throw can still be sent.
     const judgement = await judge(code, dice).catch(() => null);
@@ -36,11 +36,11 @@ export class TypedDice {
   }
 
   erase() {
-    this.#set(this.dice.slice(0, -1));
+    this._set(this.dice.slice(0, -1));
   }
 
   /** @param {number[]} dice */
-  #set(dice) {
+  _set(dice) {
     this.dice = dice;
     this.judgement = null;
   }

@@ -35,16 +35,16 @@ export class Visit {
   issuedLinks = new Map();
 
   /** @type {V1.Room | null} */
-  #room = null;
+  _room = null;
   /** @type {V1.Entry[]} */
-  #entries = [];
+  _entries = [];
   /** @type {{ rules: string, rulebook: V1.Rulebook } | null} */
-  #book = null;
-  #timer = 0;
+  _book = null;
+  _timer = 0;
   /** @type {Set<string> | null} */
-  #here = null;
-  #following;
-  #onDismissed;
+  _here = null;
+  _following;
+  _onDismissed;
 
   /**
    * @param {string} code As it stands in the address, perhaps as someone typed it.
@@ -52,21 +52,21 @@ export class Visit {
    */
   constructor(code, onDismissed) {
     this.code = code;
-    this.#onDismissed = onDismissed;
-    this.#following = follow(code, {
+    this._onDismissed = onDismissed;
+    this._following = follow(code, {
       seat: () => this.keys.seat?.player,
-      present: ({ players }) => this.#showPresence(new Set(players)),
+      present: ({ players }) => this._showPresence(new Set(players)),
       caughtUp: (room, entries) => {
         this.offline = false;
         this.code = room.code;
-        this.#entries = [];
-        this.#learn(room, entries);
-        this.#show();
+        this._entries = [];
+        this._learn(room, entries);
+        this._show();
       },
-      advanced: (room, entries) => this.#advance(room, entries),
+      advanced: (room, entries) => this._advance(room, entries),
       lost: () => {
         this.offline = true;
-        this.#showPresence(null);
+        this._showPresence(null);
       },
       gone: (reason) => {
         this.gone = reason;
@@ -78,7 +78,7 @@ export class Visit {
   }
 
   close() {
-    this.#following.stop();
+    this._following.stop();
     this.autoplay.stop();
   }
 
@@ -89,7 +89,7 @@ export class Visit {
   /** @param {V1.Room} room @param {import("../client/keyring.js").Keys} change */
   keep(room, change) {
     keepKeys(room, change);
-    this.#following.announceSeat();
+    this._following.announceSeat();
     redraw();
   }
 
@@ -141,42 +141,42 @@ export class Visit {
   async command(method, path, fields, token, ifMatch) {
     try {
       const reply = await sendCommand(method, `/rooms/${this.code}${path}`, fields, token, ifMatch);
-      if (reply) this.#advance(reply.room, reply.entries);
+      if (reply) this._advance(reply.room, reply.entries);
       return reply;
     } catch (error) {
-      if (refusedAs(error, "token_invalid")) this.#dropToken(token);
+      if (refusedAs(error, "token_invalid")) this._dropToken(token);
       throw error;
     }
   }
 
   /** @param {string | undefined} token */
-  #dropToken(token) {
-    const room = this.#room;
+  _dropToken(token) {
+    const room = this._room;
     if (!room || !token) return;
     for (const role of /** @type {const} */ (["host", "seat"])) {
       if (this.keys[role]?.token === token) this.keep(room, { [role]: undefined });
     }
     if (this.keys.helper?.token === token) {
       this.keep(room, DISMISSED);
-      this.#onDismissed();
+      this._onDismissed();
     }
   }
 
   /** @param {Set<string> | null} here */
-  #showPresence(here) {
-    this.#here = here;
+  _showPresence(here) {
+    this._here = here;
     if (this.table) this.table.here = here;
     redraw();
   }
 
   /** @param {V1.Room} room @param {V1.Entry[]} entries */
-  #learn(room, entries) {
-    this.#entries = merged(this.#entries, entries).slice(-KEPT_ENTRIES);
-    this.#room = room;
+  _learn(room, entries) {
+    this._entries = merged(this._entries, entries).slice(-KEPT_ENTRIES);
+    this._room = room;
     const helped = this.role && !this.isHost;
     dropRevoked(room, entries);
-    if (helped && !this.role) this.#onDismissed();
-    this.#following.announceSeat();
+    if (helped && !this.role) this._onDismissed();
+    this._following.announceSeat();
     for (const { seq, event } of entries) {
       if (event.type !== "SeatReleased" && event.type !== "PlayerLeft") continue;
       const link = this.issuedLinks.get(event.player);
@@ -188,37 +188,37 @@ export class Visit {
 
   /** News comes twice, in a reply and on the stream, in either order.
    * @param {V1.Room} room @param {V1.Entry[]} entries */
-  #advance(room, entries) {
-    const before = this.#room;
+  _advance(room, entries) {
+    const before = this._room;
     if (!before) return;
     const thrown = room.last_throw;
     const justRolled = thrown?.event.type === "RollRecorded" && thrown.seq > before.version;
     const animate = justRolled && !reducedMotion.matches;
-    if (animate) this.#show(thrown);
-    this.#learn(room.version > before.version ? room : before, entries);
-    if (!this.table?.tumbling) this.#show();
+    if (animate) this._show(thrown);
+    this._learn(room.version > before.version ? room : before, entries);
+    if (!this.table?.tumbling) this._show();
   }
 
   /** @param {V1.Entry | null} tumbling */
-  #show(tumbling = null) {
-    const room = this.#room;
+  _show(tumbling = null) {
+    const room = this._room;
     if (!room) return;
-    clearTimeout(this.#timer);
-    if (this.#book?.rules !== rulesOf(room)) return void this.#fetchRulebook(room);
-    const entries = this.#entries.filter(({ seq }) => seq <= room.version);
-    this.table = new Table(room, this.#book.rulebook, entries, tumbling);
-    this.table.here = this.#here;
-    if (tumbling) this.#timer = setTimeout(() => this.#show(), TUMBLE_MS);
+    clearTimeout(this._timer);
+    if (this._book?.rules !== rulesOf(room)) return void this._fetchRulebook(room);
+    const entries = this._entries.filter(({ seq }) => seq <= room.version);
+    this.table = new Table(room, this._book.rulebook, entries, tumbling);
+    this.table.here = this._here;
+    if (tumbling) this._timer = setTimeout(() => this._show(), TUMBLE_MS);
     redraw();
   }
 
   /** @param {V1.Room} room */
-  async #fetchRulebook(room) {
+  async _fetchRulebook(room) {
     try {
-      this.#book = { rules: rulesOf(room), rulebook: await readRulebook(room.code) };
-      this.#show();
+      this._book = { rules: rulesOf(room), rulebook: await readRulebook(room.code) };
+      this._show();
     } catch {
-      if (!this.gone) this.#timer = setTimeout(() => this.#show(), 2000);
+      if (!this.gone) this._timer = setTimeout(() => this._show(), 2000);
     }
   }
 }

@@ -21,7 +21,7 @@ let namesakesMeant = false;
 
 export async function loadRulesets() {
   try {
-    draft ??= new SettingsDraft((await readRulesets()).rulesets);
+    draft = draft ?? new SettingsDraft((await readRulesets()).rulesets);
   } catch {
     unreachable = true;
     setTimeout(loadRulesets, 3000);

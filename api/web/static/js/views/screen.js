@@ -26,7 +26,8 @@ function inFocus({ thrower }, players) {
     pagingSince = null;
     return thrower ? players.indexOf(thrower) : 0;
   }
-  const elapsed = Date.now() - (pagingSince ??= Date.now());
+  if (pagingSince === null) pagingSince = Date.now();
+  const elapsed = Date.now() - pagingSince;
   pageTimer = setTimeout(redraw, PAGE_MS - (elapsed % PAGE_MS));
   return (Math.floor(elapsed / PAGE_MS) % Math.ceil(players.length / ROWS)) * ROWS;
 }
@@ -43,7 +44,7 @@ function scoreboard(table) {
   );
 }
 
-/** Both are extras that a browser may refuse; the wake lock needs https. */
+// Optional API: both are extras that a browser may refuse; the wake lock needs https.
 function fillScreen() {
   document.documentElement.requestFullscreen().catch(() => {});
   navigator.wakeLock?.request("screen").catch(() => {});
@@ -69,6 +70,7 @@ export function screenPage(visit, table) {
     h(
       "div.buttons.screen-tools",
       link(`/r/${room.code}`, t.backToTable, { class: "button small" }),
+      // Optional API: without it there is no button.
       document.fullscreenEnabled && button(t.fullScreen, fillScreen, { class: "small" }),
     ),
   );

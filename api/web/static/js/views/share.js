@@ -42,7 +42,7 @@ export function copyableLink(label, url) {
       field(label, h("input", { readonly: true, value: url })),
       button(justCopied === url ? t.copied : t.copy, onclick, { "aria-live": "polite" }),
     ),
-    // Closing the share menu without choosing rejects.
+    // Optional API: without it there is no button. Closing the share menu without choosing rejects.
     "share" in navigator && button(t.send, () => navigator.share({ url }).catch(() => {})),
   ];
 }

@@ -28,7 +28,11 @@ export function speak(chosen) {
 }
 
 /** "A, B and C". @param {string[]} items */
-export const listed = (items) => new Intl.ListFormat(language).format(items);
+export function listed(items) {
+  // Optional API: Safari has it from 14.1.
+  if (Intl.ListFormat) return new Intl.ListFormat(language).format(items);
+  return items.join(language === "en" ? ", " : "、");
+}
 
 /**
  * The words for a value from the service, which may be newer than this page.
