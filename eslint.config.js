@@ -3,7 +3,7 @@
 import esX from "eslint-plugin-es-x";
 
 export default [
-  { ignores: ["**/vendor/", "**/js/dom.js"] },
+  { ignores: ["**/vendor/"] },
   { files: ["api/web/static/**/*.js"], ...esX.configs["flat/restrict-to-es2020"] },
   {
     files: ["api/web/static/**/*.js"],

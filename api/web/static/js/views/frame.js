@@ -3,7 +3,7 @@ import { BASE_PATH } from "../base-path.js";
 import { h } from "../dom.js";
 import { busy } from "../table/attempt.js";
 import { LANGUAGES, language, speak, t } from "../words/language.js";
-import { autoplayBar } from "./autoplay.js";
+import { autoplayBar } from "./game/autoplay.js";
 import { link } from "./controls.js";
 import { sheetView } from "./sheet.js";
 

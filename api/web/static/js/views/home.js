@@ -9,7 +9,7 @@ import { SettingsDraft } from "../table/settings-draft.js";
 import { t } from "../words/language.js";
 import { bowl } from "./bowl.js";
 import { bound, card, field, form, go, link, submit, tick } from "./controls.js";
-import { settingsFields, titleField } from "./settings.js";
+import { settingsFields, titleField } from "./host/settings.js";
 import { spacedCode } from "./share.js";
 
 const typed = { code: "", names: "" };
@@ -89,7 +89,7 @@ function yourRooms() {
 }
 
 export function homePage() {
-  const code = { required: true, autocapitalize: "characters", spellcheck: "false" };
+  const code = { required: true, autocapitalize: "characters", spellcheck: false };
   return h(
     "main.home",
     h(

@@ -3,21 +3,21 @@ import { h } from "../dom.js";
 import { Table } from "../table/table.js";
 import { phraseFor, t } from "../words/language.js";
 import { button, card, fitting, link } from "./controls.js";
-import { openCorrection } from "./correction.js";
-import { roomForecast } from "./forecast.js";
-import { dismissalCard } from "./helpers.js";
-import { hostShortcuts, openHostTools } from "./host.js";
+import { openCorrection } from "./game/correction.js";
+import { roomForecast } from "./game/forecast.js";
+import { dismissalCard } from "./host/helpers.js";
+import { hostShortcuts, openHostTools } from "./host/tools.js";
 import { guestList } from "./players.js";
-import { noteList, roundLine, turnNotes } from "./progress.js";
-import { downloads, replaySlider, winnerLine } from "./results.js";
+import { noteList, roundLine, turnNotes } from "./game/progress.js";
+import { downloads, replaySlider, winnerLine } from "./game/results.js";
 import { comeBackButton, openSeat, seatPicker } from "./seat.js";
 import { sharePanel } from "./share.js";
 import { openSheet } from "./sheet.js";
-import { spareLinkOffer } from "./spare-link.js";
-import { champion, pyramid, scores } from "./standings.js";
-import { announcement, lastThrow, recentThrows } from "./throws.js";
-import { countdown, isTimed } from "./timer.js";
-import { turnControls } from "./turn.js";
+import { spareLinkOffer } from "./host/spare-link.js";
+import { champion, pyramid, scores } from "./game/standings.js";
+import { announcement, lastThrow, recentThrows } from "./game/throws.js";
+import { countdown, isTimed } from "./game/timer.js";
+import { turnControls } from "./game/turn.js";
 
 /** @import { Visit } from "../table/visit.js" */
 

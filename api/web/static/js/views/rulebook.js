@@ -4,7 +4,7 @@ import { forTopPrizeAlone } from "../table/table.js";
 import { language, listed, phraseFor, t } from "../words/language.js";
 import { diceRow } from "./bowl.js";
 import { button, link } from "./controls.js";
-import { scoreGrid } from "./standings.js";
+import { scoreGrid } from "./game/standings.js";
 
 /** @import { Table } from "../table/table.js" */
 

@@ -2,12 +2,12 @@
 import { h, redraw } from "../dom.js";
 import { t } from "../words/language.js";
 import { button, card, link } from "./controls.js";
-import { roomForecast } from "./forecast.js";
+import { roomForecast } from "./game/forecast.js";
 import { guestList } from "./players.js";
 import { headline, linesUnderHeadline } from "./room.js";
 import { invitation } from "./share.js";
-import { champion, playersInOrder, pyramid, scoreGrid } from "./standings.js";
-import { lastThrow } from "./throws.js";
+import { champion, playersInOrder, pyramid, scoreGrid } from "./game/standings.js";
+import { lastThrow } from "./game/throws.js";
 
 /** @import { Table } from "../table/table.js" */
 /** @import { Visit } from "../table/visit.js" */

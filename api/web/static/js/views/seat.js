@@ -3,7 +3,7 @@ import { h } from "../dom.js";
 import { lastProblem, reword } from "../table/attempt.js";
 import { t } from "../words/language.js";
 import { bound, button, field, fold, form, submit } from "./controls.js";
-import { giveSeat } from "./seat-link.js";
+import { giveSeat } from "./host/seat-link.js";
 import { closeAfter, closeSheet, confirmFirst, openSheet } from "./sheet.js";
 
 /** @import { Table } from "../table/table.js" */

@@ -65,7 +65,7 @@ export function invitation({ code }) {
         "p.hint",
         onlyThisComputer ? t.roomCode : breakAtSlashes(t.scanOrType(location.host + BASE_PATH)),
       ),
-      h("p.code", { translate: "no" }, spacedCode(code)),
+      h("p.code", { translate: false }, spacedCode(code)),
     ),
     onlyThisComputer && localWarning(),
   );

@@ -1,17 +1,17 @@
 // Correcting an old throw: choose it, retype it, see who hands what to whom, and confirm.
-import { readEntries } from "../client/requests.js";
-import { h } from "../dom.js";
-import { attempt, busy } from "../table/attempt.js";
-import { Correction, transfers } from "../table/correction.js";
-import { beforeGame, correctable, pastTurns } from "../table/history.js";
-import { t } from "../words/language.js";
-import { bound, button, field, once, select } from "./controls.js";
-import { keypad } from "./keypad.js";
-import { closeSheet, openSheet } from "./sheet.js";
+import { readEntries } from "../../client/requests.js";
+import { h } from "../../dom.js";
+import { attempt, busy } from "../../table/attempt.js";
+import { Correction, transfers } from "../../table/correction.js";
+import { beforeGame, correctable, pastTurns } from "../../table/history.js";
+import { t } from "../../words/language.js";
+import { bound, button, field, once, select } from "../controls.js";
+import { keypad } from "../keypad.js";
+import { closeSheet, openSheet } from "../sheet.js";
 import { throwRow } from "./throws.js";
 
-/** @import { Table } from "../table/table.js" */
-/** @import { Visit } from "../table/visit.js" */
+/** @import { Table } from "../../table/table.js" */
+/** @import { Visit } from "../../table/visit.js" */
 
 const THROWS_AT_A_TIME = 30;
 

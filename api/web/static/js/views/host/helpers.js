@@ -1,11 +1,11 @@
 // Scorers and cohosts: the host's list of them, and what their own page tells them.
-import { h } from "../dom.js";
-import { phraseFor, t } from "../words/language.js";
-import { bound, button, field, form, radios, submit } from "./controls.js";
+import { h } from "../../dom.js";
+import { phraseFor, t } from "../../words/language.js";
+import { bound, button, field, form, radios, submit } from "../controls.js";
 import { keyLink, keyPanel } from "./key-links.js";
-import { confirmFirst, openSheet } from "./sheet.js";
+import { confirmFirst, openSheet } from "../sheet.js";
 
-/** @import { Visit } from "../table/visit.js" */
+/** @import { Visit } from "../../table/visit.js" */
 
 /** @param {V1.Helper} helper */
 const helperName = ({ id, role, label }) => label ?? `${phraseFor(t.roles, role)} ${id.slice(1)}`;

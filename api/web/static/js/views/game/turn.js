@@ -1,12 +1,12 @@
 // Taking a turn: the one big button, or the keypad for real dice.
-import { randomHex } from "../client/requests.js";
-import { busy } from "../table/attempt.js";
-import { t } from "../words/language.js";
-import { button, fitting, once } from "./controls.js";
-import { keypad } from "./keypad.js";
+import { randomHex } from "../../client/requests.js";
+import { busy } from "../../table/attempt.js";
+import { t } from "../../words/language.js";
+import { button, fitting, once } from "../controls.js";
+import { keypad } from "../keypad.js";
 
-/** @import { Table } from "../table/table.js" */
-/** @import { Visit } from "../table/visit.js" */
+/** @import { Table } from "../../table/table.js" */
+/** @import { Visit } from "../../table/visit.js" */
 /** @typedef {(path: string, fields?: object) => unknown} Throw */
 
 /** @param {Visit} visit @param {Table} table @param {V1.Player} thrower @param {Throw} send */

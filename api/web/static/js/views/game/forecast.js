@@ -1,10 +1,10 @@
 // How long a game will take, while it is being set up and while it is played.
-import { forecastOpening, readForecast } from "../client/requests.js";
-import { h } from "../dom.js";
-import { t } from "../words/language.js";
+import { forecastOpening, readForecast } from "../../client/requests.js";
+import { h } from "../../dom.js";
+import { t } from "../../words/language.js";
 
-/** @import { Forecast } from "../table/forecast.js" */
-/** @import { SettingsDraft } from "../table/settings-draft.js" */
+/** @import { Forecast } from "../../table/forecast.js" */
+/** @import { SettingsDraft } from "../../table/settings-draft.js" */
 
 /** Until the table has a pace of its own. */
 const ASSUMED_SECONDS_PER_THROW = 15;

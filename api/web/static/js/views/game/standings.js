@@ -1,12 +1,12 @@
 // How the game stands: the prizes left, the champion and everyone's winnings.
-import { h } from "../dom.js";
-import { phraseFor, t } from "../words/language.js";
-import { diceRow } from "./bowl.js";
-import { card } from "./controls.js";
-import { playerLabel, presenceMark } from "./players.js";
+import { h } from "../../dom.js";
+import { phraseFor, t } from "../../words/language.js";
+import { diceRow } from "../bowl.js";
+import { card } from "../controls.js";
+import { playerLabel, presenceMark } from "../players.js";
 
-/** @import { View } from "../dom.js" */
-/** @import { Table } from "../table/table.js" */
+/** @import { View } from "../../dom.js" */
+/** @import { Table } from "../../table/table.js" */
 
 /** Beyond this many in a tier, one cake stands for several prizes. */
 const MOST_CAKES = 32;

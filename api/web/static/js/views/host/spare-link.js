@@ -1,11 +1,11 @@
 // A copy of the host's token to keep, for a phone that dies or a browser that forgets.
-import { h } from "../dom.js";
-import { t } from "../words/language.js";
-import { button } from "./controls.js";
+import { h } from "../../dom.js";
+import { t } from "../../words/language.js";
+import { button } from "../controls.js";
 import { keyLink, keyPanel } from "./key-links.js";
-import { openSheet } from "./sheet.js";
+import { openSheet } from "../sheet.js";
 
-/** @import { Visit } from "../table/visit.js" */
+/** @import { Visit } from "../../table/visit.js" */
 
 /** @param {Visit} visit @param {V1.Room} room */
 function stopOffering(visit, room) {

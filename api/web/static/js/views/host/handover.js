@@ -1,13 +1,13 @@
 // Passing hosting to another device. The token rides in the link's fragment, which browsers send
 // to no server, and the device that accepts replaces it, so the link works once.
-import { keepKeys } from "../client/keyring.js";
-import { h } from "../dom.js";
-import { t } from "../words/language.js";
+import { keepKeys } from "../../client/keyring.js";
+import { h } from "../../dom.js";
+import { t } from "../../words/language.js";
 import { keyPanel } from "./key-links.js";
-import { roomLink } from "./share.js";
-import { confirmFirst, openSheet } from "./sheet.js";
+import { roomLink } from "../share.js";
+import { confirmFirst, openSheet } from "../sheet.js";
 
-/** @import { Visit } from "../table/visit.js" */
+/** @import { Visit } from "../../table/visit.js" */
 
 /** @param {Visit} visit */
 export function openHandover(visit) {

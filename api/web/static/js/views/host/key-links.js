@@ -1,14 +1,14 @@
 // Links that carry a token to another device. It rides in the fragment, which browsers send to no
 // server: "#seat=p2&token=…", "#helper=h1&token=…", "#spare=host&token=…".
-import { readRoom, refusedAs } from "../client/requests.js";
-import { h } from "../dom.js";
-import { qrModules } from "../qr.js";
-import { report, tell } from "../table/attempt.js";
-import { t } from "../words/language.js";
-import { copyableLink, localWarning, onlyThisComputer, roomLink } from "./share.js";
-import { confirmFirst } from "./sheet.js";
+import { readRoom, refusedAs } from "../../client/requests.js";
+import { h } from "../../dom.js";
+import { qrModules } from "../../qr.js";
+import { report, tell } from "../../table/attempt.js";
+import { t } from "../../words/language.js";
+import { copyableLink, localWarning, onlyThisComputer, roomLink } from "../share.js";
+import { confirmFirst } from "../sheet.js";
 
-/** @import { Visit } from "../table/visit.js" */
+/** @import { Visit } from "../../table/visit.js" */
 
 const QUIET_ZONE = 4;
 const PIXELS = 8;

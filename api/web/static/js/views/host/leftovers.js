@@ -1,12 +1,12 @@
 // After the game, the host hands out the prizes that are still on the table.
-import { h } from "../dom.js";
-import { busy } from "../table/attempt.js";
-import { t } from "../words/language.js";
-import { bound, choiceField, field, form, submit } from "./controls.js";
-import { openSheet } from "./sheet.js";
+import { h } from "../../dom.js";
+import { busy } from "../../table/attempt.js";
+import { t } from "../../words/language.js";
+import { bound, choiceField, field, form, submit } from "../controls.js";
+import { openSheet } from "../sheet.js";
 
-/** @import { Table } from "../table/table.js" */
-/** @import { Visit } from "../table/visit.js" */
+/** @import { Table } from "../../table/table.js" */
+/** @import { Visit } from "../../table/visit.js" */
 
 /** @param {Table} table */
 export const leftovers = ({ prizes, room }) => prizes.filter((id) => room.prizes[id].left > 0);

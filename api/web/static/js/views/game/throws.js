@@ -1,11 +1,11 @@
 // Throws in words: the one in the bowl, and the list of recent ones.
-import { h } from "../dom.js";
-import { correctable, pastTurns } from "../table/history.js";
-import { listed, phraseFor, t } from "../words/language.js";
-import { bowl, diceRow } from "./bowl.js";
-import { button, card, fitting } from "./controls.js";
+import { h } from "../../dom.js";
+import { correctable, pastTurns } from "../../table/history.js";
+import { listed, phraseFor, t } from "../../words/language.js";
+import { bowl, diceRow } from "../bowl.js";
+import { button, card, fitting } from "../controls.js";
 
-/** @import { Table } from "../table/table.js" */
+/** @import { Table } from "../../table/table.js" */
 /**
  * @typedef {object} Told
  * @property {string} who

@@ -1,16 +1,16 @@
 // The list of seats, for the host and helpers: their order, newcomers and those who left.
-import { h } from "../dom.js";
-import { busy, lastProblem, reword, tell } from "../table/attempt.js";
-import { readNames } from "../table/names.js";
-import { freeRef } from "../table/namesakes.js";
-import { t } from "../words/language.js";
-import { bound, button, field, fold, form, movers, submit } from "./controls.js";
-import { playerLabel, presenceMark, spokenLabel } from "./players.js";
-import { detailFields, details, openSeat } from "./seat.js";
-import { openSheet } from "./sheet.js";
+import { h } from "../../dom.js";
+import { busy, lastProblem, reword, tell } from "../../table/attempt.js";
+import { readNames } from "../../table/names.js";
+import { freeRef } from "../../table/namesakes.js";
+import { t } from "../../words/language.js";
+import { bound, button, field, fold, form, movers, submit } from "../controls.js";
+import { playerLabel, presenceMark, spokenLabel } from "../players.js";
+import { detailFields, details, openSeat } from "../seat.js";
+import { openSheet } from "../sheet.js";
 
-/** @import { Table } from "../table/table.js" */
-/** @import { Visit } from "../table/visit.js" */
+/** @import { Table } from "../../table/table.js" */
+/** @import { Visit } from "../../table/visit.js" */
 
 /** @param {Visit} visit @param {Table} table */
 function seatedRows(visit, table) {

@@ -1,8 +1,8 @@
 // How near the game is to its end: the round, who is still owed a turn, and who sits one out.
-import { h } from "../dom.js";
-import { listed, t } from "../words/language.js";
+import { h } from "../../dom.js";
+import { listed, t } from "../../words/language.js";
 
-/** @import { Table } from "../table/table.js" */
+/** @import { Table } from "../../table/table.js" */
 
 const MOST_NAMES = 3;
 

@@ -1,11 +1,11 @@
 // The turn timer: its countdown, and its part of the settings form.
-import { msUntil } from "../client/server-clock.js";
-import { h, redraw } from "../dom.js";
-import { phraseFor, t } from "../words/language.js";
-import { bound, button, field, fold, radios, select } from "./controls.js";
+import { msUntil } from "../../client/server-clock.js";
+import { h, redraw } from "../../dom.js";
+import { phraseFor, t } from "../../words/language.js";
+import { bound, button, field, fold, radios, select } from "../controls.js";
 
-/** @import { SettingsDraft } from "../table/settings-draft.js" */
-/** @import { Table } from "../table/table.js" */
+/** @import { SettingsDraft } from "../../table/settings-draft.js" */
+/** @import { Table } from "../../table/table.js" */
 
 const LENGTHS = [10, 15, 20, 30, 60, 120, 300];
 const SUGGESTED = 30;

@@ -1,10 +1,10 @@
 // Starting and stopping "Play it out".
-import { h } from "../dom.js";
-import { t } from "../words/language.js";
-import { button } from "./controls.js";
-import { confirmFirst } from "./sheet.js";
+import { h } from "../../dom.js";
+import { t } from "../../words/language.js";
+import { button } from "../controls.js";
+import { confirmFirst } from "../sheet.js";
 
-/** @import { Autoplay } from "../table/autoplay.js" */
+/** @import { Autoplay } from "../../table/autoplay.js" */
 
 /** @param {Autoplay} autoplay */
 export function offerAutoplay(autoplay) {

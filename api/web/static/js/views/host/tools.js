@@ -1,21 +1,21 @@
 // The tools of the host, and those of them that a helper may use.
-import { h } from "../dom.js";
-import { phraseFor, t } from "../words/language.js";
-import { offerAutoplay } from "./autoplay.js";
-import { bound, button, choiceField, field, form, submit } from "./controls.js";
-import { openPastThrows } from "./correction.js";
+import { h } from "../../dom.js";
+import { phraseFor, t } from "../../words/language.js";
+import { offerAutoplay } from "../game/autoplay.js";
+import { bound, button, choiceField, field, form, submit } from "../controls.js";
+import { openPastThrows } from "../game/correction.js";
 import { openHandover } from "./handover.js";
 import { confirmResigning, openHelpers } from "./helpers.js";
 import { leftovers, openLeftovers } from "./leftovers.js";
-import { confirmSkip } from "./seat.js";
+import { confirmSkip } from "../seat.js";
 import { openSeats } from "./seats.js";
 import { openSettings } from "./settings.js";
-import { closeAfter, confirmFirst, openSheet } from "./sheet.js";
+import { closeAfter, confirmFirst, openSheet } from "../sheet.js";
 import { openSpareLink } from "./spare-link.js";
-import { tellThrow } from "./throws.js";
+import { tellThrow } from "../game/throws.js";
 
-/** @import { Table } from "../table/table.js" */
-/** @import { Visit } from "../table/visit.js" */
+/** @import { Table } from "../../table/table.js" */
+/** @import { Visit } from "../../table/visit.js" */
 
 /** @param {Visit} visit */
 function openGift(visit) {

@@ -1,12 +1,12 @@
 // A finished game: how it ended, its downloads, and the slider that replays it.
-import { BASE_PATH } from "../base-path.js";
-import { h } from "../dom.js";
-import { beforeGame } from "../table/history.js";
-import { language, t } from "../words/language.js";
-import { button, card } from "./controls.js";
+import { BASE_PATH } from "../../base-path.js";
+import { h } from "../../dom.js";
+import { beforeGame } from "../../table/history.js";
+import { language, t } from "../../words/language.js";
+import { button, card } from "../controls.js";
 
-/** @import { Replay } from "../table/replay.js" */
-/** @import { Table } from "../table/table.js" */
+/** @import { Replay } from "../../table/replay.js" */
+/** @import { Table } from "../../table/table.js" */
 
 /** @param {Table} table */
 export function winnerLine(table) {

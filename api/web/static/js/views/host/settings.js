@@ -1,17 +1,17 @@
 // The settings form, for opening a room and for changing one.
-import { readRulesets } from "../client/requests.js";
-import { h } from "../dom.js";
-import { attempt } from "../table/attempt.js";
-import { SettingsDraft } from "../table/settings-draft.js";
-import { handName } from "../table/table.js";
-import { language, t } from "../words/language.js";
-import { diceRow } from "./bowl.js";
-import { bound, field, fold, form, movers, radios, submit, tick } from "./controls.js";
-import { draftForecast } from "./forecast.js";
-import { closeAfter, openSheet } from "./sheet.js";
-import { timerFields, timerSuggestion } from "./timer.js";
+import { readRulesets } from "../../client/requests.js";
+import { h } from "../../dom.js";
+import { attempt } from "../../table/attempt.js";
+import { SettingsDraft } from "../../table/settings-draft.js";
+import { handName } from "../../table/table.js";
+import { language, t } from "../../words/language.js";
+import { diceRow } from "../bowl.js";
+import { bound, field, fold, form, movers, radios, submit, tick } from "../controls.js";
+import { draftForecast } from "../game/forecast.js";
+import { closeAfter, openSheet } from "../sheet.js";
+import { timerFields, timerSuggestion } from "../game/timer.js";
 
-/** @import { Visit } from "../table/visit.js" */
+/** @import { Visit } from "../../table/visit.js" */
 
 /** The service refuses a `top_order` without these, so the form doesn't offer to drop them. */
 const REQUIRED_HANDS = ["four_reds", "five_of_a_kind", "five_reds", "six_of_a_kind"];

@@ -1,12 +1,12 @@
 // The host claims a seat and passes its token to the player's phone, which works in a locked room.
-import { h } from "../dom.js";
-import { t } from "../words/language.js";
-import { button } from "./controls.js";
+import { h } from "../../dom.js";
+import { t } from "../../words/language.js";
+import { button } from "../controls.js";
 import { keyLink, keyPanel } from "./key-links.js";
-import { closeSheet, openSheet } from "./sheet.js";
+import { closeSheet, openSheet } from "../sheet.js";
 
-/** @import { Table } from "../table/table.js" */
-/** @import { Visit } from "../table/visit.js" */
+/** @import { Table } from "../../table/table.js" */
+/** @import { Visit } from "../../table/visit.js" */
 
 /** @param {Visit} visit @param {string} id @param {() => void} done */
 function showLink(visit, id, done) {
