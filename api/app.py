@@ -5,6 +5,7 @@ from contextlib import asynccontextmanager
 
 from litestar import Litestar, Router
 from litestar.datastructures import State
+from litestar.exceptions import NotFoundException
 from litestar.types import ASGIApp
 
 from api import monitoring
@@ -18,6 +19,7 @@ from api.openapi import routes as reference
 from api.server.stopping import on_stop_signal
 from api.v1 import commands, downloads, forecast, reads, story, stream
 from api.web.routes import web_router
+from api.web.stray_addresses import answer_not_found
 from infra import languages
 from infra.application.jobs import Jobs
 from infra.application.services import wire
@@ -46,7 +48,7 @@ def create_app(config: Config) -> ASGIApp:
         request_class=ApiRequest,
         dependencies=dependencies(services),
         type_decoders=TYPE_DECODERS,
-        exception_handlers={Exception: answer_with_problem},
+        exception_handlers={NotFoundException: answer_not_found, Exception: answer_with_problem},
         lifespan=[lambda _: _running(services.jobs)],
         state=State({"services": services}),
         openapi_config=None,  # api/openapi builds the document instead.

@@ -54,6 +54,14 @@ def language_of(scope: Mapping[str, Any]) -> Language:
     return negotiate(unquote(wanted[1]) if wanted else None, accepted)
 
 
+def prefers_html(request: Request[Any, Any, Any]) -> bool:
+    """True of a browser that opens the address. A program that accepts anything gets JSON."""
+    try:
+        return request.accept.best_match(["application/json", "text/html"]) == "text/html"
+    except OverflowError:  # Litestar raises this for `q=inf`.
+        return False
+
+
 class ApiRequest(Request[Any, Any, Any]):
     __slots__ = ()
 

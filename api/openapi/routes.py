@@ -4,7 +4,6 @@ import asyncio
 import html
 import re
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 from functools import cache
 from importlib.resources import files
 from typing import Annotated, Final
@@ -18,7 +17,7 @@ from msgspec.structs import asdict
 from api.http.base_path import prefix_links
 from api.http.operation import Operation
 from api.http.parameters import Flag, IfNoneMatchHeader
-from api.http.request import ApiRequest
+from api.http.request import ApiRequest, prefers_html
 from api.http.responses import encode_json
 from api.openapi.explanations import EXPLANATIONS, Explanation
 from api.openapi.open_form import open_form
@@ -101,11 +100,25 @@ async def explain_problem(request: ApiRequest, problem: FromPath[str]) -> Respon
     if explanation is None:
         raise NotFoundException
     headers = HEADERS | {"Vary": "Accept"}
-    with suppress(OverflowError):  # Litestar raises this for `q=inf`.
-        if request.accept.best_match(["application/json", "text/html"]) == "text/html":
-            page = _as_page(explanation, request.scope["root_path"])
-            return Response(page, media_type="text/html", headers=headers)
+    if prefers_html(request):
+        page = _as_page(explanation, request.scope["root_path"])
+        return Response(page, media_type="text/html", headers=headers)
     return Response(encode_json(explanation), media_type="application/json", headers=headers)
+
+
+@get("/problems", include_in_schema=False)
+async def list_problems(request: ApiRequest) -> Response[bytes]:
+    """For a person who shortens a problem's address. Programs have the codes in the document."""
+    if not prefers_html(request):
+        raise NotFoundException
+    base_path = request.scope["root_path"]
+    items = "".join(
+        f'<li><a href="{base_path}/problems/{code}"><code>{code}</code></a>: '
+        f"{html.escape(str(explanation.title))}</li>"
+        for code, explanation in EXPLANATIONS.items()
+    )
+    page = _page("problems.html", base_path).format(items=items)
+    return Response(page.encode(), media_type="text/html", headers=HEADERS | {"Vary": "Accept"})
 
 
 def _as_page(explanation: Explanation, base_path: str) -> bytes:
@@ -145,4 +158,4 @@ def _page(name: str, base_path: str) -> str:
     return prefix_links((_OURS / name).read_bytes(), base_path).decode()
 
 
-HANDLERS = [explain_problem, get_openapi, docs_page, docs_asset]
+HANDLERS = [explain_problem, list_problems, get_openapi, docs_page, docs_asset]

@@ -69,3 +69,44 @@ def test_the_qr_code_holds_the_link_to_the_room_on_the_address_in_use(http, secu
 
 def test_a_qr_code_is_drawn_only_for_a_room_code(http):
     assert http.get("/r/some-other-text/qr.svg").is_client_error
+
+
+BROWSER = {"Accept": "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8"}
+STRAY_ADDRESSES = ["/r", "/r/", "/7K3QM9XB2D", "/problems", "/problems/", "/no/such/page"]
+
+
+@pytest.mark.parametrize("path", ["/r", "/r/", "/no/such/page", "/r/7K3QM9XB2D/more"])
+def test_a_browser_at_an_unknown_address_gets_the_page(http, path):
+    reply = http.get(path, headers=BROWSER)
+
+    assert (reply.status_code, reply.text) == (404, http.get("/").text)
+    assert reply.headers["Content-Security-Policy"].startswith("default-src 'none';")
+
+
+@pytest.mark.parametrize(
+    ("path", "meant"),
+    [("/7K3QM9XB2D", "/r/7K3QM9XB2D"), ("/7k3qm-9xb2d/?view=screen", "/r/7K3QM9XB2D?view=screen")],
+)
+def test_a_browser_at_a_bare_code_is_sent_to_the_room(http, path, meant):
+    reply = http.get(path, headers=BROWSER)
+
+    assert (reply.status_code, reply.headers["Location"]) == (302, meant)
+
+
+def test_a_browser_gets_a_list_of_the_problems(http):
+    links = re.findall(r'href="(/problems/\w+)"', http.get("/problems", headers=BROWSER).text)
+
+    assert "/problems/stale_turn" in links
+    assert {http.get(link).status_code for link in links} == {200}
+
+
+@pytest.mark.parametrize("accept", ["*/*", "application/json", "text/html;q=inf", ""])
+def test_a_program_at_an_unknown_address_gets_a_problem(http, accept):
+    for path in STRAY_ADDRESSES:
+        reply = http.get(path, headers={"Accept": accept})
+        assert (reply.status_code, reply.json()["code"]) == (404, "not_found"), path
+
+
+@pytest.mark.parametrize(("method", "path"), [("GET", "/v1"), ("GET", "/v1/room"), ("POST", "/r")])
+def test_the_api_answers_a_browser_with_a_problem_too(http, method, path):
+    assert http.request(method, path, headers=BROWSER).json()["code"] == "not_found"
