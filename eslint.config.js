@@ -1,5 +1,5 @@
-// Holds the page's syntax to the browsers in package.json. scripts/check_browser_apis.js does the
-// same for what it calls.
+// Holds the page's syntax to the browsers in package.json. scripts/browser-support/ does the
+// same for the APIs that it calls, and for its CSS.
 import esX from "eslint-plugin-es-x";
 
 export default [
@@ -16,4 +16,5 @@ export default [
       "es-x/no-export-ns-from": "error",
     },
   },
+  { files: ["**/cannot-start.js"], languageOptions: { ecmaVersion: 5, sourceType: "script" } },
 ];

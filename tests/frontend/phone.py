@@ -1,7 +1,10 @@
 """A browser at the table, driven as a person would: by the words on its screen."""
 
+import io
 from pathlib import Path
 
+import zxingcpp
+from PIL import Image
 from playwright.sync_api import expect
 
 AXE = Path(__file__).parents[2] / "node_modules/axe-core/axe.min.js"
@@ -65,6 +68,14 @@ class Phone:
     @property
     def dice_tumbled(self):
         return self.page.evaluate("tumbles")
+
+    def scanned(self):
+        """What a camera would read from the QR code in front, and the rest of the screen."""
+        code = self.front.locator(".qr").last
+        code.scroll_into_view_if_needed()
+        code.evaluate("code => code.decode?.()")
+        screen = Image.open(io.BytesIO(self.page.screenshot()))
+        return [found.text for found in zxingcpp.read_barcodes(screen)]
 
     def accessibility_faults(self):
         self.page.evaluate(AXE.read_text(encoding="utf-8"))

@@ -8,8 +8,8 @@ TV = {"width": 1280, "height": 720}
 LINK_SHEETS = ("Helpers", "Spare host link")
 
 
-def tour(phone, room):
-    """Shows the host each view in turn, yielding its name."""
+def tour(phone, room, odd=True):
+    """Shows the host each view in turn, yielding its name. `odd` is for what people type."""
     phone.visit("/")
     for fold in ("How the game ends", "House rules", "Prizes", "Who may roll", "Turn timer"):
         phone.unfold(fold)
@@ -20,8 +20,9 @@ def tour(phone, room):
     phone.sees("The bowl is ready")
     room.throw("412235", "444412", "444413", "122335")
     room.send("PATCH", "", turn_timer={"seconds": 3600, "then": "roll"}, who_rolls="own_seat")
-    room.send("POST", "/helpers", role="cohost", label=MARKUP + "W" * 60)
-    room.send("PATCH", "/players/p2", group=MARKUP, ref="W" * 64)
+    room.send("POST", "/helpers", role="cohost", label=MARKUP + "W" * 60 if odd else "Tito Ben")
+    details = {"group": MARKUP, "ref": "W" * 64} if odd else {"group": "Finance", "ref": "00006"}
+    room.send("PATCH", "/players/p2", **details)
     room.api.claim("p2")
     phone.sees("Round 3")
     phone.page.get_by_role("timer").wait_for()

@@ -1,41 +1,13 @@
-import segno
 from playwright.sync_api import expect
 
-READ_CANVAS = """canvas => {
-    const size = canvas.width / 8 - 8, pen = canvas.getContext("2d");
-    const dark = (x, y) => +(pen.getImageData(8 * x + 36, 8 * y + 36, 1, 1).data[0] < 128);
-    const line = [...Array(size).keys()];
-    return line.map((y) => line.map((x) => dark(x, y)));
-}"""
 
-
-def qr_codes_of(text, monkeypatch):
-    """What another encoder makes of the text, under each mask."""
-    # Segno adds a zero byte to data that ends on a byte's boundary. Readers stop before it.
-    monkeypatch.setattr(segno.encoder, "write_padding_bits", lambda *_, **__: None)
-    options = {"error": "l", "mode": "byte", "boost_error": False}
-    codes = (segno.make_qr(text, mask=mask, **options) for mask in range(8))
-    return [[list(row) for row in code.matrix] for code in codes]
-
-
-def test_the_page_encodes_qr_codes_as_segno_does(phone, monkeypatch):
-    encode = "async (text) => (await import('/assets/js/qr.js')).qrModules(text)"
-    phone.visit("/")
-    for full in (17, 32, 53, 78, 106, 134, 154, 192, 230):
-        for length in (full - 13, full):
-            text = ("http://192.168.1.20:8000/r/7K3QM9XB2D#seat=p1&token=x_Y-" * 5)[:length]
-            assert phone.page.evaluate(encode, text) in qr_codes_of(text, monkeypatch), length
-    assert phone.page.evaluate(encode, "x" * 231) is None
-
-
-def test_the_host_of_a_locked_room_gives_a_phone_its_seat(new_phone, new_room, monkeypatch):
+def test_the_host_of_a_locked_room_gives_a_phone_its_seat(new_phone, new_room):
     host, mei, other = (new_phone() for _ in range(3))
     room = new_room(locked=True, who_rolls="own_seat")
     mei.visit(room.link).sees("ask the host for your seat’s link")
     room.host_from(host).tap("Host", "Seats", "Seat of Mei", "Give this seat to a phone")
     link = host.field("Link").input_value()
-    drawn = host.field("QR code of this link").evaluate(READ_CANVAS)
-    assert drawn in qr_codes_of(link, monkeypatch)
+    assert host.scanned() == [link]
 
     mei.visit(link).sees_headline("Your turn")
     host.sees("Mei’s phone is at the table")

@@ -1,5 +1,6 @@
 // Chooses the page from the address: "/", "/r/CODE", and that with "?view=screen" or "?view=rules".
 import { currentPath } from "./base-path.js";
+import { setBigScreen } from "./big-screen.js";
 import { h, mount, redraw } from "./dom.js";
 import { Visit } from "./table/visit.js";
 import { absentPage, frame } from "./views/frame.js";
@@ -32,11 +33,12 @@ function route() {
 function page() {
   document.documentElement.lang = language;
   document.title = [visit?.table?.room.title, t.brand].filter(Boolean).join(" · ");
+  const view = new URLSearchParams(location.search).get("view");
+  setBigScreen(view === "screen" && Boolean(visit?.table) && !visit?.gone);
   if (!visit) return frame(null, homePage());
   const { table, gone } = visit;
   if (gone) return frame(null, absentPage(gone));
   if (!table) return frame(visit, h("main.message", h("h1", t.loading)));
-  const view = new URLSearchParams(location.search).get("view");
   if (view === "screen") return frame(visit, screenPage(visit, table), "screen");
   if (view === "rules") return frame(visit, rulebookPage(table));
   return frame(visit, roomPage(visit, table));

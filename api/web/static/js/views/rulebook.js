@@ -1,5 +1,6 @@
 // The rule book and score sheet, made from the room's own rules and laid out for paper.
-import { h } from "../dom.js";
+import { readRulesets } from "../client/requests.js";
+import { h, redraw } from "../dom.js";
 import { forTopPrizeAlone } from "../table/table.js";
 import { language, listed, phraseFor, t } from "../words/language.js";
 import { diceRow } from "./bowl.js";
@@ -9,12 +10,43 @@ import { scoreGrid } from "./game/standings.js";
 /** @import { Table } from "../table/table.js" */
 
 const SCORE_SHEET_ROWS = 14;
+const RETRY_MS = 3000;
+
+/** @type {V1.Ruleset[]} */
+let rulesets = [];
+let askedForRulesets = false;
+
+/** The name of the room's tradition, once the service has given it. @param {V1.Room} room */
+function tradition({ ruleset }) {
+  if (!askedForRulesets) {
+    askedForRulesets = true;
+    readRulesets()
+      .then((reply) => (rulesets = reply.rulesets))
+      .catch(() => new Promise((resume) => setTimeout(resume, RETRY_MS)))
+      .then(() => {
+        askedForRulesets = rulesets.length > 0;
+        redraw();
+      });
+  }
+  const name = rulesets.find(({ id }) => id === ruleset)?.names[language];
+  return name && t.traditionIs(name);
+}
+
+/** @param {Table} table @param {V1.Prize} prize */
+const inPlay = ({ room }, prize) => room.prizes[prize].count > 0;
+
+/** Five alike and a four win a One Red even where they aren't a hand of their own, and the
+ * service's rule book lists only what every throw of a hand wins. @param {Table} table */
+const fiveAlikeMayWinOneRed = (table) =>
+  table.room.rules.combined_prizes &&
+  !table.room.rules.top_order.includes("five_of_a_kind_one_red") &&
+  inPlay(table, "one_red");
 
 /** @param {Table} table */
 function hands(table) {
   const { hands } = table.rulebook;
   const allWays = hands.reduce((sum, { ways }) => sum + ways, 0);
-  const stocked = (/** @type {V1.Prize} */ prize) => table.room.prizes[prize].count > 0;
+  const stocked = (/** @type {V1.Prize} */ prize) => inPlay(table, prize);
   const rows = hands
     .filter(({ top, prizes }) => top || prizes.some(stocked))
     .reverse()
@@ -31,7 +63,13 @@ function hands(table) {
           h("small", phraseFor(t.handShapes, hand.id)),
         ),
         h("td", diceRow(hand.example)),
-        h("td", [hand.top && t.contends, ...prizes].filter(Boolean).join(" + ")),
+        h(
+          "td",
+          [hand.top && t.contends, ...prizes].filter(Boolean).join(" + "),
+          hand.id === "five_of_a_kind" &&
+            fiveAlikeMayWinOneRed(table) &&
+            h("small", t.withAFour(table.prizeLabel("one_red"))),
+        ),
         h(
           "td",
           t.oneIn(oneIn.toLocaleString(language, { maximumFractionDigits: oneIn < 10 ? 1 : 0 })),
@@ -72,10 +110,17 @@ function houseRules(table) {
   const { rules } = table.room;
   const switches = /** @type {(keyof typeof t.rules)[]} */ (Object.keys(t.rules));
   const sweeps = listed(rules.sweeps.map((hand) => table.handName(hand)));
+  /** Rules that are told with the ending, or that would promise a prize that isn't there.
+   * @type {Record<string, boolean>} */
+  const leftOut = {
+    until_champion: true,
+    combined_prizes: !inPlay(table, "one_red") && !inPlay(table, "two_reds"),
+    two_triples: !inPlay(table, "straight"),
+  };
   return [
     ...ending(table.room),
     ...switches
-      .filter((name) => name !== "until_champion")
+      .filter((name) => !leftOut[name])
       .map((name) => phraseFor(t.rules[name], rules[name])),
     sweeps && t.sweepsRule(sweeps),
   ];
@@ -88,8 +133,23 @@ const points = (sentences) =>
     sentences.map((words) => words && h("li", words)),
   );
 
-/** Every prize as a box to tick off. @param {Table} table */
-function stock(table) {
+/** @param {Table} table */
+function howPrizesAreWon(table) {
+  const { room } = table;
+  const topPrizes = room.prizes.top.count;
+  // Each lower prize has the id of the hand that wins it.
+  const unrewarded = table.rulebook.hands
+    .filter(({ id }) => table.prizes.some((prize) => prize === id && !inPlay(table, prize)))
+    .map(({ id }) => table.handName(id));
+  const lower = [t.howLowerHandsWin, unrewarded.length > 0 ? t.noPrizeFor(listed(unrewarded)) : ""];
+  return [
+    ...(forTopPrizeAlone(room) ? [t.onlyTopHands] : lower),
+    topPrizes > 1 ? t.severalTopPrizes(topPrizes) : t.howTopHandsWin,
+  ];
+}
+
+/** Every prize, on paper with a box to tick off. @param {Table} table */
+function stock(table, { onPaper = false } = {}) {
   const rows = table.prizes.map((prize) => {
     const { count, label } = table.room.prizes[prize];
     return (
@@ -97,10 +157,11 @@ function stock(table) {
       h(
         "li",
         h("p", h("b", `${table.prizeName(prize)} ×${count}`), label && h("small", label)),
-        h(
-          "span.boxes",
-          Array.from({ length: count }, () => h("i")),
-        ),
+        onPaper &&
+          h(
+            "span.boxes",
+            Array.from({ length: count }, () => h("i")),
+          ),
       )
     );
   });
@@ -121,11 +182,9 @@ export function rulebookPage(table) {
     h(
       "article.card.stack",
       h("h1", t.rulebookOf(room.title ?? t.brand)),
-      points([
-        t.howToThrow,
-        forTopPrizeAlone(room) ? t.onlyTopHands : t.howLowerHandsWin,
-        t.howTopHandsWin,
-      ]),
+      h("p.hint", tradition(room)),
+      points([t.howToThrow, ...howPrizesAreWon(table)]),
+      h("div.stack.tight.prize-list", h("h2", t.prizes), stock(table)),
       h("h2", t.handsBestFirst),
       hands(table),
       h("h2", t.houseRules),
@@ -136,7 +195,8 @@ export function rulebookPage(table) {
       h("h2", t.scoreSheet),
       scoreGrid(table, [...seated, ...blanks], () => "", { onPaper: true }),
       h("h2", t.prizes),
-      stock(table),
+      stock(table, { onPaper: true }),
+      h("p.hint.small-print", t.forFun),
     ),
   );
 }

@@ -37,27 +37,34 @@ function scoreboard(table) {
   const players = playersInOrder(table);
   const from = Math.floor(inFocus(table, players) / ROWS) * ROWS;
   const page = players.slice(from, from + ROWS);
+  // Empty rows keep the last page as high as the others.
+  const blanks = Array(from > 0 ? ROWS - page.length : 0).fill(null);
   return card(
     table.room.status === "finished" ? t.results : t.scores,
-    scoreGrid(table, page, (player, prize) => player?.holds[prize] || "·"),
+    scoreGrid(
+      table,
+      [...page, ...blanks],
+      (player, prize) => player && (player.holds[prize] || "·"),
+    ),
     players.length > ROWS && h("p.hint", t.showing(from + 1, from + page.length, players.length)),
   );
 }
 
-// Optional API: both are extras that a browser may refuse; the wake lock needs https.
-function fillScreen() {
-  document.documentElement.requestFullscreen().catch(() => {});
-  navigator.wakeLock?.request("screen").catch(() => {});
+// Optional API: without it, as on an iPhone, there is no button.
+function fullScreenButton() {
+  const fill = () => document.documentElement.requestFullscreen().catch(() => {});
+  return document.fullscreenEnabled && button(t.fullScreen, fill, { class: "small" });
 }
 
 /** @param {Visit} visit @param {Table} table */
 export function screenPage(visit, table) {
   const { room } = table;
   const waiting = room.status === "lobby";
+  const crowd = table.seated.length;
   const invite = h("div.card", invitation(room));
   return h(
     "main.table",
-    { class: waiting && "waiting" },
+    { class: crowd > 50 ? "over-50" : crowd > 25 && "over-25" },
     h("div.column", pyramid(table), !waiting && invite),
     h(
       "div.stage",
@@ -70,8 +77,7 @@ export function screenPage(visit, table) {
     h(
       "div.buttons.screen-tools",
       link(`/r/${room.code}`, t.backToTable, { class: "button small" }),
-      // Optional API: without it there is no button.
-      document.fullscreenEnabled && button(t.fullScreen, fillScreen, { class: "small" }),
+      fullScreenButton(),
     ),
   );
 }

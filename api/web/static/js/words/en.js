@@ -1,11 +1,13 @@
 // The page's words in English. The other languages are type-checked against this one.
 // Hands, prizes and rulesets are named by the service.
+import { reading } from "./reading/en.js";
 import { running } from "./running/en.js";
 
 /** @typedef {(...texts: string[]) => string} Phrase */
 /** @typedef {(...numbers: number[]) => string} Count */
 
 export const en = {
+  ...reading,
   ...running,
   languageName: "English",
   brand: "Bobing",

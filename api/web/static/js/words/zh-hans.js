@@ -1,8 +1,10 @@
 // The page's words in Simplified Chinese.
+import { reading } from "./reading/zh-hans.js";
 import { running } from "./running/zh-hans.js";
 
 /** @type {typeof import("./en.js").en} */
 export const zhHans = {
+  ...reading,
   ...running,
   languageName: "简体中文",
   brand: "博饼",

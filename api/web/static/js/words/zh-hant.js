@@ -1,8 +1,10 @@
 // The page's words in Traditional Chinese.
+import { reading } from "./reading/zh-hant.js";
 import { running } from "./running/zh-hant.js";
 
 /** @type {typeof import("./en.js").en} */
 export const zhHant = {
+  ...reading,
   ...running,
   languageName: "繁體中文",
   brand: "博餅",

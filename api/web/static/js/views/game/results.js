@@ -21,6 +21,7 @@ export function downloads({ code, game, earlier_games, status }) {
     h("a.button", { href: `${BASE_PATH}/v1/rooms/${code}/${path}`, download: "" }, label);
   return card(
     t.downloads,
+    /MicroMessenger/.test(navigator.userAgent) && h("p.callout", t.downloadsInWeChat),
     status !== "lobby" && [
       file(`scores.csv?game=${game}`, t.scoresFile),
       file(`throws.csv?game=${game}`, t.throwsFile),

@@ -2,7 +2,7 @@
 import { h } from "../../dom.js";
 import { phraseFor, t } from "../../words/language.js";
 import { diceRow } from "../bowl.js";
-import { card } from "../controls.js";
+import { card, fitting } from "../controls.js";
 import { playerLabel, presenceMark } from "../players.js";
 
 /** @import { View } from "../../dom.js" */
@@ -62,7 +62,11 @@ export function champion(table) {
     over ? t.bestHands : t.champion,
     h(
       "div.champion",
-      h("p.name", table.playerName(best.player)),
+      h(
+        "p.name",
+        { class: fitting(table.playerName(best.player), 24) },
+        table.playerName(best.player),
+      ),
       diceRow(grouped(best.dice)),
       h("p", over ? table.handName(best.hand) : t.handToBeat(table.handName(best.hand))),
     ),
@@ -117,7 +121,12 @@ export function scoreGrid(table, players, cell, { onPaper } = {}) {
         ? h(
             "th",
             { scope: "row" },
-            h("span.named", !onPaper && presenceMark(table, player), playerLabel(table, player)),
+            h(
+              "span.named",
+              { class: fitting(table.playerName(player.id), 16) },
+              !onPaper && presenceMark(table, player),
+              playerLabel(table, player),
+            ),
           )
         : h("td"),
       prizes.map((prize) => h("td", cell(player, prize))),

@@ -2,16 +2,13 @@
 // server: "#seat=p2&token=…", "#helper=h1&token=…", "#spare=host&token=…".
 import { readRoom, refusedAs } from "../../client/requests.js";
 import { h } from "../../dom.js";
-import { qrModules } from "../../qr.js";
 import { report, tell } from "../../table/attempt.js";
+import { generate } from "../../vendor/lean-qr.js";
 import { t } from "../../words/language.js";
 import { copyableLink, localWarning, onlyThisComputer, roomLink } from "../share.js";
 import { confirmFirst } from "../sheet.js";
 
 /** @import { Visit } from "../../table/visit.js" */
-
-const QUIET_ZONE = 4;
-const PIXELS = 8;
 
 /** @param {string} code @param {keyof typeof KINDS} kind @param {string} holder @param {string} token */
 export const keyLink = (code, kind, holder, token) =>
@@ -21,15 +18,7 @@ export const keyLink = (code, kind, holder, token) =>
 function paint(canvas, url) {
   if (canvas.dataset.painted) return;
   canvas.dataset.painted = "true";
-  const [rows, pen] = [qrModules(url), canvas.getContext("2d")];
-  if (!rows || !pen) return void (canvas.hidden = true);
-  canvas.width = canvas.height = (rows.length + 2 * QUIET_ZONE) * PIXELS;
-  pen.scale(PIXELS, PIXELS);
-  pen.fillStyle = "#fff";
-  pen.fillRect(0, 0, canvas.width, canvas.height);
-  pen.fillStyle = "#2b1512";
-  pen.translate(QUIET_ZONE, QUIET_ZONE);
-  rows.forEach((row, y) => row.forEach((dark, x) => dark && pen.fillRect(x, y, 1, 1)));
+  generate(url).toCanvas(canvas, { on: [43, 21, 18], off: [255, 255, 255] });
 }
 
 /** A link to scan, copy or send. @param {string} label @param {string} url */

@@ -1,19 +1,13 @@
-// Fails if the page uses a built-in or DOM API that one of the browsers in package.json lacks.
+// Fails if the page uses a built-in or DOM API that a supported browser lacks.
 // It asks TypeScript what each name refers to, so it also finds methods such as
-// `dialog.showModal()`, which eslint-plugin-compat can't. The versions are MDN's.
+// `dialog.showModal()`, which eslint-plugin-compat can't.
 //
 // A use that has a fallback is marked by a comment above it: `// Optional API: why it is safe.`
-import { createRequire } from "node:module";
 import { relative } from "node:path";
-import browserslist from "browserslist";
 import ts from "typescript";
+import { browsersWithout, mdn, report } from "./browsers.js";
 
-const { api, javascript } = createRequire(import.meta.url)("@mdn/browser-compat-data");
-const MDN_NAMES = { ios_saf: "safari_ios" };
-const BROWSERS = browserslist().map((target) => {
-  const [name, version] = target.split(" ");
-  return { name: MDN_NAMES[name] ?? name, version: parseFloat(version) };
-});
+const { api, javascript } = mdn;
 
 /** MDN's entry for a global such as `structuredClone`, or for a member of `owner`. */
 function mdnEntry(owner, name) {
@@ -32,19 +26,11 @@ function typeNames(checker, type) {
   return [declared.symbol?.name, ...bases.flatMap((base) => typeNames(checker, base))];
 }
 
-function isSupported({ support }, { name, version }) {
-  return [support[name]].flat().some((range) => {
-    if (!range.version_added || range.flags || range.prefix || range.alternative_name) return false;
-    const since = parseFloat(range.version_added.replace("≤", ""));
-    return since <= version && !(parseFloat(range.version_removed) <= version);
-  });
-}
-
-/** The browsers that lack what an identifier refers to. */
-function browsersWithout(program, node) {
+/** MDN's entry for what an identifier refers to, if that is built in. */
+function featureOf(program, node) {
   const checker = program.getTypeChecker();
   const declaration = checker.getSymbolAtLocation(node)?.declarations?.[0];
-  if (!declaration || !program.isSourceFileDefaultLibrary(declaration.getSourceFile())) return [];
+  if (!declaration || !program.isSourceFileDefaultLibrary(declaration.getSourceFile())) return;
   const object = ts.isPropertyAccessExpression(node.parent) && node.parent.name === node;
   const owners = object
     ? [
@@ -52,8 +38,7 @@ function browsersWithout(program, node) {
         node.parent.expression.getText(),
       ]
     : [null];
-  const entry = owners.map((owner) => mdnEntry(owner, node.text)).find((found) => found?.__compat);
-  return entry ? BROWSERS.filter((browser) => !isSupported(entry.__compat, browser)) : [];
+  return owners.map((owner) => mdnEntry(owner, node.text)).find((found) => found?.__compat);
 }
 
 function isMarkedOptional(node) {
@@ -74,12 +59,10 @@ for (const path of paths.filter(
 )) {
   const file = program.getSourceFile(path);
   ts.forEachChild(file, function visit(node) {
-    const lacking = ts.isIdentifier(node) ? browsersWithout(program, node) : [];
+    const lacking = ts.isIdentifier(node) ? browsersWithout(featureOf(program, node)) : [];
     if (lacking.length > 0 && !isMarkedOptional(node)) {
       const { line } = file.getLineAndCharacterOfPosition(node.getStart());
-      const names = lacking.map(({ name, version }) => `${name} ${version}`).join(", ");
-      console.error(`${relative(".", path)}:${line + 1}: ${node.text} is missing in ${names}`);
-      process.exitCode = 1;
+      report(relative(".", path), line + 1, node.text, lacking);
     }
     ts.forEachChild(node, visit);
   });
