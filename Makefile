@@ -63,7 +63,7 @@ chaos: dev-tools ## Play games while servers and the database are killed
 fuzz: dev-tools ## Send generated requests to a local server
 	$(BIN)/python -m tests.fuzz $(ARGS)
 
-fuzz-files: dev-tools ## Feed damaged exports and dice to their readers
+fuzz-files: dev-tools ## Feed damaged exports, rosters and dice to their readers
 	$(BIN)/python -m tests.fuzz_files $(ARGS)
 
 bench: $(NEEDS_UV) ## Run the benchmarks

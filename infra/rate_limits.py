@@ -27,6 +27,8 @@ COMMANDS: Final = Rate(2_000, 20, say("This room is getting too many requests fr
 ALL_COMMANDS: Final = Rate(20_000, 1_000, say("Too many commands are coming from your network."))
 OPENINGS: Final = Rate(1_000, 1, say("Too many rooms have been opened from your network."))
 READS: Final = Rate(10_000, 1_000, say("Too many requests are coming from your network."))
+# In milliseconds of reading.
+ROSTERS: Final = Rate(30_000, 100, say("Too many rosters are coming from your network."))
 STREAMS_PER_ADDRESS: Final = 2_000
 
 # A unit of READS or ALL_COMMANDS is roughly a millisecond of work: a request, and one more for each
@@ -61,7 +63,7 @@ class RateLimits:
         Each has a separate bucket in each room, so that one caller's flood can't limit another.
         """
         if self._enabled:
-            network = _network_key(address)
+            network = network_key(address)
             self._charge(COMMANDS, f"{room_id} {holder or network}", 1)
             self._charge(ALL_COMMANDS, network, 1 + players // _PLAYERS_PER_UNIT)
 
@@ -79,26 +81,32 @@ class RateLimits:
         """
         entries = max(len(lines), sum(map(len, lines)) / _BYTES_PER_ENTRY) - prepaid * len(lines)
         if self._enabled and entries:
-            self._charge(READS, _network_key(address), entries / _ENTRIES_PER_UNIT, overdraft=True)
+            self._charge(READS, network_key(address), entries / _ENTRIES_PER_UNIT, overdraft=True)
 
     @contextmanager
-    def metered(self, address: str, rate: Rate = ALL_COMMANDS) -> Iterator[None]:
-        """Debit the CPU time of some work, if it took longer than deciding a usual command."""
-        started = time.thread_time()
+    def metered(
+        self, address: str, rate: Rate = ALL_COMMANDS, *, elsewhere: bool = False
+    ) -> Iterator[None]:
+        """Debit the CPU time of some work, if it took longer than deciding a usual command.
+
+        For work that is done `elsewhere`, in another process, the time that passes is debited.
+        """
+        timer = time.monotonic if elsewhere else time.thread_time
+        started = timer()
         try:
             yield
         finally:
-            milliseconds = 1000 * (time.thread_time() - started)
+            milliseconds = 1000 * (timer() - started)
             if self._enabled and milliseconds > 1:
-                self._charge(rate, _network_key(address), milliseconds, overdraft=True)
+                self._charge(rate, network_key(address), milliseconds, overdraft=True)
 
     def charge_address(self, rate: Rate, address: str, cost: int = 1) -> None:
         if self._enabled:
-            self._charge(rate, _network_key(address), cost)
+            self._charge(rate, network_key(address), cost)
 
     @contextmanager
     def stream(self, address: str) -> Iterator[None]:
-        network = _network_key(address)
+        network = network_key(address)
         if self._enabled and self._streams[network] >= STREAMS_PER_ADDRESS:
             raise RateLimited(say("Too many screens on your network are watching."), retry_after=5)
         self._streams[network] += 1
@@ -124,7 +132,7 @@ class RateLimits:
         self._full_at[rate, who] = full_at
 
 
-def _network_key(address: str) -> str:
+def network_key(address: str) -> str:
     """Group IPv6 addresses by their /64 network, since one customer controls all of it."""
     if ":" not in address:
         return address[:64]

@@ -1,4 +1,4 @@
-"""Feed damaged exports to verify and replay, and typed noise to the dice parser, for a set time."""
+"""Feed damaged exports, damaged rosters and typed dice to their readers, for a set time."""
 
 import argparse
 import io
@@ -7,15 +7,19 @@ import random
 import re
 import time
 import unicodedata
+import zipfile
 from collections import Counter
 
 from api.cli import retelling, verdicts
 from api.cli.sources import Source
+from domain.refusals import Refusal
 from domain.rules.dice import parse_dice
 from infra.application.export_file import read_export
 from infra.application.verification import Trust, verify
 from infra.errors import Unreadable
 from infra.languages import ENGLISH
+from infra.roster_files.formats import read_roster
+from tests import rosters
 from tests.domain.forgery import as_lines, fields_of, rechained
 from tests.exports import CONTROL_CODE, FORGERS_KEY, RELEASED, as_file, seal_for
 
@@ -30,12 +34,49 @@ SPLINTERS = [
 ]
 ODD_VALUES = [None, True, 0, -1, 7, 2**31, 2**64, 10**400, "", " ", "\x1b[2J\x9b", "\u202e", [], {}]
 MARKS = "0123456789 ,，、-⚀⚁⚂⚃⚄⚅４６\ufe0f\u200b①⑫½²٤四\ud800\0\n"
+ROSTER_WORDS = [
+    *(
+        "Name",
+        "姓名",
+        "First name",
+        "姓",
+        "工号",
+        "部门",
+        "Table",
+        "序号",
+        "第1桌",
+        "Table 2",
+        "主桌",
+    ),
+    *(
+        "Mei",
+        "mei",
+        "张 三",
+        "阿明、小美",
+        "销售部",
+        "合计",
+        "例 张三",
+        "1",
+        "1.",
+        "一、",
+        "①",
+        "²",
+        "٤",
+    ),
+    *("#N/A", "=A1", "line-2", "@", "-", ":", '"', "\u0301", "\u200b", "\u3164", "", "", " "),
+]
+ROSTER_WORKBOOK = rosters.xlsx({"名单": rosters.STAFF})
 
 
-def damage_bytes(rng):
-    content = bytearray(rng.choice(SAMPLES))
+def damage_export(rng):
+    content = rng.choice(SAMPLES)
     if rng.random() < 0.2:
-        content = bytearray(content.decode().encode(rng.choice(["utf-16", "utf-16-be", "utf-32"])))
+        content = content.decode().encode(rng.choice(["utf-16", "utf-16-be", "utf-32"]))
+    return damage_bytes(rng, content)
+
+
+def damage_bytes(rng, original):
+    content = bytearray(original)
     for _ in range(rng.choice([1, 1, 2, 8])):
         at, other = rng.randrange(len(content) + 1), rng.randrange(len(content) + 1)
         piece = rng.choice([b"", rng.randbytes(1), content[other : other + 40], *SPLINTERS])
@@ -95,10 +136,48 @@ def try_dice(rng):
     return "dice read"
 
 
+def damage_roster(rng):
+    match rng.randrange(10):
+        case 0:
+            return damage_bytes(rng, rng.choice([ROSTER_WORKBOOK, rosters.saved("staff.xls")]))
+        case 1:  # Inside the archive, where no checksum gives the damage away.
+            packed = io.BytesIO()
+            with (
+                zipfile.ZipFile(io.BytesIO(ROSTER_WORKBOOK)) as old,
+                zipfile.ZipFile(packed, "w") as new,
+            ):
+                victim = rng.choice(old.namelist())
+                for name in old.namelist():
+                    part = old.read(name)
+                    new.writestr(name, damage_bytes(rng, part) if name == victim else part)
+            return packed.getvalue()
+        case 2 | 3:
+            encoding = rng.choice(["utf-8", "utf-16", "gbk"])
+            return damage_bytes(rng, rosters.as_text(rosters.STAFF).encode(encoding))
+    rows = [rng.choices(ROSTER_WORDS, k=rng.randint(1, 4)) for _ in range(rng.randint(1, 6))]
+    if rng.random() < 0.2:
+        return rosters.xlsx({"1": rows, "第2桌": rows[1:]})
+    return rosters.as_text(rows, rng.choice(["\t", ",", ", ", ";", " ", ""])).encode()
+
+
+def try_roster(rng):
+    try:
+        roster = read_roster(damage_roster(rng), rng.choice([None, 1, 10]))
+    except Refusal as refusal:
+        assert not CONTROL_CODE.search(str(refusal.detail))  # noqa: PT017
+        return "roster refused"
+    rosters.assert_can_be_opened(roster)
+    return "roster read"
+
+
 def try_case(seed):
     rng = random.Random(seed)
-    content = rng.choice([damage_bytes, forge_values])(rng)
-    return [try_file(content), *(try_dice(rng) for _ in range(20))]
+    content = rng.choice([damage_export, forge_values])(rng)
+    return [
+        try_file(content),
+        *(try_roster(rng) for _ in range(5)),
+        *(try_dice(rng) for _ in range(20)),
+    ]
 
 
 def main():

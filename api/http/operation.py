@@ -13,6 +13,9 @@ Tag = Literal["Rooms", "Seats", "Helpers", "Play", "Log", "Rules", "Downloads", 
 ANY_REQUEST: Final[tuple[Code, ...]] = ("rate_limited", "internal", "unavailable")
 ANY_ROOM_READ: Final[tuple[Code, ...]] = ("room_not_found", *ANY_REQUEST)
 
+MAX_BODY: Final = 64 * 1024
+LARGE_BODY: Final = 2 * 1024 * 1024  # for routes that take a whole banquet's people
+
 
 @dataclass(frozen=True)
 class Operation:
@@ -28,6 +31,8 @@ class Operation:
     # The parameters that the route reads for itself, and so doesn't have in its signature.
     parameters: tuple[type[Parameter], ...] = ()
     body: Any = None
+    takes_file: bool = False  # The body is a file or text, and not JSON.
+    max_body: int = MAX_BODY  # in bytes; `ApiRequest.limited_body` enforces it
     permission: Permission | None = None
     helpers: Role | None = None
     status: int = 200

@@ -15,8 +15,6 @@ from infra.languages import Language, negotiate
 
 P = TypeVar("P", bound=Parameter)
 
-MAX_BODY: Final = 64 * 1024
-
 _FOR_A_PROXY: Final = re.compile(r"(basic|digest|negotiate|ntlm) ", re.IGNORECASE)
 _LANG: Final = re.compile(r"(?:^|&)lang=([^&]*)")
 _KEY: Final = re.compile(r"[ -~]{1,255}")
@@ -128,28 +126,31 @@ class ApiRequest(Request[Any, Any, Any]):
         return submissions.IdempotencyKey.of(key, token, request)
 
     async def limited_body(self) -> bytes:
+        """Read the body, up to the `max_body` of the route's Operation."""
+        limit: int = self.route_handler.opt["operation"].max_body
         announced = self.header(b"content-length")
         # float(), because the header may have more leading zeros than int() accepts digits.
-        if announced and float(announced) > MAX_BODY:
-            raise _too_large()
-        body, more = b"", True
+        if announced and float(announced) > limit:
+            raise _too_large(limit)
+        body, more = bytearray(), True
         while more:  # api/server/connection.py cuts off a client that takes too long
             message = await self.receive()
             if message["type"] != "http.request":
                 raise malformed(say("The connection closed before the whole body had come."))
-            body, more = body + message["body"], message["more_body"]
-            if len(body) > MAX_BODY:
-                raise _too_large()
+            body += message["body"]
+            more = message["more_body"]
+            if len(body) > limit:
+                raise _too_large(limit)
         # The HTTP parser drops the body of an Upgrade request, which would then be read as `{}`.
         if not body and self.header(b"upgrade") and announced != "0" and self._has_framing():
             raise malformed(say("Send this request as plain HTTP/1.1, without an Upgrade header."))
-        return body
+        return bytes(body)
 
     def _has_framing(self) -> bool:
         return bool(self.header(b"content-length") or self.header(b"transfer-encoding"))
 
 
-def _too_large() -> Refusal:
+def _too_large(limit: int) -> Refusal:
     return Refusal(
-        "body_too_large", say("A request's body can be up to {limit} KiB.", limit=MAX_BODY // 1024)
+        "body_too_large", say("A request's body can be up to {limit} KiB.", limit=limit // 1024)
     )

@@ -163,6 +163,13 @@ class _Document:
                 "required": len(body.__struct_defaults__) < len(body.__struct_fields__),
                 "content": {"application/json": content},
             }
+        if operation.takes_file:
+            schema = {"type": "string", "format": "binary"}
+            file = {"schema": schema, "example": self._examples.requests[name]}
+            described["requestBody"] = {
+                "required": True,
+                "content": {"application/octet-stream": file},
+            }
         responses = {str(operation.status): self._success(name, operation)}
         if IfNoneMatch in declared:
             responses["304"] = _response("Nothing has changed.", ["ETag"])

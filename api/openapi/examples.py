@@ -22,6 +22,7 @@ from api.v1 import frames, sheets, views
 from api.v1.commands.opening import OpenRoomBody
 from api.v1.commands.routing import reply
 from api.v1.forecast import view_forecast
+from api.v1.rosters import view_roster
 from api.v1.story import StoryLine, StoryPage
 from domain.forecast.outlook import outlook
 from domain.forecast.position import position_of
@@ -46,6 +47,7 @@ from infra.keys.room_secret import RoomSecret
 from infra.languages import ENGLISH
 from infra.live.live_room import LiveRoom
 from infra.live.room_cache import room_not_found
+from infra.roster_files.formats import read_roster
 
 _CODE: Final = "7K3QM9XB2D"
 _ID: Final = "5f0c1d52-8a7e-4b39-9c46-2e1b7d30a8f4"
@@ -59,6 +61,9 @@ _OPENING: Final = {
     "dice_mode": "either",
     "prizes": {"top": {"label": "Tea set"}},
 }
+_ROSTER: Final = (
+    "2026 中秋博饼名单\n桌号,姓名,工号,部门\n1,张芳,00006,财务部\n1,陈伟,00417,销售部\n2,Mei,,\n"
+)
 
 
 class Examples:
@@ -78,6 +83,8 @@ class Examples:
         self._open()
         self._play()
         self._fail()
+        self.requests["read_roster"] = _ROSTER
+        self.replies["read_roster"] = _plain(view_roster(read_roster(_ROSTER.encode()), ENGLISH))
         self.events = {
             type(record.entry.event).__name__: _plain(record.entry.event)
             for record in reversed(self.log)

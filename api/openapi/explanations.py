@@ -5,8 +5,8 @@ from typing import Final
 from msgspec import Struct
 
 from api.http.json_body import MAX_DEPTH
+from api.http.operation import LARGE_BODY, MAX_BODY
 from api.http.problems import KINDS
-from api.http.request import MAX_BODY
 from domain.refusals import Code
 from domain.room.decide.helpers import MAX_HELPERS
 from domain.room.decide.seats import MAX_PLAYERS
@@ -147,7 +147,7 @@ _CAUSES_AND_REMEDIES: Final[dict[Code, tuple[str, str]]] = {
         "Read the room again. To guard only a throw, send `turn` instead.",
     ),
     "body_too_large": (
-        f"The body is over {MAX_BODY // 1024} KiB.",
+        f"The body is over {MAX_BODY // 1024} KiB, or {LARGE_BODY // 2**20} MiB for a roster.",
         "Send only the fields that the route takes.",
     ),
     "invalid_request": (

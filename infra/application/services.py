@@ -8,6 +8,7 @@ from infra.application.commands import CommandService
 from infra.application.health import Health
 from infra.application.jobs import Jobs
 from infra.application.queries import Queries
+from infra.application.rosters import Rosters
 from infra.application.scheduler import Scheduler
 from infra.config import Config
 from infra.keys.keyring import Keyring
@@ -29,6 +30,7 @@ class Services:
     admin: Admin
     health: Health
     jobs: Jobs
+    rosters: Rosters
 
 
 def wire(config: Config, *, accept_standby: bool = False) -> Services:
@@ -54,6 +56,7 @@ def wire(config: Config, *, accept_standby: bool = False) -> Services:
         queries=Queries(store, cache, hub, presence, keyring, limits),
         admin=Admin(AdminStore(database, store), cache, commands, keyring),
         health=health,
+        rosters=Rosters(limits),
         jobs=Jobs(
             config,
             database,

@@ -38,8 +38,10 @@ def test_the_api_guide_gets_the_replies_that_it_shows(brisk_server, tmp_path):
     printed = run_curl_blocks("docs/api.md", brisk_server, tmp_path)
 
     assert printed.count("idempotent-replayed: true") == 1
-    (problem,) = code_blocks("docs/api.md", "json")
-    assert json.dumps(json.loads(problem), separators=(",", ":")) in printed
+    shown = code_blocks("docs/api.md", "json")
+    assert shown
+    for reply in shown:
+        assert json.dumps(json.loads(reply), separators=(",", ":"), ensure_ascii=False) in printed
 
 
 def test_the_chat_bot_rolls_once_for_a_message_however_often_it_comes(http, server, monkeypatch):

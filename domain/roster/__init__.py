@@ -1,0 +1,1 @@
+"""An organiser's list of people, read into tables that a banquet can be opened with."""

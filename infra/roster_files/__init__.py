@@ -1,0 +1,1 @@
+"""Roster files as people save them, decoded into text or sheets."""

@@ -1,0 +1,91 @@
+"""Rosters to read, and what every reading must satisfy."""
+
+import io
+from pathlib import Path
+
+import openpyxl
+
+from domain.room import commands as c
+from domain.room.step import step
+from domain.text import clean_name
+
+# LibreOffice's conversions of `staff_workbook`, and a copy encrypted by msoffcrypto-tool.
+SAVED = Path(__file__).parent / "infra/roster_files/saved"
+
+STAFF = [
+    ["桌号", "姓名", "工号", "部门"],
+    ["1", "张芳", "00006", "财务部"],
+    ["1", "Tan Mei", "00417", "销售部"],
+    ["2", "陈伟", "00020", "销售部"],
+    ["2", "陈伟", "01003", "研发部"],
+]
+STAFF_PEOPLE = [tuple(row) for row in STAFF[1:]]
+
+
+def saved(name):
+    return (SAVED / name).read_bytes()
+
+
+def as_text(rows, delimiter=","):
+    return "".join(delimiter.join(row) + "\n" for row in rows)
+
+
+def xlsx(sheets, adjust=lambda book: None):
+    book = openpyxl.Workbook()
+    book.remove(book.active)
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
+    adjust(book)
+    file = io.BytesIO()
+    book.save(file)
+    return file.getvalue()
+
+
+def staff_workbook():
+    """STAFF as an office keeps it. Its formulas have no results until a program saves it."""
+    rows = [
+        ["2026 年中秋博饼名单"],
+        ["序号", "座位", None, "姓名", "工号", "部门"],
+        [None, "桌号", "座号"],
+        ["=ROW()-3", 1, 1, "张　芳", 6, "财务部"],
+        ["=ROW()-3", None, 2, '="Tan "&"Mei"', 417, "销售部"],
+        ["=ROW()-3", 2, 1, "陈伟", 20, "=F5"],
+        ["=ROW()-3", None, 2, "已离职", 21, "销售部"],
+        ["=ROW()-3", None, 3, "陈伟", 1003, "研发部"],
+        ["合计", None, None, "=COUNTA(D4:D8)"],
+    ]
+
+    def adjust(book):
+        sheet = book["名单"]
+        for cells in ("A1:F1", "A2:A3", "B2:C2", "D2:D3", "E2:E3", "F2:F3", "B4:B5", "B6:B8"):
+            sheet.merge_cells(cells)
+        for cell in sheet["E"]:
+            cell.number_format = "00000"
+        sheet.row_dimensions[7].hidden = True
+        book["去年"].sheet_state = "hidden"
+
+    return xlsx({"名单": rows, "说明": [["请核对"]], "去年": [["姓名"], ["林强"]]}, adjust)
+
+
+def people(roster):
+    return [(t.title, p.name, p.ref, p.group) for t in roster.tables for p in t.players]
+
+
+def seating(roster):
+    return {table.title: [player.name for player in table.players] for table in roster.tables}
+
+
+def left_out(roster):
+    return [(each.place.line, each.text, str(each.why)) for each in roster.ignored]
+
+
+def assert_can_be_opened(roster):
+    refs = [ref for _, _, ref, _ in people(roster) if ref]
+    assert len(refs) == len(set(refs))
+    for table in roster.tables:
+        assert [clean_name(p.name) for p in table.players] == [p.name for p in table.players]
+        opening = c.OpenRoom("id", "0" * 64, players=tuple(table.players))
+        room = step(None, opening, c.HOST, "2026-09-25T11:30:00.000000Z").room
+        assert len(room.players) == len(table.players) > 0
