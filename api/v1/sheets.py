@@ -94,12 +94,12 @@ def _prize_rows(room: Room, language: Language) -> Iterator[Row]:
     settings = room.settings
     title = _as_text(settings.title or "")
     for player in room.players:
-        ref, group = _ref_and_group(player)
+        who = [_as_shown(text or "") for text in (player.ref, player.name, player.group)]
         for prize in reversed(PRIZES):
             if count := player.holds[prize]:
                 name = language(PRIZE_NAMES[settings.ruleset][prize].message)
-                label = _as_text(settings.prizes[prize].label or "")
-                yield title, ref, _as_text(player.name), group, name, label, count
+                label = _as_shown(settings.prizes[prize].label or "")
+                yield title, *who, name, label, count
 
 
 def _score_rows(room: Room) -> Iterator[Row]:
@@ -148,6 +148,18 @@ def _as_text(typed: str) -> str:
     if _LIKE_A_VALUE.fullmatch(plain) or _DATE_IN_CHINESE.fullmatch(typed):
         return f"'{typed}"
     return _BEFORE_A_FORMULA.sub("'", typed)
+
+
+def _as_shown(typed: str) -> str:
+    """For a sheet that people read. In a CSV the apostrophe is shown, but `="007"` shows 007.
+
+    Not for the first column, or text with a semicolon. Where a semicolon separates cells, the
+    formula would run on into other text that users typed.
+    """
+    marked = _as_text(typed)
+    if marked == typed or ";" in typed:
+        return marked
+    return '="{}"'.format(typed.replace('"', '""'))
 
 
 def _spaced(values: Iterable[object]) -> str:

@@ -211,14 +211,17 @@ def test_the_hand_out_list_has_what_each_player_holds_best_first(http):
 
 
 def test_the_hand_out_list_keeps_everything_that_users_typed_as_text(http):
-    players = [{"name": "@Mei", "ref": "007", "group": "May 5"}]
-    prizes = {"one_red": {"label": "+1 cake"}}
+    players = [{"name": '@"Mei"', "ref": "007", "group": "May 5"}]
+    prizes = {"one_red": {"label": "+1;=2"}}
     room = open_room(http, players=players, dice_mode="real", title="=A1", prizes=prizes)
     room.roll("412355")
 
     [row] = sheet(room, "prizes")
 
-    assert list(row.values()) == ["'=A1", "'007", "'@Mei", "'May 5", "One Red", "'+1 cake", "1"]
+    assert list(row.values()) == [
+        *("'=A1", '="007"', '="@""Mei"""', '="May 5"'),
+        *("One Red", "'+1;'=2", "1"),
+    ]
 
 
 def test_the_hand_out_list_is_in_the_language_asked_for(http):
