@@ -70,7 +70,7 @@ bench: $(NEEDS_UV) ## Run the benchmarks
 	@$(SYNC) --group bench
 	$(BIN)/python -m bench $(ARGS)
 
-test-frontend: $(NEEDS_UV) ## Test the page and the TypeScript example (needs Node and Chromium)
+test-frontend: $(NEEDS_UV) ## Test the page and the TypeScript example (docs/page.md lists what it needs)
 	@$(SYNC) --group browser
 	npm ci
 	npm run check
