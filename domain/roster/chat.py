@@ -38,11 +38,15 @@ def read_chat(lines: Sequence[Row]) -> Reading:
     first = next((index for index, (_, number, _) in enumerate(items) if number), 0)
     if first and items[first][1].strip(".、) ") == "2":
         first -= 1
-    reading, table = Reading(), ""
+    reading, table, section = Reading(), "", ""
     for index, (line, number, text) in enumerate(items):
         label, rest = found.groups() if (found := _LABEL.fullmatch(text)) else ("", text)
         if title := w.table_title(text):
             table = title
+            continue
+        if not number and w.is_group(heading := text.rstrip(":：")):
+            section = heading
+            reading.ignore(line, w.GROUP)
             continue
         if title := w.table_title(label):
             table = title
@@ -56,7 +60,7 @@ def read_chat(lines: Sequence[Row]) -> Reading:
             if why := w.why_not_a_name(name) if number else w.why_not_a_name_alone(name):
                 reading.ignored.append(Ignored(line.place, entry, why))
             else:
-                group = group or (label if w.is_group(label) else "")
+                group = group or (label if w.is_group(label) else section)
                 reading.add(Person(line.place, name, group=group, table=table))
     return reading
 

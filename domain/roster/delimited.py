@@ -91,7 +91,7 @@ def _sample(lines: Sequence[str], delimiter: str) -> list[Row]:
     """Return the first rows, as far as this delimiter can read them."""
     rows: list[Row] = []
     with suppress(Refusal):
-        for row in islice(_rows(lines, delimiter), _ROWS_BEFORE_HEADINGS):
+        for row in islice(_rows(lines[:MAX_ROWS], delimiter), _ROWS_BEFORE_HEADINGS):
             rows.append(row)
     return rows
 

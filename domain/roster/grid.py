@@ -24,6 +24,7 @@ _HIDDEN: Final = say("a hidden row")
 _FORCED_TEXT: Final = re.compile(r"=\"(.*)\"|'(\d+)")
 _WHOLE_NUMBER: Final = re.compile(r"(\d+)[.,]00?")
 _ROUNDED_ID: Final = re.compile(r"\d[.,]\d+E\+\d+", re.IGNORECASE)
+_DECLINED: Final = re.compile("否|不([参參]加|出席|[来來])|[请請]假|缺席|no?|declined|[×✗✘]", re.I)
 _HAN_ONLY: Final = re.compile(f"[{w.HAN}]+")
 
 
@@ -86,6 +87,7 @@ def _read_under_headings(rows: Sequence[Row], reading: Reading) -> None:
             reading.ignore(row, w.TITLE)
         elif alone and len(headings[0].filled) > 1 and w.is_group(alone) and not row.merged:
             group = alone
+            reading.ignore(row, w.GROUP)
         else:
             _read_row(row, lists, table, group, reading)
     if any(each.table is not None for each in lists):
@@ -110,6 +112,8 @@ def _read_row(row: Row, lists: Sequence[Columns], table: str, group: str, readin
         why = w.why_not_a_name_alone(name) if len(row.filled) == 1 else w.why_not_a_name(name)
         if w.is_total(row.filled[0]) and row.filled[0] != row.cell(columns.group):
             why = w.why_not_a_name(row.filled[0])
+        if not why and _DECLINED.fullmatch(row.cell(columns.attending)):
+            why = say("not attending")
         if why:
             reasons.append((name, why))
             continue
@@ -134,16 +138,18 @@ def _name_in(row: Row, columns: Columns) -> str:
     if columns.name in row.merged:
         return ""
     given, family = _value(row, columns.name), _value(row, columns.family)
+    if w.is_blank(given) and (other := _value(row, columns.other_name)):
+        given = other
     if w.is_formula_error(given):
         cause = say("The name is a formula's error, {text}. Correct it or clear it.", text=given)
         raise unreadable(cause, row.place)
     if family and _HAN_ONLY.fullmatch(family + given):
         return family + given
-    return f"{w.split_numbering(given)[1] or given} {family}".strip()
+    return f"{w.without_numbering(given)} {family}".strip()
 
 
 def _ref_in(row: Row, columns: Columns) -> str:
-    ref = _detail(row, columns.ref)
+    ref = w.plain(_detail(row, columns.ref))
     if _ROUNDED_ID.fullmatch(ref):
         cause = say(
             "The spreadsheet has rounded the id to {text}. Send the .xlsx file itself, or format "
@@ -239,7 +245,7 @@ def _read_seats(row: Row, titles: dict[int, str], reading: Reading) -> None:
 
 def _names_in_cell(row: Row, column: int) -> Iterator[str]:
     text = _value(row, column)
-    for part in (w.split_numbering(text)[1] or text).split("、"):
+    for part in w.without_numbering(text).split("、"):
         if name := part.strip():
             yield w.unpadded(name)
 

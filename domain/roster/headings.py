@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from domain.roster.model import Row
 from domain.roster.wording import HAN, plain, table_title
 
-Role = Literal["name", "given", "family", "ref", "group", "table", "other"]
+Role = Literal["name", "given", "family", "ref", "group", "table", "attending", "other"]
 
 # Where a sheet has two headings of one role, the one that is earlier here is used. Phone and
 # identity card numbers are never refs, as anyone with a room's code can read those.
@@ -48,6 +48,7 @@ _PATTERNS: Final[Sequence[tuple[Role, str]]] = (
         "table",
         "(餐|所在|座位|分配)?桌[号號次位别別名数數]?|桌[号號][码碼]|第?[几幾]桌|分桌|[台檯枱][号號]",
     ),
+    ("attending", "是否([参參][加与與]|出席)|出席|attending|rsvp"),
     ("table", "(assigned)?(table|tbl)(no|num|number|name|id|assignment)?|席[号號次]"),
     (
         "other",
@@ -73,6 +74,8 @@ class Columns(Struct, frozen=True):
     ref: int | None = None
     group: int | None = None
     table: int | None = None
+    attending: int | None = None
+    other_name: int | None = None  # such as an English one, for someone who has no Chinese name
     title: str = ""  # a table's, written above the headings
 
 
@@ -161,6 +164,14 @@ def find_columns(rows: Sequence[Row], above: Row | None) -> list[Columns]:
 def _columns(name: int, found: dict[int, tuple[int, Role]]) -> Columns:
     def best(wanted: Role) -> int | None:
         ranked = [(rank, column) for column, (rank, role) in found.items() if role == wanted]
+        ranked = [(rank, column) for rank, column in ranked if column != name]
         return min(ranked)[1] if ranked else None
 
-    return Columns(name, ref=best("ref"), group=best("group"), table=best("table"))
+    return Columns(
+        name,
+        ref=best("ref"),
+        group=best("group"),
+        table=best("table"),
+        attending=best("attending"),
+        other_name=best("name"),
+    )

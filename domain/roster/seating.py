@@ -11,14 +11,26 @@ from domain.messages import message_in, say, sentences
 from domain.refusals import Refusal
 from domain.room.commands import Newcomer
 from domain.room.decide.seats import MAX_PLAYERS
-from domain.roster.model import MAX_TABLES, Ignored, Person, Reading, Roster, Table, unreadable
-from domain.roster.wording import table_number
+from domain.roster.model import (
+    MAX_ROWS,
+    MAX_TABLES,
+    Ignored,
+    Person,
+    Reading,
+    Roster,
+    Table,
+    too_many_rows,
+    unreadable,
+)
+from domain.roster.wording import HEADINGS, TITLE, table_number
 from domain.text import clean_group, clean_name, clean_ref, clean_text, name_key
 
 
 def seat(reading: Reading, table_size: int | None) -> Roster:
     if not reading.people:
         raise _nobody(reading.ignored)
+    if len(reading.ignored) > MAX_ROWS:
+        raise too_many_rows(reading.ignored[MAX_ROWS].place)
     people, repeats = _without_repeats([_cleaned(person) for person in reading.people])
     people = _with_refs_for_namesakes(people)
     tables = _given_tables([person for person in people if person.table])
@@ -46,9 +58,9 @@ def _nobody(ignored: Sequence[Ignored]) -> Refusal:
     cause = say("No names were found. Put one on each line, or under the heading Name.")
     if not ignored:
         return unreadable(cause)
-    last = ignored[-1]
-    left_out = say("{text!r} was left out: {why}.", text=last.text[:40], why=last.why)
-    return unreadable(sentences(left_out, cause), last.place)
+    first = next((each for each in ignored if each.why not in (TITLE, HEADINGS)), ignored[-1])
+    left_out = say("{text!r} was left out: {why}.", text=first.text[:40], why=first.why)
+    return unreadable(sentences(left_out, cause), first.place)
 
 
 def _cleaned(person: Person) -> Person:

@@ -14,6 +14,7 @@ TITLE: Final = say("a title")
 HEADINGS: Final = say("headings")
 NO_NAME: Final = say("no name")
 NOTE: Final = say("a note")
+GROUP: Final = say("a group's name")
 
 # Chat apps wrap names in direction marks.
 _MARKS: Final = re.compile(r"[\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff]")
@@ -51,6 +52,8 @@ _NOTE: Final = re.compile(
     r"|第 ?\d+ ?[页頁]|page \d|thanks\b|thank you\b|please\b)",
     re.IGNORECASE,
 )
+# What a template has under its headings, and the fence around text that is pasted as code.
+_HINT: Final = re.compile(r"[(（]?(?:[必选選]填项?|required|optional)[)）]?|```\w*", re.IGNORECASE)
 _GROUP: Final = re.compile(
     rf"[{HAN}\w]{{2,12}}(?:部|部[门門]|[处處组組课課]|中心|公司|[办辦]公室|[车車][间間]|班)"
 )
@@ -78,6 +81,12 @@ def split_numbering(text: str) -> tuple[str, str]:
     """Return a list's number, such as `1.` or `一、`, and the text after it."""
     end = found.end() if (found := _NUMBERING.match(text)) else 0
     return text[:end], text[end:]
+
+
+def without_numbering(cell: str) -> str:
+    """In a cell, a bare number before a space may be part of the name."""
+    number, rest = split_numbering(cell)
+    return rest if rest and not number.strip().isdecimal() else cell
 
 
 def table_title(text: str) -> str | None:
@@ -118,6 +127,8 @@ def is_formula_error(text: str) -> bool:
 
 def is_blank(text: str) -> bool:
     """Whether a cell only says that it has nothing."""
+    if text == "NaN":  # in this spelling only, as Nan is a name
+        return True
     return not text.strip("-—–/\\_.?？ ") or text.lower() in _PLACEHOLDERS or is_formula_error(text)
 
 
@@ -127,6 +138,8 @@ def why_not_a_name(text: str) -> Message | None:
         return say("a total")
     if _EXAMPLE.match(text):
         return say("an example")
+    if _HINT.fullmatch(text):
+        return NOTE
     if is_blank(text) or all(unicodedata.category(char)[0] in "NPZ" for char in text):
         return NO_NAME
     return None

@@ -4,6 +4,7 @@ import codecs
 import re
 import unicodedata
 from contextlib import suppress
+from itertools import islice
 from typing import Final
 
 from domain.messages import say
@@ -30,6 +31,8 @@ _STARTS_A_NAME: Final = frozenset(
 )
 _NOT_ASCII: Final = re.compile(r"[^\x00-\x7f]+")
 _CONTROL: Final = re.compile(r"[\x00-\x08\x0e-\x19]")
+# What a spreadsheet writes for a Chinese cell in an encoding that has no Chinese.
+_QUESTION_MARKS: Final = re.compile(r'(?<![^\r\n\t,;"])\?{2,}(?![^\r\n\t,;"])')
 _SAMPLE: Final = 4_000  # characters
 
 
@@ -40,6 +43,12 @@ def decode(content: bytes) -> str:
         raise unreadable(cause, _line_at(text[: control.start()]))
     if (lost := text.find("\ufffd")) >= 0:
         raise _damaged(text[:lost])
+    if text.isascii() and len(marks := list(islice(_QUESTION_MARKS.finditer(text), 2))) == 2:
+        cause = say(
+            "Characters became question marks when this file was saved. Send the .xlsx file, or "
+            "save it as CSV UTF-8."
+        )
+        raise unreadable(cause, _line_at(text[: marks[0].start()]))
     return text
 
 
@@ -62,7 +71,7 @@ def _decode(content: bytes) -> str:
     # UTF-8 with a few bad bytes is reported by line, and not read as some other encoding.
     if len(re.findall("[\u4e00-\u9fff]", as_utf8)) > max(4, 4 * damaged):
         return as_utf8
-    text = _likeliest(content, (*_LEGACY, "utf-16-le", "utf-16-be"))
+    text = _likeliest(content, _LEGACY)
     return text or content.decode("gb18030", "replace")
 
 
@@ -88,12 +97,14 @@ def _likeliest(content: bytes, encodings: tuple[str, ...]) -> str | None:
 def _score(text: str, encoding: str) -> int:
     score = 0
     if encoding.startswith("utf-16"):
-        score += sum(char.isascii() for char in text) or -2
+        score += sum(char.isascii() for char in text)
     for run in _NOT_ASCII.finditer(text):
         neighbours = text[max(run.start() - 1, 0) : run.start()] + text[run.end() : run.end() + 1]
         in_a_latin_word = any(map(str.isalpha, neighbours))
         if encoding == "cp1252":
             score += 2 if in_a_latin_word and len(run[0]) <= 2 else -len(run[0]) + 1
+            continue
+        if in_a_latin_word and len(run[0]) == 1:  # as `María` is `Mar韆` in GBK
             continue
         score += sum(_commonness(char, encoding) for char in run[0])
         for word in re.findall(r"\w+", run[0]):

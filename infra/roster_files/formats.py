@@ -81,8 +81,18 @@ def _sheets(content: bytes) -> list[Sheet]:
 
 def _check_archive(content: bytes) -> None:
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
-        members = archive.infolist()
-    names = {member.filename for member in members}
+        _check_kind(set(archive.namelist()))
+        # zipfile never unpacks more than the size that a member declares.
+        if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED:
+            cause = say(
+                "This file unpacks to more than {limit} MiB. Copy the roster's columns into a "
+                "new file, and send that.",
+                limit=MAX_UNPACKED // 2**20,
+            )
+            raise unreadable(cause)
+
+
+def _check_kind(names: set[str]) -> None:
     if any(name.endswith((".iwa", "Index.zip")) for name in names):
         raise unreadable(
             say("This is a Numbers file. In Numbers, choose File, Export To, Excel, and send that.")
@@ -94,12 +104,3 @@ def _check_archive(content: bytes) -> None:
             raise unreadable(say("{kind} files can't be read. Save it as .xlsx.", kind=extension))
     if "[Content_Types].xml" not in names:
         raise unreadable(say("This is a ZIP archive. Unpack it, and send the spreadsheet in it."))
-    # zipfile never unpacks more than the size that a member declares.
-    if sum(member.file_size for member in members) > MAX_UNPACKED:
-        raise unreadable(
-            say(
-                "This file unpacks to more than {limit} MiB. Copy the roster's columns into a "
-                "new file, and send that.",
-                limit=MAX_UNPACKED // 2**20,
-            )
-        )

@@ -3,6 +3,7 @@
 import io
 import re
 import warnings
+import zipfile
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from datetime import date
@@ -10,6 +11,7 @@ from typing import Any, Final
 
 import openpyxl
 import xlrd
+from openpyxl.worksheet.cell_range import CellRange
 
 from domain.messages import say
 from domain.roster.model import MAX_ROWS, Place, Row, Sheet, too_many_rows, unreadable
@@ -18,7 +20,9 @@ from domain.roster.wording import tidy
 MAX_COLUMNS: Final = 500
 # Cells can share one string, so a small file can hold far more text than it unpacks to.
 MAX_CHARACTERS: Final = 2_000_000
+_MAX_MERGED: Final = 100_000
 
+_MERGE: Final = re.compile(rb'mergeCell ref="([A-Z0-9:]+)"')
 _FORMAT_PART: Final = re.compile(r'"([^"]*)"|\\(.)|\[[^]]*\]|[_*].|(General|G/通用格式|.)', re.I)
 
 Cells = dict[tuple[int, int], str]  # by row, from 1, and column, from 0
@@ -26,6 +30,7 @@ Merge = tuple[int, int, int]  # first row, last row, first column
 
 
 def read_xlsx(content: bytes) -> list[Sheet]:
+    _limit_merged_cells(content)
     with warnings.catch_warnings(action="ignore"):  # about styles and extensions that it skips
         book = openpyxl.load_workbook(io.BytesIO(content), keep_links=False)
         has_formulas = any(c.data_type == "f" for s in book.worksheets for c in _stored_cells(s))
@@ -50,6 +55,15 @@ def read_xlsx(content: bytes) -> list[Sheet]:
             yield Sheet(sheet.title, rows, sheet.sheet_state != "visible")
 
     return _limited(sheets())
+
+
+def _limit_merged_cells(content: bytes) -> None:
+    """openpyxl makes an object for each, so one merged column would take it many seconds."""
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        ranges = [x for name in archive.namelist() for x in _MERGE.findall(archive.read(name))]
+    sizes = (CellRange(each.decode()).size for each in ranges)
+    if sum(size["rows"] * size["columns"] for size in sizes) > _MAX_MERGED:
+        raise unreadable(say("Whole rows or columns are merged. Unmerge them, and save it again."))
 
 
 def _stored_cells(sheet: Any) -> Iterable[Any]:

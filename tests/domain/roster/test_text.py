@@ -55,6 +55,9 @@ def read(text, table_size=None):
         ("Name\nTan, Robert, Jr.\nLim, Mei", "Tan, Robert, Jr.|Lim, Mei"),
         ("First name,Last name\nMei,Tan\n芳,张", "Mei Tan|张芳"),
         ("English name,姓名\nFay,张芳", "张芳"),
+        ("中文名,英文名\n（必填）,选填\n张芳,Fay\n,Nan", "张芳|Nan"),
+        ("姓名,是否参加\n张芳,是\n陈伟,否\n林强,", "张芳|林强"),
+        ("```\n| Name | Note |\n|---|---|\n| Mei | |\n```", "Mei"),
         ("Name,Title\nMei,Staff\nJun,Guest", "Mei|Jun"),
         ("Guest 1\nGuest 2", "Guest 1|Guest 2"),
     ],
@@ -132,9 +135,10 @@ def test_names_that_look_alike_get_refs_that_nobody_has():
 
 
 def test_a_department_beside_a_name_in_a_chat_is_its_group():
-    assert people(read("1. 张三 销售部\n2. 财务部-李四")) == [
+    assert people(read("1. 张三 销售部\n2. 财务部-李四\n研发部：\n3. 王五")) == [
         (None, "张三", None, "销售部"),
         (None, "李四", None, "财务部"),
+        (None, "王五", None, "研发部"),
     ]
 
 

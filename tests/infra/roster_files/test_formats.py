@@ -32,7 +32,7 @@ def archive(members):
     [
         *((text, "gbk") for text in ("张三", "郑伟", "谢伟", "阿明\n小美", "姓名\n王堃", "陳偉")),
         *((text, "big5") for text in ("陳偉", "林美", "王小明", "阿明\n小美", "姓名\n許功蓋")),
-        *((text, "cp1252") for text in ("José\nPeña", "Zoë O’Brien", "Niño\nMüller")),
+        *((text, "cp1252") for text in ("José\nPeña", "Zoë O’Brien", "Niño\nMüller", "María")),
         *((text, "utf-16-le utf-16-be") for text in ("Mei", "张三\n李四")),
         *((text, "utf-8") for text in ("Иван\nлев", "Νίκος", "José", "Nguyễn", "김민수")),
     ],
@@ -133,6 +133,10 @@ REFUSED = {
     "line 3. Some characters": lambda: "姓名\n张芳芳\n陈伟".encode()[:-1],
     "row 5 of the sheet '名单'. A formula was saved without": staff_workbook,
     "more than 16 MiB": lambda: archive({"[Content_Types].xml": b" " * (MAX_UNPACKED + 1)}),
+    "line 2. Characters became question": lambda: b"Name,ID\n??,1\nMei,2\n???,3",
+    "columns are merged": lambda: xlsx(
+        {"1": STAFF}, lambda book: book["1"].merged_cells.add("H1:H1048576")
+    ),
     "500 columns": lambda: xlsx({"1": [[None] * 500 + ["Mei"]]}),
     "2000000 characters": lambda: xlsx({"1": [["x" * 30_000] * 70]}),
 }
