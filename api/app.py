@@ -17,7 +17,7 @@ from api.http.problems import answer_with_problem
 from api.http.request import ApiRequest
 from api.openapi import routes as reference
 from api.server.stopping import on_stop_signal
-from api.v1 import commands, downloads, forecast, reads, rosters, story, stream
+from api.v1 import banquets, commands, downloads, forecast, reads, rosters, story, stream
 from api.web.routes import web_router
 from api.web.stray_addresses import answer_not_found
 from infra import languages
@@ -32,6 +32,7 @@ V1_HANDLERS = [
     *story.HANDLERS,
     *forecast.HANDLERS,
     *downloads.HANDLERS,
+    *banquets.HANDLERS,
     *rosters.HANDLERS,
 ]
 

@@ -1,8 +1,10 @@
 """Refusals: the errors that clients are told about, each with a stable code."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Literal
 
-from domain.messages import Message
+from domain.messages import Message, say
 
 Code = Literal[
     "malformed_request",
@@ -10,11 +12,14 @@ Code = Literal[
     "token_invalid",
     "forbidden",
     "room_not_found",
+    "banquet_not_found",
+    "table_not_found",
     "player_not_found",
     "helper_not_found",
     "not_found",
     "method_not_allowed",
     "wrong_status",
+    "in_a_banquet",
     "wrong_dice_mode",
     "no_players",
     "stale_turn",
@@ -52,6 +57,19 @@ class Refusal(Exception):
         self.detail = detail
         self.pointer = pointer
         self.player = player
+
+
+@contextmanager
+def within(pointer: str, subject: Message | None = None) -> Iterator[None]:
+    """Reword refusals for a part of a larger request, at a JSON Pointer and with a name."""
+    try:
+        yield
+    except Refusal as refusal:
+        if refusal.pointer is not None:
+            refusal.pointer = pointer + refusal.pointer
+        if subject:
+            refusal.detail = say("{subject}: {detail}", subject=subject, detail=refusal.detail)
+        raise
 
 
 def invalid(pointer: str, detail: Message) -> Refusal:

@@ -56,6 +56,11 @@ def this_instant() -> str:
     return _format(int(_seconds() * 1000))
 
 
+def instant_after(earlier: str) -> str:
+    """Return this instant, or a later `earlier`, so that a log's time never runs backwards."""
+    return max(this_instant(), earlier)
+
+
 def to_instant(moment: datetime) -> str:
     return _format(round(moment.timestamp() * 1_000_000) // 1000)
 

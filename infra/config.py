@@ -64,7 +64,18 @@ def _base_path(text: str) -> str:
             f"in at most 100 ASCII letters, digits and / . _ ~ -, not {text!r}"
         )
     # With one of these in it, there would be no telling where the base path ends in a link.
-    ours = {"assets", "docs", "healthz", "metrics", "openapi.json", "problems", "r", "readyz", "v1"}
+    ours = {
+        "assets",
+        "b",
+        "docs",
+        "healthz",
+        "metrics",
+        "openapi.json",
+        "problems",
+        "r",
+        "readyz",
+        "v1",
+    }
     for part in parts:
         if part.lower() in ours:
             raise ValueError(f"can't contain /{part}, which is one of Bobing's own paths")

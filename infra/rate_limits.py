@@ -30,6 +30,8 @@ READS: Final = Rate(10_000, 1_000, say("Too many requests are coming from your n
 # In milliseconds of reading.
 ROSTERS: Final = Rate(30_000, 100, say("Too many rosters are coming from your network."))
 STREAMS_PER_ADDRESS: Final = 2_000
+# The largest banquet has 4,000 phones on one network, and some have two streams open.
+STREAMS_PER_ADDRESS_AT_A_BANQUET: Final = 6_000
 
 # A unit of READS or ALL_COMMANDS is roughly a millisecond of work: a request, and one more for each
 # of these.
@@ -57,15 +59,18 @@ class RateLimits:
         self._full_at: LRUCache[tuple[Rate, str], float] = LRUCache(_MAX_BUCKETS)
         self._streams: Counter[str] = Counter()
 
-    def charge_command(self, room_id: str, holder: str | None, address: str, players: int) -> None:
+    def charge_command(
+        self, room_id: str, holder: str | None, address: str, players: int, rooms: int = 0
+    ) -> None:
         """Charge a command to its token's `holder` or, without a valid token, to its address.
 
         Each has a separate bucket in each room, so that one caller's flood can't limit another.
+        `rooms` is how many others the command may act on.
         """
         if self._enabled:
             network = network_key(address)
             self._charge(COMMANDS, f"{room_id} {holder or network}", 1)
-            self._charge(ALL_COMMANDS, network, 1 + players // _PLAYERS_PER_UNIT)
+            self._charge(ALL_COMMANDS, network, 1 + players // _PLAYERS_PER_UNIT + rooms)
 
     def charge_before_read(self, address: str, *, entries: int = 0, players: int = 0) -> None:
         """Charge, before it is done, for a read that covers entries or shows players."""
@@ -105,9 +110,10 @@ class RateLimits:
             self._charge(rate, network_key(address), cost)
 
     @contextmanager
-    def stream(self, address: str) -> Iterator[None]:
+    def stream(self, address: str, *, at_a_banquet: bool = False) -> Iterator[None]:
         network = network_key(address)
-        if self._enabled and self._streams[network] >= STREAMS_PER_ADDRESS:
+        limit = STREAMS_PER_ADDRESS_AT_A_BANQUET if at_a_banquet else STREAMS_PER_ADDRESS
+        if self._enabled and self._streams[network] >= limit:
             raise RateLimited(say("Too many screens on your network are watching."), retry_after=5)
         self._streams[network] += 1
         try:

@@ -35,6 +35,7 @@ from domain.story.scene import Scene
 from domain.story.wording import faces
 from domain.text import name_key
 from infra import clock
+from infra.application.queries import Snapshot
 from infra.application.verification import Findings
 from infra.errors import SetupError
 from infra.languages import Language
@@ -90,8 +91,10 @@ def choose_span(findings: Findings, at: int | None, game: int | None) -> Span:
 
 
 def view(span: Span, source: Source) -> dict[str, Any]:
-    """The room as the API gives it. A file doesn't hold the code or the expiry."""
-    shown = asdict(view_room(replay(span.records), "", clock.now()))
+    """The room as the API gives it. A file doesn't hold the codes or the expiry."""
+    shown = asdict(view_room(Snapshot(replay(span.records), "", clock.now(), lambda _: "")))
+    if banquet := shown["banquet"]:
+        shown["banquet"] = asdict(banquet) | {"code": None}
     return shown | {"code": source.code, "expires_at": source.expires_at}
 
 

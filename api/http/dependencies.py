@@ -1,27 +1,41 @@
 """The services that handlers ask for by name, through Litestar's dependency injection."""
 
+from typing import Any, TypeVar
+
 from litestar.di import NamedDependency, Provide
 from litestar.params import FromPath
 
 from api.http.parameters import declared_parameters
 from api.http.request import ApiRequest
-from infra.application.queries import RoomQueries
+from infra.application.banquets.queries import BanquetQueries
+from infra.application.log_queries import LogQueries
+from infra.application.room_queries import RoomQueries
 from infra.application.services import Services
 
-# The room named by the path's `code`, up to date. If there is none, the request gets a 404.
+# The room or banquet named by the path's `code`, up to date. If there is none, it is a 404.
 CurrentRoom = NamedDependency[RoomQueries]
+CurrentBanquet = NamedDependency[BanquetQueries]
+
+Q = TypeVar("Q", bound=LogQueries[Any])
 
 
 def dependencies(services: Services) -> dict[str, Provide]:
-    async def room(request: ApiRequest, code: FromPath[str]) -> RoomQueries:
-        found = await services.queries.room(code, request.address)
+    async def find(kind: type[Q], request: ApiRequest, code: str) -> Q:
+        found = await kind.of(services.queries, code, request.address)
         request.log_room(found.state.id)
         for parameter in declared_parameters(request.route_handler):
             request.reject_repeats(parameter)
         return found
 
+    async def room(request: ApiRequest, code: FromPath[str]) -> RoomQueries:
+        return await find(RoomQueries, request, code)
+
+    async def banquet(request: ApiRequest, code: FromPath[str]) -> BanquetQueries:
+        return await find(BanquetQueries, request, code)
+
     return {
         "room": Provide(room),
+        "banquet": Provide(banquet),
         "queries": Provide(lambda: services.queries, sync_to_thread=False),
         "health": Provide(lambda: services.health, sync_to_thread=False),
     }

@@ -8,10 +8,13 @@ from domain.refusals import Code
 from domain.room.decide.handlers import Permission
 from domain.room.events import Role
 
-Tag = Literal["Rooms", "Seats", "Helpers", "Play", "Log", "Rules", "Downloads", "Service"]
+Tag = Literal[
+    "Rooms", "Seats", "Helpers", "Play", "Log", "Rules", "Banquets", "Downloads", "Service"
+]
 
 ANY_REQUEST: Final[tuple[Code, ...]] = ("rate_limited", "internal", "unavailable")
 ANY_ROOM_READ: Final[tuple[Code, ...]] = ("room_not_found", *ANY_REQUEST)
+ANY_BANQUET_READ: Final[tuple[Code, ...]] = ("banquet_not_found", *ANY_REQUEST)
 
 MAX_BODY: Final = 64 * 1024
 LARGE_BODY: Final = 2 * 1024 * 1024  # for routes that take a whole banquet's people
@@ -33,7 +36,7 @@ class Operation:
     body: Any = None
     takes_file: bool = False  # The body is a file or text, and not JSON.
     max_body: int = MAX_BODY  # in bytes; `ApiRequest.limited_body` enforces it
-    permission: Permission | None = None
+    permission: Permission | Literal["optional"] | None = None  # optional: a token gets more
     helpers: Role | None = None
     status: int = 200
     media_type: str = "application/json"

@@ -12,17 +12,17 @@ from api.http.operation import Operation, Tag
 from api.http.parameters import IfNoneMatch, Parameter, declared_parameters
 from api.http.problems import KINDS, MEDIA_TYPE
 from api.openapi import Json, ref, routes
+from api.openapi.banquet_examples import add_banquet_examples
 from api.openapi.examples import Examples
 from api.openapi.headers import HEADERS
 from api.openapi.layout import lay_out
 from api.openapi.parameters import PATH_PARAMETERS, describe_parameter
 from api.openapi.schemas import build_schemas, component_name
 from domain.refusals import Code
-from domain.room.decide.handlers import Permission
 from domain.room.events import Role
 
 _TOKENS: Final = {
-    "hostToken": "From opening a room. It may do everything in that room.",
+    "hostToken": "From opening a room or a banquet. It may do everything there.",
     "cohostToken": "From adding a helper. It may do nearly all that the host may.",
     "scorerToken": "From adding a helper. It keeps the score for everyone.",
     "seatToken": "From joining, or claiming a seat. It acts for that one player.",
@@ -34,14 +34,16 @@ _TAGS: Final[dict[Tag, str]] = {
     "Play": "Throwing the dice, and the host's ways of putting things right.",
     "Log": "All that has happened in a room, as numbered entries that are never changed.",
     "Rules": "Hands and prizes, so that a frontend needs no rules of its own.",
+    "Banquets": "A hall of tables, each an ordinary room, with one screen, a stop and a final.",
     "Downloads": "What a table takes home.",
     "Service": "For developers, load balancers and monitoring.",
 }
 _HOST: Final[list[Json]] = [{"hostToken": []}]
 _SEAT: Final[list[Json]] = [{"seatToken": []}, *_HOST]
 _ANYONE: Final[list[Json]] = [{}, *_SEAT]
-_SECURITY: Final[dict[Permission | None, tuple[list[Json], str]]] = {
+_SECURITY: Final[dict[str | None, tuple[list[Json], str]]] = {
     None: ([], ""),
+    "optional": ([{}, *_HOST, {"cohostToken": []}], ""),
     "host": (_HOST, "This needs the host token."),
     "operator": (_HOST, "This needs the host token."),
     "own_seat": (_SEAT, "This needs that player's token, or the host's."),
@@ -60,10 +62,18 @@ _HELPERS: Final[dict[Role | None, tuple[list[Json], str]]] = {
 }
 _NO_PATCH: Final = "If you can't send PATCH, send a POST with `X-HTTP-Method-Override: PATCH`."
 _PROBLEM_HEADERS: Final = {401: ["WWW-Authenticate"], 429: ["Retry-After"], 503: ["Retry-After"]}
+# For each opening, the values that it gives to the parameters of the paths below it.
 _FROM_THE_OPENING: Final = {
-    "code": "$response.body#/room/code",
-    "helper": "h1",
-    "player": "$response.body#/room/players/0/id",
+    "open_room": {
+        "code": "$response.body#/room/code",
+        "helper": "h1",
+        "player": "$response.body#/room/players/0/id",
+    },
+    "open_banquet": {
+        "code": "$response.body#/banquet/code",
+        "helper": "c1",
+        "table": "$response.body#/banquet/tables/0/id",
+    },
 }
 
 
@@ -89,6 +99,7 @@ class _Document:
             name: handler.opt["operation"] for name, handler in self._handlers.items()
         }
         self._examples = Examples(self._handlers)
+        add_banquet_examples(self._examples, self._handlers)
         self._parameters = dict(PATH_PARAMETERS)
         self._shared_responses: Json = {}
 
@@ -192,16 +203,16 @@ class _Document:
             response["content"] = {operation.media_type: content}
         if operation.other_media_type:
             response["content"][operation.other_media_type] = {"schema": {"type": "string"}}
-        if name == "open_room":
+        if name in _FROM_THE_OPENING:
             response["links"] = {
-                other: self._link(other)
+                other: self._link(name, other)
                 for other in self._operations
-                if "code" in self._in_path(other)
+                if self._paths[other].startswith(f"{self._paths[name]}/{{code}}")
             }
         return response
 
-    def _link(self, name: str) -> Json:
-        parameters = {each: _FROM_THE_OPENING[each] for each in self._in_path(name)}
+    def _link(self, opening: str, name: str) -> Json:
+        parameters = {each: _FROM_THE_OPENING[opening][each] for each in self._in_path(name)}
         if self._operations[name].permission:
             parameters["header.Authorization"] = "Bearer {$response.body#/token}"
         return {"operationId": name, "parameters": parameters}

@@ -45,15 +45,15 @@ from infra.errors import Unavailable
 from infra.keys import seals
 from infra.keys.room_secret import RoomSecret
 from infra.languages import ENGLISH
-from infra.live.live_room import LiveRoom
-from infra.live.room_cache import room_not_found
+from infra.live.live_log import LiveLog
 from infra.roster_files.formats import read_roster
+from infra.store.kinds import ROOM
 
 _CODE: Final = "7K3QM9XB2D"
 _ID: Final = "5f0c1d52-8a7e-4b39-9c46-2e1b7d30a8f4"
-_SECRET: Final = RoomSecret(b"only for examples")
+SECRET: Final = RoomSecret(b"only for examples")
 _SIGNING_KEY: Final = bytes(32)
-_MOONRISE: Final = datetime(2026, 9, 25, 11, 30, tzinfo=UTC)
+MOONRISE: Final = datetime(2026, 9, 25, 11, 30, tzinfo=UTC)
 _OPENING: Final = {
     "title": "Tan family",
     "players": ["Mei", "阿明"],
@@ -75,7 +75,7 @@ class Examples:
         self.replies: Json = {}
         # For a problem that the evening doesn't produce, its explanation serves as the `detail`.
         self.problems: Json = {
-            code: _plain(describe(Refusal(about.code, Message(about.cause))))
+            code: plain(describe(Refusal(about.code, Message(about.cause))))
             for code, about in EXPLANATIONS.items()
         }
         self.first_events: dict[str, str] = {}
@@ -84,9 +84,9 @@ class Examples:
         self._play()
         self._fail()
         self.requests["read_roster"] = _ROSTER
-        self.replies["read_roster"] = _plain(view_roster(read_roster(_ROSTER.encode()), ENGLISH))
+        self.replies["read_roster"] = plain(view_roster(read_roster(_ROSTER.encode()), ENGLISH))
         self.events = {
-            type(record.entry.event).__name__: _plain(record.entry.event)
+            type(record.entry.event).__name__: plain(record.entry.event)
             for record in reversed(self.log)
         }
 
@@ -95,12 +95,12 @@ class Examples:
         return replay(self.log)
 
     @property
-    def _live(self) -> LiveRoom:
-        return LiveRoom(_CODE, _SECRET, self.room, timedelta(days=7))
+    def _live(self) -> LiveLog[Room]:
+        return LiveLog(ROOM, _CODE, SECRET, self.room, timedelta(days=7))
 
     @property
     def _now(self) -> str:
-        return clock.to_instant(_MOONRISE + timedelta(seconds=4.217) * len(self.log))
+        return clock.to_instant(MOONRISE + timedelta(seconds=4.217) * len(self.log))
 
     @property
     def _turn(self) -> int | None:
@@ -108,7 +108,7 @@ class Examples:
 
     def _open(self) -> None:
         body = msgspec.convert(_OPENING, OpenRoomBody)
-        commitment = _SECRET.commitment(Origin(self._now, ""))
+        commitment = SECRET.commitment(Origin(self._now, ""))
         self._step("open_room", _OPENING, body.to_command(_ID, commitment), c.HOST)
         self.requests["forecast_opening"] = _OPENING
         self._forecast("forecast_opening")
@@ -197,9 +197,9 @@ class Examples:
         try:
             decoded = decode_body(encode_json(body), route["operation"].body)
             command = route["translate"](decoded, *filter(None, [seat]))
-            self._step(name, body, with_proof(command, _SECRET, room, self._now), actor)
+            self._step(name, body, with_proof(command, SECRET, room, self._now), actor)
         except Refusal as refusal:
-            self.problems[refusal.code] = _plain(describe(refusal))
+            self.problems[refusal.code] = plain(describe(refusal))
 
     def _step(self, name: str, body: Json, command: c.Command, actor: c.Actor) -> None:
         records, room = step(self.room if self.log else None, command, actor, self._now)
@@ -220,19 +220,19 @@ class Examples:
             for line in Narrator().tell(command, before, state)
         ]
         self.replies |= {
-            "get_story": _plain(StoryPage(story, room.version, room.version)),
+            "get_story": plain(StoryPage(story, room.version, room.version)),
             "get_room": self.replies["roll"]["room"],
-            "list_entries": _plain(page),
+            "list_entries": plain(page),
             "stream": re.sub(r"^retry: \d+", "retry: 2000", stream.decode()),
-            "get_rulebook": _plain(rulebook(settings.ruleset, settings.rules)),
+            "get_rulebook": plain(rulebook(settings.ruleset, settings.rules)),
             "get_presence": {"players": ["p2"], "screens": 2},
-            "judge": _plain(judge((4, 4, 1, 2, 5, 6), settings.rules)),
-            "explain_problem": _plain(EXPLANATIONS["stale_turn"]),
+            "judge": plain(judge((4, 4, 1, 2, 5, 6), settings.rules)),
+            "explain_problem": plain(EXPLANATIONS["stale_turn"]),
         }
 
     def _forecast(self, name: str) -> None:
         figures = outlook(position_of(self.room))
-        self.replies[name] = _plain(view_forecast(figures, seconds_per_throw(self.room)))
+        self.replies[name] = plain(view_forecast(figures, seconds_per_throw(self.room)))
 
     def _download(self) -> None:
         async def pages() -> AsyncIterator[list[Record]]:
@@ -247,7 +247,7 @@ class Examples:
 
     def _fail(self) -> None:
         failures = [
-            room_not_found(),
+            ROOM.not_found(),
             rate_limits.RateLimited(rate_limits.READS.too_many, retry_after=1),
             Unavailable(say("This server is stopping.")),
             Exception(),
@@ -257,8 +257,8 @@ class Examples:
         except Refusal as not_json:
             failures.append(not_json)
         for refusal in map(as_refusal, failures):
-            self.problems[refusal.code] = _plain(describe(refusal))
+            self.problems[refusal.code] = plain(describe(refusal))
 
 
-def _plain(value: object) -> Any:
+def plain(value: object) -> Any:
     return json.loads(encode_json(value))

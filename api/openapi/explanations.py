@@ -53,6 +53,15 @@ _CAUSES_AND_REMEDIES: Final[dict[Code, tuple[str, str]]] = {
         "No room has this code. It is mistyped, or the room was deleted or has expired.",
         "Check the code with the host. Stop reconnecting: a room that has gone doesn't come back.",
     ),
+    "banquet_not_found": (
+        "No banquet has this code. It is mistyped or a room's, or the banquet was deleted or has "
+        "expired.",
+        "Check the code with the organiser. Stop reconnecting.",
+    ),
+    "table_not_found": (
+        "The table in the path was never in this banquet, or has been removed.",
+        "Take an `id` from the banquet's `tables`.",
+    ),
     "player_not_found": (
         "The player in the path was never in this room, or has left.",
         "Take an `id` from the room's `players`. Someone who has left can join again.",
@@ -75,6 +84,11 @@ _CAUSES_AND_REMEDIES: Final[dict[Code, tuple[str, str]]] = {
         "of rules during play.",
         "Look at the room's `status`. The host moves it on by starting, ending or resuming the "
         "game, or by opening a rematch.",
+    ),
+    "in_a_banquet": (
+        "The room belongs to a banquet, so it can't have other rules, a rematch or a host token "
+        "of its own, or be deleted by itself.",
+        "Use the banquet's routes. The room's `banquet` has its code.",
     ),
     "wrong_dice_mode": (
         "Dice were typed in or voided in an `online` room, or left out in a `real` one.",
@@ -147,7 +161,8 @@ _CAUSES_AND_REMEDIES: Final[dict[Code, tuple[str, str]]] = {
         "Read the room again. To guard only a throw, send `turn` instead.",
     ),
     "body_too_large": (
-        f"The body is over {MAX_BODY // 1024} KiB, or {LARGE_BODY // 2**20} MiB for a roster.",
+        f"The body is over {MAX_BODY // 1024} KiB, or {LARGE_BODY // 2**20} MiB for a roster "
+        "or a banquet's opening.",
         "Send only the fields that the route takes.",
     ),
     "invalid_request": (

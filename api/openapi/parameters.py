@@ -15,15 +15,18 @@ PATH_PARAMETERS: Final[dict[str, Json]] = {
     "Code": _in_path(
         "code",
         {"type": "string", "minLength": 10},
-        "The room's code. Pass on what was typed: case, hyphens and spaces don't matter, and O, I "
-        "and L are read as 0 and 1.",
+        "The room's or banquet's code. Pass on what was typed: case, hyphens and spaces don't "
+        "matter, and O, I and L are read as 0 and 1.",
         "7K3QM9XB2D",
     ),
     "Player": _in_path(
         "player", {"type": "string", "pattern": "^p[1-9][0-9]*$"}, "A player's id.", "p2"
     ),
     "Helper": _in_path(
-        "helper", {"type": "string", "pattern": "^h[1-9][0-9]*$"}, "A helper's id.", "h1"
+        "helper", {"type": "string", "pattern": "^[hc][1-9][0-9]*$"}, "A helper's id.", "h1"
+    ),
+    "Table": _in_path(
+        "table", {"type": "string", "pattern": "^t[1-9][0-9]*$"}, "A table's id.", "t2"
     ),
     "Problem": _in_path("problem", ref("ProblemCode"), "A problem's `code`.", "stale_turn"),
 }

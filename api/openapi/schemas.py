@@ -13,7 +13,9 @@ import domain
 from api.http.problems import Problem
 from api.openapi import Json, ref
 from api.openapi.docstrings import documented_aliases, field_docstrings
+from api.v1.patches import PatchOperation
 from api.v1.views import Heartbeat
+from domain.banquet.entries import BanquetEntry
 from domain.room.entries import Entry
 from domain.rules.prizes import PRIZES
 from infra import live
@@ -39,6 +41,8 @@ def build_schemas(structs: Iterable[type]) -> Json:
     roots = [
         *(alias for alias, _ in documented.values()),
         Entry,
+        BanquetEntry,
+        PatchOperation,
         Heartbeat,
         Problem,
         Seal,
@@ -50,8 +54,10 @@ def build_schemas(structs: Iterable[type]) -> Json:
         component_name(name): _refine(schema, aliases)
         for name, schema in (definitions | aliases).items()
     }
-    union = schemas["Event"]
-    schemas["Event"] = {"oneOf": union["anyOf"], "discriminator": union["discriminator"]}
+    for name in ("Event", "BanquetEvent"):
+        union = schemas[name]
+        schemas[name] = {"oneOf": union["anyOf"], "discriminator": union["discriminator"]}
+    schemas["PatchOperation"]["properties"]["value"] = {}
     schemas["Instant"]["format"] = "date-time"
     schemas |= _without_structs()
     for name, (alias, docstring) in documented.items():
@@ -73,7 +79,7 @@ def _refine(schema: Json, aliases: Json) -> Json:
         # Drop defaults. An absent field means "not given", but generated clients would send them.
         inner = {key: value for key, value in inner.items() if key != "default"}
         if not inner:
-            return ref("Entry")  # The views' Raw bytes are always an entry.
+            return ref("Entry")  # Raw bytes in a view are a room's entry, unless annotated.
         alias = next((name for name, known in aliases.items() if known == inner), None)
         return ref(alias) if alias else _refine(inner, aliases)
 
@@ -111,26 +117,31 @@ def _without_structs() -> Json:
     def frame(event: str, data: str) -> Json:
         return _object(event={"type": "string", "const": event}, data=ref(data))
 
+    def one_of(*names: str) -> Json:
+        tags = {frames[name]["properties"]["event"]["const"]: ref(name)["$ref"] for name in names}
+        discriminator = {"propertyName": "event", "mapping": tags}
+        return {"oneOf": [ref(name) for name in names], "discriminator": discriminator}
+
     frames = {
         "EntryFrame": frame("message", "Entry"),
         "StateFrame": frame("state", "Room"),
+        "BanquetEntryFrame": frame("message", "BanquetEntry"),
+        "BanquetStateFrame": frame("state", "Banquet"),
+        "PatchFrame": frame("patch", "Patch"),
         "PresenceFrame": frame("presence", "WhoIsHere"),
         "PingFrame": frame("ping", "Heartbeat"),
         "ResetFrame": frame("reset", "Heartbeat"),
         "GoneFrame": frame("gone", "Gone"),
     }
-    mapping = {
-        schema["properties"]["event"]["const"]: ref(name)["$ref"] for name, schema in frames.items()
-    }
+    in_any_stream = ("PatchFrame", "PingFrame", "ResetFrame", "GoneFrame")
     return frames | {
         "Health": _object(status={"type": "string", "const": "ok"}),
         "SealLine": _object(seal=ref("Seal")),
         "ExportLine": {"oneOf": [ref("Entry"), ref("SealLine")]},
         "Gone": _object(reason=ref("GoneReason")),
-        "Frame": {
-            "oneOf": [ref(name) for name in frames],
-            "discriminator": {"propertyName": "event", "mapping": mapping},
-        },
+        "Patch": {"type": "array", "items": ref("PatchOperation")},
+        "Frame": one_of("EntryFrame", "StateFrame", "PresenceFrame", *in_any_stream),
+        "BanquetFrame": one_of("BanquetEntryFrame", "BanquetStateFrame", *in_any_stream),
     }
 
 

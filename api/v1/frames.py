@@ -4,9 +4,9 @@ import random
 from collections.abc import Sequence
 
 from api.http.responses import encode_json
-from api.v1.views import Heartbeat, view_room
-from domain.room.state import Room
-from infra.application.queries import GoneReason, Snapshot, WhoIsHere
+from api.v1.patches import diff
+from api.v1.views import Heartbeat
+from infra.application.queries import GoneReason, State, WhoIsHere
 
 
 def retry() -> bytes:
@@ -14,8 +14,8 @@ def retry() -> bytes:
     return b"retry: %d\n" % random.randint(1000, 3000)
 
 
-def opening(cursor: int, room: Room) -> bytes:
-    return b"%bid: %d\n%b" % (retry(), cursor, ping(room))
+def opening(cursor: int, log: State) -> bytes:
+    return b"%bid: %d\n%b" % (retry(), cursor, ping(log))
 
 
 def come_back_later() -> bytes:
@@ -27,20 +27,24 @@ def entries(after: int, lines: Sequence[bytes]) -> bytes:
     return b"".join([b"id: %d\ndata: %b\n\n" % entry for entry in enumerate(lines, after + 1)])
 
 
-def state(snapshot: Snapshot) -> bytes:
-    return _named(b"state", view_room(*snapshot))
+def state(view: object) -> bytes:
+    return _named(b"state", view)
+
+
+def patch(old_view: object, new_view: object) -> bytes:
+    return _named(b"patch", list(diff(old_view, new_view)))
 
 
 def presence(who: WhoIsHere) -> bytes:
     return _named(b"presence", who)
 
 
-def ping(room: Room) -> bytes:
-    return _named(b"ping", Heartbeat(room.version, room.hash))
+def ping(log: State) -> bytes:
+    return _named(b"ping", Heartbeat(log.version, log.hash))
 
 
-def reset(room: Room) -> bytes:
-    return b"id: 0\n" + _named(b"reset", Heartbeat(room.version, room.hash))
+def reset(log: State) -> bytes:
+    return b"id: 0\n" + _named(b"reset", Heartbeat(log.version, log.hash))
 
 
 def gone(reason: GoneReason) -> bytes:

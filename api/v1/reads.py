@@ -1,6 +1,7 @@
 """The routes that read a room, its log and its rules."""
 
 import re
+from collections.abc import Callable
 from typing import Annotated, Any, Final, Self
 
 from litestar import get
@@ -11,18 +12,18 @@ from msgspec import UNSET, Raw
 
 from api.http.dependencies import CurrentRoom
 from api.http.operation import ANY_REQUEST, ANY_ROOM_READ, Operation
-from api.http.parameters import Flag, IfNoneMatchHeader, Text, WholeNumber, malformed
+from api.http.parameters import Flag, IfNoneMatch, IfNoneMatchHeader, Text, WholeNumber, malformed
 from api.http.request import ApiRequest
 from api.http.responses import Content, encode_json, json_content
 from api.v1.views import EntryPage, RoomView, RulesetList, RulesetView, view_room, view_rules
 from domain.messages import message_in, say
-from domain.room.state import Room
 from domain.rules import hands
 from domain.rules.dice import parse_dice
 from domain.rules.names import RULESET_NAMES
 from domain.rules.rulebook import Rulebook, rulebook
 from domain.rules.switches import RULESETS
-from infra.application.queries import Queries, WhoIsHere
+from infra.application.log_queries import LogQueries
+from infra.application.queries import Queries, Snapshot, State, WhoIsHere
 
 NOW: Final = -1
 _REVALIDATE: Final = b"private, no-cache"
@@ -57,11 +58,17 @@ async def get_room(
     With `game`, read it as that game ended. If you give both, `at` decides.
     """
     snapshot = await room.at(at or (game and room.span_of(game)[1]))
+    return state_content(snapshot, view_room, if_none_match)
+
+
+def state_content(
+    snapshot: Snapshot[Any], view: Callable[[Snapshot[Any]], object], known: IfNoneMatch | None
+) -> Content:
     etag = f'"{snapshot.state.hash}"'
     headers = [(b"etag", etag.encode())]
-    if if_none_match and if_none_match.matches(etag):
+    if known and known.matches(etag):
         return Content(status=304, cache=_REVALIDATE, headers=headers)
-    return Content(encode_json(view_room(*snapshot)), cache=_REVALIDATE, headers=headers)
+    return Content(encode_json(view(snapshot)), cache=_REVALIDATE, headers=headers)
 
 
 class After(WholeNumber):
@@ -78,8 +85,8 @@ class After(WholeNumber):
         return {"oneOf": [super().schema(), {"type": "string", "const": "now"}]}
 
     @staticmethod
-    def cursor(after: int | None, room: Room) -> int:
-        return room.version if after == NOW else after or 0
+    def cursor(after: int | None, log: State) -> int:
+        return log.version if after == NOW else after or 0
 
 
 class Limit(WholeNumber):
@@ -95,7 +102,7 @@ class Wait(WholeNumber):
 
 
 class WithRoom(Flag):
-    """Also give the `room`, as it is now."""
+    """Also give the `room` or `banquet`, as it is now."""
 
     name = "state"
 
@@ -129,16 +136,26 @@ async def list_entries(
     with_room: Annotated[WithRoom | None, QueryParameter(name=WithRoom.name)] = None,
 ) -> ASGIApp:
     """Read the log. With `wait`, the request is held until there is something after the cursor."""
-    cursor = After.cursor(after, room.state)
-    page = await room.entries(
+    page = await read_page(room, after, limit, wait, known_hash)
+    return json_content(EntryPage(*page, view_room(await room.at(None)) if with_room else UNSET))
+
+
+async def read_page(
+    log: LogQueries[Any],
+    after: After | None,
+    limit: int | None,
+    wait: int | None,
+    known_hash: str | None,
+) -> tuple[list[Raw], int, int]:
+    """Return the entries, the next page's `after`, and the log's version."""
+    cursor = After.cursor(after, log.state)
+    page = await log.entries(
         after=cursor,
         limit=limit or Limit.default,
         wait=wait or Wait.default,
         known_hash=None if after == NOW else known_hash or None,
     )
-    view = view_room(*await room.at(None)) if with_room else UNSET
-    entries = list(map(Raw, page.lines))
-    return json_content(EntryPage(entries, cursor + len(entries), page.version, view))
+    return list(map(Raw, page.lines)), cursor + len(page.lines), page.version
 
 
 @get(

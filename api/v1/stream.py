@@ -1,8 +1,9 @@
 """The Server-Sent Events route."""
 
 import asyncio
+from collections.abc import Callable
 from contextlib import ExitStack
-from typing import Final
+from typing import Any, Final
 
 from litestar import get
 from litestar.types import ASGIApp, Receive, Scope, Send
@@ -14,8 +15,11 @@ from api.http.request import ApiRequest
 from api.http.scope import has_disconnected, is_head
 from api.v1 import frames
 from api.v1.reads import NOW, After, Hash
+from api.v1.views import view_room
 from infra import metrics
-from infra.application.queries import Full, Subscriber
+from infra.application.log_queries import LogQueries
+from infra.application.queries import Full, Snapshot, StateCursor, Subscriber
+from infra.application.room_queries import RoomQueries
 from infra.errors import Unavailable
 from infra.rate_limits import RateLimited
 
@@ -28,9 +32,15 @@ _HEADERS: Final = (
 
 
 class State(Flag):
-    """Also send the whole room, once caught up and after each command."""
+    """Also send the whole room or banquet, once caught up and after each command."""
 
     name = "state"
+
+
+class Patches(Flag):
+    """As `state`, but after the first `state` frame, send `patch` frames with only what changed."""
+
+    name = "patches"
 
 
 class Presence(Flag):
@@ -57,6 +67,9 @@ class LastEventIdInQuery(WholeNumber):
     name = "lastEventId"
 
 
+PARAMETERS: Final = (After, State, Patches, LastEventId, LastEventIdInQuery, Hash)
+
+
 @get(
     "/rooms/{code:str}/stream",
     operation=Operation(
@@ -64,7 +77,7 @@ class LastEventIdInQuery(WholeNumber):
         "Server-Sent Events. The schema describes one frame, with its `data` parsed as JSON.",
         "Frame",
         ("room_not_found", "internal"),
-        parameters=(After, State, LastEventId, LastEventIdInQuery, Hash, Presence, As),
+        parameters=(*PARAMETERS, Presence, As),
         media_type="text/event-stream",
     ),
 )
@@ -75,11 +88,16 @@ async def stream(request: ApiRequest) -> ASGIApp:
     database answers 200 with only a `retry:` line and closes, as EventSource would give up on any
     other status.
     """
+    return event_stream(request, RoomQueries, view_room)
 
+
+def event_stream(
+    request: ApiRequest, kind: type[LogQueries[Any]], view: Callable[[Snapshot[Any]], object]
+) -> ASGIApp:
     async def respond(scope: Scope, receive: Receive, send: Send) -> None:
         with ExitStack() as subscription:
             try:
-                subscriber = await _subscribe(request, subscription)
+                subscriber = await _subscribe(request, kind, view, subscription)
             # The task is cancelled if the server is stopping, or the client has gone.
             except (Unavailable, RateLimited, asyncio.CancelledError) as error:
                 if has_disconnected(scope):
@@ -101,17 +119,25 @@ async def stream(request: ApiRequest) -> ASGIApp:
     return respond
 
 
-async def _subscribe(request: ApiRequest, subscription: ExitStack) -> Subscriber:
-    queries = services_of(request).queries
-    room = await queries.watched_room(request.path_params["code"], request.address, subscription)
-    request.log_room(room.state.id)
+async def _subscribe(
+    request: ApiRequest,
+    kind: type[LogQueries[Any]],
+    view: Callable[[Snapshot[Any]], object],
+    subscription: ExitStack,
+) -> Subscriber:
+    queries, code = services_of(request).queries, request.path_params["code"]
+    log = await kind.of(queries, code, request.address, subscription)
+    request.log_room(log.state.id)
     after, known_hash = _read_cursor(request)
-    with_state, listening = bool(request.read(State)), bool(request.read(Presence))
-    presence = await room.attend(subscription, request.read(As), listening=listening)
-    return await room.subscriber(
+    with_state, patches = request.read(State), bool(request.read(Patches))
+    presence = None
+    if isinstance(log, RoomQueries):
+        listening = bool(request.read(Presence))
+        presence = await log.attend(subscription, request.read(As), listening=listening)
+    return await log.subscriber(
         frames,
-        after=room.state.version if after == NOW else after,
-        with_state=with_state,
+        after=log.state.version if after == NOW else after,
+        states=StateCursor(view, patches=patches) if with_state or patches else None,
         presence=presence,
         known_hash=known_hash,
     )

@@ -1,7 +1,6 @@
 """The bodies of replies. Entries are passed through as the bytes that were stored."""
 
 from collections.abc import Mapping, Sequence
-from datetime import datetime
 from itertools import islice
 from typing import TYPE_CHECKING, Annotated
 
@@ -13,6 +12,7 @@ from domain.room.claims import BehindOn, standings
 from domain.room.decide.timer import deadline
 from domain.room.decide.turns import seats_from
 from domain.room.events import EndReason, PlayerId, Role, ScoredRoll
+from domain.room.orders import HomeTable, TableId
 from domain.room.settings import DiceMode, TurnTimer, WhoRolls
 from domain.room.state import EarlierGame, Place, PlayerStatus, Room, Status
 from domain.rules.dice import Dice
@@ -22,6 +22,7 @@ from domain.rules.prizes import PRIZES, Prize, Tally
 from domain.rules.rulebook import Rulebook
 from domain.rules.switches import Hand, Rules, Ruleset
 from infra import clock
+from infra.application.queries import Snapshot
 
 if TYPE_CHECKING:  # mypy can't use a class that is made at run time as a type.
     FullRules = Rules
@@ -32,6 +33,9 @@ else:
         [(field.name, field.type) for field in fields(Rules)],
         namespace={"__doc__": "Every house-rule switch.", "derived_from": Rules},
     )
+
+
+CodeText = Annotated[str, Meta(extra_json_schema={"pattern": "^[0-9A-HJKMNP-TV-Z]{10}$"})]
 
 
 class PrizeView(Struct):
@@ -62,13 +66,15 @@ class PlayerView(Struct):
     """`won`, plus gifts received, less gifts given."""
     ref: str | None
     group: str | None
+    table: HomeTable | None
+    """In a banquet's final, the table that the player came from. Otherwise `null`."""
 
 
 class HelperView(Struct):
     """A scorer or a cohost."""
 
     id: str
-    """`h1`, `h2` and so on. It is the `actor` of their entries, and is never reused in a room."""
+    """`h1`, `h2` and so on, or `c1` in a banquet. It is their entries' `actor`. Never reused."""
     role: Role
     label: str | None
     """What the helper is called. Show it as text."""
@@ -110,12 +116,23 @@ class ClosingView(Struct):
     """The players who are still owed a turn, the current one first. Nobody else gets the bowl."""
 
 
+class BanquetOfRoom(Struct):
+    """The banquet that a room belongs to."""
+
+    code: CodeText
+    """The banquet's code."""
+    title: str | None
+    """The banquet's title."""
+    table: TableId
+    """The room's id in the banquet: `t1`, `t2` and so on, or `final`."""
+
+
 class RoomView(Struct):
     """All that a frontend needs to draw the table."""
 
     id: Annotated[str, Meta(extra_json_schema={"format": "uuid"})]
     """Names the room in logs and exports. It opens nothing."""
-    code: Annotated[str, Meta(extra_json_schema={"pattern": "^[0-9A-HJKMNP-TV-Z]{10}$"})]
+    code: CodeText
     """Lets anyone read, watch and, unless the room is locked, join."""
     title: str | None
     version: int
@@ -163,6 +180,8 @@ class RoomView(Struct):
     """Who won the top prizes, best first, while the game is `finished`. After a sweep it is the
     sweeper, who may not be the first of the `contenders`.
     """
+    banquet: BanquetOfRoom | None
+    """`null` unless the room is a table or the final of a banquet."""
 
 
 class PrizeChange(Struct):
@@ -200,7 +219,7 @@ class EntryPage(Struct):
 
 
 class Heartbeat(Struct):
-    """Where the room's log stands."""
+    """Where the log stands."""
 
     version: int
     hash: Hex32
@@ -231,7 +250,9 @@ class KeyList(Struct):
     """The current key comes first."""
 
 
-def view_room(room: Room, code: str, expires_at: datetime) -> RoomView:
+def view_room(snapshot: Snapshot[Room]) -> RoomView:
+    room, code, expires_at, code_of = snapshot
+    banquet = room.banquet
     settings, left = room.settings, room.left
     stock, last_throw, turn = settings.prizes, room.last_throw, room.turn
     counts_as = room.scored(last_throw) if last_throw else None
@@ -264,6 +285,7 @@ def view_room(room: Room, code: str, expires_at: datetime) -> RoomView:
                 p.holds,
                 p.ref,
                 p.group,
+                p.table,
             )
             for p in room.players
         ],
@@ -282,6 +304,9 @@ def view_room(room: Room, code: str, expires_at: datetime) -> RoomView:
         turn_timer=settings.turn_timer,
         helpers=[HelperView(x.id, x.role, x.label) for x in room.helpers],
         winners=room.winners,
+        banquet=BanquetOfRoom(code_of(banquet.id), banquet.title, banquet.table)
+        if banquet
+        else None,
         last_throw_counts_as=counts_as if last_throw and counts_as != last_throw.roll else None,
     )
 

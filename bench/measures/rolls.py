@@ -19,6 +19,7 @@ from bench.rolling import CONNECTIONS, RATE, roll_each, roll_for
 from bench.tables import FULL_STOCK, Table, open_tables, require_recorded
 from bench.wire import HOST
 from infra import clock
+from infra.application.queries import Snapshot
 from infra.keys.room_codes import new_code
 from infra.keys.room_secret import RoomSecret
 
@@ -68,7 +69,9 @@ def _cost_of_the_game_alone(rooms: int) -> float:
     count, code, expires_at, started = rooms * 10, new_code(), clock.now(), time.process_time()
     for room, records in map(next, islice(cycle(games), count)):
         entries = [Raw(record.line) for record in records]
-        encode_json(Reply(view_room(room, code, expires_at), entries, None, None))
+        encode_json(
+            Reply(view_room(Snapshot(room, code, expires_at, lambda _: "")), entries, None, None)
+        )
     return (time.process_time() - started) / count * 1e6
 
 

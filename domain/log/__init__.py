@@ -1,1 +1,1 @@
-"""The hash chain, for any kind of event."""
+"""Entries and their hash chain, for any kind of event."""

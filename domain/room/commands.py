@@ -5,17 +5,24 @@ from typing import Final
 from msgspec import UNSET, Struct, UnsetType
 
 from domain.room.events import PlayerId, Role, SeatStatus
+from domain.room.orders import BanquetLink, HomeTable, OrderEvent
 from domain.room.settings import SettingsPatch
 from domain.rules.dice import Dice
 from domain.rules.fair_dice import Proof
 from domain.rules.prizes import Prize
 
-# Who gave a command: one of these four, or the id of a player or a helper.
+# Who gave a command: one of these four, or the id of a player, a helper or a banquet's cohost.
 Actor = str
 HOST: Final = "host"
 GUEST: Final = "guest"
 OPERATOR: Final = "operator"
 CLOCK: Final = "clock"
+# A banquet's cohosts are c1, c2 and so on, as they also act in rooms that have an h1 of their own.
+COHOST_PREFIX: Final = "c"
+
+
+def is_banquet_cohost(actor: Actor) -> bool:
+    return actor.startswith(COHOST_PREFIX) and actor.isascii() and actor[1:].isdigit()
 
 
 class Command(Struct, frozen=True):
@@ -26,6 +33,7 @@ class Newcomer(Struct, frozen=True):
     name: str
     ref: str | None = None
     group: str | None = None
+    table: HomeTable | None = None
 
 
 class OpenRoom(Command, frozen=True):
@@ -34,6 +42,7 @@ class OpenRoom(Command, frozen=True):
     settings: SettingsPatch = SettingsPatch()
     players: tuple[str | Newcomer, ...] = ()  # a name alone, or with more
     start: bool = False
+    banquet: BanquetLink | None = None
 
 
 class ChangeSettings(Command, frozen=True):
@@ -159,6 +168,12 @@ class RemoveHelper(Command, frozen=True):
 
 class ReplaceHostToken(Command, frozen=True):
     keep_helpers: bool = False
+
+
+class TakeOrder(Command, frozen=True):
+    """Only a banquet gives this. Its actor is whoever gave the banquet's command."""
+
+    order: OrderEvent
 
 
 class DeleteRoom(Command, frozen=True):

@@ -8,6 +8,8 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
+from domain.log.events import BaseEvent, Revision2Event
+from domain.room.orders import BanquetLink, HomeTable, OrderEvent
 from domain.room.settings import Settings
 from domain.rules.dice import Dice
 from domain.rules.fair_dice import Hex32, Proof
@@ -58,32 +60,20 @@ class ClosingTerms(Struct, frozen=True):
     """Under `until_unbeaten`, the player whom those turns are to beat."""
 
 
-# A field at its default isn't written, so adding one leaves old entries' bytes as they were.
-class BaseEvent(Struct, frozen=True, tag=True, omit_defaults=True):
-    @property
-    def revision(self) -> int:
-        """The first revision of the log format that can hold this event."""
-        return 1
-
-
-class Revision2Event(BaseEvent, frozen=True):
-    @property
-    def revision(self) -> int:
-        return 2
-
-
 class RoomOpened(BaseEvent, frozen=True):
-    """The first event of every log."""
+    """The first event of every room's log."""
 
     id: Annotated[str, Meta(extra_json_schema={"format": "uuid"})]
     """The room's `id`."""
     settings: Settings
     commitment: Hex32
     """The SHA-256 of the seed for the room's first online roll."""
+    banquet: BanquetLink | None = None
+    """Absent unless the room is a table or the final of a banquet."""
 
     @property
     def revision(self) -> int:
-        return self.settings.revision
+        return 2 if self.banquet else self.settings.revision
 
 
 class SettingsChanged(BaseEvent, frozen=True):
@@ -107,10 +97,12 @@ class PlayerJoined(BaseEvent, frozen=True):
     """Absent if the player has none."""
     group: str | None = None
     """Absent if the player has none."""
+    table: HomeTable | None = None
+    """Absent unless the player is a banquet's finalist."""
 
     @property
     def revision(self) -> int:
-        return 2 if self.ref or self.group else 1
+        return 2 if self.ref or self.group or self.table else 1
 
 
 class PlayerChanged(BaseEvent, frozen=True):
@@ -306,6 +298,8 @@ class LastRoundCalled(Revision2Event, frozen=True):
     """The host made this round the last."""
 
     round: int
+    for_banquet: bool = False
+    """True if it was the banquet's stop that did. Otherwise absent."""
 
 
 class LastRoundCancelled(Revision2Event, frozen=True):
@@ -358,6 +352,8 @@ class HelperAdded(Revision2Event, frozen=True):
     role: Role
     label: str | None
     """What the helper is called. Show it as text."""
+    for_banquet: bool = False
+    """True for the scorer whose token a banquet lists for this table. Otherwise absent."""
 
 
 class HelperRemoved(Revision2Event, frozen=True):
@@ -404,5 +400,6 @@ Event = (
     | HelperAdded
     | HelperRemoved
     | TimerWoken
+    | OrderEvent
 )
 """What happened. Switch on `type`, and pass over any that you don't know."""

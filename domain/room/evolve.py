@@ -10,10 +10,13 @@ from typing import Any, Final, assert_never
 
 from msgspec.structs import fields, replace
 
+from domain.log import entries
 from domain.room import events as e
+from domain.room import orders as o
 from domain.room.claims import as_claim, claim_of, claims_after, with_claim
 from domain.room.commands import CLOCK
 from domain.room.entries import Entry, Record
+from domain.room.membership import Membership
 from domain.room.state import EarlierGame, Ending, Helper, Origin, Place, Player, Room, Turn
 from domain.room.throw_stack import BeforeThrow, Throw, ThrowKind, pop, push
 from domain.rules.prizes import Prize, add
@@ -49,7 +52,7 @@ def foresee(room: Room, events: Iterable[e.Event]) -> Room:
     for event in events:
         seq = room.version + 1
         entry = Entry(seq, seq, room.changed_at, "", room.revision, event, room.hash)
-        room = evolve(room, Record(entry, b""))
+        room = evolve(room, entries.Record(entry, b""))
     return room
 
 
@@ -82,6 +85,7 @@ def _open(entry: Entry) -> Room:
         host_token=Origin(entry.at, ""),
         seed=Origin(entry.at, ""),
         commitment=entry.event.commitment,
+        banquet=Membership.of(entry.event.banquet) if entry.event.banquet else None,
     )
 
 
@@ -132,11 +136,9 @@ def _apply(room: Room, record: Record) -> Room:
             room = _apply_gift(room, event.giver, event.prize, -event.count)
             return _apply_gift(room, event.receiver, event.prize, event.count)
         case e.PlayerJoined():
-            players = (
-                *room.players,
-                Player(event.player, event.name, event.status, None, event.ref, event.group),
+            return replace(
+                room, players=(*room.players, Player.of(event)), ever_joined=room.ever_joined + 1
             )
-            return replace(room, players=players, ever_joined=room.ever_joined + 1)
         case e.PlayerChanged():
             return _change(
                 room,
@@ -151,9 +153,7 @@ def _apply(room: Room, record: Record) -> Room:
         case e.PlayerReturned():
             return _change(room, event.player, status="active")
         case e.HelperAdded():
-            helper = Helper(
-                event.helper, event.role, event.label, Origin(entry.at, room.hash), entry.actor
-            )
+            helper = Helper.of(event, Origin(entry.at, room.hash), entry.actor)
             added = room.helpers_ever_added + 1
             return replace(room, helpers=(*room.helpers, helper), helpers_ever_added=added)
         case e.HelperRemoved():
@@ -186,11 +186,16 @@ def _apply(room: Room, record: Record) -> Room:
             return replace(room, closing=event.closing)
         case e.LastRoundCalled():
             eligible = tuple(player.id for player in room.seated)
-            return replace(room, call=e.ClosingTerms(event.round, eligible, None, None))
+            call = e.ClosingTerms(event.round, eligible, None, None)
+            return replace(room, call=call, called_for_banquet=event.for_banquet)
         case e.LastRoundCancelled():
             return replace(room, call=None)
         case e.RematchOpened():
             return _rematch(room, event.game)
+        case o.OrderTaken():
+            if room.banquet is None:
+                raise ValueError("Only a banquet's room takes orders.")
+            return replace(room, banquet=room.banquet.after(event))
         case e.RoomOpened():
             raise ValueError("A room opens only once.")
         case _:

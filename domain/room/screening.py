@@ -8,6 +8,8 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Final
 
+from msgspec.structs import replace
+
 from domain.lookalikes import lookalike_keys
 from domain.messages import say
 from domain.refusals import Refusal
@@ -35,17 +37,18 @@ def _reject_lookalike_names(room: Room | None, events: Sequence[e.Event]) -> Non
         if not isinstance(event, e.PlayerJoined | e.PlayerChanged | e.PlayerReturned):
             continue
         before = players.pop(event.player, None)
-        if isinstance(event, e.PlayerReturned):
+        if isinstance(event, e.PlayerJoined):
+            after, is_new = Player.of(event), True
+        elif isinstance(event, e.PlayerReturned):
             assert before
             after, is_new = before, True
         else:
-            after = Player(event.player, event.name, event.status, ref=event.ref)
-            is_new = (
-                before is None or before.name != after.name or bool(before.ref and not after.ref)
-            )
+            assert before
+            after = replace(before, name=event.name, ref=event.ref)
+            is_new = before.name != after.name or bool(before.ref and not after.ref)
         if is_new:
             looks_alike = partial(_looks_like, lookalike_keys(after.name))
-            require_no_namesake(list(players.values()), after.ref, looks_alike, opening=not room)
+            require_no_namesake(list(players.values()), after, looks_alike, opening=not room)
         players[event.player] = after
 
 

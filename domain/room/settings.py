@@ -1,10 +1,10 @@
 """What a host chooses for a room, and how a partial change is merged into it."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Annotated, Any, Final, Literal
 
 from msgspec import Meta, Struct
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from domain.messages import say
 from domain.refusals import invalid
@@ -58,6 +58,9 @@ class Settings(Struct, frozen=True, omit_defaults=True):
     def counts(self) -> Tally:
         return {prize: stock.count for prize, stock in self.prizes.items()}
 
+    def plays_like(self, other: "Settings") -> bool:
+        return (self.ruleset, self.rules) == (other.ruleset, other.rules)
+
     @property
     def revision(self) -> int:
         """The first revision of the log format that can hold these settings."""
@@ -79,6 +82,25 @@ class SettingsPatch(Struct, frozen=True):
     general: Mapping[str, Any] = {}
     rules: Mapping[str, Any] = {}
     prizes: Mapping[Prize, Mapping[str, Any]] = {}
+
+    @property
+    def fields(self) -> tuple[str, ...]:
+        """The JSON Pointers of the settings that it gives, sorted."""
+        prizes = [f"/prizes/{prize}/{x}" for prize, stock in self.prizes.items() for x in stock]
+        general, rules = [f"/{x}" for x in self.general], [f"/rules/{x}" for x in self.rules]
+        return tuple(sorted([*general, *rules, *prizes]))
+
+    @classmethod
+    def of(cls, settings: Settings, fields: Collection[str] | None = None) -> "SettingsPatch":
+        """Return the patch that gives all of some settings, or those at some JSON Pointers."""
+
+        def given(pointer: str, struct: Struct) -> dict[str, Any]:
+            values = asdict(struct).items()
+            return {name: x for name, x in values if fields is None or pointer + name in fields}
+
+        general = {k: x for k, x in given("/", settings).items() if k not in ("rules", "prizes")}
+        prizes = {prize: given(f"/prizes/{prize}/", x) for prize, x in settings.prizes.items()}
+        return cls(general, given("/rules/", settings.rules), prizes)
 
 
 DEFAULT_SETTINGS: Final = Settings(

@@ -5,17 +5,22 @@ from typing import Any, Final, Literal
 
 from msgspec import Struct, field
 
-from domain.messages import Message, verbatim, with_aside
+from domain.messages import Message, say, verbatim, with_aside
 from domain.room.claims import Claims
+from domain.room.commands import HOST, Actor, is_banquet_cohost
 from domain.room.events import (
     ClosingTerms,
     EndReason,
+    HelperAdded,
     PlayerChanged,
     PlayerId,
+    PlayerJoined,
     PrizeAwarded,
     Role,
     ScoredRoll,
 )
+from domain.room.membership import Membership
+from domain.room.orders import FINAL, HomeTable
 from domain.room.settings import Settings
 from domain.room.throw_stack import Penalties, Throw, ThrowStack
 from domain.rules.prizes import NO_PRIZES, PRIZES, Tally
@@ -37,6 +42,18 @@ class Origin(Struct, frozen=True):
     after: str
 
 
+IssuedToken = tuple[Literal["host", "helper", "seat"], Origin]
+
+
+def table_name(table_id: str, title: str | None) -> Message:
+    """Such as "Table 7" for a title that is only a number, or else the title as it is."""
+    if title and not title.isdigit():
+        return verbatim(title)
+    if table_id == FINAL:
+        return say("The final")
+    return say("Table {number}", number=title or table_id.removeprefix("t"))
+
+
 class Player(Struct, frozen=True):
     id: PlayerId
     name: str
@@ -44,12 +61,19 @@ class Player(Struct, frozen=True):
     token: Origin | None = None  # None while the seat is unclaimed
     ref: str | None = None
     group: str | None = None
+    table: HomeTable | None = None
     # The fields below describe the current game, and a rematch resets them.
     throws: int = 0
     skips: int = 0
     in_a_gift: bool = False  # has given or received a prize
     won: Tally = field(default_factory=lambda: NO_PRIZES)
     holds: Tally = field(default_factory=lambda: NO_PRIZES)
+
+    @classmethod
+    def of(cls, event: PlayerJoined) -> "Player":
+        return cls(
+            event.player, event.name, event.status, None, event.ref, event.group, event.table
+        )
 
     def changed(self, **changes: Any) -> PlayerChanged:
         """Return the event that makes these changes, and leaves the other details as they are."""
@@ -68,6 +92,11 @@ class Helper(Struct, frozen=True):
     label: str | None
     token: Origin
     added_by: str
+    for_banquet: bool
+
+    @classmethod
+    def of(cls, event: HelperAdded, token: Origin, added_by: Actor) -> "Helper":
+        return cls(event.helper, event.role, event.label, token, added_by, event.for_banquet)
 
 
 class Turn(Struct, frozen=True):
@@ -113,6 +142,7 @@ class Room(Struct, frozen=True, kw_only=True):
     host_token: Origin
     seed: Origin
     commitment: str
+    banquet: Membership | None = None
     players: tuple[Player, ...] = ()
     ever_joined: int = 0
     helpers: tuple[Helper, ...] = ()
@@ -131,6 +161,7 @@ class Room(Struct, frozen=True, kw_only=True):
     round_limit_lifted: bool = False
     closing: ClosingTerms | None = None  # the one that the house rules give
     call: ClosingTerms | None = None  # the host's call of the last round
+    called_for_banquet: bool = False
     penalties: Penalties = {}
     timer_started_at: str = ""  # when the turn timer was last set or woken
     timed_out_in_a_row: frozenset[PlayerId] = frozenset()  # since any person's last command
@@ -200,12 +231,33 @@ class Room(Struct, frozen=True, kw_only=True):
                 return helper
         return None
 
+    def role_of(self, actor: Actor) -> Role | None:
+        """Return the role of one of the room's helpers, or of a cohost of its banquet."""
+        if helper := self.helper(actor):
+            return helper.role
+        return "cohost" if self.banquet and is_banquet_cohost(actor) else None
+
+    @property
+    def banquet_scorer(self) -> Helper | None:
+        return next((helper for helper in self.helpers if helper.for_banquet), None)
+
+    def issued_token(self, holder: Actor) -> IssuedToken | None:
+        """A banquet's room has no host token of its own."""
+        if holder == HOST:
+            return None if self.banquet else ("host", self.host_token)
+        if helper := self.helper(holder):
+            return "helper", helper.token
+        player = self.find(holder)
+        return ("seat", player.token) if player and player.token else None
+
     def name_of(self, player_id: PlayerId) -> Message:
-        """Namesakes are told apart by their groups if those differ, or else by their refs."""
+        """Namesakes are told apart by their tables or groups if those differ, or else by refs."""
         player = self.player(player_id)
         namesakes = [x for x in self.players if x.name == player.name and x is not player]
         if not namesakes:
             return verbatim(player.name)
+        if player.table and all(x.table != player.table for x in namesakes):
+            return with_aside(player.name, table_name(player.table.id, player.table.title))
         group = None if any(x.group == player.group for x in namesakes) else player.group
         return with_aside(player.name, group or player.ref or player.id)
 

@@ -37,7 +37,7 @@ def _decide(room: Room | None, command: c.Command, actor: c.Actor, at: str) -> l
         assert isinstance(command, c.OpenRoom)
         return open_room(command)
     events = decide(room, command, actor)
-    if actor == c.CLOCK:
+    if actor == c.CLOCK and not isinstance(command, c.TakeOrder):
         require_timeout(room, events, at)
     return events
 

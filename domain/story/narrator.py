@@ -7,9 +7,10 @@ from typing import assert_never
 from domain.messages import listed, say
 from domain.room import events as e
 from domain.room.entries import Entry
+from domain.room.orders import OrderTaken
 from domain.room.state import Room
 from domain.rules.prizes import Prize
-from domain.story import course, people, throws
+from domain.story import banquet, course, people, throws
 from domain.story.lines import Line
 from domain.story.scene import Scene
 from domain.story.settings import changes
@@ -95,6 +96,8 @@ class Narrator:
                 yield Line("room", text)
             case e.HostTokenReplaced():
                 yield Line("room", say("The host token is replaced by {actor}.", actor=scene.actor))
+            case OrderTaken():
+                yield banquet.order(scene, event)
             case (
                 e.RoomOpened()
                 | e.TurnChanged()

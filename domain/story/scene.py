@@ -8,8 +8,8 @@ from msgspec import Struct
 from domain.messages import Message, say
 from domain.room.commands import CLOCK, GUEST, HOST, OPERATOR
 from domain.room.entries import Entry
-from domain.room.events import PlayerId
-from domain.room.state import Helper, Room
+from domain.room.events import PlayerId, Role
+from domain.room.state import Room
 
 # Each actor's name at the start of a sentence, and within one.
 _ACTORS: Final = {
@@ -32,7 +32,7 @@ class Scene(Struct, frozen=True):
     def helper(self, helper_id: str) -> Message:
         helper = self.after.helper(helper_id) or self.before.helper(helper_id)
         assert helper
-        return _helper_names(helper)[1]
+        return _helper_names(helper.role, helper.label or helper.id)[1]
 
     @property
     def subject(self) -> Message:
@@ -48,13 +48,13 @@ class Scene(Struct, frozen=True):
         actor = self.command[0].actor
         if actor in _ACTORS:
             return _ACTORS[actor]
-        if helper := self.before.helper(actor):
-            return _helper_names(helper)
+        if role := self.before.role_of(actor):
+            helper = self.before.helper(actor)
+            return _helper_names(role, (helper and helper.label) or actor)
         return self.name(actor), self.name(actor)
 
 
-def _helper_names(helper: Helper) -> tuple[Message, Message]:
-    label = helper.label or helper.id
-    if helper.role == "scorer":
+def _helper_names(role: Role, label: str) -> tuple[Message, Message]:
+    if role == "scorer":
         return say("The scorer {label}", label=label), say("the scorer {label}", label=label)
     return say("The cohost {label}", label=label), say("the cohost {label}", label=label)

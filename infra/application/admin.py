@@ -6,13 +6,14 @@ from typing import Final, NamedTuple
 from uuid import UUID
 
 from domain.refusals import Refusal
-from domain.room.commands import ReplaceHostToken
-from infra.application.commands import CommandService
+from domain.room.commands import Command, ReplaceHostToken
+from infra.application.commands import RoomCommands
 from infra.application.submissions import Submission
 from infra.errors import SetupError
 from infra.keys.keyring import Keyring
-from infra.live.room_cache import RoomCache
+from infra.live.log_cache import LogCache
 from infra.store.admin import AdminStore, StoredRoom
+from infra.store.kinds import ROOM
 
 __all__ = ["Admin", "StoredLog", "StoredRoom"]
 
@@ -29,7 +30,7 @@ class Admin:
     """A room is named by its code or its id. One that isn't stored is a SetupError."""
 
     def __init__(
-        self, store: AdminStore, cache: RoomCache, commands: CommandService, keyring: Keyring
+        self, store: AdminStore, cache: LogCache, commands: RoomCommands, keyring: Keyring
     ) -> None:
         self._store = store
         self._cache = cache
@@ -58,8 +59,10 @@ class Admin:
         if found.state != "live":
             raise SetupError(f"That room is {found.state}, so no token can open it.")
         try:
-            live = await self._cache.confirmed(found.code)
-            submission = Submission(lambda: ReplaceHostToken(keep_helpers), by="operator")
+            live = await self._cache.confirmed(ROOM, found.code)
+            submission: Submission[Command] = Submission(
+                lambda: ReplaceHostToken(keep_helpers), by="operator"
+            )
             return found, (await self._commands.submit(live, submission)).token
         except Refusal as refusal:
             raise SetupError(str(refusal)) from None

@@ -13,8 +13,8 @@ from infra.application.scheduler import Scheduler
 from infra.config import Config
 from infra.errors import Unavailable
 from infra.live.hub import Hub
+from infra.live.log_cache import LogCache
 from infra.live.presence import PresenceTracker
-from infra.live.room_cache import RoomCache
 from infra.postgres.database import Database
 from infra.postgres.listener import Listener
 from infra.postgres.notifications import CHANNEL, PRESENCE_CHANNEL
@@ -36,7 +36,7 @@ class Jobs:
         self,
         config: Config,
         database: Database,
-        cache: RoomCache,
+        cache: LogCache,
         hub: Hub,
         presence: PresenceTracker,
         limits: RateLimits,
@@ -64,7 +64,12 @@ class Jobs:
             presence.note_changes_elsewhere()
             await hub.poll()
 
-        on_changed = {CHANNEL: hub.refresh, PRESENCE_CHANNEL: presence.note_changes_elsewhere}
+        on_changed = {
+            CHANNEL: hub.receive,
+            PRESENCE_CHANNEL: lambda batch: presence.note_changes_elsewhere(
+                news.log_id for news in batch
+            ),
+        }
         listener = Listener(listen_url, self._database, on_changed=on_changed, on_connect=poll)
 
         async def poll_unless_notified() -> None:

@@ -8,6 +8,8 @@ from uuid import UUID
 
 from infra.keys.room_codes import read_code
 
+__all__ = ["ROOM_LINK", "read_code", "read_room"]
+
 # The service may sit under a path of its own. A host's link has a token after the #.
 ROOM_LINK: Final = re.compile(
     r"(?P<service>https?://[^/?#]+[^?#]*?)/(?:r|v1/rooms)/(?P<code>[^/?#]+)(?:[/?#].*)?", re.I

@@ -4,17 +4,21 @@ from dataclasses import dataclass
 from datetime import timedelta
 
 from infra.application.admin import Admin
-from infra.application.commands import CommandService
+from infra.application.banquets.commands import BanquetCommands
+from infra.application.banquets.relay import Relay
+from infra.application.commands import RoomCommands
+from infra.application.forecasts import Forecasts
 from infra.application.health import Health
 from infra.application.jobs import Jobs
+from infra.application.log_writer import LogWriter
 from infra.application.queries import Queries
 from infra.application.rosters import Rosters
 from infra.application.scheduler import Scheduler
 from infra.config import Config
 from infra.keys.keyring import Keyring
 from infra.live.hub import Hub
+from infra.live.log_cache import LogCache
 from infra.live.presence import PresenceTracker
-from infra.live.room_cache import RoomCache
 from infra.postgres.database import Database
 from infra.rate_limits import RateLimits
 from infra.store.admin import AdminStore
@@ -25,7 +29,9 @@ from infra.store.presence_store import PresenceStore
 
 @dataclass(frozen=True, slots=True)
 class Services:
-    commands: CommandService
+    commands: RoomCommands
+    banquet_commands: BanquetCommands
+    relay: Relay
     queries: Queries
     admin: Admin
     health: Health
@@ -44,27 +50,25 @@ def wire(config: Config, *, accept_standby: bool = False) -> Services:
     store = LogStore(database)
     keyring = Keyring(database, config.signing_key)
     limits = RateLimits(enabled=config.rate_limits)
-    cache = RoomCache(store, config.cache_entries)
+    cache = LogCache(store, config.cache_entries)
     hub = Hub(
         store, cache, capacity=config.max_streams, heartbeat_interval=config.heartbeat_interval
     )
     presence = PresenceTracker(PresenceStore(database))
-    commands = CommandService(store, cache, limits, timedelta(seconds=config.room_ttl))
+    writer = LogWriter(store, cache, limits, timedelta(seconds=config.room_ttl))
+    commands = RoomCommands(writer, cache, limits)
+    banquet_commands = BanquetCommands(writer, cache, limits)
+    relay = Relay(banquet_commands, writer, cache)
+    scheduler = Scheduler(DueWork(database), cache, commands, relay)
+    writer.on_scheduled = scheduler.note
     health = Health(database, store, hub)
     return Services(
         commands=commands,
-        queries=Queries(store, cache, hub, presence, keyring, limits),
+        banquet_commands=banquet_commands,
+        relay=relay,
+        queries=Queries(store, cache, hub, presence, keyring, limits, Forecasts(limits)),
         admin=Admin(AdminStore(database, store), cache, commands, keyring),
         health=health,
         rosters=Rosters(limits),
-        jobs=Jobs(
-            config,
-            database,
-            cache,
-            hub,
-            presence,
-            limits,
-            health,
-            Scheduler(DueWork(database), cache, commands),
-        ),
+        jobs=Jobs(config, database, cache, hub, presence, limits, health, scheduler),
     )

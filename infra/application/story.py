@@ -8,7 +8,7 @@ from typing import Final, NamedTuple
 from domain.room.events import ThrowUndone
 from domain.room.state import Room
 from domain.story.narrator import Narrator
-from infra.application.queries import RoomQueries
+from infra.application.room_queries import RoomQueries
 from infra.languages import Language
 
 # At up to 4 bytes a character, this keeps a page's text within 512 KiB.

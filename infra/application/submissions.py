@@ -1,20 +1,23 @@
 """A command as it reaches the service, and what comes of it. Nothing here does I/O."""
 
 from collections.abc import Callable, Sequence
-from typing import Literal, Self
+from typing import Any, Generic, Literal, Self, TypeVar
 
 from msgspec import Struct
 
+from domain.banquet.events import BanquetOpened
+from domain.banquet.state import Banquet
+from domain.log.entries import Record
 from domain.messages import say
 from domain.refusals import Refusal
 from domain.room import commands as c
 from domain.room import events as e
 from domain.room.decide import timer
-from domain.room.entries import Record
 from domain.room.state import Room
 from infra.keys.room_secret import RoomSecret
-from infra.live.live_room import LiveRoom, Snapshot
+from infra.live.live_log import LiveLog, Snapshot
 from infra.store.idempotency import IdempotencyKey
+from infra.store.kinds import S, State
 
 __all__ = [
     "DrawDice",
@@ -58,36 +61,60 @@ def with_proof(command: c.Command, secret: RoomSecret, room: Room, at: str) -> c
     return c.RollOnline(proof, player=command.player, turn=command.turn)
 
 
-class Submission(Struct, frozen=True):
+C = TypeVar("C")
+
+
+class Submission(Struct, Generic[C], frozen=True):
     # A function, so that a bad body is reported only after the room, key and token are checked.
-    read_command: Callable[[], c.Command]
+    read_command: Callable[[], C]
     token: str | None = None
     key: IdempotencyKey | None = None
     address: str = ""
-    # The If-Match header: the command is refused unless the room's hash is in it.
+    # The If-Match header: the command is refused unless the log's hash is in it.
     if_match: str | None = None
     by: Literal["operator", "clock"] | None = None  # in place of a token
 
+    def admit(self, state: State, actor: c.Actor | None) -> c.Actor:
+        """Refuse a token that identified nobody, or an If-Match that no longer holds."""
+        if actor is None:
+            raise invalid_token(state)
+        if self.if_match not in (None, "*") and state.hash not in (self.if_match or ""):
+            raise Refusal(
+                "precondition_failed", say("The room has changed since you read it. Read it again.")
+            )
+        return actor
 
-class Outcome(Struct, frozen=True):
-    """The room just after a command, the entries that it appended, and any token that it issued."""
 
-    snapshot: Snapshot
-    records: Sequence[Record]
+def invalid_token(state: State) -> Refusal:
+    detail = say(
+        "This token isn't valid in this room, or no longer is. Claim your seat again, "
+        "or ask the host for help."
+    )
+    if isinstance(state, Banquet):
+        detail = say("This token isn't valid for this banquet, or no longer is. Ask the organiser.")
+    return Refusal("token_invalid", detail)
+
+
+class Outcome(Struct, Generic[S], frozen=True):
+    """The state just after a command, the entries that it appended, and any token it issued."""
+
+    snapshot: Snapshot[S]
+    records: Sequence[Record[Any]]
     token: str | None
     replayed: bool
     # The events that it appended or, for a dry run, would have.
-    events: Sequence[e.Event]
+    events: Sequence[Any]
+    deleted: bool
 
     @classmethod
     def of(
         cls,
-        live: LiveRoom,
-        state: Room,
-        records: Sequence[Record],
+        live: LiveLog[S],
+        state: S,
+        records: Sequence[Record[Any]],
         *,
         replayed: bool = False,
-        dry_run: Sequence[Record] = (),
+        dry_run: Sequence[Record[Any]] = (),
     ) -> Self:
         holder = _token_holder(records)
         token = live.secret.token(state, holder) if holder else None
@@ -97,16 +124,17 @@ class Outcome(Struct, frozen=True):
             token,
             replayed,
             [record.entry.event for record in records or dry_run],
+            live.gone == "deleted",
         )
 
 
-def _token_holder(records: Sequence[Record]) -> c.Actor | None:
+def _token_holder(records: Sequence[Record[Any]]) -> c.Actor | None:
     for record in records:
         event = record.entry.event
         if isinstance(event, e.SeatClaimed):
             return event.player
         if isinstance(event, e.HelperAdded):
             return event.helper
-        if isinstance(event, e.RoomOpened | e.HostTokenReplaced):
+        if isinstance(event, e.RoomOpened | BanquetOpened | e.HostTokenReplaced):
             return c.HOST
     return None

@@ -13,7 +13,11 @@ _LOOK_ALIKES = str.maketrans("OIL", "011")
 
 
 def new_code() -> str:
-    return "".join(secrets.choice(_ALPHABET) for _ in range(_LENGTH))
+    return code_from(secrets.token_bytes(_LENGTH))
+
+
+def code_from(random_bytes: bytes) -> str:
+    return "".join(_ALPHABET[byte % len(_ALPHABET)] for byte in random_bytes[:_LENGTH])
 
 
 def read_code(typed: str) -> str | None:

@@ -1,4 +1,4 @@
-"""Tokens and dice seeds, derived from a room's secret and the place in its log that issued them.
+"""Tokens and dice seeds, derived from a log's secret and the place in the log that issued them.
 
 Deriving them has three benefits. None is stored. A retried command can return the token that it
 first issued. And a restored database doesn't produce the same seeds again, as a counter would.
@@ -7,11 +7,18 @@ first issued. And a restored database doesn't produce the same seeds again, as a
 import base64
 import hmac
 import secrets
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from domain.room.commands import GUEST, HOST, Actor
+from domain.banquet.state import Banquet
+from domain.room.commands import GUEST, Actor
 from domain.room.state import Origin, Room
 from domain.rules.fair_dice import Proof, commit_to
+from infra.keys.room_codes import code_from
+
+
+def holder_named_in(token: str) -> Actor:
+    return token.partition("_")[0]
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,25 +33,28 @@ class RoomSecret:
         seed = self._derive("seed", room.seed)
         return Proof(seed.hex(), entropy, self.commitment(Origin(at, room.hash)))
 
-    def token(self, room: Room, holder: Actor) -> str | None:
+    def token(self, state: Room | Banquet, holder: Actor) -> str | None:
         """Return the host's, a helper's or a seat's token. It starts with its holder: `p2_…`."""
-        if holder == HOST:
-            mac = self._derive("host", room.host_token)
-        elif helper := room.helper(holder):
-            mac = self._derive("helper", helper.token)
-        elif (player := room.find(holder)) and player.token:
-            mac = self._derive("seat", player.token)
-        else:
+        if (issued := state.issued_token(holder)) is None:
             return None
-        return f"{holder}_{base64.urlsafe_b64encode(mac[:24]).decode()}"
+        return f"{holder}_{base64.urlsafe_b64encode(self._derive(*issued)[:24]).decode()}"
 
-    def identify(self, room: Room, token: str | None) -> Actor | None:
+    def identify(self, state: Room | Banquet, token: str | None) -> Actor | None:
         """Return the token's holder, GUEST if there is no token, or None if it isn't valid."""
         if token is None:
             return GUEST
-        holder = token.partition("_")[0]
-        current = self.token(room, holder)
+        holder = holder_named_in(token)
+        current = self.token(state, holder)
         return holder if current and hmac.compare_digest(current.encode(), token.encode()) else None
+
+    def room_code(self, room_id: str) -> str:
+        """Return the code of a room of this banquet, so that its log needs to hold none."""
+        return code_from(hmac.digest(self.key, f"code {room_id}".encode(), "sha256"))
+
+    def sign(self, previous_hash: str, lines: Sequence[bytes]) -> str:
+        """Vouch for new entries in a notification, which anyone on the database could send."""
+        message = b"\n".join([b"entries", previous_hash.encode(), *lines])
+        return hmac.digest(self.key, message, "sha256")[:16].hex()
 
     def _derive(self, label: str, origin: Origin) -> bytes:
         return hmac.digest(self.key, f"{label} {origin.at} {origin.after}".encode(), "sha256")

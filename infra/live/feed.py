@@ -1,8 +1,9 @@
-"""The buffer of recent entries, and the heartbeat timer, that one room's subscribers share."""
+"""The buffer of recent entries, and the heartbeat timer, that one log's subscribers share."""
 
 import asyncio
 from collections import deque
-from collections.abc import Awaitable, Hashable, Sequence
+from collections.abc import Awaitable, Sequence
+from dataclasses import dataclass
 from itertools import islice
 from typing import Final
 
@@ -11,14 +12,28 @@ BUFFER: Final = 128
 _BUFFER_BYTES: Final = 64 * 1024
 
 
+@dataclass(slots=True)
+class SharedView:
+    """The latest view of the state that was sent, and its frames, each encoded at most once."""
+
+    hash: str
+    view: object
+    made_at: float
+    number: int = 0  # counts views, as a hash can recur after a restore
+    previous: object = None
+    whole: bytes | None = None
+    patch: bytes | None = None
+
+
 class Feed:
     def __init__(self, heartbeat_interval: float) -> None:
         self.subscribers = 0
         self.heartbeats = 0
         self.rewinds = 0
         self.newest_batch = 0  # how many entries were last published
-        # The newest batch's frames by variant, so that only the first subscriber encodes them.
-        self.encoded: dict[Hashable, bytes] = {}
+        # The newest batch's frames, so that only the first subscriber encodes them.
+        self.encoded: bytes | None = None
+        self.shared_view: SharedView | None = None
         self._recent: deque[bytes] = deque()
         self._recent_bytes = 0
         self._woken = asyncio.Event()
@@ -32,7 +47,7 @@ class Feed:
         while len(self._recent) > BUFFER or self._recent_bytes > _BUFFER_BYTES:
             self._recent_bytes -= len(self._recent.popleft())
         self.newest_batch = len(lines)
-        self.encoded.clear()
+        self.encoded = None
         self.wake()
 
     def rewind(self) -> None:

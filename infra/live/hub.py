@@ -1,21 +1,22 @@
-"""Keeps watched rooms up to date with their logs, whichever process writes to them.
+"""Keeps watched rooms and banquets up to date with their logs, whichever process writes to them.
 
-A notification only says that a log has changed. It can be lost, so the heads of all watched rooms
-are also polled on a timer.
+A notification usually carries the new entries. If it doesn't, or comes out of order, they are read
+from the log. It can also be lost, so the heads of all watched logs are polled on a timer.
 """
 
 import asyncio
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
-from typing import Final
+from typing import Any, Final
 
 from domain.messages import say
 from domain.refusals import Refusal
 from infra import metrics
 from infra.errors import Unavailable
 from infra.live.feed import Feed
-from infra.live.live_room import LiveRoom
-from infra.live.room_cache import RoomCache
+from infra.live.live_log import LiveLog
+from infra.live.log_cache import LogCache
+from infra.postgres.notifications import News
 from infra.store.log_store import LogStore
 from infra.tasks import SingleFlight, Tasks
 
@@ -29,7 +30,7 @@ class Full(Unavailable):
 
 class Hub:
     def __init__(
-        self, store: LogStore, cache: RoomCache, *, capacity: int, heartbeat_interval: float
+        self, store: LogStore, cache: LogCache, *, capacity: int, heartbeat_interval: float
     ) -> None:
         self.draining = False
         self._store = store
@@ -37,15 +38,15 @@ class Hub:
         self._capacity = capacity
         self._heartbeat_interval = heartbeat_interval
         self._subscribers = 0
-        self._watched: dict[str, LiveRoom] = {}
+        self._watched: dict[str, LiveLog[Any]] = {}
         # For each room being refreshed: whether it was reported changed again in the meantime.
-        self._changed_again: dict[LiveRoom, bool] = {}
+        self._changed_again: dict[LiveLog[Any], bool] = {}
         self._readers = asyncio.Semaphore(_READERS)
         self._reads: SingleFlight[list[bytes]] = SingleFlight()
         self._tasks = Tasks()
 
     @contextmanager
-    def watch(self, live: LiveRoom) -> Iterator[Feed]:
+    def watch(self, live: LiveLog[Any]) -> Iterator[Feed]:
         """Subscribe to a room. Confirm the room after this call, or an entry could be missed."""
         if self._subscribers >= self._capacity:
             raise Full(say("Too many screens are watching."))
@@ -64,7 +65,7 @@ class Hub:
                 if self._watched.get(live.state.id) is live:
                     del self._watched[live.state.id]
 
-    async def read(self, live: LiveRoom, *, after: int, limit: int) -> list[bytes]:
+    async def read(self, live: LiveLog[Any], *, after: int, limit: int) -> list[bytes]:
         """Return a page of the entries after a cursor. It is empty only at the end of the log."""
         version = live.state.version
         if after >= version:
@@ -80,6 +81,12 @@ class Hub:
             await self._cache.confirm(live)
             raise Unavailable(say("The room's log changed while it was being read."))
         return lines
+
+    def receive(self, batch: Iterable[News]) -> None:
+        for news in batch:
+            live = self._watched.get(news.log_id)
+            if live and not self._cache.apply_news(live, news):
+                self.refresh([news.log_id])
 
     def refresh(self, room_ids: Iterable[str]) -> None:
         """In the background, read the new entries of any of these rooms that are watched."""
@@ -111,11 +118,11 @@ class Hub:
         self._subscribers += step
         metrics.OPEN_STREAMS.set(self._subscribers)
 
-    async def _read_log(self, live: LiveRoom, after: int, through: int) -> list[bytes]:
+    async def _read_log(self, live: LiveLog[Any], after: int, through: int) -> list[bytes]:
         async with self._readers:
             return await self._store.read_page(live.state.id, after=after, through=through)
 
-    async def _refresh(self, live: LiveRoom) -> None:
+    async def _refresh(self, live: LiveLog[Any]) -> None:
         try:
             while self._changed_again[live]:
                 self._changed_again[live] = False

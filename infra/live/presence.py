@@ -14,8 +14,9 @@ from typing import Final
 
 from msgspec import Struct
 
+from domain.room.state import Room
 from infra.errors import Unavailable
-from infra.live.live_room import LiveRoom
+from infra.live.live_log import LiveLog
 from infra.postgres.batcher import Batcher
 from infra.postgres.database import Rejected
 from infra.store.presence_store import PresenceStore, Watchers
@@ -37,7 +38,7 @@ class WhoIsHere(Struct, frozen=True):
 class Audience:
     """One room's streams on this process."""
 
-    live: LiveRoom
+    live: LiveLog[Room]
     screens: int = 0
     players: Counter[str] = field(default_factory=Counter)
     listeners: int = 0  # the streams that asked for presence frames
@@ -67,7 +68,7 @@ class PresenceTracker:
         self._changed_elsewhere: set[str] = set()
         self._unpublished: set[str] = set()
 
-    def arrive(self, live: LiveRoom, player: str | None, *, listening: bool) -> Audience:
+    def arrive(self, live: LiveLog[Room], player: str | None, *, listening: bool) -> Audience:
         """Count a stream, until `leave` is called with the same arguments."""
         audience = self._audiences.get(live.state.id)
         if audience is None:
@@ -80,7 +81,7 @@ class PresenceTracker:
         if not audience.screens:
             del self._audiences[audience.live.state.id]
 
-    async def read(self, live: LiveRoom) -> WhoIsHere:
+    async def read(self, live: LiveLog[Room]) -> WhoIsHere:
         """Return who is here now, having asked the database about the other processes."""
         room_id = live.state.id
         elsewhere = await self._reads.submit(room_id)
@@ -185,6 +186,6 @@ class PresenceCursor:
         return current
 
 
-def _describe(live: LiveRoom, watchers: Watchers) -> WhoIsHere:
+def _describe(live: LiveLog[Room], watchers: Watchers) -> WhoIsHere:
     seated = (player.id for player in live.state.seated)
     return WhoIsHere(tuple(x for x in seated if x in watchers.players), watchers.screens)

@@ -1,18 +1,19 @@
-"""A subscriber: a cursor over one room's log, which sends each entry once and in order."""
+"""A subscriber: a cursor over one log, which sends each entry once and in order."""
 
 from collections.abc import Awaitable, Callable, Sequence
-from typing import Final, Protocol
+from typing import Any, Final, Protocol
 
 import structlog
 
 from domain.refusals import Refusal
-from domain.room.state import Room
 from infra import metrics
 from infra.errors import Unavailable
 from infra.live.feed import Feed
 from infra.live.hub import Hub
-from infra.live.live_room import GoneReason, LiveRoom, Snapshot
+from infra.live.live_log import GoneReason, LiveLog
 from infra.live.presence import PresenceCursor, WhoIsHere
+from infra.live.state_frames import StateCursor, StateEncoding
+from infra.store.kinds import State
 
 log = structlog.get_logger()
 
@@ -20,15 +21,14 @@ log = structlog.get_logger()
 _PAGE: Final = 200
 
 
-class Frames(Protocol):
+class Frames(StateEncoding, Protocol):
     """The transport's encoding of each thing that a subscriber is told."""
 
-    def opening(self, cursor: int, room: Room) -> bytes: ...
+    def opening(self, cursor: int, state: State) -> bytes: ...
     def entries(self, after: int, lines: Sequence[bytes]) -> bytes: ...
-    def state(self, snapshot: Snapshot) -> bytes: ...
     def presence(self, who: WhoIsHere) -> bytes: ...
-    def ping(self, room: Room) -> bytes: ...
-    def reset(self, room: Room) -> bytes: ...
+    def ping(self, state: State) -> bytes: ...
+    def reset(self, state: State) -> bytes: ...
     def gone(self, reason: GoneReason) -> bytes: ...
     def come_back_later(self) -> bytes: ...
 
@@ -44,21 +44,21 @@ class Subscriber:
         "on_page",
         "presence",
         "rewinds",
-        "with_state",
+        "states",
     )
 
     def __init__(
         self,
         hub: Hub,
-        live: LiveRoom,
+        live: LiveLog[Any],
         frames: Frames,
         cursor: int,
         on_page: Callable[[list[bytes]], None],
         *,
-        with_state: bool,
+        states: StateCursor | None,
         presence: PresenceCursor | None,
     ) -> None:
-        assert live.feed, "the room must be watched first"
+        assert live.feed, "the log must be watched first"
         self.hub = hub
         self.live = live
         self.feed: Feed = live.feed
@@ -66,7 +66,7 @@ class Subscriber:
         self.cursor = cursor
         self.on_page = on_page
         self.presence = presence
-        self.with_state = with_state
+        self.states = states
         self.heartbeats = self.feed.heartbeats
         self.rewinds = self.feed.rewinds
 
@@ -86,8 +86,13 @@ class Subscriber:
                 elif self.rewinds != feed.rewinds:
                     self.rewinds, self.cursor = feed.rewinds, 0
                     chunk = frames.reset(live.state)
+                    if self.states:
+                        self.states.start_again()
                 elif self.cursor < live.state.version:
                     chunk = self._newest_batch() or await self._catch_up()
+                    chunk += self._state_if_caught_up()
+                elif chunk := self._state_if_caught_up():
+                    pass  # It was held back, as it came too soon after the last.
                 elif self.presence and (who := self.presence.take()):
                     chunk = frames.presence(who)
                 elif self.heartbeats != feed.heartbeats:
@@ -107,6 +112,7 @@ class Subscriber:
         unsent, gone = self.live.state.version - self.cursor, self.live.gone
         same_log = self.rewinds == self.feed.rewinds
         chunk = self._encode(self.feed.last(unsent) or []) if same_log and unsent > 0 else b""
+        chunk += self._state_if_caught_up()
         return chunk + (self.frames.gone(gone) if gone else self.frames.come_back_later())
 
     def _newest_batch(self) -> bytes | None:
@@ -114,12 +120,11 @@ class Subscriber:
         feed, version = self.feed, self.live.state.version
         if version - self.cursor != feed.newest_batch:
             return None
-        chunk = feed.encoded.get(self.with_state)
-        if chunk is None and (lines := feed.last(feed.newest_batch)):
-            chunk = feed.encoded[self.with_state] = self._encode(lines)
-        if chunk:
+        if feed.encoded is None and (lines := feed.last(feed.newest_batch)):
+            feed.encoded = self._encode(lines)
+        if feed.encoded:
             self.cursor = version
-        return chunk
+        return feed.encoded
 
     async def _catch_up(self) -> bytes:
         lines = await self.hub.read(self.live, after=self.cursor, limit=_PAGE)
@@ -130,8 +135,10 @@ class Subscriber:
         """Encode the entries at the cursor, and move the cursor past them."""
         chunk = self.frames.entries(self.cursor, lines)
         self.cursor += len(lines)
-        return chunk + self._state_if_caught_up()
+        return chunk
 
     def _state_if_caught_up(self) -> bytes:
-        caught_up = self.cursor == self.live.state.version and self.rewinds == self.feed.rewinds
-        return self.frames.state(self.live.snapshot()) if self.with_state and caught_up else b""
+        live, feed = self.live, self.feed
+        if self.states and self.cursor == live.state.version and self.rewinds == feed.rewinds:
+            return self.states.take(live, feed, self.frames)
+        return b""

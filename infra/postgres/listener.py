@@ -14,7 +14,7 @@ from infra import metrics
 from infra.errors import Unavailable
 from infra.postgres.connector import DATABASE_FAULTS, Connector, explain
 from infra.postgres.database import STATEMENT_TIMEOUT, Database
-from infra.postgres.notifications import CHANNEL, changed_rooms
+from infra.postgres.notifications import CHANNEL, News, read_payload
 
 log = structlog.get_logger()
 
@@ -34,10 +34,10 @@ class Listener:
         dsn: str,
         database: Database,
         *,
-        on_changed: Mapping[str, Callable[[list[str]], None]],
+        on_changed: Mapping[str, Callable[[list[News]], None]],
         on_connect: Callable[[], Awaitable[None]],
     ) -> None:
-        """`on_changed` has a function of room ids for each channel.
+        """`on_changed` has a function for each channel.
 
         `on_connect` must catch up on the notifications that were missed.
         """
@@ -102,7 +102,7 @@ class Listener:
     ) -> None:
         if payload == self._echo_payload:
             self._echoed.set()
-        self._on_changed[channel](changed_rooms(str(payload)))
+        self._on_changed[channel](read_payload(str(payload)))
 
     def _set_is_up(self, is_up: bool) -> None:
         self.is_up = is_up

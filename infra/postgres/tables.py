@@ -1,9 +1,11 @@
 """The schema. Its migrations, and the triggers that keep entries unchanged, are in alembic/."""
 
-from typing import Any
+from datetime import UTC, datetime
+from typing import Any, Final
 
 from sqlalchemy import (
     Column,
+    ColumnElement,
     DateTime,
     ForeignKey,
     Index,
@@ -14,7 +16,9 @@ from sqlalchemy import (
     Text,
     Uuid,
     and_,
+    case,
     func,
+    select,
 )
 
 metadata = MetaData()
@@ -34,6 +38,7 @@ def _receipt() -> tuple[Column[Any], ...]:
     )
 
 
+# A row for each log, whether a room's or a banquet's.
 # expires_at has no index on purpose. Every append changes it, and an index would turn each
 # in-page update into three index writes, to save a scan once a minute.
 rooms = Table(
@@ -47,7 +52,14 @@ rooms = Table(
     Column("expires_at", DateTime(timezone=True), nullable=False),
     Column("deleted_at", DateTime(timezone=True)),
     Column("held_until", DateTime(timezone=True)),
+    Column("kind", Text, nullable=False, server_default="room"),
+    Column("banquet_id", ForeignKey("rooms.id", ondelete="CASCADE")),
 )
+Index("rooms_of_a_banquet", rooms.c.banquet_id, postgresql_where=rooms.c.banquet_id.is_not(None))
+
+# The `expires_at` of a banquet's room, so that no sweep finds it due, not even an older server's.
+# It expires when its banquet does, and is deleted with the banquet's row.
+NEVER: Final = datetime(9999, 1, 1, tzinfo=UTC)
 
 # `line` is the entry's exact bytes. jsonb would reorder and respace what the hashes cover.
 entries = Table(
@@ -100,6 +112,18 @@ Index(
     postgresql_where=signing_keys.c.private_key.is_not(None),
 )
 
+_banquet = rooms.alias("banquet")
+
+
+def of_banquet(name: str, otherwise: ColumnElement[Any] | None = None) -> ColumnElement[Any]:
+    """A column of the row of a room's banquet. A room that has none doesn't pay for the look-up."""
+    its_banquet = select(_banquet.c[name]).where(_banquet.c.id == rooms.c.banquet_id)
+    found = its_banquet.correlate(rooms).scalar_subquery()
+    return case((rooms.c.banquet_id.is_not(None), found), else_=otherwise)
+
+
+expires_at = of_banquet("expires_at", otherwise=rooms.c.expires_at)
+
 # Uses Postgres's clock, so that all processes agree. now() would be the time that the statement
 # started, and a delayed append could then revive a room that others had already seen expire.
-is_live = and_(rooms.c.deleted_at.is_(None), rooms.c.expires_at > func.clock_timestamp())
+is_live = and_(rooms.c.deleted_at.is_(None), expires_at > func.clock_timestamp())

@@ -1,17 +1,27 @@
 """Work that no request starts. The append that makes it due writes it, so a crash can't lose it."""
 
-from datetime import datetime, timedelta
+from collections.abc import Sequence
+from datetime import UTC, datetime, timedelta
 from typing import Final, Literal, NamedTuple
 
-from sqlalchemy import Integer, bindparam, case, func, select, update
+from sqlalchemy import DateTime, Integer, Text, Uuid, any_, bindparam, case, func, select, update
 
 from infra.postgres.database import Database
-from infra.postgres.tables import due_work, is_live, rooms
+from infra.postgres.tables import due_work, is_live, of_banquet, rooms
+from infra.store.statements import array_parameter
 
-Kind = Literal["turn_timeout"]
+Kind = Literal[
+    "turn_timeout",  # of a room
+    "report",  # of a banquet's room, whose summary has changed
+    "stop",  # of a banquet, at its `ends_at`
+    "orders",  # of a banquet, some of whose tables may not have taken them
+]
+# For each kind of due work to set: when it is due, or None to cancel it.
+Schedule = Sequence[tuple[Kind, datetime | None]]
 
-# Taking work only postpones it by this much. The append that finishes it reschedules it, so if a
-# process dies first, another takes it again. Doing it twice is harmless: one append loses the race.
+AT_ONCE: Final = datetime(2000, 1, 1, tzinfo=UTC)  # by any clock
+# Taking work only postpones it by this much. If a process dies before it has finished, another
+# takes it again. Doing it twice is harmless: one append loses the race.
 LEASE: Final = timedelta(seconds=1)
 
 _due = (
@@ -27,13 +37,30 @@ _TAKE: Final = (
     .where(due_work.c.room_id == _due.c.room_id, due_work.c.kind == _due.c.kind)
     .where(rooms.c.id == due_work.c.room_id)
     .values(due_at=case((is_live, func.now() + LEASE)))  # A room that is gone has no more work.
-    .returning(rooms.c.code, due_work.c.kind, func.now())
+    .returning(rooms.c.id, rooms.c.code, of_banquet("code"), due_work.c.kind, func.now())
+)
+# An append since the work was taken has replaced the lease, so that work stays due. A locked row
+# is skipped for the same reason, and because waiting could deadlock with a batch of appends.
+_still_leased = (
+    select(due_work.c.room_id, due_work.c.kind)
+    .where(due_work.c.room_id == any_(array_parameter("logs", Uuid(as_uuid=False))))
+    .where(due_work.c.kind == bindparam("of_kind", type_=Text))
+    .where(due_work.c.due_at == bindparam("lease", type_=DateTime(timezone=True)))
+    .with_for_update(skip_locked=True)
+    .cte("leased")
+)
+_FINISH: Final = (
+    update(due_work)
+    .where(due_work.c.room_id == _still_leased.c.room_id, due_work.c.kind == _still_leased.c.kind)
+    .values(due_at=None)
 )
 _NEXT: Final = select(func.min(due_work.c.due_at) - func.now())
 
 
 class Work(NamedTuple):
+    log_id: str
     code: str
+    banquet_code: str | None
     kind: Kind
     taken_at: datetime  # by the database's clock
 
@@ -45,6 +72,16 @@ class DueWork:
     async def take(self, limit: int) -> list[Work]:
         rows = await self._database.execute_with_retry(_TAKE, {"limit": limit})
         return [Work(*row) for row in rows]
+
+    async def finish(self, taken_together: Sequence[Work]) -> None:
+        """For work of one kind that appends to other logs than its own, and so can't cancel it."""
+        first = taken_together[0]
+        finished = {
+            "logs": [work.log_id for work in taken_together],
+            "of_kind": first.kind,
+            "lease": first.taken_at + LEASE,
+        }
+        await self._database.execute_with_retry(_FINISH, finished)
 
     async def seconds_until_next(self) -> float | None:
         """Return None if nothing is scheduled, and 0 or less if something is due."""

@@ -1,24 +1,23 @@
-"""The rooms' logs in Postgres. Every write is conditional, so Postgres decides every race."""
+"""Logs in Postgres. Every write is conditional, so Postgres decides every race."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable, Iterator, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from datetime import datetime
-from typing import Any, Final
+from typing import Final
 
 from msgspec import Struct
 
 from domain.messages import say
-from domain.room.entries import Record
 from infra import metrics
 from infra.errors import Unavailable
-from infra.keys.room_secret import RoomSecret
 from infra.postgres.batcher import Batcher
 from infra.postgres.database import Database, Rejected
-from infra.postgres.notifications import MAX_ROOMS, payload_for
+from infra.postgres.notifications import MAX_ROOMS
 from infra.store import statements
-from infra.store.due_work import Kind
+from infra.store.appends import Append, Deletion, Opening, entry_rows, head_rows, new_log_rows
 from infra.store.idempotency import IdempotencyKey, Receipt
+from infra.store.kinds import KindName
 
 # Entries in one read: few enough to replay without a stall.
 PAGE: Final = 500
@@ -26,8 +25,6 @@ PAGE: Final = 500
 PAGE_BYTES: Final = 512 * 1024
 
 OnPage = Callable[[list[bytes]], None] | None
-# For each kind of due work to set: when it is due, or None to cancel it.
-Schedule = Sequence[tuple[Kind, datetime | None]]
 
 _HEADS_IN_A_BATCH: Final = 1000
 _UNIQUE_VIOLATION: Final = "23505"
@@ -35,7 +32,7 @@ _PAUSES_WHILE_IN_DOUBT: Final = (0, 0.05, 0.2, 0.75)
 
 
 class Head(Struct, frozen=True):
-    """A room's row: the version and hash of its last entry, and whether the room is live."""
+    """A log's row: the version and hash of its last entry, and whether it is live."""
 
     code: str
     id: str
@@ -45,21 +42,12 @@ class Head(Struct, frozen=True):
     expires_at: datetime
     deleted: bool
     live: bool
+    kind: KindName
+    banquet_code: str | None  # for a banquet's room, whose `expires_at` is then the banquet's
 
     @property
     def seems_expired(self) -> bool:
         return not (self.live or self.deleted)
-
-
-class Append(Struct, frozen=True):
-    """One command's entries, to follow the entry whose hash is `expected_head`."""
-
-    room_id: str
-    expected_head: str
-    records: Sequence[Record]
-    expires_at: datetime
-    key: IdempotencyKey | None
-    schedule: Schedule = ()
 
 
 class LogStore:
@@ -71,27 +59,17 @@ class LogStore:
         self._heads = Batcher(self._find_heads, max_size=_HEADS_IN_A_BATCH)
         self._last_write_failed = False
 
-    async def create(self, code: str, secret: RoomSecret, opening: Append) -> bool:
-        """Return False if the code, or the opening's idempotency key, is taken."""
-        last = opening.records[-1].entry
-        room = {
-            "room_id": opening.room_id,
-            "room_code": code,
-            "room_secret": secret.key,
-            "room_version": last.seq,
-            "room_head": last.hash,
-            "room_expires_at": opening.expires_at,
-        }
+    async def create(self, *openings: Opening) -> bool:
+        """Open all the logs or, if a code or an idempotency key is taken, return False."""
+        rows = new_log_rows(openings) | entry_rows([opening.first for opening in openings])
         try:
             with self._recording_write_failure():
-                await self._database.execute_with_retry(
-                    statements.CREATE, room | _rows_to_insert([opening])
-                )
+                await self._database.execute_with_retry(statements.CREATE, rows)
         except Rejected as rejection:
             if rejection.sqlstate != _UNIQUE_VIOLATION:
                 raise
             # The conflict may be with our own first attempt, whose acknowledgement was lost.
-            return bool(await self.read(opening.room_id, after=0, through=1))
+            return bool(await self.read(openings[0].first.room_id, after=0, through=1))
         return True
 
     async def append(self, append: Append) -> bool:
@@ -103,11 +81,35 @@ class LogStore:
         try:
             return await self._appends.submit(append)
         except Unavailable:
-            return await self._resolve_doubt(append)
+            # Alone, in case it was another room's append that made the batch fail.
+            return await self._resolve_doubt(append, lambda: self._append_alone(append))
+
+    async def append_together(
+        self, appends: Sequence[Append], openings: Sequence[Opening], deletions: Sequence[Deletion]
+    ) -> bool:
+        """As `append`, for changes to several logs that must all be committed, or none."""
+        rows = head_rows(appends, deletions) | new_log_rows(openings)
+        rows |= entry_rows([*appends, *(opening.first for opening in openings)])
+        rows["guards"] = len(appends) + len(deletions)
+
+        async def attempt() -> bool:
+            try:
+                with self._recording_write_failure():
+                    [(winners, _)] = await self._database.execute(statements.APPEND_TOGETHER, rows)
+            except Rejected as rejection:
+                if rejection.sqlstate != _UNIQUE_VIOLATION:
+                    raise
+                return False  # A new room's code is taken.
+            return bool(winners)
+
+        try:
+            return await attempt()
+        except Unavailable:
+            return await self._resolve_doubt(appends[0], attempt)
 
     async def delete(self, room_id: str, expected_head: str) -> bool:
-        """Mark a room as deleted. Return False on a lost race."""
-        guard = {"room": room_id, "expected_head": expected_head, "payload": payload_for([room_id])}
+        """Mark a room as deleted, or a banquet and its rooms. Return False on a lost race."""
+        guard = {"room": room_id, "expected_head": expected_head}
         return bool(await self._database.execute_with_retry(statements.DELETE, guard))
 
     async def try_a_write(self) -> None:
@@ -172,7 +174,7 @@ class LogStore:
         )
         return (rows[0][0], Receipt(*rows[0][1:])) if rows else None
 
-    async def _resolve_doubt(self, append: Append) -> bool:
+    async def _resolve_doubt(self, append: Append, resend: Callable[[], Awaitable[bool]]) -> bool:
         """Find out whether an append committed, after its connection failed.
 
         It may have committed, or may still. Sending it again is safe, as only one of the two can
@@ -182,8 +184,7 @@ class LogStore:
         seq = first.entry.seq
         for pause in _PAUSES_WHILE_IN_DOUBT:
             await asyncio.sleep(pause)
-            # Alone, in case it was another room's append that made the batch fail.
-            if await self._append_all([append], urgent=False) == [True]:
+            if await resend():
                 return True
             if stored := await self.read(append.room_id, after=seq - 1, through=seq):
                 return stored[0] == first.line and await self._has_receipt_if_keyed(append)
@@ -196,22 +197,17 @@ class LogStore:
         receipt = await self.find_receipt(append.room_id, append.key)
         return receipt is not None and receipt.first_seq == append.records[0].entry.seq
 
+    async def _append_alone(self, append: Append) -> bool:
+        [won] = await self._append_all([append], urgent=False)
+        return won
+
     async def _append_all(self, appends: Sequence[Append], *, urgent: bool = True) -> list[bool]:
-        room_ids = [append.room_id for append in appends]
-        parameters = _rows_to_insert(appends) | {
-            "move_room_id": room_ids,
-            "move_expected_head": [append.expected_head for append in appends],
-            "move_key": [append.key and append.key.digest for append in appends],
-            "move_version": [append.records[-1].entry.seq for append in appends],
-            "move_head": [append.records[-1].entry.hash for append in appends],
-            "move_expires_at": [append.expires_at for append in appends],
-            "payload": payload_for(room_ids, skip_this_process=True),
-        }
+        parameters = head_rows(appends) | entry_rows(appends)
         statement = statements.APPEND_AND_SCHEDULE if parameters["work_kind"] else statements.APPEND
         with metrics.APPEND_SECONDS.time(), self._recording_write_failure():
             [(winners, _)] = await self._database.execute(statement, parameters, urgent=urgent)
         won = set(winners or ())
-        return [room_id in won for room_id in room_ids]
+        return [append.room_id in won for append in appends]
 
     async def _find_heads(self, codes: Sequence[str], *, urgent: bool = True) -> list[Head | None]:
         wanted = {"codes": list(set(codes))}
@@ -221,6 +217,8 @@ class LogStore:
 
     async def _head_after_pending_append(self, expired: Head) -> Head:
         """An append that is still committing would extend the room's life, so wait for it."""
+        if expired.banquet_code:
+            await self.head(expired.banquet_code)
         wanted = {"codes": [expired.code]}
         rows = await self._database.execute_with_retry(statements.HEADS_FOR_SHARE, wanted)
         return Head(*rows[0]) if rows else expired
@@ -232,22 +230,3 @@ class LogStore:
         except Unavailable:
             self._last_write_failed = True
             raise
-
-
-def _rows_to_insert(appends: Sequence[Append]) -> dict[str, Any]:
-    records = [(append.room_id, record) for append in appends for record in append.records]
-    keyed = [(append, append.key) for append in appends if append.key]
-    work = [(append.room_id, *due) for append in appends for due in append.schedule]
-    return {
-        "work_room_id": [room_id for room_id, _, _ in work],
-        "work_kind": [kind for _, kind, _ in work],
-        "work_due_at": [due_at for _, _, due_at in work],
-        "entry_room_id": [room_id for room_id, _ in records],
-        "entry_seq": [record.entry.seq for _, record in records],
-        "entry_line": [record.line for _, record in records],
-        "receipt_room_id": [append.room_id for append, _ in keyed],
-        "receipt_key": [key.digest for _, key in keyed],
-        "receipt_fingerprint": [key.fingerprint for _, key in keyed],
-        "receipt_first_seq": [append.records[0].entry.seq for append, _ in keyed],
-        "receipt_last_seq": [append.records[-1].entry.seq for append, _ in keyed],
-    }

@@ -4,8 +4,9 @@ from typing import Any
 
 from sqlalchemy import (
     BindParameter,
+    Boolean,
+    ColumnElement,
     DateTime,
-    Insert,
     Integer,
     LargeBinary,
     Select,
@@ -16,11 +17,14 @@ from sqlalchemy import (
     Uuid,
     any_,
     bindparam,
+    case,
     delete,
     func,
     insert,
+    or_,
     select,
     text,
+    union_all,
     update,
 )
 from sqlalchemy.dialects.postgresql import ARRAY
@@ -28,8 +32,17 @@ from sqlalchemy.dialects.postgresql import insert as upsert
 from sqlalchemy.sql.selectable import CTE
 from sqlalchemy.types import TypeEngine
 
-from infra.postgres.notifications import CHANNEL
-from infra.postgres.tables import command_keys, due_work, entries, is_live, opening_keys, rooms
+from infra.postgres.notifications import ANY_PROCESS, CHANNEL, THIS_PROCESS
+from infra.postgres.tables import (
+    command_keys,
+    due_work,
+    entries,
+    expires_at,
+    is_live,
+    of_banquet,
+    opening_keys,
+    rooms,
+)
 
 _ID = Uuid(as_uuid=False)
 
@@ -59,7 +72,6 @@ _key_rows = row_parameters(
     last_seq=Integer(),
 )
 _work_rows = row_parameters("work", room_id=_ID, kind=Text(), due_at=DateTime(timezone=True))
-_notify = func.pg_notify(CHANNEL, bindparam("payload", type_=Text))
 
 
 def _schedule_for(winners: CTE) -> CTE:
@@ -70,9 +82,9 @@ def _schedule_for(winners: CTE) -> CTE:
     ).cte("scheduled")
 
 
-def _append(*, with_due_work: bool) -> Select[Any, Any]:
-    """Append to many rooms at once, and return the ids of those whose guards held."""
-    head_updates = row_parameters(
+def _lock_heads() -> CTE:
+    """Lock the rows of the logs whose guards hold, and give each with its new values."""
+    moves = row_parameters(
         "move",
         room_id=_ID,
         expected_head=Text(),
@@ -80,39 +92,87 @@ def _append(*, with_due_work: bool) -> Select[Any, Any]:
         version=Integer(),
         head=Text(),
         expires_at=DateTime(timezone=True),
+        deleted=Boolean(),
+        news=Text(),
     )
     earlier_use = select(command_keys.c.last_seq).where(
-        command_keys.c.room_id == head_updates.c.room_id, command_keys.c.key == head_updates.c.key
+        command_keys.c.room_id == moves.c.room_id, command_keys.c.key == moves.c.key
     )
     # The guard is the hash, because a version can recur after a restore. A locked row is skipped
     # and counts as a lost race, because waiting could deadlock two processes' batches.
-    locked = (
-        select(rooms.c.id, head_updates.c.version, head_updates.c.head, head_updates.c.expires_at)
-        .join_from(head_updates, rooms, rooms.c.id == head_updates.c.room_id)
-        .where(rooms.c.head == head_updates.c.expected_head, is_live)
+    return (
+        select(moves)
+        .join_from(moves, rooms, rooms.c.id == moves.c.room_id)
+        .where(rooms.c.head == moves.c.expected_head, is_live)
         .where(earlier_use.scalar_subquery().is_(None))
         .with_for_update(key_share=True, skip_locked=True, of=rooms)
         .cte("locked")
     )
-    moved = (
+
+
+def _move_heads(locked: CTE, *conditions: ColumnElement[bool]) -> CTE:
+    return (
         update(rooms)
-        .where(rooms.c.id == locked.c.id)
-        .values(version=locked.c.version, head=locked.c.head, expires_at=locked.c.expires_at)
-        .returning(rooms.c.id)
+        .where(rooms.c.id == locked.c.room_id, *conditions)
+        .values(
+            version=locked.c.version,
+            head=locked.c.head,
+            expires_at=locked.c.expires_at,
+            deleted_at=case((locked.c.deleted, func.now())),
+        )
+        .returning(rooms.c.id, locked.c.news)
         .cte("moved")
     )
-    # One notification for the whole batch: commits that notify all queue for the same lock.
-    return select(func.array_agg(moved.c.id.cast(Text)), _notify).add_cte(
+
+
+def _open_logs(*conditions: ColumnElement[bool]) -> CTE:
+    given = row_parameters(
+        "new",
+        id=_ID,
+        code=Text(),
+        secret=LargeBinary(),
+        version=Integer(),
+        head=Text(),
+        expires_at=DateTime(timezone=True),
+        kind=Text(),
+        banquet_id=_ID,
+    )
+    opening = insert(rooms).from_select(given.c.keys(), select(given).where(*conditions))
+    return opening.returning(rooms.c.id).cte("opened")
+
+
+def _ids_and_notification(moved: CTE) -> Select[Any, Any]:
+    """One notification for them all, as commits that notify all queue for the same lock."""
+    payload = func.concat(THIS_PROCESS, func.string_agg(moved.c.news, ""))
+    return select(func.array_agg(moved.c.id.cast(Text)), func.pg_notify(CHANNEL, payload))
+
+
+def _append(*, with_due_work: bool) -> Select[Any, Any]:
+    """Append to many logs at once, and return the ids of those whose guards held."""
+    moved = _move_heads(_lock_heads())
+    return _ids_and_notification(moved).add_cte(
         _insert_for(moved, entries, _entry_rows),
         _insert_for(moved, command_keys, _key_rows),
         *([_schedule_for(moved)] if with_due_work else []),
     )
 
 
+def _append_together() -> Select[Any, Any]:
+    """Append to some logs and open others, only if every guard holds."""
+    locked = _lock_heads()
+    held = select(func.count()).select_from(locked).correlate(None).scalar_subquery()
+    all_held = held == bindparam("guards", type_=Integer)
+    moved, opened = _move_heads(locked, all_held), _open_logs(all_held)
+    written = union_all(select(moved.c.id), select(opened.c.id)).cte("written")
+    return _ids_and_notification(moved).add_cte(
+        _insert_for(written, entries, _entry_rows),
+        _insert_for(written, command_keys, _key_rows),
+        _schedule_for(written),
+    )
+
+
 def _create() -> Select[Any]:
-    given = ("id", "code", "secret", "version", "head", "expires_at")
-    new_room: Insert = insert(rooms).values({name: bindparam(f"room_{name}") for name in given})
-    opened = new_room.returning(rooms.c.id).cte("opened")
+    opened = _open_logs()
     return select(opened.c.id).add_cte(
         _insert_for(opened, entries, _entry_rows),
         _insert_for(opened, opening_keys, _key_rows),
@@ -131,6 +191,7 @@ def _find_opening() -> Select[*tuple[Any, ...]]:
 
 APPEND = _append(with_due_work=False)
 APPEND_AND_SCHEDULE = _append(with_due_work=True)
+APPEND_TOGETHER = _append_together()
 CREATE = _create()
 FIND_OPENING = _find_opening()
 
@@ -144,9 +205,11 @@ HEADS = select(
     rooms.c.secret,
     rooms.c.version,
     rooms.c.head,
-    rooms.c.expires_at,
+    expires_at,
     rooms.c.deleted_at.is_not(None),
     is_live,
+    rooms.c.kind,
+    of_banquet("code"),
 ).where(rooms.c.code == any_(array_parameter("codes", Text())))
 
 # As HEADS, but FOR SHARE waits for any append in progress, which would extend the room's life.
@@ -176,13 +239,20 @@ READ_PAGE = (
     .order_by(_sized.c.seq)
 )
 
-# Idempotent, because it is retried if its acknowledgement is lost.
-DELETE = (
-    update(rooms)
+_guarded = (
+    select(rooms.c.id)
     .where(rooms.c.id == bindparam("room"), rooms.c.head == bindparam("expected_head"))
     .where(rooms.c.expires_at > func.now())
+    .with_for_update(key_share=True)
+    .cte("guarded")
+)
+_guarded_id = select(_guarded.c.id).scalar_subquery()
+# A banquet's rooms go with it. Idempotent, because it is retried if its acknowledgement is lost.
+DELETE = (
+    update(rooms)
+    .where(or_(rooms.c.id == _guarded_id, rooms.c.banquet_id == _guarded_id))
     .values(deleted_at=func.coalesce(rooms.c.deleted_at, func.now()))
-    .returning(_notify)
+    .returning(func.pg_notify(CHANNEL, func.concat(f"{ANY_PROCESS} ", rooms.c.id)))
 )
 
 

@@ -2,6 +2,7 @@
 
 import json
 import re
+from typing import get_args
 
 import pytest
 from jsonschema import Draft202012Validator
@@ -10,8 +11,10 @@ from openapi_spec_validator import validate
 from api.app import create_app
 from api.http.problems import KINDS
 from api.openapi.document import render
+from domain.room.orders import OrderEvent
 from infra.config import Config
 from infra.shipped_files import shipped
+from tests.banquet_client import open_banquet
 from tests.client import ok, open_room, read_frames, refusal
 
 COMMITTED = (shipped("openapi") / "v1.json").read_bytes()
@@ -26,11 +29,17 @@ OPERATIONS = {
 # What revision 2 added to the log, and so is absent from older entries and at its default.
 LATER_FIELDS = {
     "EntryPage": ["room"],  # not in the log, but absent unless it is asked for
+    "BanquetEntryPage": ["banquet"],
+    "PatchOperation": ["value"],
+    **{order.__name__: ["outcome", "code"] for order in get_args(OrderEvent)},
+    "HelperAdded": ["for_banquet"],
+    "LastRoundCalled": ["for_banquet"],
+    "RoomOpened": ["banquet"],
     "Rules": ["closing", "max_rounds", "void_penalty"],
     "GameEnded": ["after_round"],
     "GameResumed": ["lifts_round_limit"],
     "PlayerChanged": ["ref", "group"],
-    "PlayerJoined": ["ref", "group"],
+    "PlayerJoined": ["ref", "group", "table"],
     "PrizeAwarded": ["note"],
     "Settings": ["turn_timer"],
 }
@@ -64,7 +73,7 @@ def test_it_is_valid_openapi():
 
 def test_it_has_every_route_but_the_pages_and_no_other():
     app = create_app(Config(database_url="postgresql://127.0.0.1/never-opened"))._app
-    pages = re.compile(r"/|/(r|assets|docs)(/.*)?")
+    pages = re.compile(r"/|/problems|/(r|b|assets|docs)(/.*)?")
     served = {
         (method, route.path_format)
         for route in app.routes
@@ -111,11 +120,12 @@ def test_schemas_tell_good_from_bad(schema, good, bad):
     assert not fits(bad, schema)
 
 
-def test_every_event_has_an_example_that_fits():
-    for name in SCHEMAS["Event"]["discriminator"]["mapping"]:
+@pytest.mark.parametrize("union", ["Event", "BanquetEvent"])
+def test_every_event_has_an_example_that_fits(union):
+    for name in SCHEMAS[union]["discriminator"]["mapping"]:
         (example,) = SCHEMAS[name]["examples"]
         assert fits(example, name)
-        assert fits(example, "Event")
+        assert fits(example, union)
 
 
 @pytest.mark.parametrize("operation", OPERATIONS.values(), ids=lambda each: each["operationId"])
@@ -137,11 +147,13 @@ def test_examples_fit_their_schemas(operation):
 
 def test_every_kind_of_frame_fits(http):
     room = open_room(http)
-    with room.stream(after=99, state="true", presence="true") as stream:
+    with room.stream(after=99, patches="true", presence="true") as stream:
         frames = []
         for frame in stream:
             frames.append(as_described(frame))
             if frame.event == "presence":
+                room.roll()
+            elif frame.event == "patch":
                 room.send("DELETE", token=room.host_token)
 
     assert {frame["event"] for frame in frames} == set(SCHEMAS["Frame"]["discriminator"]["mapping"])
@@ -157,7 +169,7 @@ def test_every_line_of_an_export_fits(http):
 
 def test_each_operation_needs_the_token_that_it_says(http):
     for (method, path), operation in OPERATIONS.items():
-        if not operation["security"]:
+        if not (operation["security"] and path.startswith("/v1/rooms")):
             continue
         path = path.removeprefix("/v1/rooms/{code}").format(player="p1", helper="h1")
         body = operation.get("requestBody", {}).get("content", {}).get("application/json", {})
@@ -174,6 +186,21 @@ def test_each_operation_needs_the_token_that_it_says(http):
         assert (as_guest == 401) == ({} not in operation["security"]), path
         as_seat = room.send(method, path, body, token=token).status_code
         assert (as_seat == 403) == ({"seatToken": []} not in operation["security"]), path
+
+
+def test_each_operation_on_a_banquet_needs_the_token_that_it_says(http):
+    for (method, path), operation in OPERATIONS.items():
+        if not (operation["security"] and path.startswith("/v1/banquets")):
+            continue
+        path = path.removeprefix("/v1/banquets/{code}").format(table="t1", helper="c1")
+        body = operation.get("requestBody", {}).get("content", {}).get("application/json", {})
+        body = body.get("example")
+        banquet = open_banquet(http, start=False)
+        cohost = banquet.as_host("POST", "/helpers")["token"]
+        as_guest = banquet.send(method, path, body).status_code
+        assert (as_guest == 401) == ({} not in operation["security"]), path
+        as_cohost = banquet.send(method, path, body, token=cohost).status_code
+        assert (as_cohost == 403) == ({"cohostToken": []} not in operation["security"]), path
 
 
 def test_the_document_is_served_as_it_is(http):

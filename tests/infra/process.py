@@ -1,7 +1,9 @@
 """One process's services, for tests that call them directly."""
 
 from domain.room import commands as c
+from infra.application.room_queries import RoomQueries
 from infra.application.submissions import DrawDice, IdempotencyKey, Submission
+from infra.store.kinds import ROOM
 
 ADDRESS = "192.0.2.1"
 
@@ -25,14 +27,14 @@ class Process:
 
     async def submit(self, code, command, *, token=None, key=None):
         key = key and IdempotencyKey.of(key, token, repr(command).encode())
-        live = await self.queries.find(code, ADDRESS)
+        live = await self.queries.find(ROOM, code, ADDRESS)
         return await self.commands.submit(live, Submission(lambda: command, token, key, ADDRESS))
 
     async def roll(self, code, *, turn=None, **options):
         return await self.submit(code, DrawDice(turn=turn), **options)
 
     async def log(self, code):
-        room = await self.queries.room(code, ADDRESS)
+        room = await RoomQueries.of(self.queries, code, ADDRESS)
         return (await room.entries(after=0, limit=1000)).lines
 
 

@@ -19,10 +19,15 @@ class Body(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 def partial_body(name: str, doc: str, whole: type[Struct], **overrides: Any) -> Any:
-    """Derive a body that has each of a struct's fields, all optional. `overrides` retypes some."""
+    """Derive a body that has each of a struct's fields, all optional. `overrides` retypes some.
+
+    A field that is overridden with None is left out.
+    """
     optional: list[tuple[str, Any, Any]] = []
     for field in fields(whole):
         kind = overrides.get(field.name, field.type)
+        if kind is None:
+            continue
         if NoneType in get_args(kind):
             optional.append((field.name, kind | UnsetType, UNSET))
         else:

@@ -1,25 +1,19 @@
 """The route that opens a room. It differs from the other commands in having no room yet."""
 
-from typing import Annotated
-
 from litestar import post
 from litestar.types import ASGIApp
-from msgspec import Meta
 
 from api.http.dependencies import services_of
 from api.http.json_body import decode_body
 from api.http.operation import Operation
 from api.http.request import ApiRequest, SecretIdempotencyKey
-from api.v1.commands.bodies import read_field
 from api.v1.commands.routing import ANY_COMMAND, counted, reply
-from api.v1.commands.seats import NewcomerBody
+from api.v1.commands.seats import PlayersBody, read_players
 from api.v1.commands.settings import SettingsBody, read_settings
 from api.v1.views import Reply
 from domain.messages import say
 from domain.refusals import Refusal
 from domain.room.commands import OpenRoom
-from domain.room.decide.seats import MAX_PLAYERS
-from domain.text import clean_name
 
 
 class OpenRoomBody(SettingsBody, frozen=True):
@@ -28,21 +22,13 @@ class OpenRoomBody(SettingsBody, frozen=True):
     By default the ruleset is `xiamen`, the dice are `online`, and `anyone` may roll.
     """
 
-    players: Annotated[
-        tuple[str | NewcomerBody, ...] | None, Meta(extra_json_schema={"maxItems": MAX_PLAYERS})
-    ] = None
+    players: PlayersBody = None
     """Who to seat, in order: each a name, or a name with more. Their seats are unclaimed."""
     start: bool | None = None
     """Start the game at once, instead of waiting in the lobby."""
 
     def to_command(self, room_id: str, commitment: str) -> OpenRoom:
-        # One more than fits is enough to get `room_full`, and cleaning thousands would be slow.
-        players = tuple(
-            read_field(clean_name, given, f"/players/{seat}")
-            if isinstance(given, str)
-            else given.read(f"/players/{seat}")
-            for seat, given in enumerate((self.players or ())[: MAX_PLAYERS + 1])
-        )
+        players = read_players(self.players)
         return OpenRoom(room_id, commitment, read_settings(self), players, bool(self.start))
 
 
@@ -52,7 +38,15 @@ class OpenRoomBody(SettingsBody, frozen=True):
         "Rooms",
         "The new room, its first entries and the host token.",
         Reply,
-        (*ANY_COMMAND, "name_taken", "ref_taken", "room_full", "no_players", "stock_conflict"),
+        (
+            *ANY_COMMAND,
+            "room_not_found",
+            "name_taken",
+            "ref_taken",
+            "room_full",
+            "no_players",
+            "stock_conflict",
+        ),
         parameters=(SecretIdempotencyKey,),
         body=OpenRoomBody,
         status=201,
@@ -66,11 +60,7 @@ async def open_room(request: ApiRequest) -> ASGIApp:
     """
     commands = services_of(request).commands
     with counted("open_room"):
-        raw = await request.limited_body()
-        if request.token is not None:
-            raise Refusal(
-                "token_invalid", say("A token belongs to one room. Open a room without one.")
-            )
+        raw = await read_opening(request)
         outcome = await commands.open(
             lambda room_id, commitment: decode_body(raw, OpenRoomBody).to_command(
                 room_id, commitment
@@ -81,3 +71,10 @@ async def open_room(request: ApiRequest) -> ASGIApp:
     request.log_room(outcome.snapshot.state.id)
     location = f"{request.scope['root_path']}/v1/rooms/{outcome.snapshot.code}".encode()
     return reply("open_room", outcome, 201, (b"location", location))
+
+
+async def read_opening(request: ApiRequest) -> bytes:
+    raw = await request.limited_body()
+    if request.token is not None:
+        raise Refusal("token_invalid", say("A token belongs to one room. Open a room without one."))
+    return raw

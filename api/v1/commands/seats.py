@@ -7,6 +7,7 @@ from msgspec import UNSET, Meta, UnsetType
 from api.v1.commands.bodies import Body, read_field
 from api.v1.commands.routing import CommandRoutes
 from domain.room import commands as c
+from domain.room.decide.seats import MAX_PLAYERS
 from domain.room.events import PlayerId, SeatStatus
 from domain.text import clean_group, clean_name, clean_ref
 
@@ -30,6 +31,21 @@ class NewcomerBody(Body, frozen=True):
             read_field(clean_ref, self.ref or "", f"{pointer}/ref"),
             read_field(clean_group, self.group or "", f"{pointer}/group"),
         )
+
+
+PlayersBody = Annotated[
+    tuple[str | NewcomerBody, ...] | None, Meta(extra_json_schema={"maxItems": MAX_PLAYERS})
+]
+
+
+def read_players(players: PlayersBody) -> tuple[c.Newcomer, ...]:
+    # One more than fits is enough to get `room_full`, and cleaning thousands would be slow.
+    return tuple(
+        c.Newcomer(read_field(clean_name, given, f"/players/{seat}"))
+        if isinstance(given, str)
+        else given.read(f"/players/{seat}")
+        for seat, given in enumerate((players or ())[: MAX_PLAYERS + 1])
+    )
 
 
 class JoinBody(NewcomerBody, frozen=True):

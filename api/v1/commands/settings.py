@@ -30,21 +30,28 @@ PrizesBody = defstruct(
     namespace={"__doc__": "The prizes to change. The usual counts are 32, 16, 8, 4, 2 and 1."},
     frozen=True,
 )
-if TYPE_CHECKING:  # mypy can't subclass a class that is made at run time.
+_PARTS = {"rules": RulesBody, "prizes": PrizesBody, "turn_timer": TurnTimerBody | None}
+if TYPE_CHECKING:  # mypy can't use a class that is made at run time as a type.
     SettingsBody = Body
+    TableSettingsBody = Body
 else:
     SettingsBody = partial_body(
         "SettingsBody",
         "The settings to change. Naming another ruleset first resets the house rules to it. "
         "A `null` title or timer clears it.",
         Settings,
-        rules=RulesBody,
-        prizes=PrizesBody,
-        turn_timer=TurnTimerBody | None,
+        **_PARTS,
+    )
+    TableSettingsBody = partial_body(
+        "TableSettingsBody",
+        "Settings for all of a banquet's tables: a room's, less its title.",
+        Settings,
+        title=None,
+        **_PARTS,
     )
 
 
-def read_settings(body: SettingsBody) -> SettingsPatch:
+def read_settings(body: SettingsBody | None) -> SettingsPatch:
     general = {name: x for name, x in given(body).items() if name in Settings.__struct_fields__}
     rules = given(general.pop("rules", None))
     prizes = {prize: given(x) for prize, x in given(general.pop("prizes", None)).items()}

@@ -7,7 +7,17 @@ from collections.abc import Sequence
 
 from domain.messages import say
 from domain.room import commands as c
-from domain.room.decide import corrections, endings, gifts, helpers, seats, setup, throws, timer  # noqa: F401
+from domain.room.decide import (  # noqa: F401
+    banquet,
+    corrections,
+    endings,
+    gifts,
+    helpers,
+    seats,
+    setup,
+    throws,
+    timer,
+)
 from domain.room.decide.admission import admit
 from domain.room.decide.handlers import HANDLERS, RECOVERIES
 from domain.room.decide.setup import open_room, recover_opening

@@ -1,4 +1,4 @@
-"""The checks before every command, in order: permission, the game's status, the log's length."""
+"""The checks before every command, in order: permission, banquet, status, the log's length."""
 
 from typing import Final, assert_never
 
@@ -23,10 +23,11 @@ _WRONG_STATUS: Final[dict[Status, Message]] = {
 
 def admit(room: Room, command: c.Command, actor: Actor, handler: Handler) -> None:
     _check_permission(room, command, actor, handler)
-    if handler.statuses and room.status not in handler.statuses:
-        raise Refusal("wrong_status", _WRONG_STATUS[room.status])
-    if handler.status_check and (reason := handler.status_check(room, command)):
-        raise Refusal("wrong_status", reason)
+    if room.banquet:
+        _check_banquet(room, command, handler)
+    check_status(room, command, handler)
+    if handler.puts_into_play and (refusal := why_not_put_into_play(room, actor)):
+        raise refusal
     if room.version >= LOG_LIMIT and not _fits_in_log(room, command, actor, handler):
         raise Refusal(
             "log_full",
@@ -34,8 +35,48 @@ def admit(room: Room, command: c.Command, actor: Actor, handler: Handler) -> Non
         )
 
 
+def check_status(room: Room, command: c.Command, handler: Handler) -> None:
+    if handler.statuses and room.status not in handler.statuses:
+        raise Refusal("wrong_status", _WRONG_STATUS[room.status])
+    if handler.status_check and (reason := handler.status_check(room, command)):
+        raise Refusal("wrong_status", reason)
+
+
 def runs_the_room(room: Room, actor: Actor) -> bool:
-    return actor == HOST or room.helper(actor) is not None
+    return actor == HOST or room.role_of(actor) is not None
+
+
+def why_not_put_into_play(room: Room, actor: Actor) -> Refusal | None:
+    if room.banquet is None or room.status == "playing":
+        return None
+    if room.banquet.final_stands:
+        return Refusal(
+            "wrong_status",
+            say(
+                "The final has been opened, so this table can be corrected but not played. "
+                "The organiser can withdraw the final."
+            ),
+        )
+    if room.banquet.stopped and room.role_of(actor) == "scorer":
+        return Refusal(
+            "forbidden",
+            say(
+                "Play has been stopped, so only the organiser or a cohost can put this table "
+                "into play. You can still correct a throw."
+            ),
+        )
+    return None
+
+
+def _check_banquet(room: Room, command: c.Command, handler: Handler) -> None:
+    if room.banquet and room.banquet.withdrawn:
+        raise Refusal("wrong_status", say("This final was withdrawn, and can only be read."))
+    only_alone = handler.only_alone
+    if only_alone(room, command) if callable(only_alone) else only_alone:
+        raise Refusal(
+            "in_a_banquet",
+            say("This table is part of a banquet, and that can't be done to one table alone."),
+        )
 
 
 def _fits_in_log(room: Room, command: c.Command, actor: Actor, handler: Handler) -> bool:
@@ -51,15 +92,21 @@ def _fits_in_log(room: Room, command: c.Command, actor: Actor, handler: Handler)
 
 def _check_permission(room: Room, command: c.Command, actor: Actor, handler: Handler) -> None:
     permission = handler.permission
+    if permission == "banquet":
+        if room.banquet and (actor in (HOST, CLOCK, OPERATOR) or c.is_banquet_cohost(actor)):
+            return
+        raise Refusal("forbidden", say("Only a banquet can give orders, to its own tables."))
     if actor in (HOST, CLOCK):  # `timer.require_timeout` checks what the clock does.
         return
     if actor == OPERATOR:
         if permission != "operator":
             raise Refusal("forbidden", say("The operator can only replace the host token."))
         return
-    if helper := room.helper(actor):
-        if handler.helpers in (helper.role, "scorer"):
+    if role := room.role_of(actor):
+        if handler.helpers in (role, "scorer"):
             return
+        if permission == "host" and handler.helpers == "cohost":
+            raise Refusal("forbidden", say("Only the host or a cohost can do that."))
     elif actor != GUEST and not ((seat := room.find(actor)) and seat.token):
         raise Refusal(
             "token_invalid", say("That is not a seat that anyone has claimed, or a helper.")
@@ -93,7 +140,7 @@ def _reason_to_deny(
                 if room.settings.locked
                 else None
             )
-        case "host" | "operator":
+        case "host" | "operator" | "banquet":
             return say("Only the host can do that.")
         case _:
             assert_never(permission)

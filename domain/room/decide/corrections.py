@@ -10,6 +10,7 @@ from domain.refusals import Refusal
 from domain.room import commands as c
 from domain.room import events as e
 from domain.room.claims import title_change
+from domain.room.decide.admission import why_not_put_into_play
 from domain.room.decide.gifts import PrizeCounts, prize_changes, prize_name, require_held, revoke
 from domain.room.decide.handlers import handles, recovers
 from domain.room.decide.progress import is_done, play_on, play_on_from_the_turn
@@ -41,7 +42,7 @@ def correct(room: Room, command: c.Correct, actor: c.Actor) -> list[e.Event]:
 
     won = _won_by_rolls(room, throws, rescored)
     if room.ending:
-        events = _amend_ending(room, events, won)
+        events = _amend_ending(room, events, won, may_reopen=not why_not_put_into_play(room, actor))
     else:
         events = play_on_from_the_turn(room, [*events, *_net_difference(room, events, won)])
     for prize, left in foresee(room, events).left.items():
@@ -118,7 +119,9 @@ def _won_by_rolls(
     return won
 
 
-def _amend_ending(room: Room, events: list[e.Event], won: PrizeCounts) -> list[e.Event]:
+def _amend_ending(
+    room: Room, events: list[e.Event], won: PrizeCounts, *, may_reopen: bool
+) -> list[e.Event]:
     """For a finished game. It reopens only if it had been cleared, and now hasn't."""
     assert room.ending
     assert room.last_throw
@@ -128,7 +131,7 @@ def _amend_ending(room: Room, events: list[e.Event], won: PrizeCounts) -> list[e
     corrected = foresee(room, without_ending)
     new_champion = [x.player for x in room.claims[:1]] != [x.player for x in corrected.claims[:1]]
     restarts = new_champion and room.settings.rules.closing == "until_unbeaten"
-    if room.ending.reason == "cleared" and (restarts or not is_done(corrected)):
+    if may_reopen and room.ending.reason == "cleared" and (restarts or not is_done(corrected)):
         place = Place(room.last_throw.player, room.last_throw.round, past=True)
         return play_on(room, [*without_ending, e.GameReopened(room.game)], place, None)
 

@@ -11,8 +11,9 @@ from domain.room import commands as c
 from domain.room import events as e
 from domain.room.decide.gifts import prize_changes, prize_name, require_held, revoke
 from domain.room.decide.handlers import handles, recovers
-from domain.room.decide.progress import end_game, play_on, play_on_from_the_turn
+from domain.room.decide.progress import end_game, is_done, play_on, play_on_from_the_turn
 from domain.room.decide.turns import named_player
+from domain.room.evolve import foresee
 from domain.room.state import Room
 from domain.text import recorded_text
 
@@ -46,12 +47,16 @@ def _still_playing(room: Room, command: c.Resume) -> Message | None:
     return None
 
 
-@handles(by="host", during=("playing", "finished"), unless=_still_playing)
+@handles(by="host", during=("playing", "finished"), unless=_still_playing, puts_into_play=True)
 def resume(room: Room, command: c.Resume, actor: c.Actor) -> list[e.Event]:
     ending = room.ending
     if ending is None:
         return [e.LastRoundCancelled()]
+    revocations = revoke(room.ending_awards)
     for_champion = ending.reason in ("cleared", "rounds")
+    if room.banquet and ending.reason == "cleared":
+        # After a banquet's stop, a correction can leave a table finished that is no longer done.
+        for_champion = is_done(foresee(room, revocations))
     if for_champion and room.claims:
         why = say("The table is cleared and there is a champion.")
         if ending.reason == "rounds":
@@ -59,7 +64,6 @@ def resume(room: Room, command: c.Resume, actor: c.Actor) -> list[e.Event]:
         raise Refusal(
             "nothing_to_resume", sentences(why, say("Undo the last throw, or play a rematch."))
         )
-    revocations = revoke(room.ending_awards)
     require_held(room, prize_changes(revocations))
     resumed = e.GameResumed(room.game, for_champion, lifts_round_limit=ending.reason == "rounds")
     events = play_on(room, [resumed, *revocations], ending.resume_from, room.closing)

@@ -14,6 +14,7 @@ from domain.room.state import Room, Status
 
 Decider = Callable[[Room, Any, Actor], list[Event]]
 StatusCheck = Callable[[Room, Any], Message | None]
+Condition = bool | Callable[[Room, Any], bool]
 Recovery = Callable[[Any, Sequence[Event]], Command]
 D = TypeVar("D", bound=Decider)
 R = TypeVar("R", bound=Recovery)
@@ -22,6 +23,7 @@ R = TypeVar("R", bound=Recovery)
 Permission = Literal[
     "host",  # nobody else
     "operator",
+    "banquet",  # whoever may command the room's banquet
     "own_seat",  # the player whose seat the command names
     "own_turn",  # the player whose turn it is
     "who_rolls",  # as that setting says
@@ -36,7 +38,9 @@ class Handler:
     helpers: Role | None
     statuses: tuple[Status, ...] | None
     status_check: StatusCheck | None
-    in_full_log: bool | Callable[[Room, Any], bool]
+    in_full_log: Condition
+    only_alone: Condition
+    puts_into_play: bool
 
 
 HANDLERS: Final[dict[type[Command], Handler]] = {}
@@ -49,7 +53,9 @@ def handles(
     helpers: Role | None = "cohost",
     during: tuple[Status, ...] | None = None,
     unless: StatusCheck | None = None,
-    in_full_log: bool | Callable[[Room, Any], bool] = False,
+    in_full_log: Condition = False,
+    only_alone: Condition = False,
+    puts_into_play: bool = False,
 ) -> Callable[[D], D]:
     """Register a function of `(room, command, actor)` as the decider of its `command`.
 
@@ -57,11 +63,16 @@ def handles(
     The command is refused as `wrong_status` outside the statuses in `during`, and whenever
     `unless` returns a reason. It is refused as `log_full` at the log's limit, unless `in_full_log`
     is True, or is a function that admits it to a small reserve.
+
+    In a banquet's room, it is refused as `in_a_banquet` if it is `only_alone`. One that
+    `puts_into_play` is also restricted after the banquet's stop, and while its final stands.
     """
 
     def register(decider: D) -> D:
         for command in _annotated_types(decider, "command"):
-            HANDLERS[command] = Handler(decider, by, helpers, during, unless, in_full_log)
+            HANDLERS[command] = Handler(
+                decider, by, helpers, during, unless, in_full_log, only_alone, puts_into_play
+            )
         return decider
 
     return register

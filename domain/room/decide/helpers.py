@@ -18,10 +18,10 @@ def _secures_the_room(room: Room, command: c.Command) -> bool:
     return True
 
 
-@handles(by="operator", helpers=None, in_full_log=_secures_the_room)
+@handles(by="operator", helpers=None, in_full_log=_secures_the_room, only_alone=True)
 def replace_host_token(room: Room, command: c.ReplaceHostToken, actor: c.Actor) -> list[e.Event]:
     """Whoever had the old token could have added helpers, so they go too unless they are kept."""
-    return [e.HostTokenReplaced(), *_removals(() if command.keep_helpers else room.helpers)]
+    return [e.HostTokenReplaced(), *removals(() if command.keep_helpers else room.helpers)]
 
 
 @recovers
@@ -48,15 +48,15 @@ def _recover_addition(first: e.HelperAdded, events: Sequence[e.Event]) -> c.Comm
 
 @handles(by="host", helpers="scorer", in_full_log=_secures_the_room)
 def remove_helper(room: Room, command: c.RemoveHelper, actor: c.Actor) -> list[e.Event]:
-    helper, caller = room.helper(command.helper), room.helper(actor)
-    if caller and caller is not helper:
-        if caller.role == "scorer":
+    helper, caller_role = room.helper(command.helper), room.role_of(actor)
+    if caller_role and actor != (helper and helper.id):
+        if caller_role == "scorer":
             raise Refusal("forbidden", say("A scorer can only remove themselves."))
         if helper and helper.role == "cohost":
             raise Refusal("forbidden", say("Only the host can remove a cohost."))
     if helper is None:
         raise Refusal("helper_not_found", say("There is no such helper in this room."))
-    return _removals([helper, *(x for x in room.helpers if x.added_by == helper.id)])
+    return removals([helper, *(x for x in room.helpers if x.added_by == helper.id)])
 
 
 @recovers
@@ -64,5 +64,5 @@ def _recover_removal(first: e.HelperRemoved, events: Sequence[e.Event]) -> c.Com
     return c.RemoveHelper(first.helper)
 
 
-def _removals(helpers: Iterable[Helper]) -> list[e.Event]:
+def removals(helpers: Iterable[Helper]) -> list[e.Event]:
     return [e.HelperRemoved(helper.id) for helper in helpers]

@@ -1,4 +1,4 @@
-"""Telling players apart: by name, or by `ref` where two have the same name."""
+"""Telling players apart: by name or, where two have the same name, by `ref` or table."""
 
 from collections.abc import Callable, Sequence
 
@@ -9,23 +9,29 @@ from domain.text import stable_name_key
 
 
 def require_free_details(
-    others: Sequence[Player], name: str, ref: str | None, *, opening: bool = False
+    others: Sequence[Player], player: Player, *, opening: bool = False
 ) -> None:
     """This is the check that the auditor repeats. `screening.py` is stricter about names."""
-    for other in others if ref else ():
-        if other.ref == ref:
+    for other in others if player.ref else ():
+        if other.ref == player.ref:
             pointer = f"/players/{len(others)}/ref" if opening else None
-            detail = say("{name} already has the ref {ref}.", name=other.name, ref=ref)
+            detail = say("{name} already has the ref {ref}.", name=other.name, ref=player.ref)
             raise Refusal("ref_taken", detail, pointer=pointer, player=other.id)
-    key = stable_name_key(name)
-    require_no_namesake(others, ref, lambda other: stable_name_key(other) == key, opening=opening)
+    key = stable_name_key(player.name)
+    require_no_namesake(
+        others, player, lambda other: stable_name_key(other) == key, opening=opening
+    )
 
 
 def require_no_namesake(
-    others: Sequence[Player], ref: str | None, is_same_name: Callable[[str], bool], *, opening: bool
+    others: Sequence[Player], player: Player, is_same_name: Callable[[str], bool], *, opening: bool
 ) -> None:
     for other in others:
-        if other.status == "left" or (ref and other.ref) or not is_same_name(other.name):
+        if (
+            other.status == "left"
+            or _can_share_a_name(player, other)
+            or not is_same_name(other.name)
+        ):
             continue
         if opening:
             raise Refusal(
@@ -45,3 +51,7 @@ def require_no_namesake(
             ),
             player=other.id,
         )
+
+
+def _can_share_a_name(one: Player, other: Player) -> bool:
+    return bool((one.ref and other.ref) or (one.table and other.table and one.table != other.table))

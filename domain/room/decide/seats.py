@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Final
 
 from msgspec import UNSET
+from msgspec.structs import astuple, replace
 
 from domain.messages import say
 from domain.refusals import Code, Refusal, invalid
@@ -22,17 +23,20 @@ MAX_PLAYERS: Final = 100
 def seat_newcomer(
     players: Sequence[Player], number: int, newcomer: c.Newcomer, *, opening: bool = False
 ) -> e.PlayerJoined:
-    require_free_details(players, newcomer.name, newcomer.ref, opening=opening)
+    name, ref, group, table = astuple(newcomer)
+    joined = e.PlayerJoined(f"p{number}", name, "active", ref, group, table)
+    require_free_details(players, Player.of(joined), opening=opening)
     if len(players) >= MAX_PLAYERS:
         raise Refusal(
             "room_full", say("A room seats {limit} players. Open a second one.", limit=MAX_PLAYERS)
         )
-    return e.PlayerJoined(f"p{number}", newcomer.name, "active", newcomer.ref, newcomer.group)
+    return joined
 
 
 def recorded_details(event: e.PlayerJoined | e.PlayerChanged) -> c.Newcomer:
     ref, group = recorded_text(event.ref, MAX_REF), recorded_text(event.group, MAX_NAME)
-    return c.Newcomer(recorded_name(event.name), ref, group)
+    table = event.table if isinstance(event, e.PlayerJoined) else None
+    return c.Newcomer(recorded_name(event.name), ref, group, table)
 
 
 @handles(by="unless_locked", helpers="scorer")
@@ -43,7 +47,7 @@ def join(room: Room, command: c.Join, actor: c.Actor) -> list[e.Event]:
     joined = seat_newcomer(room.players, room.ever_joined + 1, newcomer)
     claims = actor == c.GUEST if command.claim is None else command.claim
     # A seat's token would outlive the scorer's own, which the host can revoke.
-    by_a_scorer = (helper := room.helper(actor)) and helper.role == "scorer"
+    by_a_scorer = room.role_of(actor) == "scorer"
     claimed = [e.SeatClaimed(joined.player)] if claims and not by_a_scorer else []
     return _with_arrival(room, [joined, *claimed], joined.player)
 
@@ -68,7 +72,8 @@ def change(room: Room, command: c.ChangePlayer, actor: c.Actor) -> list[e.Event]
         return []
     if (changed.ref, changed.group) != (player.ref, player.group):
         _require_host_or_helper(room, actor)
-    require_free_details([x for x in room.players if x is not player], changed.name, changed.ref)
+    others = [x for x in room.players if x is not player]
+    require_free_details(others, replace(player, name=changed.name, ref=changed.ref))
     if changed.status == "active":
         return _with_arrival(room, [changed], player.id)
     return [changed, *after_departure(room, player.id)]
@@ -103,7 +108,7 @@ def bring_back(room: Room, command: c.Return, actor: c.Actor) -> list[e.Event]:
         )
     if player.status != "left":
         return []
-    require_free_details([x for x in room.players if x is not player], player.name, player.ref)
+    require_free_details([x for x in room.players if x is not player], player)
     return _with_arrival(room, [e.PlayerReturned(player.id)], player.id)
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from msgspec.structs import asdict, replace
+from msgspec.structs import replace
 
 from domain.messages import Message, say
 from domain.refusals import Refusal
@@ -20,13 +20,15 @@ from domain.text import recorded_text
 def open_room(command: c.OpenRoom) -> list[e.Event]:
     settings = merge(DEFAULT_SETTINGS, command.settings)
     check_settings(settings)
-    events: list[e.Event] = [e.RoomOpened(command.id, settings, command.commitment)]
+    events: list[e.Event] = [
+        e.RoomOpened(command.id, settings, command.commitment, command.banquet)
+    ]
     players: list[Player] = []
     for number, listed in enumerate(command.players, 1):
         newcomer = c.Newcomer(listed) if isinstance(listed, str) else listed
         joined = seat_newcomer(players, number, newcomer, opening=True)
         events.append(joined)
-        players.append(Player(joined.player, joined.name, joined.status, ref=joined.ref))
+        players.append(Player.of(joined))
     return [*events, *_start_game(1, settings, players)] if command.start else events
 
 
@@ -34,18 +36,19 @@ def recover_opening(first: e.RoomOpened, events: Sequence[e.Event]) -> c.OpenRoo
     return c.OpenRoom(
         id=first.id,
         commitment=first.commitment,
-        settings=_as_patch(first.settings),
+        settings=SettingsPatch.of(recorded_settings(first.settings)),
         players=tuple(recorded_details(x) for x in events if isinstance(x, e.PlayerJoined)),
         start=any(isinstance(x, e.GameStarted) for x in events),
+        banquet=first.banquet,
     )
 
 
-@handles(by="host", helpers=None, in_full_log=True)
+@handles(by="host", helpers=None, in_full_log=True, only_alone=True)
 def delete_room(room: Room, command: c.DeleteRoom, actor: c.Actor) -> list[e.Event]:
     return []
 
 
-@handles(by="host", helpers="scorer", during=("lobby",))
+@handles(by="host", helpers="scorer", during=("lobby",), puts_into_play=True)
 def start(room: Room, command: c.Start, actor: c.Actor) -> list[e.Event]:
     return _start_game(room.game, room.settings, room.players)
 
@@ -71,7 +74,7 @@ def _start_game(game: int, settings: Settings, players: Sequence[Player]) -> lis
     return [e.GameStarted(game), e.TurnChanged(first.id, 1)]
 
 
-@handles(by="host", during=("finished",))
+@handles(by="host", during=("finished",), only_alone=True)
 def rematch(room: Room, command: c.Rematch, actor: c.Actor) -> list[e.Event]:
     return [e.RematchOpened(room.game + 1)]
 
@@ -83,7 +86,7 @@ def _recover_rematch(first: e.RematchOpened, events: Sequence[e.Event]) -> c.Com
 
 def _too_late_to_change(room: Room, command: c.ChangeSettings) -> Message | None:
     old, new = room.settings, merge(room.settings, command.patch)
-    if room.status != "lobby" and (new.ruleset, new.rules) != (old.ruleset, old.rules):
+    if room.status != "lobby" and not new.plays_like(old):
         return say("The rules can only change before a game starts.")
     if room.status == "finished" and new.counts != old.counts:
         return say("The game is over. Open a rematch to change the prizes.")
@@ -94,7 +97,13 @@ def _only_locks(room: Room, command: c.ChangeSettings) -> bool:
     return merge(room.settings, command.patch) == replace(room.settings, locked=True)
 
 
-@handles(by="host", unless=_too_late_to_change, in_full_log=_only_locks)
+def _changes_the_rules(room: Room, command: c.ChangeSettings) -> bool:
+    return not merge(room.settings, command.patch).plays_like(room.settings)
+
+
+@handles(
+    by="host", unless=_too_late_to_change, in_full_log=_only_locks, only_alone=_changes_the_rules
+)
 def change_settings(room: Room, command: c.ChangeSettings, actor: c.Actor) -> list[e.Event]:
     old = room.settings
     new = merge(old, command.patch)
@@ -106,17 +115,13 @@ def change_settings(room: Room, command: c.ChangeSettings, actor: c.Actor) -> li
 
 @recovers
 def _recover_change_settings(first: e.SettingsChanged, events: Sequence[e.Event]) -> c.Command:
-    return c.ChangeSettings(_as_patch(first.settings))
+    return c.ChangeSettings(SettingsPatch.of(recorded_settings(first.settings)))
 
 
-def _as_patch(settings: Settings) -> SettingsPatch:
-    general = asdict(settings) | {"title": recorded_text(settings.title)}
-    del general["rules"], general["prizes"]
-    prizes = {
-        prize: {"count": stock.count, "label": recorded_text(stock.label)}
-        for prize, stock in settings.prizes.items()
-    }
-    return SettingsPatch(general, asdict(settings.rules), prizes)
+def recorded_settings(settings: Settings) -> Settings:
+    """Clean the text in a log's settings again. Raises ValueError."""
+    prizes = {p: replace(x, label=recorded_text(x.label)) for p, x in settings.prizes.items()}
+    return replace(settings, title=recorded_text(settings.title), prizes=prizes)
 
 
 def _check_restock(room: Room, counts: Tally) -> None:

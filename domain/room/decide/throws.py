@@ -111,7 +111,13 @@ def _ended_by_host(room: Room, command: c.Undo) -> Message | None:
     return None
 
 
-@handles(by="host", helpers="scorer", during=("playing", "finished"), unless=_ended_by_host)
+@handles(
+    by="host",
+    helpers="scorer",
+    during=("playing", "finished"),
+    unless=_ended_by_host,
+    puts_into_play=True,
+)
 def undo(room: Room, command: c.Undo, actor: c.Actor) -> list[e.Event]:
     throw = room.last_throw
     if throw is None:

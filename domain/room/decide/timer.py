@@ -65,7 +65,7 @@ def waking(room: Room, events: Sequence[e.Event]) -> list[e.Event]:
 
 
 def _is_asleep(room: Room) -> bool:
-    if room.version >= LOG_LIMIT:
+    if room.version >= LOG_LIMIT or (room.banquet and room.banquet.withdrawn):
         return True
     timed_out = room.timed_out_in_a_row
     if timed_out and all(p.id in timed_out for p in room.players if p.status == "active"):

@@ -7,8 +7,10 @@ import pytest
 from domain.room import commands as c
 from domain.rules.prizes import PRIZES
 from infra import rate_limits
+from infra.application.room_queries import RoomQueries
 from infra.application.story import read_story
 from infra.languages import ENGLISH
+from infra.store.kinds import ROOM
 from tests.domain.table import patch
 from tests.infra.process import ADDRESS
 
@@ -46,7 +48,7 @@ async def test_loading_a_room_is_charged_by_its_length_and_only_once(here, elsew
     code, _ = await long_room(elsewhere)
 
     for _ in range(3):
-        await here.queries.find(code, ADDRESS)
+        await here.queries.find(ROOM, code, ADDRESS)
 
     assert 11 <= spent(here) < 12
 
@@ -63,7 +65,7 @@ async def test_large_entries_cost_more(here, spent):
 
 
 async def story_after(process, code, after):
-    room = await process.queries.room(code, ADDRESS)
+    room = await RoomQueries.of(process.queries, code, ADDRESS)
     return await read_story(room, ENGLISH, after=after, limit=1, game=None, wait=0)
 
 
@@ -78,7 +80,7 @@ async def test_an_old_part_of_the_story_costs_what_reading_the_room_back_then_do
 async def test_following_the_story_costs_no_replay(here, spent):
     code, token = await long_room(here)
     cursor = (
-        await story_after(here, code, (await here.queries.find(code, ADDRESS)).state.version)
+        await story_after(here, code, (await here.queries.find(ROOM, code, ADDRESS)).state.version)
     ).next
     for name in ("Lola", "Ben"):
         await here.submit(code, c.ChangePlayer("p1", name), token=token)

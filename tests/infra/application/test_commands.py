@@ -1,10 +1,12 @@
 import asyncio
 
+from api.v1.views import view_room
 from domain.room import commands as c
 from domain.room.decide.timer import deadline
 from domain.room.settings import TurnTimer
 from infra import clock
 from infra.application.submissions import Submission, TimeOut
+from infra.store.kinds import ROOM
 from tests.domain.table import audit, refused
 from tests.infra.process import lines_of
 
@@ -74,7 +76,8 @@ async def test_a_retry_gets_the_state_and_token_of_its_first_outcome(here, elsew
 
     again = await elsewhere.submit(code, c.Join("Lola"), key="join")
 
-    assert (again.snapshot, again.token) == (first.snapshot, first.token)
+    assert (view_room(again.snapshot), again.token) == (view_room(first.snapshot), first.token)
+    assert again.snapshot.state == first.snapshot.state
     assert again.token.startswith("p3_")
 
 
@@ -101,7 +104,7 @@ async def test_a_room_deleted_elsewhere_takes_no_command(here, elsewhere):
 
 
 async def time_out(process, code, due_by):
-    live = await process.cache.unconfirmed(code)
+    live = await process.cache.unconfirmed(ROOM, code)
     return await process.commands.submit(live, Submission(lambda: TimeOut(due_by), by="clock"))
 
 
@@ -109,7 +112,7 @@ async def test_of_a_throw_and_its_own_timeouts_exactly_one_takes_the_turn(here, 
     winners = set()
     for attempt in range(10):
         code, _ = await here.open(turn_timer=TurnTimer(60, "roll"))
-        due_by = deadline((await elsewhere.cache.confirmed(code)).state)
+        due_by = deadline((await elsewhere.cache.confirmed(ROOM, code)).state)
         racers = [
             here.roll(code, turn=5),
             time_out(elsewhere, code, due_by),

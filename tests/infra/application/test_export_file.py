@@ -134,4 +134,12 @@ def test_a_file_larger_than_any_log_is_refused(monkeypatch, limit, value, messag
 
 def test_damaged_files_and_dice_get_a_verdict_and_never_a_crash():
     outcomes = {outcome for seed in range(150) for outcome in try_case(seed)}
-    assert outcomes == {"consistent", "unsound", "unreadable", "dice read", "dice refused"}
+    assert outcomes == {
+        "consistent",
+        "unsound",
+        "unreadable",
+        "dice read",
+        "dice refused",
+        "roster read",
+        "roster refused",
+    }

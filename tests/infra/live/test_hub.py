@@ -5,13 +5,14 @@ import pytest
 from domain.room import commands as c
 from infra.live.feed import BUFFER
 from infra.live.hub import Full
+from infra.store.kinds import ROOM
 from tests.infra.process import lines_of
 
 
 @pytest.fixture
 async def live(here):
     code, _ = await here.open()
-    return await here.cache.confirmed(code)
+    return await here.cache.confirmed(ROOM, code)
 
 
 async def until(feed, check):
@@ -43,7 +44,7 @@ async def test_a_command_elsewhere_reaches_the_feed(here, elsewhere, live, notif
 
 async def test_watchers_get_a_rooms_last_entries_before_it_is_gone(here, elsewhere):
     code, token = await here.open()
-    live = await here.cache.confirmed(code)
+    live = await here.cache.confirmed(ROOM, code)
     with here.hub.watch(live) as feed:
         lines = lines_of(await elsewhere.roll(code))
         await elsewhere.submit(code, c.DeleteRoom(), token=token)
@@ -73,7 +74,7 @@ async def test_subscribers_share_a_feed_that_ends_with_the_last_of_them(here, li
 
 async def test_a_full_hub_has_room_again_when_a_subscriber_leaves(new_process, live):
     small = new_process(max_streams=1)
-    room = await small.cache.confirmed(live.code)
+    room = await small.cache.confirmed(ROOM, live.code)
 
     with small.hub.watch(room), pytest.raises(Full), small.hub.watch(room):
         pass

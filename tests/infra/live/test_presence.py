@@ -5,6 +5,7 @@ import pytest
 
 from infra.live import presence
 from infra.live.presence import PresenceCursor
+from infra.store.kinds import ROOM
 from tests.postgres import query
 
 
@@ -18,7 +19,7 @@ def clock(monkeypatch):
 @pytest.fixture
 async def live(here):
     code, _ = await here.open()
-    return await here.cache.confirmed(code)
+    return await here.cache.confirmed(ROOM, code)
 
 
 async def test_a_stream_gets_at_most_one_frame_a_second_and_always_the_latest(here, live, clock):
@@ -56,7 +57,7 @@ async def test_a_refresh_restores_what_the_database_has_lost(here, elsewhere, li
     here.queries.presence.arrive(live, "p1", listening=False)
     await here.queries.presence.sync()
     query(migrated, "TRUNCATE presence")
-    there = await elsewhere.cache.confirmed(live.code)
+    there = await elsewhere.cache.confirmed(ROOM, live.code)
 
     await here.queries.presence.refresh()
 

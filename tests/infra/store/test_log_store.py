@@ -15,8 +15,9 @@ from infra.keys.room_codes import new_code
 from infra.keys.room_secret import RoomSecret
 from infra.postgres.database import Database, Rejected
 from infra.postgres.notifications import MAX_ROOMS
+from infra.store.appends import Append, Opening
 from infra.store.idempotency import IdempotencyKey
-from infra.store.log_store import Append, LogStore
+from infra.store.log_store import LogStore
 from tests.chaos.proxy import Proxy
 
 
@@ -39,7 +40,7 @@ def following(previous=None, retry=None):
 
 async def opened(store):
     opening = following()
-    assert await store.create(new_code(), RoomSecret(), opening)
+    assert await store.create(Opening(new_code(), RoomSecret(), opening))
     return opening
 
 
@@ -107,7 +108,7 @@ async def test_an_append_in_doubt_does_not_take_an_identical_rivals_entries_for_
 
 async def test_a_room_that_is_being_swept_is_seen_as_gone_without_a_wait(server, store):
     code, opening = new_code(), replace(following(), expires_at=clock.now() - timedelta(days=1))
-    await store.create(code, RoomSecret(), opening)
+    await store.create(Opening(code, RoomSecret(), opening))
     sweeper = await asyncpg.connect(server.database_url)
     async with sweeper.transaction():
         await sweeper.execute("DELETE FROM rooms WHERE code = $1", code)
@@ -120,8 +121,8 @@ async def test_a_room_that_is_being_swept_is_seen_as_gone_without_a_wait(server,
 async def test_a_code_is_given_once(store):
     code = new_code()
 
-    assert await store.create(code, RoomSecret(), following())
-    assert not await store.create(code, RoomSecret(), following())
+    assert await store.create(Opening(code, RoomSecret(), following()))
+    assert not await store.create(Opening(code, RoomSecret(), following()))
 
 
 async def test_more_rooms_than_one_notification_can_name_all_commit(store):
@@ -145,8 +146,8 @@ async def test_of_two_appends_to_one_room_in_a_batch_only_the_right_one_wins(sto
 async def test_a_room_whose_expiry_cannot_be_settled_fails_no_other_read(server, store):
     stuck, sound = new_code(), new_code()
     expired = replace(following(), expires_at=clock.now() - timedelta(days=1))
-    await store.create(sound, RoomSecret(), following())
-    await store.create(stuck, RoomSecret(), expired)
+    await store.create(Opening(sound, RoomSecret(), following()))
+    await store.create(Opening(stuck, RoomSecret(), expired))
     other = await asyncpg.connect(server.database_url)
     async with other.transaction():
         await other.execute("SELECT FROM rooms WHERE code = $1 FOR NO KEY UPDATE", stuck)

@@ -1,4 +1,4 @@
-"""Due work and presence, and tables that other roles can't read by default"""
+"""Banquets, due work and presence, and tables that other roles can't read by default"""
 
 from typing import Any
 
@@ -22,6 +22,15 @@ _TABLES = (
 
 
 def upgrade() -> None:
+    op.add_column("rooms", sa.Column("kind", sa.Text, nullable=False, server_default="room"))
+    banquet = sa.ForeignKey("rooms.id", ondelete="CASCADE")
+    op.add_column("rooms", sa.Column("banquet_id", sa.Uuid, banquet))
+    op.create_index(
+        "rooms_of_a_banquet",
+        "rooms",
+        ["banquet_id"],
+        postgresql_where=sa.text("banquet_id IS NOT NULL"),
+    )
     op.create_table(
         "due_work",
         _room_id(),
@@ -42,7 +51,10 @@ def upgrade() -> None:
 
 
 def downgrade() -> None:
-    """Revoked grants are not restored."""
+    """Banquets are deleted, as their rooms would never expire. Revoked grants are not restored."""
+    op.execute("DELETE FROM rooms WHERE kind = 'banquet'")
+    op.drop_column("rooms", "banquet_id")
+    op.drop_column("rooms", "kind")
     for table in _NEW_TABLES:
         op.drop_table(table)
 

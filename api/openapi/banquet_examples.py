@@ -1,0 +1,179 @@
+"""The examples for banquets: a hall of two tables, played through the real routes' own logic."""
+
+import json
+import re
+from collections.abc import Mapping, Sequence
+from datetime import timedelta
+from itertools import count
+from typing import Any, Final
+
+import msgspec
+from litestar.handlers import HTTPRouteHandler
+
+from api.http.json_body import decode_body
+from api.http.problems import describe
+from api.http.responses import encode_json
+from api.openapi.examples import MOONRISE, SECRET, Examples, plain
+from api.v1 import frames
+from api.v1.banquets import views
+from api.v1.banquets.opening import OpenBanquetBody
+from api.v1.banquets.routing import reply
+from domain.banquet import commands as b
+from domain.banquet.draft import NewRoom
+from domain.banquet.entries import Record
+from domain.banquet.evolve import replay
+from domain.banquet.orders import results, take_pending_orders
+from domain.banquet.state import Banquet
+from domain.banquet.step import step
+from domain.log.entries import Record as AnyRecord
+from domain.refusals import Refusal
+from domain.room import commands as c
+from domain.room.orders import TableId
+from domain.room.state import Origin, Room
+from domain.room.step import step as step_in_room
+from infra import clock
+from infra.application.submissions import Outcome
+from infra.live.live_log import LiveLog
+from infra.store.kinds import BANQUET
+
+_CODE: Final = "B4NQ7ET2WX"
+_OPENING: Final = {
+    "title": "2026 中秋博饼",
+    "settings": {"dice_mode": "real"},
+    "tables": [
+        {"players": [{"name": "张芳", "ref": "00006", "group": "财务部"}, "Mei"]},
+        {"players": [{"name": "陈伟", "ref": "00417", "group": "销售部"}]},
+    ],
+    "ends_at": "2026-09-25T21:00:00+08:00",
+}
+
+
+def add_banquet_examples(examples: Examples, handlers: Mapping[str, HTTPRouteHandler]) -> None:
+    _Hall(examples, handlers).play()
+
+
+class _Hall:
+    def __init__(self, examples: Examples, handlers: Mapping[str, HTTPRouteHandler]) -> None:
+        self._examples = examples
+        self._handlers = handlers
+        self._log: list[Record] = []
+        self._rooms: dict[str, Room] = {}  # by id
+        self._ids = (f"9b1e6c40-27d3-4f5a-8e21-{number:012}" for number in count(1))
+
+    def play(self) -> None:
+        """Commands that are refused are here on purpose: they give the problems' examples."""
+        do = self._command
+        self._step(
+            "open_banquet", _OPENING, msgspec.convert(_OPENING, OpenBanquetBody).to_command()
+        )
+        do(
+            "change_banquet",
+            title="海沧分公司 中秋博饼",
+            settings={"rules": {"repeat_top": "best"}},
+        )
+        do("add_table", title="主桌", players=["Lola"])
+        do("remove_table", "t3")
+        do("remove_table", "t3")
+        do("move_guest", table="t1", player="p2", to="t2")
+        do("issue_scorers")
+        do("add_cohost", role="cohost", label="小王")
+        do("remove_cohost", "c1")
+        do("start_tables")
+        before = len(self._log)
+        self._at_table("t1", c.RollReal((4, 4, 4, 4, 6, 3)))
+        self._at_table("t1", c.DeleteRoom())
+        self._read(before)
+        do("stop_tables", when="now")
+        do("change_banquet", ends_at="2026-09-25T21:30:00+08:00")
+        do("open_final", settings={"rules": {"max_rounds": 6}})
+        do("withdraw_final")
+        do("replace_organiser_token")
+        self._refuse(BANQUET.not_found())
+
+    @property
+    def _banquet(self) -> Banquet:
+        return replay(self._log)
+
+    @property
+    def _live(self) -> LiveLog[Banquet]:
+        return LiveLog(BANQUET, _CODE, SECRET, self._banquet, timedelta(days=7))
+
+    @property
+    def _tables(self) -> dict[TableId, Room]:
+        tables = self._banquet.tables_and_final.values() if self._log else ()
+        return {table.id: self._rooms[table.room] for table in tables}
+
+    @property
+    def _now(self) -> str:
+        return clock.to_instant(MOONRISE + timedelta(seconds=21.403) * len(self._log))
+
+    def _command(self, name: str, /, *in_path: str, **body: Any) -> None:
+        route = self._handlers[name].opt
+        command = route["translate"](
+            decode_body(encode_json(body), route["operation"].body), *in_path
+        )
+        try:
+            self._step(name, body, command)
+        except Refusal as refusal:
+            self._refuse(refusal)
+
+    def _step(self, name: str, body: object, command: b.OpenBanquet | b.Command) -> None:
+        given = len(self._banquet.orders) if self._log else 0
+        records = self._append(command, c.HOST)
+        banquet = self._banquet
+        for room in self._tables.values():
+            self._keep(*take_pending_orders(banquet, room, self._now))
+        outcome = Outcome.of(self._live, banquet, records)
+        answer = reply(name, outcome, results(banquet.orders[given:], self._tables))
+        self._examples.first_events.setdefault(name, type(records[0].entry.event).__name__)
+        self._examples.requests.setdefault(name, body)
+        self._examples.replies.setdefault(name, json.loads(answer.body))
+        self._append(b.Report(self._rooms), c.CLOCK)
+
+    def _append(self, command: b.OpenBanquet | b.Command, actor: c.Actor) -> list[Record]:
+        def new_room() -> NewRoom:
+            return NewRoom(next(self._ids), SECRET.commitment(Origin(self._now, "")))
+
+        before = self._banquet if self._log else None
+        records, _, changes = step(before, self._tables, command, actor, self._now, new_room)
+        self._log += records
+        self._note_events(records)
+        for change in changes:
+            self._keep(change.records, change.after)
+        return records
+
+    def _at_table(self, table: TableId, command: c.Command) -> None:
+        try:
+            self._keep(*step_in_room(self._tables[table], command, c.HOST, self._now))
+        except Refusal as refusal:
+            self._refuse(refusal)
+        self._append(b.Report(self._rooms), c.CLOCK)
+
+    def _keep(self, records: Sequence[AnyRecord[Any]], room: Room) -> None:
+        self._rooms[room.id] = room
+        self._note_events(records)
+
+    def _note_events(self, records: Sequence[AnyRecord[Any]]) -> None:
+        for record in records:
+            event = record.entry.event
+            self._examples.events.setdefault(type(event).__name__, plain(event))
+
+    def _refuse(self, refusal: Refusal) -> None:
+        self._examples.problems[refusal.code] = plain(describe(refusal))
+
+    def _read(self, after: int) -> None:
+        live, room = self._live, self._tables["t1"]
+        lines, version = [record.line for record in self._log[after:]], live.state.version
+        stream = frames.opening(after, live.state) + frames.entries(after, lines)
+        code, guest, scorer = live.code_of(room.id), room.players[0], SECRET.token(room, "h1")
+        found = views.GuestView("t1", "1", code, guest.id, guest.name, guest.group, guest.status)
+        card = views.TableCardView("t1", "1", code, scorer, room.round, room.changed_at)
+        page = views.BanquetEntryPage(list(map(msgspec.Raw, lines)), version, version)
+        self._examples.replies |= {
+            "get_banquet": plain(views.view_banquet(live.snapshot())),
+            "list_banquet_entries": plain(page),
+            "stream_banquet": re.sub(r"^retry: \d+", "retry: 2000", stream.decode()),
+            "find_guests": plain(views.GuestList([found])),
+            "list_tables": plain(views.TableCardList([card])),
+            "get_banquet_rulebook": self._examples.replies["get_rulebook"],
+        }

@@ -1,0 +1,55 @@
+"""The parts that several of a banquet's request bodies have."""
+
+import re
+from datetime import datetime
+from typing import Final
+
+from api.v1.commands.bodies import Body, read_text
+from api.v1.commands.seats import PlayersBody, read_players
+from api.v1.commands.settings import TableSettingsBody, read_settings
+from domain.banquet.commands import AddTable
+from domain.messages import say
+from domain.refusals import invalid, within
+from domain.room.settings import SettingsPatch
+from infra import clock
+
+# RFC 3339, except that the seconds may be left out, as in a browser's datetime field.
+_TIME_WITH_OFFSET: Final = re.compile(
+    r"[1-8]\d{3}-\d\d-\d\d[T ]\d\d:\d\d(:\d\d(\.\d+)?)? ?(Z|[+-]\d\d(:?\d\d)?)", re.ASCII
+)
+
+
+class TableBody(Body, frozen=True):
+    """A table, and who sits at it."""
+
+    title: str | None = None
+    """By default, the table's number."""
+    players: PlayersBody = None
+    """Who to seat, in order: each a name, or a name with more. A `ref` may occur once in all."""
+
+    def read(self) -> AddTable:
+        return AddTable(read_text(self.title, "/title"), read_players(self.players))
+
+
+def read_nested_settings(body: TableSettingsBody | None) -> SettingsPatch:
+    with within("/settings"):
+        return read_settings(body)
+
+
+def read_end_time(typed: str | None) -> str | None:
+    if typed is None:
+        return None
+    text = typed.strip().upper()
+    try:
+        if _TIME_WITH_OFFSET.fullmatch(text):
+            return clock.to_instant(datetime.fromisoformat(text))
+    except ValueError:
+        pass  # The month has no such day, or the day no such hour.
+    raise invalid(
+        "/ends_at",
+        say(
+            "ends_at must be a date and time with its offset from UTC, such as "
+            "2026-09-25T21:30:00+08:00, not {text!r}.",
+            text=typed[:40],
+        ),
+    )

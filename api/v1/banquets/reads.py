@@ -1,0 +1,155 @@
+"""The routes that read a banquet, its log and its guests."""
+
+from typing import Annotated
+
+from litestar import get
+from litestar.params import FromQuery, QueryParameter
+from litestar.types import ASGIApp
+from msgspec import UNSET
+
+from api.http.dependencies import CurrentBanquet
+from api.http.operation import ANY_BANQUET_READ, Operation
+from api.http.parameters import IfNoneMatchHeader, Text, malformed
+from api.http.request import ApiRequest
+from api.http.responses import json_content
+from api.v1 import stream
+from api.v1.banquets import views
+from api.v1.reads import After, At, Hash, Limit, Wait, WithRoom, read_page, state_content
+from domain.messages import say
+from domain.rules.rulebook import Rulebook, rulebook
+from domain.text import MAX_TEXT
+from infra.application.banquets.queries import BanquetQueries
+
+
+@get(
+    "/banquets/{code:str}",
+    operation=Operation(
+        "Banquets",
+        "The banquet.",
+        views.BanquetView,
+        (*ANY_BANQUET_READ, "cursor_ahead"),
+        headers=("ETag",),
+    ),
+)
+async def get_banquet(
+    banquet: CurrentBanquet,
+    at: FromQuery[At | None] = None,
+    if_none_match: IfNoneMatchHeader = None,
+) -> ASGIApp:
+    """Read the banquet. Its tables are as of their last reports, up to a second ago.
+
+    With `at`, read it as it was just after the command that wrote that entry.
+    """
+    return state_content(await banquet.at(at), views.view_banquet, if_none_match)
+
+
+@get(
+    "/banquets/{code:str}/events",
+    operation=Operation(
+        "Banquets",
+        "The entries after the cursor. You have them all once `next` equals `version`.",
+        views.BanquetEntryPage,
+        (*ANY_BANQUET_READ, "cursor_ahead"),
+    ),
+)
+async def list_banquet_entries(
+    banquet: CurrentBanquet,
+    after: FromQuery[After | None] = None,
+    limit: FromQuery[Limit | None] = None,
+    wait: FromQuery[Wait | None] = None,
+    known_hash: Annotated[Hash | None, QueryParameter(name=Hash.name)] = None,
+    with_state: Annotated[WithRoom | None, QueryParameter(name=WithRoom.name)] = None,
+) -> ASGIApp:
+    """Read the banquet's log. It has its commands and its tables' reports, but not their throws."""
+    page = await read_page(banquet, after, limit, wait, known_hash)
+    view = views.view_banquet(await banquet.at(None)) if with_state else UNSET
+    return json_content(views.BanquetEntryPage(*page, view))
+
+
+@get(
+    "/banquets/{code:str}/stream",
+    operation=Operation(
+        "Banquets",
+        "Server-Sent Events. The schema describes one frame, with its `data` parsed as JSON.",
+        "BanquetFrame",
+        ("banquet_not_found", "internal"),
+        parameters=stream.PARAMETERS,
+        media_type="text/event-stream",
+    ),
+)
+async def stream_banquet(request: ApiRequest) -> ASGIApp:
+    """Follow the banquet's log. One stream serves the hall, and works as a room's does.
+
+    Entries come as they happen, but `state` and `patch` frames at most once a second.
+    """
+    return stream.event_stream(request, BanquetQueries, views.view_banquet)
+
+
+class Q(Text):
+    """A guest's name or `ref`. Case, width and spaces don't matter."""
+
+    name, keywords, required, example = "q", {"minLength": 1}, True, "张芳"
+
+
+@get(
+    "/banquets/{code:str}/guests",
+    operation=Operation(
+        "Banquets",
+        "The guests that match, who may be none.",
+        views.GuestList,
+        (*ANY_BANQUET_READ, "token_invalid"),
+        permission="optional",
+    ),
+)
+async def find_guests(
+    request: ApiRequest, banquet: CurrentBanquet, q: FromQuery[Q | None] = None
+) -> ASGIApp:
+    """Find a guest's table. Give a whole name or `ref` or, with a token, any part of one."""
+    if not (q and q.strip()):
+        raise malformed(say("Say whom to find, as in ?q=Mei."))
+    guests = [
+        views.GuestView(table, title, code, player.id, player.name, player.group, player.status)
+        for (table, title, player), code in await banquet.guests(q[:MAX_TEXT], request.token)
+    ]
+    return json_content(views.GuestList(guests))
+
+
+@get(
+    "/banquets/{code:str}/tables",
+    operation=Operation(
+        "Banquets",
+        "The tables, with their codes and tokens.",
+        views.TableCardList,
+        (*ANY_BANQUET_READ, "token_required", "token_invalid"),
+        permission="host",
+        helpers="cohost",
+    ),
+)
+async def list_tables(request: ApiRequest, banquet: CurrentBanquet) -> ASGIApp:
+    """List the tables' codes and scorers' tokens. This is what their cards are printed from."""
+    banquet.require_organiser(request.token)
+    cards = [
+        views.TableCardView(table, room.settings.title, code, token, room.round, room.changed_at)
+        for table, room, code, token in await banquet.cards()
+    ]
+    return json_content(views.TableCardList(cards))
+
+
+@get(
+    "/banquets/{code:str}/rulebook",
+    operation=Operation("Banquets", "The rulebook.", Rulebook, ANY_BANQUET_READ),
+)
+async def get_banquet_rulebook(banquet: CurrentBanquet) -> ASGIApp:
+    """Read the banquet's rulebook. It names the hands that all its tables play by."""
+    settings = banquet.state.settings
+    return json_content(rulebook(settings.ruleset, settings.rules))
+
+
+HANDLERS = [
+    get_banquet,
+    list_banquet_entries,
+    stream_banquet,
+    find_guests,
+    list_tables,
+    get_banquet_rulebook,
+]

@@ -1,0 +1,238 @@
+"""The bodies of a banquet's replies."""
+
+from collections.abc import Mapping, Sequence
+from typing import Annotated
+
+from msgspec import UNSET, Meta, Raw, Struct, UnsetType
+from msgspec.structs import asdict
+
+from api.v1.views import CodeText, FullRules, HelperView, view_rules
+from domain.banquet.orders import TableResult
+from domain.banquet.state import Banquet, BanquetStatus, Table
+from domain.banquet.summaries import Winner
+from domain.log.chain import Instant
+from domain.room.events import PlayerId
+from domain.room.orders import EndWhen, TableId
+from domain.room.settings import DiceMode, Settings, Stock, TurnTimer, WhoRolls
+from domain.room.state import PlayerStatus, Status
+from domain.rules.dice import Dice
+from domain.rules.fair_dice import Hex32
+from domain.rules.prizes import PRIZES, Prize
+from domain.rules.switches import Hand, Ruleset
+from infra import clock
+from infra.application.queries import Snapshot
+
+RawEntry = Annotated[Raw, Meta(extra_json_schema={"$ref": "BanquetEntry"})]
+
+
+class TableSettingsView(Struct):
+    """What a new table starts with. One table's prizes and other settings may differ."""
+
+    ruleset: Ruleset
+    rules: FullRules
+    prizes: Mapping[Prize, Stock]
+    """Each prize's count and label, at each table."""
+    dice_mode: DiceMode
+    who_rolls: WhoRolls
+    locked: bool
+    turn_timer: TurnTimer | None
+    """The turn timer, if there is one."""
+
+
+class ChampionView(Struct):
+    """A table's leading contender or, after a sweep, the sweeper. Gifts don't move it."""
+
+    table: TableId
+    player: PlayerId
+    name: str
+    group: str | None
+    dice: Dice
+    hand: Hand
+
+
+class StandingView(ChampionView):
+    """A table's champion, ranked in the hall."""
+
+    place: int
+    """From 1. Equal hands share a place: 1, 1, 3."""
+
+
+class TableView(Struct):
+    """A table, as of its last report."""
+
+    id: TableId
+    """`t1`, `t2` and so on, or `final`. Never reused, but for `final`."""
+    title: str | None
+    status: Status
+    """The stage of its game."""
+    players: int
+    """How many are seated, less those who have left."""
+    prizes_left: int
+    """How many prizes are still on the table, of all kinds."""
+    champion: ChampionView | None
+    """`null` until someone has a top hand."""
+
+
+class FinalView(TableView):
+    """The final. Its `champion` only leads, until the banquet has `winners`."""
+
+    code: CodeText
+    """The code of the final's room."""
+    outdated: bool
+    """Whether a correction has given any table another champion since the final was opened."""
+
+
+class BanquetView(Struct):
+    """All that a frontend needs to draw the hall."""
+
+    id: Annotated[str, Meta(extra_json_schema={"format": "uuid"})]
+    """Names the banquet in logs and exports. It opens nothing."""
+    code: CodeText
+    """Lets anyone watch the hall, and find one guest at a time."""
+    title: str | None
+    version: int
+    hash: Hex32
+    created_at: Instant
+    """When the banquet was opened."""
+    expires_at: Instant
+    """When it will be gone, with its rooms. Each new entry puts this off."""
+    ends_at: Instant | None
+    end_when: EndWhen
+    stopped: bool
+    """Whether play has been stopped, and no later `ends_at` has lifted that."""
+    settings: TableSettingsView
+    helpers: Sequence[HelperView]
+    """The cohosts whose tokens are valid."""
+    status: BanquetStatus
+    """The stage of the evening."""
+    tables: Sequence[TableView]
+    """In the order that they were added."""
+    standings: Sequence[StandingView]
+    """The tables' champions, best hand first."""
+    final: FinalView | None
+    """`null` unless a final stands."""
+    winners: Sequence[Winner]
+    """The final's, best first. Empty until it has ended: crown nobody before."""
+
+
+class BanquetReply(Struct):
+    """The banquet just after a command, and what its tables made of it."""
+
+    banquet: BanquetView
+    """The banquet as the command was recorded. The tables' reports follow on the stream."""
+    entries: Sequence[RawEntry]
+    """What the command appended: nothing, if it changed nothing."""
+    token: str | None
+    """The token that the command issued. No read shows it again."""
+    results: Sequence[TableResult]
+    """One for each table that the command gave an order to."""
+
+
+class BanquetEntryPage(Struct):
+    """A page of a banquet's log."""
+
+    entries: Sequence[RawEntry]
+    """In order, with no gaps."""
+    next: int
+    """The `after` for the following page."""
+    version: int
+    banquet: BanquetView | UnsetType = UNSET
+    """With `state=true`, the banquet at `version`. Otherwise absent."""
+
+
+class GuestView(Struct):
+    """A seat that a guest has, or had before a move."""
+
+    table: TableId
+    title: str | None
+    """The table's title."""
+    code: CodeText
+    """The code of the table's room."""
+    player: PlayerId
+    name: str
+    group: str | None
+    status: PlayerStatus
+    """Whether the guest is at that table."""
+
+
+class GuestList(Struct):
+    """The guests that match."""
+
+    guests: Sequence[GuestView]
+    """At most 50. Whole matches come first, and then present seats before those that were left."""
+
+
+class TableCardView(Struct):
+    """What to print on a table's cards, and how its game is going."""
+
+    id: TableId
+    """`t1`, `t2` and so on, or `final`."""
+    title: str | None
+    code: CodeText
+    """The code of the table's room."""
+    scorer_token: str | None
+    """`null` until one is issued, and then the same on every read."""
+    round: int
+    changed_at: Instant
+    """The time of the table's last entry. If it is playing and this is old, it is stuck."""
+
+
+class TableCardList(Struct):
+    """Every table's card."""
+
+    tables: Sequence[TableCardView]
+    """The final, if one stands, comes last."""
+
+
+def view_banquet(snapshot: Snapshot[Banquet]) -> BanquetView:
+    banquet, code, expires_at, code_of = snapshot
+    final = None
+    if banquet.final:
+        final = FinalView(
+            **asdict(_view_table(banquet.final)),
+            code=code_of(banquet.final.room),
+            outdated=banquet.final_is_outdated,
+        )
+    return BanquetView(
+        id=banquet.id,
+        code=code,
+        title=banquet.title,
+        version=banquet.version,
+        hash=banquet.hash,
+        created_at=banquet.created_at,
+        expires_at=clock.to_instant(expires_at),
+        ends_at=banquet.ends_at,
+        end_when=banquet.end_when,
+        stopped=banquet.stopped,
+        settings=_view_settings(banquet.settings),
+        helpers=[HelperView(x.id, x.role, x.label) for x in banquet.helpers],
+        status=banquet.status,
+        tables=[_view_table(table) for table in banquet.tables.values()],
+        standings=[
+            StandingView(table, x.player, x.name, x.group, x.dice, x.hand, place)
+            for place, table, x in banquet.standings()
+        ],
+        final=final,
+        winners=banquet.winners,
+    )
+
+
+def _view_table(table: Table) -> TableView:
+    summary, champion = table.summary, None
+    if x := summary.champion:
+        champion = ChampionView(table.id, x.player, x.name, x.group, x.dice, x.hand)
+    return TableView(
+        table.id, summary.title, summary.status, summary.players, summary.prizes_left, champion
+    )
+
+
+def _view_settings(settings: Settings) -> TableSettingsView:
+    return TableSettingsView(
+        ruleset=settings.ruleset,
+        rules=view_rules(settings.rules),
+        prizes={prize: settings.prizes[prize] for prize in PRIZES},
+        dice_mode=settings.dice_mode,
+        who_rolls=settings.who_rolls,
+        locked=settings.locked,
+        turn_timer=settings.turn_timer,
+    )

@@ -1,0 +1,1 @@
+"""A hall of tables: a second decider, whose commands can also change its rooms."""

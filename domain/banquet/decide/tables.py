@@ -1,0 +1,126 @@
+"""Adding and removing tables, and moving guests between them."""
+
+from collections.abc import Hashable, Mapping
+from typing import Final
+
+from msgspec.structs import replace
+
+from domain.banquet import commands as c
+from domain.banquet import events as e
+from domain.banquet.decide.admission import named_table
+from domain.banquet.draft import Draft, NewRoom
+from domain.banquet.state import Banquet
+from domain.messages import Message, say
+from domain.refusals import Refusal, invalid, within
+from domain.room.commands import Join, Leave, Return
+from domain.room.decide.turns import named_player
+from domain.room.orders import TableId
+from domain.room.state import Player, table_name
+
+MAX_TABLES: Final = 200
+MAX_GUESTS: Final = 4_000
+# Removed tables and withdrawn finals count too, as their logs are kept.
+MAX_ROOMS: Final = 300
+
+
+def add(draft: Draft, command: c.AddTable) -> None:
+    add_all(draft, {"": command})
+
+
+def add_all(draft: Draft, tables: Mapping[str, c.AddTable]) -> None:
+    """`tables` are keyed by their JSON Pointers in the request."""
+    _check_size(draft.banquet, tables)
+    refs = {
+        player.ref: (player.name, draft.banquet.tables[table].name)
+        for table, room in draft.rooms.items()
+        for player in room.seated
+    }
+    for pointer, table in tables.items():
+        number = draft.banquet.tables_ever_added + 1
+        table_id, title, new = f"t{number}", table.title or str(number), allot_room(draft)
+        draft.record(e.TableAdded(table_id, new.id))
+        with within(pointer, name := table_name(table_id, title)):
+            _claim_refs(refs, table, name)
+            settings = replace(draft.banquet.settings, title=title)
+            draft.open_room(table_id, new, settings, table.players)
+
+
+def allot_room(draft: Draft) -> NewRoom:
+    if len(draft.banquet.rooms) >= MAX_ROOMS:
+        raise Refusal(
+            "log_full",
+            say(
+                "A banquet can have had {limit} tables and finals, counting those removed.",
+                limit=MAX_ROOMS,
+            ),
+        )
+    return draft.new_room()
+
+
+def remove(draft: Draft, command: c.RemoveTable) -> None:
+    table = named_table(draft.banquet, command.table)
+    heads = draft.heads([table.id])
+    if draft.rooms[table.id].status != "lobby":
+        raise Refusal(
+            "wrong_status",
+            say("{table} has started, so it can't be removed. End its game.", table=table.name),
+        )
+    draft.record(e.TableRemoved(table.id, heads))
+    draft.delete_room(table.id)
+
+
+def move_guest(draft: Draft, command: c.MoveGuest) -> None:
+    source = named_table(draft.banquet, command.guest.table, "/table")
+    target = named_table(draft.banquet, command.to, "/to")
+    guest = named_player(draft.rooms[source.id], command.guest.player, "/player")
+    if guest.status == "left":
+        raise invalid("/player", say("{name} has left that table.", name=guest.name))
+    if source is target:
+        return
+    heads = draft.heads([source.id, target.id])
+    draft.command_room(source.id, Leave(guest.id))
+    with within("", target.name):
+        seat = _seat_guest(draft, target.id, guest, identity(draft.banquet, source.id, guest))
+    draft.record(e.GuestMoved(command.guest, seat, heads))
+
+
+def identity(banquet: Banquet, table: TableId, player: Player) -> Hashable:
+    """Return a key that is equal for all the seats that one person has had."""
+    seat = e.Seat(table, player.id)
+    return player.ref or banquet.first_seats.get(seat, seat)
+
+
+def _seat_guest(draft: Draft, table: TableId, guest: Player, person: Hashable) -> e.Seat:
+    """Someone who played at this table before gets that seat back, with their prizes and claim."""
+    for player in draft.rooms[table].players:
+        if player.status == "left" and identity(draft.banquet, table, player) == person:
+            draft.command_room(table, Return(player.id))
+            return e.Seat(table, player.id)
+    room = draft.command_room(table, Join(guest.name, False, guest.ref, guest.group))
+    return e.Seat(table, room.players[-1].id)
+
+
+def _check_size(banquet: Banquet, added: Mapping[str, c.AddTable]) -> None:
+    if len(banquet.tables) + len(added) > MAX_TABLES:
+        raise Refusal("room_full", say("A banquet can have {limit} tables.", limit=MAX_TABLES))
+    seated = sum(table.summary.players for table in banquet.tables.values())
+    if seated + sum(len(table.players) for table in added.values()) > MAX_GUESTS:
+        raise Refusal("room_full", say("A banquet can have {limit} players.", limit=MAX_GUESTS))
+
+
+def _claim_refs(
+    holders: dict[str | None, tuple[str, Message]], table: c.AddTable, name: Message
+) -> None:
+    """`holders` has the name and table of each ref so far."""
+    for seat, player in enumerate(table.players):
+        if player.ref and player.ref in holders:
+            holder, where = holders[player.ref]
+            detail = say(
+                "{name} has the ref {ref}, which {holder} ({table}) already has.",
+                name=player.name,
+                ref=player.ref,
+                holder=holder,
+                table=where,
+            )
+            raise Refusal("ref_taken", detail, pointer=f"/players/{seat}/ref")
+        holders[player.ref] = player.name, name

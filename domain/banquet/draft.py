@@ -1,0 +1,118 @@
+"""One command's work so far, on the banquet and on its rooms."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+from domain.banquet import events as e
+from domain.banquet.entries import REVISION, BanquetEntry
+from domain.banquet.evolve import evolve
+from domain.banquet.orders import take_pending_orders
+from domain.banquet.state import Banquet
+from domain.banquet.summaries import champion_of, summary_of
+from domain.room import commands as c
+from domain.room.entries import Record
+from domain.room.orders import FINAL, BanquetLink, TableId
+from domain.room.settings import Settings, SettingsPatch
+from domain.room.state import Room
+from domain.room.step import Step
+
+RoomStep = Callable[[Room | None, c.Command, c.Actor, str], Step]
+
+
+class NewRoom(NamedTuple):
+    """What opening a room takes that only the service can make."""
+
+    id: str
+    commitment: str
+
+
+class RoomChange(NamedTuple):
+    """A room's part in a banquet's command. `before` is None for a room that it opens."""
+
+    before: Room | None
+    records: Sequence[Record]
+    after: Room
+    deleted: bool = False
+
+
+class Draft:
+    """A decider records events and acts on rooms here, and sees the results of each at once.
+
+    Nothing outside it changes, so deciding is still a pure function of the arguments.
+    """
+
+    def __init__(
+        self,
+        banquet: Banquet | None,
+        rooms: Mapping[TableId, Room],
+        actor: c.Actor,
+        at: str,
+        new_room: Callable[[], NewRoom],
+        room_step: RoomStep,
+    ) -> None:
+        self.actor = actor
+        self.at = at
+        self.rooms = dict(rooms)
+        self.new_room = new_room
+        self.events: list[e.BanquetEvent] = []
+        self.changes: dict[TableId, RoomChange] = {}
+        self._banquet = banquet
+        self._room_step = room_step
+
+    @property
+    def banquet(self) -> Banquet:
+        assert self._banquet, "BanquetOpened must be recorded first"
+        return self._banquet
+
+    def record(self, event: e.BanquetEvent) -> None:
+        seq = self._banquet.version + 1 if self._banquet else 1
+        unhashed = BanquetEntry(seq, seq, self.at, self.actor, REVISION, event, "")
+        self._banquet = evolve(self._banquet, unhashed)
+        self.events.append(event)
+
+    def report(self, table: TableId) -> None:
+        room = self.rooms[table]
+        self.record(e.TableReported(table, room.version, room.hash, summary_of(room)))
+
+    def heads(self, tables: Iterable[TableId]) -> tuple[e.TableHead, ...]:
+        """Have these tables take any earlier orders, and return where their logs then stand."""
+        heads = []
+        for table in tables:
+            self.deliver_orders([table])
+            room = self.rooms[table]
+            champion = found.player if (found := champion_of(room)) else None
+            heads.append(e.TableHead(table, room.version, room.hash, champion))
+        return tuple(heads)
+
+    def deliver_orders(self, tables: Iterable[TableId]) -> None:
+        """Have these tables take their orders within this command, instead of after it."""
+        for table in tables:
+            self._keep(table, take_pending_orders(self.banquet, self.rooms[table], self.at))
+
+    def command_room(self, table: TableId, command: c.Command) -> Room:
+        room = self.rooms[table]
+        at = max(self.at, room.changed_at)
+        return self._keep(table, self._room_step(room, command, self.actor, at))
+
+    def open_room(
+        self, table: TableId, new: NewRoom, settings: Settings, players: Sequence[c.Newcomer]
+    ) -> None:
+        """Open the room that the last recorded event added."""
+        banquet = self.banquet
+        stopped = banquet.stopped and table != FINAL
+        link = BanquetLink(banquet.id, banquet.title, table, banquet.version, stopped)
+        opening = c.OpenRoom(*new, SettingsPatch.of(settings), tuple(players), banquet=link)
+        self._keep(table, self._room_step(None, opening, c.HOST, self.at))
+
+    def delete_room(self, table: TableId) -> None:
+        room = self.rooms[table]
+        change = self.changes.get(table) or RoomChange(room, (), room)
+        self.changes[table] = change._replace(deleted=True)
+
+    def _keep(self, table: TableId, step: Step) -> Room:
+        if step.records:
+            so_far = self.changes.get(table) or RoomChange(self.rooms.get(table), (), step.room)
+            records = [*so_far.records, *step.records]
+            self.changes[table] = RoomChange(so_far.before, records, step.room)
+            self.rooms[table] = step.room
+        return step.room

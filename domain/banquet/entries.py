@@ -1,0 +1,21 @@
+"""The entries of a banquet's log."""
+
+from typing import Final, TypeAlias
+
+from domain.banquet.events import BanquetEvent
+from domain.log import entries
+
+REVISION: Final = 2  # the first that has banquets
+
+
+class BanquetEntry(entries.BaseEntry, frozen=True):
+    """One event in a banquet's log. It is numbered and hashed as a room's entry is."""
+
+    event: BanquetEvent
+
+
+Record: TypeAlias = entries.Record[BanquetEntry]
+
+_CODEC: Final = entries.Codec(BanquetEntry)
+chain: Final = _CODEC.chain
+read_record: Final = _CODEC.read_record

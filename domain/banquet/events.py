@@ -1,0 +1,177 @@
+"""The events that a banquet's log records. Their docstrings are published.
+
+As with a room's events: rename nothing, and give any field added later a default. None holds a
+code or a list of names. Rosters are in the tables' logs alone.
+"""
+
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from domain.banquet.summaries import TableSummary
+from domain.log.chain import Instant
+from domain.log.events import Revision2Event
+from domain.room.events import HelperAdded, HelperRemoved, HostTokenReplaced, PlayerId
+from domain.room.orders import EndWhen, TableId
+from domain.room.settings import Settings
+from domain.rules.fair_dice import Hex32
+
+_Id = Annotated[str, Meta(extra_json_schema={"format": "uuid"})]
+
+
+class Seat(Struct, frozen=True):
+    """A guest, by their table and their id in its room."""
+
+    table: TableId
+    player: PlayerId
+
+
+class TableHead(Struct, frozen=True):
+    """The last entry in a table's log when a command was decided on it."""
+
+    table: TableId
+    version: int
+    hash: Hex32
+    champion: PlayerId | None
+    """The id of the table's champion at that entry."""
+
+
+class BanquetOpened(Revision2Event, frozen=True):
+    """The first event of every banquet's log."""
+
+    id: _Id
+    """The banquet's `id`."""
+    title: str | None
+    settings: Settings
+    ends_at: Instant | None
+    end_when: EndWhen
+
+
+class BanquetRenamed(Revision2Event, frozen=True):
+    """The banquet's title changed."""
+
+    title: str | None
+
+
+class BanquetSettingsChanged(Revision2Event, frozen=True):
+    """The tables were ordered to change some settings. The banquet's own are given in full."""
+
+    settings: Settings
+    fields: tuple[str, ...]
+    """The settings that were given, such as `/prizes/top/count`."""
+    heads: tuple[TableHead, ...]
+    """Every table's, if the rules changed. Otherwise empty."""
+
+
+class EndTimeChanged(Revision2Event, frozen=True):
+    """The time or the manner of the clock's stop changed."""
+
+    ends_at: Instant | None
+    end_when: EndWhen
+
+
+class TableAdded(Revision2Event, frozen=True):
+    """A table's room was opened. Its first report follows in the same command."""
+
+    table: TableId
+    room: _Id
+    """The room's `id`."""
+
+
+class TableRemoved(Revision2Event, frozen=True):
+    """A table that hadn't started was removed, and its room deleted."""
+
+    table: TableId
+    heads: tuple[TableHead, ...]
+    """That table's."""
+
+
+class TableReported(Revision2Event, frozen=True):
+    """A table's summary, at an entry of its log. Changes close together may share one report."""
+
+    table: TableId
+    version: int
+    hash: Hex32
+    summary: TableSummary
+    """It replaces the table's last one."""
+
+
+class ScorersIssued(Revision2Event, frozen=True):
+    """Some tables were ordered to issue a scorer's token."""
+
+    tables: tuple[TableId, ...]
+    """Their ids."""
+    replace: bool
+    """Whether a table that had one was to replace it."""
+
+
+class TableHelpersRevoked(Revision2Event, frozen=True):
+    """With the organiser's old token, every helper of every table was revoked."""
+
+
+class GuestMoved(Revision2Event, frozen=True):
+    """A guest left one table and was seated at another. What they won stays at the first."""
+
+    guest: Seat
+    """The seat that they left."""
+    to: Seat
+    """Their new seat."""
+    heads: tuple[TableHead, ...]
+    """Those of the two tables."""
+
+
+class BanquetStarted(Revision2Event, frozen=True):
+    """The tables were ordered to start."""
+
+
+class BanquetStopped(Revision2Event, frozen=True):
+    """The tables were ordered to stop, by the organiser, a cohost or the `clock`."""
+
+    when: EndWhen
+
+
+class BanquetStopLifted(Revision2Event, frozen=True):
+    """A later `ends_at` lifted the stop."""
+
+
+class FinalOpened(Revision2Event, frozen=True):
+    """The final's room was opened."""
+
+    room: _Id
+    """The room's `id`."""
+    finalists: tuple[Seat, ...]
+    """In the final's seat order."""
+    chosen: bool
+    """True if the organiser listed them. False if they are the tables' champions."""
+    heads: tuple[TableHead, ...]
+    """Every table's."""
+
+
+class FinalWithdrawn(Revision2Event, frozen=True):
+    """The final was withdrawn. Its room can still be read, and its prizes don't count."""
+
+    heads: tuple[TableHead, ...]
+    """Every table's, and the final's."""
+
+
+BanquetEvent = (
+    BanquetOpened
+    | BanquetRenamed
+    | BanquetSettingsChanged
+    | EndTimeChanged
+    | TableAdded
+    | TableRemoved
+    | TableReported
+    | ScorersIssued
+    | TableHelpersRevoked
+    | GuestMoved
+    | BanquetStarted
+    | BanquetStopped
+    | BanquetStopLifted
+    | FinalOpened
+    | FinalWithdrawn
+    | HelperAdded
+    | HelperRemoved
+    | HostTokenReplaced
+)
+"""What happened at a banquet. Switch on `type`, and pass over any that you don't know."""

@@ -1,0 +1,153 @@
+"""A banquet's state from its events. Nothing here looks at a room."""
+
+from collections.abc import Iterable
+from typing import assert_never
+
+from msgspec.structs import replace
+
+from domain.banquet import events as e
+from domain.banquet.entries import BanquetEntry, Record
+from domain.banquet.state import Banquet, Order, Table
+from domain.room import orders as o
+from domain.room.commands import CLOCK
+from domain.room.events import HelperAdded, HelperRemoved, HostTokenReplaced
+from domain.room.state import Helper, Origin
+
+
+def replay(records: Iterable[Record], banquet: Banquet | None = None) -> Banquet:
+    """Apply records to a banquet or, without one, build it from the start of its log."""
+    for record in records:
+        banquet = evolve(banquet, record.entry)
+    if banquet is None:
+        raise ValueError("An empty log has no banquet.")
+    return banquet
+
+
+def evolve(banquet: Banquet | None, entry: BanquetEntry) -> Banquet:
+    if banquet is None:
+        return _open(entry)
+    order = _order_given_by(entry, banquet)
+    ends_a_command = entry.seq == entry.through and entry.actor != CLOCK
+    return replace(
+        _apply(banquet, entry),
+        version=entry.seq,
+        hash=entry.hash,
+        changed_at=entry.at,
+        orders=(*banquet.orders, order) if order else banquet.orders,
+        commands=banquet.commands + ends_a_command,
+    )
+
+
+def _open(entry: BanquetEntry) -> Banquet:
+    event = entry.event
+    if not isinstance(event, e.BanquetOpened):
+        raise ValueError("A banquet's log starts with BanquetOpened.")
+    return Banquet(
+        id=event.id,
+        version=entry.seq,
+        hash=entry.hash,
+        created_at=entry.at,
+        changed_at=entry.at,
+        title=event.title,
+        settings=event.settings,
+        host_token=Origin(entry.at, ""),
+        ends_at=event.ends_at,
+        end_when=event.end_when,
+        stop_due_at=event.ends_at,
+    )
+
+
+def _apply(banquet: Banquet, entry: BanquetEntry) -> Banquet:
+    match event := entry.event:
+        case e.TableReported():
+            return _take_report(banquet, event)
+        case e.TableAdded():
+            return replace(
+                banquet,
+                tables={**banquet.tables, event.table: Table(event.table, event.room)},
+                tables_ever_added=banquet.tables_ever_added + 1,
+                rooms=(*banquet.rooms, event.room),
+            )
+        case e.TableRemoved():
+            tables = {x.id: x for x in banquet.tables.values() if x.id != event.table}
+            return replace(banquet, tables=tables)
+        case e.GuestMoved():
+            first_seat = banquet.first_seats.get(event.guest, event.guest)
+            return replace(banquet, first_seats={**banquet.first_seats, event.to: first_seat})
+        case e.BanquetRenamed():
+            return replace(banquet, title=event.title)
+        case e.BanquetSettingsChanged():
+            return replace(banquet, settings=event.settings)
+        case e.EndTimeChanged():
+            due_at = banquet.stop_due_at if event.ends_at == banquet.ends_at else event.ends_at
+            return replace(
+                banquet, ends_at=event.ends_at, end_when=event.end_when, stop_due_at=due_at
+            )
+        case e.BanquetStopped():
+            due_at = None if entry.actor == CLOCK else banquet.stop_due_at
+            return replace(banquet, stopped=True, stop_due_at=due_at)
+        case e.BanquetStopLifted():
+            return replace(banquet, stopped=False)
+        case e.FinalOpened():
+            return replace(
+                banquet,
+                final=Table(o.FINAL, event.room),
+                champions_at_final={head.table: head.champion for head in event.heads},
+                rooms=(*banquet.rooms, event.room),
+            )
+        case e.FinalWithdrawn():
+            return replace(banquet, final=None, champions_at_final={})
+        case HelperAdded():
+            helper = Helper.of(event, Origin(entry.at, banquet.hash), entry.actor)
+            added = banquet.helpers_ever_added + 1
+            return replace(banquet, helpers=(*banquet.helpers, helper), helpers_ever_added=added)
+        case HelperRemoved():
+            helpers = tuple(x for x in banquet.helpers if x.id != event.helper)
+            return replace(banquet, helpers=helpers)
+        case HostTokenReplaced():
+            return replace(banquet, host_token=Origin(entry.at, banquet.hash))
+        case e.BanquetStarted() | e.ScorersIssued() | e.TableHelpersRevoked():
+            return banquet  # These only give an order.
+        case e.BanquetOpened():
+            raise ValueError("A banquet opens only once.")
+        case _:
+            assert_never(event)
+
+
+def _take_report(banquet: Banquet, report: e.TableReported) -> Banquet:
+    old = banquet.final if report.table == o.FINAL else banquet.tables[report.table]
+    assert old
+    new = replace(old, version=report.version, summary=report.summary)
+    if report.table == o.FINAL:
+        return replace(banquet, final=new)
+    return replace(banquet, tables={**banquet.tables, new.id: new})
+
+
+def _order_given_by(entry: BanquetEntry, banquet: Banquet) -> Order | None:
+    def to(tables: Iterable[o.TableId], order: o.OrderEvent) -> Order:
+        return Order(order, entry.actor, frozenset(tables))
+
+    seq = entry.seq
+    match event := entry.event:
+        case e.BanquetStarted():
+            return to(banquet.tables, o.StartOrdered(banquet_seq=seq))
+        case e.BanquetStopped():
+            return to(banquet.tables, o.StopOrdered(event.when, banquet_seq=seq))
+        case e.BanquetStopLifted():
+            return to(banquet.tables, o.StopLifted(banquet_seq=seq))
+        case e.BanquetSettingsChanged():
+            order = o.SettingsOrdered(event.settings, event.fields, banquet_seq=seq)
+            return to(banquet.tables, order)
+        case e.FinalOpened():
+            return to(banquet.tables, o.FinalChanged(True, banquet_seq=seq))
+        case e.FinalWithdrawn():
+            return to(banquet.tables_and_final, o.FinalChanged(False, banquet_seq=seq))
+        case e.BanquetRenamed():
+            return to(banquet.tables_and_final, o.RenameOrdered(event.title, banquet_seq=seq))
+        case e.ScorersIssued():
+            return to(event.tables, o.ScorerOrdered(event.replace, banquet_seq=seq))
+        case HelperRemoved():
+            return to(banquet.tables_and_final, o.RevocationOrdered(event.helper, banquet_seq=seq))
+        case e.TableHelpersRevoked():
+            return to(banquet.tables_and_final, o.RevocationOrdered(None, banquet_seq=seq))
+    return None

@@ -1,0 +1,114 @@
+"""A banquet's state, as replayed from its own log alone. It is immutable."""
+
+from collections.abc import Iterator, Mapping
+from typing import Literal, NamedTuple
+
+from msgspec import Struct
+
+from domain.banquet.events import Seat
+from domain.banquet.summaries import ReportedChampion, TableSummary, Winner
+from domain.messages import Message
+from domain.room.commands import HOST, Actor
+from domain.room.events import PlayerId
+from domain.room.orders import FINAL, EndWhen, OrderEvent, TableId
+from domain.room.settings import Settings
+from domain.room.state import Helper, IssuedToken, Origin, table_name
+
+BanquetStatus = Literal["lobby", "playing", "between", "final", "finished"]
+"""No table has left its `lobby`; some are `playing`; `between`, as some have finished and none is
+playing; a `final` stands; or the final has `finished`.
+"""
+
+
+class Table(Struct, frozen=True):
+    """A room of the banquet, as of its last report."""
+
+    id: TableId
+    room: str
+    version: int = 0
+    summary: TableSummary = TableSummary(None, "lobby", 0, 0, None, ())
+
+    @property
+    def name(self) -> Message:
+        return table_name(self.id, self.summary.title)
+
+
+class Order(Struct, frozen=True):
+    event: OrderEvent
+    actor: Actor
+    tables: frozenset[TableId]
+
+
+class Standing(NamedTuple):
+    place: int
+    table: TableId
+    champion: ReportedChampion
+
+
+class Banquet(Struct, frozen=True, kw_only=True):
+    id: str
+    version: int
+    hash: str
+    created_at: str
+    changed_at: str
+    title: str | None
+    settings: Settings
+    host_token: Origin
+    ends_at: str | None
+    end_when: EndWhen
+    stop_due_at: str | None  # `ends_at`, until the clock has acted on it
+    stopped: bool = False
+    helpers: tuple[Helper, ...] = ()
+    helpers_ever_added: int = 0
+    tables: Mapping[TableId, Table] = {}  # in the order that they were added
+    tables_ever_added: int = 0
+    final: Table | None = None
+    champions_at_final: Mapping[TableId, PlayerId | None] = {}
+    # The ids of all its rooms as they were opened, with removed tables and withdrawn finals.
+    rooms: tuple[str, ...] = ()
+    orders: tuple[Order, ...] = ()
+    # For each seat that a guest was moved to, the seat that they first had.
+    first_seats: Mapping[Seat, Seat] = {}
+    commands: int = 0  # not counting reports
+
+    @property
+    def status(self) -> BanquetStatus:
+        if self.final:
+            return "finished" if self.final.summary.status == "finished" else "final"
+        statuses = {table.summary.status for table in self.tables.values()}
+        if "playing" in statuses:
+            return "playing"
+        return "between" if "finished" in statuses else "lobby"
+
+    @property
+    def tables_and_final(self) -> Mapping[TableId, Table]:
+        return {**self.tables, FINAL: self.final} if self.final else self.tables
+
+    @property
+    def winners(self) -> tuple[Winner, ...]:
+        return self.final.summary.winners if self.final else ()
+
+    @property
+    def final_is_outdated(self) -> bool:
+        """Whether a correction has given any table another champion since the final was opened."""
+        return any(
+            (table.summary.champion and table.summary.champion.player)
+            != self.champions_at_final[table.id]
+            for table in self.tables.values()
+        )
+
+    def standings(self) -> Iterator[Standing]:
+        """Equal hands share a place, as no clock can say fairly which table threw first."""
+        champions = [(x.id, x.summary.champion) for x in self.tables.values() if x.summary.champion]
+        champions.sort(key=lambda each: -each[1].rank)
+        places: dict[int, int] = {}
+        for position, (table, champion) in enumerate(champions, 1):
+            yield Standing(places.setdefault(champion.rank, position), table, champion)
+
+    def helper(self, helper_id: str) -> Helper | None:
+        return next((helper for helper in self.helpers if helper.id == helper_id), None)
+
+    def issued_token(self, holder: Actor) -> IssuedToken | None:
+        if holder == HOST:
+            return "host", self.host_token
+        return ("helper", helper.token) if (helper := self.helper(holder)) else None

@@ -1,0 +1,76 @@
+"""Taking the orders of the banquet that a room belongs to."""
+
+from collections.abc import Sequence
+from typing import assert_never
+
+from msgspec.structs import replace
+
+from domain.refusals import Refusal
+from domain.room import commands as c
+from domain.room import events as e
+from domain.room import orders as o
+from domain.room.decide.admission import check_status
+from domain.room.decide.handlers import HANDLERS, handles, recovers
+from domain.room.decide.helpers import removals
+from domain.room.decide.progress import end_game, play_on_from_the_turn
+from domain.room.evolve import foresee
+from domain.room.settings import SettingsPatch
+from domain.room.state import Room
+
+
+# A full log still takes orders, as a stop must reach every table. The banquet limits their number.
+@handles(by="banquet", helpers=None, in_full_log=True)
+def take_order(room: Room, command: c.TakeOrder, actor: c.Actor) -> list[e.Event]:
+    order = replace(command.order, outcome="applied", code=None)
+    assert room.banquet
+    if order.banquet_seq <= room.banquet.banquet_seq:
+        return []
+    try:
+        results = _results_of(order, foresee(room, [order]), actor)
+    except Refusal as refusal:
+        return [replace(order, outcome="refused", code=refusal.code)]
+    return [replace(order, outcome="unchanged")] if results is None else [order, *results]
+
+
+@recovers
+def _recover_order(first: o.OrderEvent, events: Sequence[e.Event]) -> c.Command:
+    return c.TakeOrder(first)
+
+
+def _results_of(order: o.OrderEvent, room: Room, actor: c.Actor) -> list[e.Event] | None:
+    """Return the events that follow the order's own, or None if it changes nothing here."""
+    playing = room.status == "playing"
+    match order:
+        case o.StartOrdered():
+            return _decide(room, c.Start(), actor) if room.status == "lobby" else None
+        case o.StopOrdered(when="now") if playing:
+            return end_game(room, "host")
+        case o.StopOrdered() if playing and not room.call:
+            return play_on_from_the_turn(room, [e.LastRoundCalled(room.round, for_banquet=True)])
+        case o.StopLifted() if playing and room.call and room.called_for_banquet:
+            return [e.LastRoundCancelled()]
+        case o.SettingsOrdered():
+            patch = SettingsPatch.of(order.settings, order.fields)
+            return _decide(room, c.ChangeSettings(patch), actor) or None
+        case o.ScorerOrdered():
+            return _new_scorer(room, actor) if order.replace or not room.banquet_scorer else None
+        case o.RevocationOrdered():
+            return removals(x for x in room.helpers if order.added_by in (None, x.added_by)) or None
+        case o.StopOrdered() | o.StopLifted() | o.RenameOrdered() | o.FinalChanged():
+            return []
+        case _:
+            assert_never(order)
+
+
+def _new_scorer(room: Room, actor: c.Actor) -> list[e.Event]:
+    removed = removals(filter(None, [room.banquet_scorer]))
+    [added] = _decide(foresee(room, removed), c.AddHelper("scorer"), actor)
+    assert isinstance(added, e.HelperAdded)
+    return [*removed, replace(added, for_banquet=True)]
+
+
+def _decide(room: Room, command: c.Command, actor: c.Actor) -> list[e.Event]:
+    """Decide a command that the banquet has already permitted."""
+    handler = HANDLERS[type(command)]
+    check_status(room, command, handler)
+    return handler.decide(room, command, actor)

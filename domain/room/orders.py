@@ -1,0 +1,112 @@
+"""The events with which a table takes its banquet's orders. The docstrings are published.
+
+An order is a command that a banquet gives to many tables. Each table writes one of these events
+for it, even if it then does nothing, so its own log shows which orders it has taken.
+"""
+
+from typing import Annotated, Final, Literal
+
+from msgspec import Meta, Struct
+
+from domain.log.events import Revision2Event
+from domain.refusals import Code
+from domain.room.settings import Settings
+
+TableId = str
+FINAL: Final[TableId] = "final"
+
+EndWhen = Literal["now", "after_round"]
+"""Games end `now`, or `after_round`, so that everyone at a table has had as many turns."""
+OrderOutcome = Literal["applied", "unchanged", "refused"]
+
+
+class BanquetLink(Struct, frozen=True):
+    """The banquet that a room was opened for, as it stood then."""
+
+    id: Annotated[str, Meta(extra_json_schema={"format": "uuid"})]
+    """The banquet's `id`."""
+    title: str | None
+    table: TableId
+    """The room's id in the banquet: `t1`, `t2` and so on, or `final`."""
+    banquet_seq: int
+    """The `seq` of the banquet's entry that added the room."""
+    stopped: bool
+    """Whether play had already been stopped."""
+
+
+class HomeTable(Struct, frozen=True):
+    """The table that a finalist came from."""
+
+    id: TableId
+    """`t1`, `t2` and so on."""
+    title: str | None
+
+
+class OrderTaken(Revision2Event, frozen=True, kw_only=True):
+    banquet_seq: int
+    """The `seq` of the banquet's entry that gave the order."""
+    outcome: OrderOutcome = "applied"
+    """`unchanged` or `refused`. Absent if the order was applied, and any results follow."""
+    code: Code | None = None
+    """Why it was refused. Otherwise absent."""
+
+
+class StartOrdered(OrderTaken, frozen=True):
+    """The banquet started its tables."""
+
+
+class StopOrdered(OrderTaken, frozen=True):
+    """The banquet stopped play. Only its organiser or a cohost can now put this table into play."""
+
+    when: EndWhen
+
+
+class StopLifted(OrderTaken, frozen=True):
+    """The banquet set a later time to stop. If its stop called a last round, that is taken back."""
+
+
+class SettingsOrdered(OrderTaken, frozen=True):
+    """The banquet changed some settings of all its tables."""
+
+    settings: Settings
+    fields: tuple[str, ...]
+    """Which of the banquet's `settings` the table takes, such as `/prizes/top/count`."""
+
+
+class RenameOrdered(OrderTaken, frozen=True):
+    """The banquet's title changed."""
+
+    title: str | None
+
+
+class ScorerOrdered(OrderTaken, frozen=True):
+    """The banquet asked for a scorer's token for this table, to print on a card."""
+
+    replace: bool
+    """Whether it was to replace one that the banquet had issued before."""
+
+
+class RevocationOrdered(OrderTaken, frozen=True):
+    """The banquet revoked a token, and with it those of helpers that it could have added."""
+
+    added_by: str | None
+    """The cohost whose scorers go. If `null`, all the table's helpers go."""
+
+
+class FinalChanged(OrderTaken, frozen=True):
+    """The banquet's final was opened or withdrawn. Tables can't be played while it stands."""
+
+    stands: bool
+    """False if it was withdrawn."""
+
+
+OrderEvent = (
+    StartOrdered
+    | StopOrdered
+    | StopLifted
+    | SettingsOrdered
+    | RenameOrdered
+    | ScorerOrdered
+    | RevocationOrdered
+    | FinalChanged
+)

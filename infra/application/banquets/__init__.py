@@ -1,0 +1,1 @@
+"""What the service does for a banquet: commands, reports, orders and reads."""

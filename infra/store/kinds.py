@@ -1,0 +1,95 @@
+"""The two kinds of log. This is all that the store, cache, hub and stream know of either."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any, Final, Generic, Literal, TypeVar
+
+from domain.banquet import entries as banquet_entries
+from domain.banquet import evolve as banquet_evolve
+from domain.banquet.state import Banquet
+from domain.banquet.summaries import summary_of
+from domain.log.entries import Record
+from domain.messages import Message, say
+from domain.refusals import Code, Refusal
+from domain.room import entries as room_entries
+from domain.room import evolve as room_evolve
+from domain.room.decide import timer
+from domain.room.state import Room
+from infra import clock
+from infra.store.due_work import AT_ONCE, LEASE, Kind, Schedule
+
+State = Room | Banquet
+S = TypeVar("S", bound=State)
+KindName = Literal["room", "banquet"]
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class LogKind(Generic[S]):
+    name: KindName
+    read_record: Callable[[bytes], Record[Any]]
+    replay: Callable[[Iterable[Record[Any]], S | None], S]
+    # The instant from which its life is counted.
+    active_until: Callable[[S], str]
+    # The due work to write with an append, given the states before and after it.
+    schedule: Callable[[S | None, S], Schedule]
+    seconds_between_state_frames: float
+    missing: tuple[Code, Message]
+
+    def not_found(self) -> Refusal:
+        return Refusal(*self.missing)
+
+
+def _schedule_for_room(before: Room | None, after: Room) -> Schedule:
+    work: list[tuple[Kind, datetime | None]] = []
+    if after.settings.turn_timer or (before and before.settings.turn_timer):
+        work.append(("turn_timeout", _moment(timer.deadline(after))))
+    if before and before.banquet and summary_of(before) != summary_of(after):
+        work.append(("report", AT_ONCE))
+    return work
+
+
+def _schedule_for_banquet(before: Banquet | None, after: Banquet) -> Schedule:
+    work: list[tuple[Kind, datetime | None]] = []
+    if after.stop_due_at != (before.stop_due_at if before else None):
+        work.append(("stop", _moment(after.stop_due_at)))
+    if before and len(after.orders) > len(before.orders):
+        # Whoever gave the orders delivers them at once. This is in case that process dies.
+        work.append(("orders", clock.now() + LEASE))
+    return work
+
+
+def _moment(instant: str | None) -> datetime | None:
+    return clock.from_instant(instant) if instant else None
+
+
+ROOM: Final[LogKind[Room]] = LogKind(
+    name="room",
+    read_record=room_entries.read_record,
+    replay=room_evolve.replay,
+    active_until=lambda room: room.changed_at,
+    schedule=_schedule_for_room,
+    seconds_between_state_frames=0,
+    missing=(
+        "room_not_found",
+        say(
+            "There is no room with this code. Check it with the host: the room may have been "
+            "deleted, or have expired."
+        ),
+    ),
+)
+BANQUET: Final[LogKind[Banquet]] = LogKind(
+    name="banquet",
+    read_record=banquet_entries.read_record,
+    replay=banquet_evolve.replay,
+    active_until=lambda banquet: max(banquet.changed_at, banquet.ends_at or ""),
+    schedule=_schedule_for_banquet,
+    seconds_between_state_frames=1,
+    missing=(
+        "banquet_not_found",
+        say(
+            "There is no banquet with this code. Check it with the organiser: the banquet may "
+            "have been deleted, or have expired."
+        ),
+    ),
+)
