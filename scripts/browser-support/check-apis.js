@@ -54,9 +54,7 @@ const config = ts.getParsedCommandLineOfConfigFile("tsconfig.json", {}, ts.sys);
 const paths = process.argv.length > 2 ? process.argv.slice(2) : config.fileNames;
 const program = ts.createProgram(paths, config.options);
 
-for (const path of paths.filter(
-  (path) => path.endsWith(".js") && !/\/vendor\/|sheet\.js/.test(path),
-)) {
+for (const path of paths.filter((path) => path.endsWith(".js") && !/\/vendor\//.test(path))) {
   const file = program.getSourceFile(path);
   ts.forEachChild(file, function visit(node) {
     const lacking = ts.isIdentifier(node) ? browsersWithout(featureOf(program, node)) : [];

@@ -4,7 +4,7 @@ from functools import partial
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.frontend.phone import Phone
+from tests.frontend.phone import NO_REACTION_TIME, Phone
 from tests.frontend.remote_room import RemoteRoom
 
 # Browsers trust localhost as they do https. Under another name the page gets no more than it
@@ -44,7 +44,7 @@ def new_phone(chromium, server):
         if message.type == "error" and not message.text.startswith(EXPECTED_ERRORS):
             faults.append(message.text)
 
-    def make(url=server.url, **options):
+    def make(url=server.url, human=False, **options):
         defaults = {
             "base_url": url.replace("127.0.0.1", SITE),
             "viewport": {"width": 390, "height": 750},
@@ -52,6 +52,8 @@ def new_phone(chromium, server):
             "reduced_motion": "reduce",
         }
         contexts.append(chromium.new_context(**defaults | options))
+        if not human:
+            contexts[-1].add_init_script(NO_REACTION_TIME)
         page = contexts[-1].new_page()
         page.on("pageerror", lambda error: faults.append(error.stack))
         page.on("console", note)

@@ -9,6 +9,15 @@ from playwright.sync_api import expect
 
 AXE = Path(__file__).parents[2] / "node_modules/axe-core/axe.min.js"
 
+# The page ignores a tap on what has only just appeared. Run before it loads, this lets a test tap
+# faster than a person could read.
+NO_REACTION_TIME = """{
+    const { getItem } = Storage.prototype;
+    Storage.prototype.getItem = function (name) {
+        return name.endsWith(".reaction_ms") ? "0" : getItem.call(this, name);
+    };
+}"""
+
 
 class Phone:
     def __init__(self, page):
@@ -26,7 +35,7 @@ class Phone:
     @property
     def front(self):
         """The open sheet if there is one, or else the page."""
-        return self.page.locator("dialog[open], .frame:not(:has(dialog[open]))")
+        return self.page.locator("[role=dialog], .frame:not([aria-hidden])")
 
     def button(self, name):
         return self.front.get_by_role("button", name=name, exact=True)
@@ -84,5 +93,16 @@ class Phone:
 
     def overflows_sideways(self):
         return self.page.evaluate("""() =>
-            [document.documentElement, ...document.querySelectorAll("dialog[open]")]
+            [document.documentElement, ...document.querySelectorAll("[role=dialog]")]
                 .some((box) => box.scrollWidth > box.clientWidth)""")
+
+    def place_of(self, name):
+        """The middle of a button, once it has been on show for long enough to aim at."""
+        self.button(name).scroll_into_view_if_needed()
+        self.page.wait_for_timeout(600)
+        box = self.button(name).bounding_box()
+        return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+    def look_and_tap(self, *names):
+        for name in names:
+            self.page.mouse.click(*self.place_of(name))

@@ -135,7 +135,7 @@ def test_a_room_that_has_expired_says_so(new_phone, start_server):
     phone.sees_headline("This room has expired")
 
     phone.page.reload()
-    phone.sees_headline("This room has expired, or was never here")
+    phone.sees_headline("This room was deleted or has expired")
 
 
 def test_a_room_is_never_read_from_the_cache_of_the_browser(phone, room):

@@ -13,7 +13,7 @@ def add_helper(room, role, label=None):
 
 
 def tools(phone):
-    return phone.page.locator("dialog[open] .stack > .button")
+    return phone.page.locator("[role=dialog] .stack > .button")
 
 
 def test_a_scorer_is_added_by_a_link_keeps_score_and_is_removed(new_phone, new_room):

@@ -1,7 +1,6 @@
 import csv
 import re
 
-import pytest
 from playwright.sync_api import expect
 
 
@@ -146,25 +145,6 @@ def test_dice_tumble_unless_the_player_asked_for_less_motion(new_phone, new_room
     for phone in (lively, still):
         phone.sees("StraightWins a prize")
     assert (lively.dice_tumbled, still.dice_tumbled) == (6, 0)
-
-
-@pytest.mark.parametrize(
-    ("dice_mode", "first", "second"),
-    [("online", "Roll the dice", "Roll for 阿明"), ("real", "Out of the bowl", "Out of the bowl")],
-)
-def test_a_double_click_throws_for_one_player_only(phone, new_room, dice_mode, first, second):
-    room = new_room(dice_mode=dice_mode)
-    phone.visit(room.link).tap("I am Mei", first)
-    phone.sees_headline("阿明’s turn")
-    expect(phone.button(second)).to_be_enabled()
-
-    phone.button(second).evaluate(
-        "button => button.dispatchEvent(new MouseEvent('click', { detail: 2 }))"
-    )
-    phone.tap("My seat", "Away for a while")
-
-    phone.sees("Mei you away")
-    assert len(room.events("RollRecorded") + room.events("ThrowVoided")) == 1
 
 
 def test_a_game_opens_at_its_bowl_however_far_the_lobby_was_scrolled(phone, new_room):

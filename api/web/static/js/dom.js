@@ -1,5 +1,6 @@
 // Views describe the page with h(), and Preact changes only what differs, so focus and typing
 // survive. Strings only ever become text nodes and attribute values, never markup.
+import { measured } from "./taps.js";
 import { createElement, isValidElement, render } from "./vendor/preact.js";
 
 /**
@@ -47,7 +48,7 @@ const thenRedraw = (handler) => (event) => {
 export function mount(root, view) {
   draw = () => {
     const focused = document.activeElement;
-    render(view(), root);
+    measured(() => render(view(), root));
     // Moving an element, as when seats are reordered, drops its focus.
     if (focused instanceof HTMLElement && document.activeElement === document.body) focused.focus();
   };

@@ -1,11 +1,13 @@
 // Chooses the page from the address: "/", "/r/CODE", and that with "?view=screen" or "?view=rules".
 import { currentPath } from "./base-path.js";
 import { setBigScreen } from "./big-screen.js";
+import { codeIn } from "./client/codes.js";
 import { h, mount, redraw } from "./dom.js";
+import { notice, tell } from "./table/attempt.js";
 import { Visit } from "./table/visit.js";
 import { absentPage, frame } from "./views/frame.js";
 import { offerHosting } from "./views/host/handover.js";
-import { homePage, loadRulesets } from "./views/home.js";
+import { enterHome, homePage, leaveHome } from "./views/home.js";
 import { acceptKeyLink } from "./views/host/key-links.js";
 import { roomPage } from "./views/room.js";
 import { rulebookPage } from "./views/rulebook.js";
@@ -17,23 +19,26 @@ import { language, t } from "./words/language.js";
 let visit = null;
 
 function route() {
-  const code = currentPath().match(/^\/r\/([^/]+)/)?.[1];
+  // A chat app can run a link into the full stop after it.
+  const code = /^\/r\/./.test(currentPath()) ? codeIn(currentPath().replace("%20", "")) : undefined;
   closeSheet();
+  tell(null);
   if (visit?.code !== code) {
     visit?.close();
     visit = code ? new Visit(code, closeSheet) : null;
   }
   if (visit) {
+    leaveHome();
     offerHosting(visit);
     acceptKeyLink(visit);
-  } else loadRulesets();
+  } else enterHome();
   redraw();
 }
 
 function page() {
   document.documentElement.lang = language;
   document.title = [visit?.table?.room.title, t.brand].filter(Boolean).join(" · ");
-  const view = new URLSearchParams(location.search).get("view");
+  const view = new URLSearchParams(location.search).get("view")?.match(/^\w+/)?.[0];
   setBigScreen(view === "screen" && Boolean(visit?.table) && !visit?.gone);
   if (!visit) return frame(null, homePage());
   const { table, gone } = visit;
@@ -46,5 +51,9 @@ function page() {
 
 addEventListener("popstate", route);
 addEventListener("storage", redraw);
+// A notice has been read once someone starts to put things right. It follows the language, though.
+addEventListener("input", ({ target }) => {
+  if (notice && !(target instanceof Element && target.matches(".language"))) tell(null);
+});
 route();
 mount(/** @type {HTMLElement} */ (document.getElementById("page")), page);

@@ -12,6 +12,7 @@ const KEPT_PAST_EXPIRY_MS = 90 * 24 * 3600 * 1000;
  * @property {boolean} [dismissed] A helper's token was revoked, and its holder is yet to read so.
  * @property {{ token: string, since: number, player: string }} [seat]
  * @property {boolean} [watching]
+ * @property {boolean} [missing] The service knew no such room. The tokens stay, in case it is restored.
  * @property {string | null} [title]
  * @property {string} [expires]
  */
@@ -27,13 +28,34 @@ export function keepKeys({ code, title, expires_at: expires }, change) {
   const rooms = Object.entries(keyring()).filter(
     ([, keys]) => Date.parse(keys.expires ?? "") + KEPT_PAST_EXPIRY_MS > Date.now(),
   );
-  const keys = { ...keyring()[code], ...change, title, expires };
+  const keys = { ...keyring()[code], ...change, title, expires, missing: undefined };
   keep("rooms", { ...Object.fromEntries(rooms), [code]: keys });
 }
 
 /** @param {string} code */
 export function forgetRoom(code) {
   keep("rooms", { ...keyring(), [code]: undefined });
+}
+
+/** @param {string} code */
+export function markMissing(code) {
+  const keys = keyring()[code];
+  if (keys) keep("rooms", { ...keyring(), [code]: { ...keys, missing: true } });
+}
+
+/**
+ * The key that a reply issued, if the command was sent to get it for this browser.
+ * @param {V1.Reply} reply
+ * @param {string} [purpose]
+ * @returns {Keys}
+ */
+export function issuedKeys({ token, entries, room: { version: since } }, purpose) {
+  const [player] = entries.flatMap(({ event }) =>
+    event.type === "SeatClaimed" ? event.player : [],
+  );
+  if (token && purpose === "host") return { host: { token, since } };
+  if (token && purpose === "seat") return { seat: { token, since, player }, watching: false };
+  return {};
 }
 
 /**

@@ -1,10 +1,9 @@
-// Reads and commands. A command that gets no answer is sent again under the same key.
+// Requests to the service. Commands go through outbox.js, which sees each one to its end.
 import { BASE_PATH } from "../base-path.js";
 import { language } from "../words/language.js";
 import { noteServerTime } from "./server-clock.js";
 
 const TIMEOUT_MS = 10000;
-const RETRY_PAUSES_MS = [400, 1200, 3000];
 
 /** The service said no, and nothing changed. */
 export class Refusal extends Error {
@@ -12,6 +11,9 @@ export class Refusal extends Error {
   constructor(problem) {
     super(problem.detail);
     this.problem = problem;
+    /** Makes the request again, to be refused in another language. null if it might succeed and
+     * change something. @type {(() => Promise<unknown>) | null} */
+    this.askAgain = null;
   }
 }
 
@@ -27,10 +29,22 @@ export function randomHex() {
   return Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
 }
 
-/** @param {string} path @param {RequestInit} [options] @returns {Promise<any>} */
-async function request(path, options) {
-  const headers = new Headers(options?.headers);
-  headers.set("Accept-Language", language);
+/**
+ * @typedef {object} Options
+ * @property {string} [method]
+ * @property {object} [fields] The body.
+ * @property {string} [token]
+ * @property {string} [key] The idempotency key.
+ * @property {string} [ifMatch] The log's hash, if the request is only meant for that state.
+ */
+
+/** One try. @param {string} path Under /v1. @param {Options} [options] @returns {Promise<any>} */
+export async function request(path, { method, fields, token, key, ifMatch } = {}) {
+  const headers = new Headers({ "Accept-Language": language });
+  if (fields) headers.set("Content-Type", "application/json");
+  if (token) headers.set("Authorization", `Bearer ${token}`);
+  if (key) headers.set("Idempotency-Key", key);
+  if (ifMatch) headers.set("If-Match", `"${ifMatch}"`);
   const patience = new AbortController();
   const timer = setTimeout(() => patience.abort(), TIMEOUT_MS);
   let response, body;
@@ -38,15 +52,16 @@ async function request(path, options) {
     // A room's ETag is its log's hash, which an upgrade doesn't change. A cached reply would be
     // revalidated, and lack the fields that the upgrade added.
     response = await fetch(`${BASE_PATH}/v1${path}`, {
-      ...options,
+      method,
       headers,
+      body: fields && JSON.stringify(fields),
       cache: "no-store",
       signal: patience.signal,
     });
     noteServerTime(response.headers.get("X-Server-Time"));
     body = response.status === 204 ? null : await response.json();
-  } catch (cause) {
-    throw new NoAnswer(path, { cause });
+  } catch {
+    throw new NoAnswer(path);
   } finally {
     clearTimeout(timer);
   }
@@ -54,18 +69,31 @@ async function request(path, options) {
   throw response.status < 500 && body?.code ? new Refusal(body) : new NoAnswer(path);
 }
 
+/**
+ * A request that changes nothing, such as a GET or a dry run, and so is safe to make again.
+ * @type {typeof request}
+ */
+export async function read(path, options) {
+  try {
+    return await request(path, options);
+  } catch (error) {
+    if (error instanceof Refusal) error.askAgain = () => request(path, options);
+    throw error;
+  }
+}
+
 /** @returns {Promise<V1.Rulesets>} */
-export const readRulesets = () => request("/rulesets");
+export const readRulesets = () => read("/rulesets");
 
 /** @param {string} code @param {number} [at] @returns {Promise<V1.Room>} */
-export const readRoom = (code, at) => request(`/rooms/${code}${at ? `?at=${at}` : ""}`);
+export const readRoom = (code, at) => read(`/rooms/${code}${at ? `?at=${at}` : ""}`);
 
 /** The log from an entry to the room's version, or further. @param {V1.Room} room @param {number} after */
 export async function readEntries({ code, version }, after) {
   /** @type {V1.Entry[]} */
   const entries = [];
   while (after < version) {
-    const page = await request(`/rooms/${code}/events?after=${after}&limit=1000`);
+    const page = await read(`/rooms/${code}/events?after=${after}&limit=1000`);
     if (page.entries.length === 0) break;
     entries.push(...page.entries);
     after = page.next;
@@ -74,51 +102,13 @@ export async function readEntries({ code, version }, after) {
 }
 
 /** @param {string} code @returns {Promise<V1.Rulebook>} */
-export const readRulebook = (code) => request(`/rooms/${code}/rulebook`);
+export const readRulebook = (code) => read(`/rooms/${code}/rulebook`);
 
 /** @param {string} code @param {number[]} dice @returns {Promise<V1.Judgement>} */
-export const judge = (code, dice) => request(`/rooms/${code}/judge?dice=${dice.join("")}`);
+export const judge = (code, dice) => read(`/rooms/${code}/judge?dice=${dice.join("")}`);
 
 /** @param {string} code @returns {Promise<V1.Forecast>} */
-export const readForecast = (code) => request(`/rooms/${code}/forecast`);
+export const readForecast = (code) => read(`/rooms/${code}/forecast`);
 
 /** @param {object} opening The body that would open the room. @returns {Promise<V1.Forecast>} */
-export const forecastOpening = (opening) =>
-  request("/forecast", {
-    method: "POST",
-    headers: { "Content-Type": "application/json" },
-    body: JSON.stringify(opening),
-  });
-
-/** The last command left in doubt. Tapping its button again must not make it twice. */
-let inDoubt = { command: "", key: "" };
-
-/**
- * @param {string} method
- * @param {string} path
- * @param {object} [fields]
- * @param {string} [token]
- * @param {string} [ifMatch] The room's hash, if the command is only meant for that state.
- * @returns {Promise<V1.Reply>}
- */
-export async function sendCommand(method, path, fields, token, ifMatch) {
-  const body = fields && JSON.stringify(fields);
-  const command = [method, path, body, token].join(" ");
-  const key = inDoubt.command === command ? inDoubt.key : randomHex();
-  const headers = new Headers({ "Content-Type": "application/json", "Idempotency-Key": key });
-  if (token) headers.set("Authorization", `Bearer ${token}`);
-  if (ifMatch) headers.set("If-Match", `"${ifMatch}"`);
-  inDoubt = { command: "", key: "" };
-  for (let attempt = 0; ; attempt++) {
-    try {
-      return await request(path, { method, headers, body });
-    } catch (error) {
-      if (error instanceof Refusal) throw error;
-      if (attempt === RETRY_PAUSES_MS.length) {
-        inDoubt = { command, key };
-        throw error;
-      }
-      await new Promise((resume) => setTimeout(resume, RETRY_PAUSES_MS[attempt]));
-    }
-  }
-}
+export const forecastOpening = (opening) => read("/forecast", { method: "POST", fields: opening });

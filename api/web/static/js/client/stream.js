@@ -1,8 +1,8 @@
-// Follows a room. After any break it starts over from the room as it now is: that one path serves
-// a sleeping phone, a restart, a restored database and a proxy's error page, after which
-// EventSource would never reconnect by itself.
+// Follows a log: a room's or a banquet's. After any break it starts over from the state as it now
+// is: that one path serves a sleeping phone, a restart, a restored database and a proxy's error
+// page, after which EventSource would never reconnect by itself.
 import { BASE_PATH } from "../base-path.js";
-import { readRoom, refusedAs } from "./requests.js";
+import { Refusal, read } from "./requests.js";
 
 /** Enough history to fill the list of recent throws. */
 const RECENT_ENTRIES = 100;
@@ -10,25 +10,36 @@ const RECENT_ENTRIES = 100;
 const SILENCE_MS = 35000;
 const LONGEST_PAUSE_MS = 8000;
 
+/** @typedef {"deleted" | "expired" | "unknown"} Absence */
 /**
- * @typedef {"deleted" | "expired" | "unknown"} Absence
+ * @template State, Entry
  * @typedef {object} Follower
- * @property {(room: V1.Room, entries: V1.Entry[]) => void} caughtUp Replaces all that was known.
- * @property {(room: V1.Room, entries: V1.Entry[]) => void} advanced This has just happened.
- * @property {() => string | undefined} seat The player for whom this stream counts as present.
- * @property {(who: V1.WhoIsHere) => void} present
+ * @property {(state: State, entries: Entry[]) => void} caughtUp Replaces all that was known.
+ * @property {(state: State, entries: Entry[]) => void} advanced This has just happened.
  * @property {() => void} lost
  * @property {(reason: Absence) => void} gone
+ * @property {(who: V1.WhoIsHere) => void} [present] Asks for presence, which only rooms have.
+ * @property {() => string | undefined} [seat] The player for whom this stream counts as present.
  */
 
-/** @param {string} code @param {Follower} follower */
-export function follow(code, follower) {
-  const listening = new AbortController();
+/**
+ * @template {{ version: number }} State
+ * @template Entry
+ * @param {string} log Its path under /v1, such as "/rooms/CODE".
+ * @param {Follower<State, Entry>} follower
+ */
+export function follow(log, follower) {
   /** @type {EventSource | undefined} */
   let source;
   /** @type {string | undefined} */
   let announced;
   let [attempt, failures, timer] = [0, 0, 0];
+  /** @type {[EventTarget, string, () => void][]} */
+  const listeners = [
+    [document, "visibilitychange", connect],
+    [window, "online", connect],
+    [window, "offline", retry],
+  ];
 
   function hangUp() {
     attempt += 1;
@@ -38,7 +49,7 @@ export function follow(code, follower) {
 
   function stop() {
     hangUp();
-    listening.abort();
+    for (const [target, type, listener] of listeners) target.removeEventListener(type, listener);
   }
 
   /** @param {Absence} reason */
@@ -61,22 +72,23 @@ export function follow(code, follower) {
     if (document.hidden) return;
     const thisAttempt = attempt;
     try {
-      const room = await readRoom(code);
-      if (thisAttempt === attempt) listen(room);
+      const { version } = await read(log);
+      if (thisAttempt === attempt) listen(Math.max(0, version - RECENT_ENTRIES));
     } catch (error) {
       if (thisAttempt !== attempt) return;
-      if (refusedAs(error, "room_not_found") || refusedAs(error, "not_found")) end("unknown");
+      if (error instanceof Refusal && error.problem.status === 404) end("unknown");
       else retry();
     }
   }
 
-  /** @param {V1.Room} room */
-  function listen(room) {
-    const after = Math.max(0, room.version - RECENT_ENTRIES);
-    announced = follower.seat();
-    const query = `after=${after}&state=true&presence=true${announced ? `&as=${announced}` : ""}`;
-    const stream = new EventSource(`${BASE_PATH}/v1/rooms/${room.code}/stream?${query}`);
-    /** @type {V1.Entry[]} */
+  /** @param {number} after */
+  function listen(after) {
+    announced = follower.seat?.();
+    const query = new URLSearchParams({ after: String(after), state: "true" });
+    if (follower.present) query.set("presence", "true");
+    if (announced) query.set("as", announced);
+    const stream = new EventSource(`${BASE_PATH}/v1${log}/stream?${query}`);
+    /** @type {Entry[]} */
     const entries = [];
     let deliver = follower.caughtUp;
     let lastHeard = Date.now();
@@ -101,7 +113,7 @@ export function follow(code, follower) {
       deliver = follower.advanced;
       failures = 0;
     });
-    on("presence", follower.present);
+    on("presence", (who) => follower.present?.(who));
     on("reset", connect);
     on("gone", ({ reason }) => end(reason));
     stream.onerror = retry;
@@ -110,13 +122,10 @@ export function follow(code, follower) {
   /** A stream names its player only as it opens, so a change of seat needs a new one. */
   function announceSeat() {
     const open = source && source.readyState !== EventSource.CLOSED;
-    if (open && follower.seat() !== announced) connect();
+    if (open && follower.seat?.() !== announced) connect();
   }
 
-  const { signal } = listening;
-  document.addEventListener("visibilitychange", connect, { signal });
-  addEventListener("online", connect, { signal });
-  addEventListener("offline", retry, { signal });
+  for (const [target, type, listener] of listeners) target.addEventListener(type, listener);
   connect();
   return { stop, announceSeat };
 }

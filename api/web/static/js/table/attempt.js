@@ -1,5 +1,6 @@
 // One request at a time, and what to tell the player if it fails.
-import { NoAnswer, Refusal } from "../client/requests.js";
+import { NeverArrived, Postponed, inDoubt } from "../client/outbox.js";
+import { NoAnswer, Refusal, refusedAs } from "../client/requests.js";
 import { redraw } from "../dom.js";
 import { phraseFor, t } from "../words/language.js";
 
@@ -8,11 +9,13 @@ export let busy = false;
 export let notice = null;
 /** @type {V1.Problem | null} */
 export let lastProblem = null;
+/** What the notice quotes from the service. @type {Refusal | null} */
+let quoted = null;
 
 /** @param {(() => string) | null} words */
 export function tell(words) {
   notice = words;
-  lastProblem = null;
+  lastProblem = quoted = null;
   redraw();
 }
 
@@ -22,7 +25,7 @@ export function tell(words) {
  * @returns {Promise<T | undefined>} undefined if it failed, or if another was under way
  */
 export async function attempt(action) {
-  if (busy) return undefined;
+  if (busy || inDoubt()) return undefined;
   busy = true;
   tell(null);
   try {
@@ -36,18 +39,36 @@ export async function attempt(action) {
   }
 }
 
-/** Tells the player why a request failed. @param {unknown} error */
-export function report(error) {
+/**
+ * Tells the player why a request failed.
+ * @param {unknown} error
+ * @param {(why: string) => string} [framed] Adds what the failure cost.
+ */
+export function report(error, framed = (why) => why) {
   if (error instanceof Refusal) {
-    const { code, detail } = error.problem;
-    tell(() => phraseFor(t.plainRefusals, code) || detail);
-    lastProblem = error.problem;
+    const { code } = error.problem;
+    const words = () => framed(phraseFor(t.plainRefusals, code) || error.problem.detail);
+    tell(words);
+    [lastProblem, quoted] = [error.problem, error];
     // Losing a race to roll leaves nothing to put right, so that notice goes by itself.
-    if (code === "stale_turn") {
-      setTimeout(() => lastProblem === error.problem && tell(null), 4000);
+    if (code === "stale_turn" && framed("") === "") {
+      setTimeout(() => notice === words && tell(null), 4000);
     }
-  } else if (error instanceof NoAnswer) tell(() => t.noAnswer);
-  else throw error;
+  } else if (error instanceof NoAnswer) tell(() => framed(t.noAnswer));
+  else if (error instanceof NeverArrived) tell(() => framed(t.neverArrived));
+  else if (!(error instanceof Postponed)) throw error;
+}
+
+/** Gets the refusal on show in the page's new language, or withdraws it if it no longer holds. */
+export async function translateNotice() {
+  const refusal = quoted;
+  if (!refusal) return;
+  const again = await refusal.askAgain?.().catch((error) => error);
+  if (quoted !== refusal) return;
+  if (again instanceof Refusal && refusedAs(again, refusal.problem.code)) {
+    refusal.problem = again.problem;
+    redraw();
+  } else tell(null);
 }
 
 /**

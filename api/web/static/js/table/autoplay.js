@@ -50,7 +50,6 @@ export class Autoplay {
     const turn = visit.table?.room.turn;
     // A hidden tab doesn't follow the room, and nobody can press its stop button.
     if (!turn || document.hidden) return;
-    const fields = { player: turn.player, turn: turn.id, entropy: randomHex() };
-    await visit.command("POST", "/rolls", fields, visit.roleToken);
+    await visit.takeTurn(turn, "/rolls", { entropy: randomHex() });
   }
 }

@@ -1,5 +1,6 @@
+import { read } from "../client/requests.js";
 import { t } from "../words/language.js";
-import { lastProblem, tell } from "./attempt.js";
+import { attempt, lastProblem, tell } from "./attempt.js";
 import { TypedDice } from "./typed-dice.js";
 
 /** @import { Visit } from "./visit.js" */
@@ -27,6 +28,9 @@ export function transfers(changes) {
   return [...moves, ...fromTable].filter(({ count }) => count > 0);
 }
 
+/** How often a confirmation is sent while other commands keep getting in first. */
+const MOST_TRIES = 8;
+
 /** New dice for an old throw: typed, tried in a dry run, then confirmed. */
 export class Correction {
   typed = new TypedDice();
@@ -48,34 +52,40 @@ export class Correction {
 
   /** @param {number} face */
   add(face) {
-    if (this.typed.complete) return;
+    const { dice } = this.typed;
     this.typed.add(this.visit.code, face);
-    if (this.typed.complete) this.tryOut();
+    if (this.typed.complete && this.typed.dice !== dice) this.tryOut();
   }
 
   async tryOut() {
-    const { dice } = this.typed;
-    this._dryRun = null;
-    const reply = await this._send({ dice, dry_run: true });
-    if (reply) this._dryRun = { dice, hash: reply.room.hash, changes: reply.changes ?? [] };
+    const { visit, seq, typed } = this;
+    const { dice } = typed;
+    const fields = { throw_seq: seq, dice, dry_run: true };
+    /** @type {V1.Reply | undefined} */
+    const reply = await attempt(() =>
+      read(`/rooms/${visit.code}/corrections`, { method: "POST", fields, token: visit.roleToken }),
+    );
+    this._dryRun = reply ? { dice, hash: reply.room.hash, changes: reply.changes ?? [] } : null;
   }
 
-  /** If-Match makes sure that what happens is what the host was shown. */
+  /**
+   * If-Match makes sure that what happens is what the host was shown. At a fast table the room has
+   * nearly always moved on by then, so the host is asked again only if the outcome is different.
+   */
   async confirm() {
-    if (!this.preview) return;
-    const { dice, hash } = this.preview;
-    const reply = await this._send({ dice }, hash);
-    if (reply) this.made = reply.changes ?? [];
-    else if (lastProblem?.code === "precondition_failed") {
+    const { visit, preview: agreed } = this;
+    const outcome = JSON.stringify(agreed?.changes);
+    for (let tries = 0; this.preview && tries < MOST_TRIES; tries++) {
+      const { dice, hash, changes } = this.preview;
+      if (dice !== agreed?.dice || JSON.stringify(changes) !== outcome) break;
+      const fields = { throw_seq: this.seq, dice };
+      const reply = await visit.send("POST", "/corrections", fields, visit.roleToken, {
+        ifMatch: hash,
+      });
+      if (reply) this.made = reply.changes ?? [];
+      if (lastProblem?.code !== "precondition_failed") return;
       await this.tryOut();
-      if (this.preview) tell(() => t.correctionOvertaken);
     }
-  }
-
-  /** @param {object} fields @param {string} [ifMatch] */
-  _send(fields, ifMatch) {
-    const { visit, seq } = this;
-    const body = { throw_seq: seq, ...fields };
-    return visit.send("POST", "/corrections", body, visit.roleToken, ifMatch);
+    if (this.preview) tell(() => t.correctionOvertaken);
   }
 }

@@ -1,31 +1,28 @@
 import { judge } from "../client/requests.js";
 import { redraw } from "../dom.js";
+import { t } from "../words/language.js";
+import { notice, tell } from "./attempt.js";
 
 export const DICE_IN_A_THROW = 6;
 
-/** Real dice on their way in from the keypad, and the service's word on what hand they are. */
+const tooMany = () => t.sixAlready;
+
+/** Real dice on their way in from a keypad, and the service's word on what hand they are. */
 export class TypedDice {
-  /** @type {number[]} */
-  dice = [];
-  /** @type {V1.Judgement | null} */
-  judgement = null;
-  /** Whether the keypad is out, where a room takes both kinds of dice. */
-  chosen = false;
-  _turn = 0;
+  constructor() {
+    /** @type {number[]} */
+    this.dice = [];
+    /** @type {V1.Judgement | null} */
+    this.judgement = null;
+  }
 
   get complete() {
     return this.dice.length === DICE_IN_A_THROW;
   }
 
-  /** Dice typed for one turn must never be recorded for the next. @param {number} turn */
-  beginTurn(turn) {
-    if (turn !== this._turn) this._set([]);
-    this._turn = turn;
-  }
-
   /** @param {string} code @param {number} face */
   async add(code, face) {
-    if (this.complete) return;
+    if (this.complete) return tell(tooMany);
     const dice = [...this.dice, face];
     this._set(dice);
     if (dice.length < DICE_IN_A_THROW) return;
@@ -39,9 +36,17 @@ export class TypedDice {
     this._set(this.dice.slice(0, -1));
   }
 
+  /** Empties the keypad. @returns what was on it */
+  take() {
+    const { dice } = this;
+    this._set([]);
+    return dice;
+  }
+
   /** @param {number[]} dice */
   _set(dice) {
     this.dice = dice;
     this.judgement = null;
+    if (notice === tooMany) tell(null);
   }
 }

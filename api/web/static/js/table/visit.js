@@ -1,14 +1,26 @@
-import { DISMISSED, dropRevoked, forgetRoom, keepKeys, keyring } from "../client/keyring.js";
-import { readRulebook, refusedAs, sendCommand } from "../client/requests.js";
+import {
+  DISMISSED,
+  dropRevoked,
+  forgetRoom,
+  issuedKeys,
+  keepKeys,
+  keyring,
+  markMissing,
+} from "../client/keyring.js";
+import { Outbox } from "../client/outbox.js";
+import { read, readRulebook, refusedAs } from "../client/requests.js";
+import { entriesOf } from "../client/shown-in-log.js";
 import { follow } from "../client/stream.js";
 import { redraw } from "../dom.js";
-import { attempt } from "./attempt.js";
+import { attempt, report } from "./attempt.js";
 import { Autoplay } from "./autoplay.js";
 import { Forecast } from "./forecast.js";
 import { merged } from "./history.js";
 import { Replay } from "./replay.js";
+import { Scorekeeping } from "./scorekeeping.js";
 import { Table } from "./table.js";
-import { TypedDice } from "./typed-dice.js";
+
+/** @import { Order } from "../client/outbox.js" */
 
 /** As long as the animation in bowl.css. */
 const TUMBLE_MS = 1100;
@@ -20,50 +32,51 @@ const rulesOf = (room) => JSON.stringify([room.ruleset, room.rules]);
 
 /** This browser's stay in one room: what it shows, and the commands that it sends. */
 export class Visit {
-  /** What is on show. It trails the room while dice tumble, so as not to give the result away.
-   * @type {Table | null} */
-  table = null;
-  /** @type {import("../client/stream.js").Absence | null} */
-  gone = null;
-  offline = false;
-  autoplay = new Autoplay(this);
-  forecast = new Forecast();
-  replay = new Replay();
-  typed = new TypedDice();
-  /** Links made here, by helper or player, since the service shows a token only once.
-   * @type {Map<string, { url: string, since: number }>} */
-  issuedLinks = new Map();
-
-  /** @type {V1.Room | null} */
-  _room = null;
-  /** @type {V1.Entry[]} */
-  _entries = [];
-  /** @type {{ rules: string, rulebook: V1.Rulebook } | null} */
-  _book = null;
-  _timer = 0;
-  /** @type {Set<string> | null} */
-  _here = null;
-  _following;
-  _onDismissed;
-
   /**
    * @param {string} code As it stands in the address, perhaps as someone typed it.
    * @param {() => void} onDismissed Called when this browser stops being a helper.
    */
   constructor(code, onDismissed) {
     this.code = code;
+    /** The latest that is known. @type {V1.Room | null} */
+    this.room = null;
+    /** What is on show. It trails the room while dice tumble, so as not to give the result away.
+     * @type {Table | null} */
+    this.table = null;
+    /** @type {import("../client/stream.js").Absence | null} */
+    this.gone = null;
+    this.offline = false;
+    this.autoplay = new Autoplay(this);
+    this.forecast = new Forecast();
+    this.replay = new Replay();
+    this.scorekeeping = new Scorekeeping(this);
+    /** Tokens for links made here, by helper or player, since the service shows each only once.
+     * @type {Map<string, { token: string, since: number }>} */
+    this.issuedLinks = new Map();
+
+    /** @type {V1.Entry[]} */
+    this._entries = [];
+    /** @type {{ rules: string, rulebook: V1.Rulebook } | null} */
+    this._book = null;
+    this._timer = 0;
+    /** @type {Set<string> | null} */
+    this._here = null;
     this._onDismissed = onDismissed;
-    this._following = follow(code, {
+    /** @type {Outbox<V1.Reply>} */
+    this._outbox = new Outbox(
+      `/rooms/${code}`,
+      (reply, order) => this._carriedOut(reply, order),
+      redraw,
+    );
+    /** @type {import("../client/stream.js").Follower<V1.Room, V1.Entry>} */
+    const follower = {
       seat: () => this.keys.seat?.player,
       present: ({ players }) => this._showPresence(new Set(players)),
-      caughtUp: (room, entries) => {
-        this.offline = false;
-        this.code = room.code;
-        this._entries = [];
-        this._learn(room, entries);
-        this._show();
+      caughtUp: (room, entries) => this._catchUp(room, entries),
+      advanced: (room, entries) => {
+        this._advance(room, entries);
+        this._settle(room);
       },
-      advanced: (room, entries) => this._advance(room, entries),
       lost: () => {
         this.offline = true;
         this._showPresence(null);
@@ -71,14 +84,16 @@ export class Visit {
       gone: (reason) => {
         this.gone = reason;
         this.autoplay.stop();
-        if (reason !== "unknown") forgetRoom(this.code);
+        (reason === "unknown" ? markMissing : forgetRoom)(this.code);
         redraw();
       },
-    });
+    };
+    this._following = follow(`/rooms/${code}`, follower);
   }
 
   close() {
     this._following.stop();
+    this._outbox.close();
     this.autoplay.stop();
   }
 
@@ -130,28 +145,96 @@ export class Visit {
    * @param {string} path Under the room's own.
    * @param {object} [fields]
    * @param {string} [token]
-   * @param {string} [ifMatch]
+   * @param {Pick<Order, "ifMatch" | "purpose">} [options] A `purpose` keeps the token that is
+   *   issued: "host" or "seat" for this browser, or "link" for another.
    * @returns {Promise<V1.Reply | undefined>} undefined if it failed
    */
-  send(method, path, fields, token = this.roleToken, ifMatch) {
-    return attempt(() => this.command(method, path, fields, token, ifMatch));
+  send(method, path, fields, token = this.roleToken, options = {}) {
+    return attempt(() => this._command({ method, path, fields, token, ...options }));
   }
 
-  /** As `send`, but a failure is thrown. @type {typeof sendCommand} */
-  async command(method, path, fields, token, ifMatch) {
+  /**
+   * Rolls or voids. Naming the turn makes one throw of two phones tapping at once. A failure is thrown.
+   * @param {{ id: number, player: string }} turn @param {string} path @param {object} fields
+   */
+  takeTurn({ id, player }, path, fields) {
+    const token = this.room?.who_rolls === "scorers" ? this.roleToken : this.tokenFor(player);
+    return this._command({ method: "POST", path, fields: { ...fields, player, turn: id }, token });
+  }
+
+  /** @param {Order} order */
+  async _command(order) {
+    const seen = this.room ? { version: this.room.version, hash: this.room.hash } : undefined;
     try {
-      const reply = await sendCommand(method, `/rooms/${this.code}${path}`, fields, token, ifMatch);
-      if (reply) this._advance(reply.room, reply.entries);
-      return reply;
+      return await this._outbox.send({ ...order, seen });
     } catch (error) {
-      if (refusedAs(error, "token_invalid")) this._dropToken(token);
+      if (refusedAs(error, "token_invalid")) this._dropToken(order.token);
       throw error;
+    }
+  }
+
+  /** @param {V1.Reply | null} reply null for a deleted room. @param {Order} order */
+  _carriedOut(reply, { purpose }) {
+    if (!reply) return;
+    const { room, entries, token } = reply;
+    this.keep(room, issuedKeys(reply, purpose));
+    const [holder] = entries.flatMap(({ event }) =>
+      event.type === "HelperAdded"
+        ? event.helper
+        : event.type === "SeatClaimed"
+          ? event.player
+          : [],
+    );
+    if (token && purpose === "link") this.issuedLinks.set(holder, { token, since: room.version });
+    // The reply may be an old one, repeated after a reload.
+    if (token) this._checkKeys();
+    this._advance(room, entries);
+  }
+
+  /** @param {V1.Room} room */
+  _settle(room) {
+    this._outbox.settle((command) => {
+      const entries = entriesOf(command, this._entries);
+      return entries && { room, entries, token: null, changes: null };
+    });
+  }
+
+  /** @param {V1.Room} room @param {V1.Entry[]} entries */
+  _catchUp(room, entries) {
+    this.offline = false;
+    this.code = room.code;
+    this._outbox.log = `/rooms/${room.code}`;
+    this._entries = [];
+    this._learn(room, entries);
+    this._show();
+    this._checkKeys();
+    for (const reply of this._outbox.resume()) reply.catch(report);
+    this._settle(room);
+  }
+
+  /** A token may have been revoked in entries too old to have been read, so it is tried on a command
+   * that changes nothing. */
+  _checkKeys() {
+    const { host, seat } = this.keys;
+    const paths = { host: "", seat: `/players/${seat?.player}` };
+    for (const [role, key] of /** @type {const} */ ([
+      ["host", host],
+      ["seat", seat],
+    ])) {
+      if (!key || key.since + 1 >= this._entries[0]?.seq) continue;
+      const { token } = key;
+      read(`/rooms/${this.code}${paths[role]}`, { method: "PATCH", fields: {}, token }).then(
+        ({ room }) =>
+          this.keys[role]?.token === token &&
+          this.keep(room, { [role]: { ...this.keys[role], since: room.version } }),
+        (error) => refusedAs(error, "token_invalid") && this._dropToken(token),
+      );
     }
   }
 
   /** @param {string | undefined} token */
   _dropToken(token) {
-    const room = this._room;
+    const room = this.room;
     if (!room || !token) return;
     for (const role of /** @type {const} */ (["host", "seat"])) {
       if (this.keys[role]?.token === token) this.keep(room, { [role]: undefined });
@@ -172,9 +255,10 @@ export class Visit {
   /** @param {V1.Room} room @param {V1.Entry[]} entries */
   _learn(room, entries) {
     this._entries = merged(this._entries, entries).slice(-KEPT_ENTRIES);
-    this._room = room;
+    this.room = room;
     const helped = this.role && !this.isHost;
-    dropRevoked(room, entries);
+    dropRevoked(room, this._entries);
+    this.scorekeeping.follow(room);
     if (helped && !this.role) this._onDismissed();
     this._following.announceSeat();
     for (const { seq, event } of entries) {
@@ -189,7 +273,7 @@ export class Visit {
   /** News comes twice, in a reply and on the stream, in either order.
    * @param {V1.Room} room @param {V1.Entry[]} entries */
   _advance(room, entries) {
-    const before = this._room;
+    const before = this.room;
     if (!before) return;
     const thrown = room.last_throw;
     const justRolled = thrown?.event.type === "RollRecorded" && thrown.seq > before.version;
@@ -201,7 +285,7 @@ export class Visit {
 
   /** @param {V1.Entry | null} tumbling */
   _show(tumbling = null) {
-    const room = this._room;
+    const room = this.room;
     if (!room) return;
     clearTimeout(this._timer);
     if (this._book?.rules !== rulesOf(room)) return void this._fetchRulebook(room);

@@ -17,12 +17,6 @@ export function button(label, onclick, { off = false, ...props } = {}) {
 }
 
 /**
- * Ignores the second click of a double-click, for a button whose meaning changes once it is pressed.
- * @param {() => unknown} act @returns {(event: MouseEvent) => unknown}
- */
-export const once = (act) => (event) => event.detail < 2 && act();
-
-/**
  * The class that sets a long line in smaller type. A Chinese character takes the room of two.
  * @param {string} words
  * @param {number} [most] How many characters fit at full size.
@@ -57,7 +51,8 @@ const withBasePath = (address) => (address.startsWith("/") ? BASE_PATH + address
  * @param {string} address Without the base path, such as "/r/CODE" or "?view=rules".
  */
 export function go(address) {
-  history.pushState(null, "", withBasePath(address));
+  // The entry that a dialog added for Back has no page of its own.
+  history[history.state?.modal ? "replaceState" : "pushState"](null, "", withBasePath(address));
   dispatchEvent(new PopStateEvent("popstate"));
   scrollTo(0, 0);
 }

@@ -1,11 +1,13 @@
 // What surrounds every page: the name, the language, the connection and the small print.
 import { BASE_PATH } from "../base-path.js";
+import { sending } from "../client/outbox.js";
 import { h } from "../dom.js";
-import { busy } from "../table/attempt.js";
+import { busy, translateNotice } from "../table/attempt.js";
 import { LANGUAGES, language, speak, t } from "../words/language.js";
 import { autoplayBar } from "./game/autoplay.js";
 import { link } from "./controls.js";
-import { sheetView } from "./sheet.js";
+import { covered } from "./modal.js";
+import { noticeBar, sheetView } from "./sheet.js";
 
 /** @import { View } from "../dom.js" */
 /** @import { Visit } from "../table/visit.js" */
@@ -14,7 +16,10 @@ function languagePicker() {
   const options = Object.entries(LANGUAGES).map(([value, words]) =>
     h("option", { value, lang: value }, words.languageName),
   );
-  const oninput = (/** @type {any} */ { target }) => speak(target.value);
+  const oninput = (/** @type {any} */ { target }) => {
+    speak(target.value);
+    translateNotice();
+  };
   return h("select.language", { "aria-label": "Language 语言", value: language, oninput }, options);
 }
 
@@ -22,9 +27,10 @@ function languagePicker() {
 export function frame(visit, page, layout) {
   const room = visit?.table?.room;
   const icon = h("img", { src: `${BASE_PATH}/assets/art/icon.svg`, alt: t.home });
-  return h(
+  const sheet = sheetView(visit?.table);
+  const framed = h(
     "div.frame",
-    { class: layout },
+    { class: layout, ...covered(sheet.open) },
     h(
       "header.masthead",
       link("/", icon, { class: "brand" }),
@@ -32,12 +38,13 @@ export function frame(visit, page, layout) {
       languagePicker(),
     ),
     h("div.connection", { role: "status" }, visit?.offline && h("p", t.offline)),
-    busy && h("div.working"),
+    (busy || sending()) && h("div.working"),
     page,
     h("footer", h("p", t.forFun)),
     visit && autoplayBar(visit.autoplay),
-    sheetView(visit?.table),
+    !sheet.open && noticeBar(),
   );
+  return [framed, sheet.view];
 }
 
 /** @param {import("../client/stream.js").Absence} reason */

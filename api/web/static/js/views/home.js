@@ -1,8 +1,10 @@
 // The home page: join a room by its code, go back to one, or open a new one.
-import { keepKeys, keyring } from "../client/keyring.js";
-import { readRoom, readRulesets, sendCommand } from "../client/requests.js";
+import { codeIn } from "../client/codes.js";
+import { issuedKeys, keepKeys, keyring } from "../client/keyring.js";
+import { Outbox } from "../client/outbox.js";
+import { readRoom, readRulesets } from "../client/requests.js";
 import { h, redraw } from "../dom.js";
-import { attempt, tell } from "../table/attempt.js";
+import { attempt, report, tell } from "../table/attempt.js";
 import { readNames } from "../table/names.js";
 import { numberNamesakes, repeatedName } from "../table/namesakes.js";
 import { SettingsDraft } from "../table/settings-draft.js";
@@ -19,7 +21,24 @@ let unreachable = false;
 /** A name is more often pasted twice than shared, so the host has to say. */
 let namesakesMeant = false;
 
-export async function loadRulesets() {
+/** @type {Outbox<V1.Reply> | null} */
+let openings = null;
+
+export function enterHome() {
+  if (openings) return;
+  const opened = (/** @type {V1.Reply} */ reply) => keepKeys(reply.room, issuedKeys(reply, "host"));
+  openings = new Outbox("/rooms", opened, redraw);
+  // A room whose opening was in doubt appears under "Your rooms".
+  for (const reply of openings.resume()) reply.catch(report);
+  loadRulesets();
+}
+
+export function leaveHome() {
+  openings?.close();
+  openings = null;
+}
+
+async function loadRulesets() {
   try {
     draft = draft ?? new SettingsDraft((await readRulesets()).rulesets);
   } catch {
@@ -32,7 +51,7 @@ export async function loadRulesets() {
 async function join() {
   // People paste the whole link, too. The service forgives case and look-alike letters.
   const text = typed.code.normalize("NFKC");
-  const code = (text.match(/\/r\/([\w-]+)/)?.[1] ?? text).replace(/[^a-z0-9]/gi, "");
+  const code = codeIn(text);
   if (!code) return tell(() => t.noCode);
   const room = await attempt(() => readRoom(code));
   if (room) go(`/r/${room.code}${text.match(/#(host|spare|helper|seat)=\S+/)?.[0] ?? ""}`);
@@ -44,12 +63,9 @@ async function open(settings) {
   const repeated = repeatedName(names);
   if (repeated && !namesakesMeant) return tell(() => t.nameTwice(repeated));
   const players = numberNamesakes(names);
-  const reply = await attempt(() =>
-    sendCommand("POST", "/rooms", { ...settings.changes(), players }),
-  );
-  if (!reply?.token) return;
-  keepKeys(reply.room, { host: { token: reply.token, since: reply.room.version } });
-  go(`/r/${reply.room.code}`);
+  const fields = { ...settings.changes(), players };
+  const reply = await attempt(async () => openings?.send({ method: "POST", fields }));
+  if (reply) go(`/r/${reply.room.code}`);
 }
 
 /** @param {SettingsDraft} settings */
@@ -81,7 +97,7 @@ function openingForm(settings) {
 
 function yourRooms() {
   const rooms = Object.entries(keyring())
-    .filter(([, { expires = "" }]) => Date.parse(expires) > Date.now())
+    .filter(([, { expires = "", missing }]) => !missing && Date.parse(expires) > Date.now())
     .sort(([, a], [, b]) => String(b.expires).localeCompare(String(a.expires)))
     .slice(0, 4);
   const links = rooms.map(([code, { title }]) => link(`/r/${code}`, title ?? spacedCode(code)));

@@ -25,7 +25,7 @@ export function keypad(table, typed, add, ...below) {
       const { key, ctrlKey, metaKey } = event;
       const at = /** @type {HTMLElement} */ (event.target);
       if (!element.isConnected || ctrlKey || metaKey || at.closest("input, select")) return;
-      if (at.closest("dialog") !== element.closest("dialog")) return;
+      if (at.closest("[role=dialog]") !== element.closest("[role=dialog]")) return;
       const main = /** @type {HTMLElement} */ (element.querySelector(".main"));
       if (FACES.includes(Number(key))) {
         add(Number(key));

@@ -17,7 +17,7 @@ import { spareLinkOffer } from "./host/spare-link.js";
 import { champion, pyramid, scores } from "./game/standings.js";
 import { announcement, lastThrow, recentThrows } from "./game/throws.js";
 import { countdown, isTimed } from "./game/timer.js";
-import { turnControls } from "./game/turn.js";
+import { turnControls, usesKeypad } from "./game/turn.js";
 
 /** @import { Visit } from "../table/visit.js" */
 
@@ -31,8 +31,9 @@ function startAtTop(element) {
   tableOnShow = element;
 }
 
-/** Whose turn it is, or how the game ended. @param {Table} table @param {V1.Player} [me] */
-export function headline(table, me) {
+/** Whose turn it is, or how the game ended.
+ * @param {Table} table @param {V1.Player} [me] @param {boolean} [withNotes] */
+export function headline(table, me, withNotes = true) {
   const { room, thrower } = table;
   const mine = Boolean(me) && thrower?.id === me?.id;
   const [round, notes] = [roundLine(table), turnNotes(table)];
@@ -49,7 +50,7 @@ export function headline(table, me) {
       h("h1", { class: fitting(words, 30) }, words),
     ),
     countdown(table),
-    noteList(notes),
+    withNotes && noteList(notes),
     announcement(table, [words, round.last && t.lastRound, ...notes].filter(Boolean).join(". ")),
   ];
 }
@@ -93,23 +94,24 @@ function lobby(visit, table) {
 
 /** @param {Visit} visit @param {Table} table */
 function game(visit, table) {
-  const { replay, me, typed } = visit;
+  const { replay, me } = visit;
   const { room } = table;
   const over = room.status === "finished";
   const shown = replay.room ? new Table(replay.room, table.rulebook, replay.corrections) : table;
   const correct = visit.role
     ? (/** @type {V1.Entry} */ entry) => openCorrection(visit, entry)
     : undefined;
-  const typing =
-    !over && (room.dice_mode === "real" || (room.dice_mode === "either" && typed.chosen));
+  const typing = !over && usesKeypad(visit, table);
   return [
     h(
       "div.stage",
       { class: typing && "compact", vars: { notes: linesUnderHeadline(table) } },
-      headline(table, me),
+      // Notes come and go, and would move a keypad that was under them.
+      headline(table, me, !typing),
       lastThrow(shown),
       !over && comeBackButton(visit),
       over ? replaySlider(replay, room) : turnControls(visit, table),
+      typing && noteList(turnNotes(table)),
       visit.role && hostShortcuts(visit, table),
       roomForecast(visit.forecast, room),
     ),

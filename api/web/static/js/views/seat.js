@@ -14,13 +14,8 @@ const newcomer = { name: "" };
 /** @param {Visit} visit @param {string} path @param {object} [fields] */
 async function sitDown(visit, path, fields) {
   // A scorer's token gets no seat, so a scorer sits down as any guest does.
-  const reply = await visit.send("POST", path, fields, visit.manages ? visit.roleToken : "");
-  const claim = reply?.entries
-    .map(({ event }) => event)
-    .find((event) => event.type === "SeatClaimed");
-  if (!reply?.token || !claim) return;
-  const seat = { token: reply.token, since: reply.room.version, player: claim.player };
-  visit.keep(reply.room, { seat, watching: false });
+  const token = visit.manages ? visit.roleToken : "";
+  if (!(await visit.send("POST", path, fields, token, { purpose: "seat" }))) return;
   newcomer.name = "";
   closeSheet();
   scrollTo(0, 0);
@@ -35,12 +30,14 @@ export function seatPicker(visit, table) {
   const decline = button(visit.manages ? t.onlyHost : t.justWatch, watch);
   if (table.room.locked && !visit.manages) return [h("p", t.lockedRoom), decline];
   const free = table.seated.filter(({ claimed }) => !claimed);
-  const seats = table.named(free).map(([id, name]) =>
-    button(name, () => sitDown(visit, `/players/${id}/claim`), {
+  // A name that is taken stays in its place, so that no other moves under a finger.
+  const seats = table.seated.map(({ id, claimed }) =>
+    button(table.playerName(id), () => sitDown(visit, `/players/${id}/claim`), {
       key: id,
+      off: claimed,
       // The seat of the name that they have just typed is probably theirs.
-      class: lastProblem?.player === id && "main",
-      "aria-label": t.iAm(name),
+      class: claimed ? "taken" : lastProblem?.player === id && "main",
+      "aria-label": (claimed ? t.seatTaken : t.iAm)(table.playerName(id)),
     }),
   );
   return [
@@ -62,9 +59,8 @@ export function seatPicker(visit, table) {
 
 /** @param {Visit} visit @param {NonNullable<V1.Room["turn"]>} turn @param {string} name */
 export function confirmSkip(visit, { id, player }, name) {
-  confirmFirst(t.skip, t.skipHint(name), () =>
-    visit.send("POST", "/skips", { player, turn: id }, visit.tokenFor(player)),
-  );
+  const skip = () => visit.send("POST", "/skips", { player, turn: id }, visit.tokenFor(player));
+  confirmFirst(t.skip, t.skipHint(name), skip, ({ room }) => room.turn?.id === id);
 }
 
 /** @typedef {{ group: string, ref: string }} Details */

@@ -1,72 +1,73 @@
-// The one dialog, which rises over the table, and the notice that says why something failed.
+// The one sheet, which rises over the table, and the notice that says why something failed.
+import { inDoubt } from "../client/outbox.js";
 import { h, redraw } from "../dom.js";
 import { notice, tell } from "../table/attempt.js";
 import { t } from "../words/language.js";
 import { button } from "./controls.js";
+import { modal } from "./modal.js";
 
 /** @import { View } from "../dom.js" */
 /** @import { Table } from "../table/table.js" */
+/** @typedef {(table: Table) => boolean} Applies */
 
-/** @type {{ key: number, title: string, body: (table: Table) => View } | null} */
+/** @type {{ key: number, title: string, body: (table: Table) => View, applies: Applies } | null} */
 let sheet = null;
 let opened = 0;
 
-/** @param {string} title @param {(table: Table) => View} body Drawn afresh as the room changes. */
-export function openSheet(title, body) {
-  sheet = { key: ++opened, title, body };
+/**
+ * @param {string} title
+ * @param {(table: Table) => View} body Drawn afresh as the room changes.
+ * @param {Applies} [applies] The sheet closes by itself once this is false.
+ */
+export function openSheet(title, body, applies = () => true) {
+  sheet = { key: ++opened, title, body, applies };
   tell(null);
 }
 
 export function closeSheet() {
+  if (sheet) tell(null);
   sheet = null;
   redraw();
 }
 
 /** Closes the sheet if the command went through. @param {Promise<unknown>} command */
 export async function closeAfter(command) {
-  if ((await command) !== undefined) closeSheet();
+  const from = sheet;
+  if ((await command) !== undefined && sheet === from) closeSheet();
 }
 
-/** @param {string} action @param {string} consequence @param {() => Promise<unknown>} command */
-export function confirmFirst(action, consequence, command) {
-  openSheet(action, () => [
+/**
+ * @param {string} action
+ * @param {string} consequence
+ * @param {() => Promise<unknown>} command
+ * @param {Applies} [applies] Whether the consequence is still the true one.
+ */
+export function confirmFirst(action, consequence, command, applies) {
+  const body = () => [
     h("p", consequence),
     button(action, () => closeAfter(command()), { class: "main" }),
     button(t.cancel, closeSheet),
-  ]);
+  ];
+  openSheet(action, body, applies);
 }
 
-function noticeBar() {
+export function noticeBar() {
+  if (inDoubt()) return h("div.notice", h("p", { role: "alert" }, t.inDoubt));
   const dismiss = button("×", () => tell(null), { class: "round", "aria-label": t.dismiss });
   return notice && h("div.notice", h("p", { role: "alert" }, notice()), dismiss);
 }
 
-/** @param {Table | null | undefined} table */
+/** @param {Table | null | undefined} table @returns {{ open: boolean, view: View }} */
 export function sheetView(table) {
-  const shown = table && sheet;
-  const dialog = {
-    "aria-labelledby": shown && "sheet-title",
-    onclose: (/** @type {{ target: HTMLDialogElement }} */ { target }) =>
-      target.open || closeSheet(),
-    oncancel: closeSheet,
-    drawn: (/** @type {HTMLDialogElement} */ element) => {
-      if (!shown) element.close();
-      else if (!element.open) element.showModal();
-      if (shown && !element.contains(document.activeElement)) element.querySelector("h2")?.focus();
-    },
-  };
-  const content =
-    shown &&
-    h(
-      "div.stack",
-      { key: shown.key },
-      h(
-        "div.sheet-head",
-        h("h2", { id: "sheet-title", tabindex: -1 }, shown.title),
-        button("×", closeSheet, { class: "round", "aria-label": t.close }),
-      ),
-      shown.body(table),
-    );
-  // An open dialog covers all else, so the notice goes inside it.
-  return [h("dialog.sheet", dialog, content, shown && noticeBar()), !shown && noticeBar()];
+  if (table && sheet && !sheet.applies(table)) sheet = null;
+  if (!table || !sheet) return { open: false, view: modal(null) };
+  const head = h(
+    "div.sheet-head",
+    h("h2", { id: "sheet-title", tabindex: -1 }, sheet.title),
+    button("×", closeSheet, { class: "round", "aria-label": t.close }),
+  );
+  // The notice is above the rest, so that it covers no button and moves none in a short sheet.
+  const content = [noticeBar(), h("div.stack", head, sheet.body(table))];
+  const props = { key: sheet.key, class: "sheet", "aria-labelledby": "sheet-title" };
+  return { open: true, view: modal({ props, content, close: closeSheet }) };
 }

@@ -18,10 +18,13 @@ export const en = {
   loading: "Setting the table…",
   offline: "Offline. We’ll catch up as soon as we can.",
   noAnswer: "No answer from the table. Check your connection and try again.",
+  inDoubt:
+    "No answer yet. We’re finding out whether that went through, so there’s no need to do it again.",
+  neverArrived: "Your last action never reached the table, so nothing was changed.",
   absent: {
     expired: "This room has expired",
     deleted: "The host has deleted this room",
-    unknown: "This room has expired, or was never here",
+    unknown: "This room was deleted or has expired",
   },
   whyExpired: "A room closes by itself when nobody has played in it for a while.",
   whyUnknown:
@@ -154,6 +157,7 @@ export const en = {
   yourName: "Your name",
   notListed: "Or add your name",
   iAm: /** @type {Phrase} */ (name) => `I am ${name}`,
+  seatTaken: /** @type {Phrase} */ (name) => `${name}: taken`,
   sitDown: "Sit down",
   justWatch: "Just watch",
   onlyHost: "I’m only hosting",
@@ -210,6 +214,10 @@ export const en = {
   diceToGo: /** @type {Count} */ (count) =>
     count === 6 ? "Tap the six dice in the bowl" : count ? `${count} to go` : "…",
   recordFor: /** @type {Phrase} */ (name) => `Record for ${name}`,
+  recordNext: "Record the next throw",
+  sixAlready: "There are six dice already. Record them, or erase one.",
+  notRecorded: /** @type {Phrase} */ (dice, why) => `Not recorded: ${dice}. ${why}`,
+  turnMovedOn: "That turn has passed.",
   useRealDice: "Use real dice",
   useOnlineDice: "Roll on the screen",
   onTheTable: "Prizes on the table",
@@ -248,6 +256,8 @@ export const en = {
   skip: "Skip turn",
   undoHint: (/** @type {string} */ name, /** @type {string} */ hand) =>
     `Take back ${name}’s throw (${hand})? Anything it won returns to the table, and ${name} throws again.`,
+  undoHintAbsent: /** @type {Phrase} */ (name, hand) =>
+    `Take back ${name}’s throw (${hand})? Anything it won returns to the table. ${name} isn’t at the table, so the next player throws.`,
   skipHint: /** @type {Phrase} */ (name) => `${name} misses this turn.`,
   end: "End the game",
   endHint: "The best top hand takes the top prize now. You can resume afterwards.",

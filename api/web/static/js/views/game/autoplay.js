@@ -8,10 +8,11 @@ import { confirmFirst } from "../sheet.js";
 
 /** @param {Autoplay} autoplay */
 export function offerAutoplay(autoplay) {
-  confirmFirst(t.playItOut, t.playItOutHint, async () => {
+  const start = async () => {
     autoplay.start();
     return true;
-  });
+  };
+  confirmFirst(t.playItOut, t.playItOutHint, start, ({ room }) => room.status === "playing");
 }
 
 /** It floats over every view, so that the host can always stop. @param {Autoplay} autoplay */

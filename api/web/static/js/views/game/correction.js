@@ -5,7 +5,7 @@ import { attempt, busy } from "../../table/attempt.js";
 import { Correction, transfers } from "../../table/correction.js";
 import { beforeGame, correctable, pastTurns } from "../../table/history.js";
 import { t } from "../../words/language.js";
-import { bound, button, field, once, select } from "../controls.js";
+import { bound, button, field, select } from "../controls.js";
 import { keypad } from "../keypad.js";
 import { closeSheet, openSheet } from "../sheet.js";
 import { throwRow } from "./throws.js";
@@ -64,7 +64,11 @@ export function openCorrection(visit, entry, older = []) {
         typed,
         (face) => correction.add(face),
         h("div", { role: "status" }, outcome),
-        button(label, once(act), { class: "main", off: busy || unchanged || !typed.complete }),
+        button(label, act, {
+          class: "main",
+          off: busy || unchanged || !typed.complete,
+          "data-means": JSON.stringify(preview?.changes ?? null),
+        }),
       ),
     ];
   });

@@ -1,31 +1,39 @@
 // Taking a turn: the one big button, or the keypad for real dice.
+import { inDoubt } from "../../client/outbox.js";
 import { randomHex } from "../../client/requests.js";
-import { busy } from "../../table/attempt.js";
+import { attempt, busy } from "../../table/attempt.js";
 import { t } from "../../words/language.js";
-import { button, fitting, once } from "../controls.js";
+import { button, fitting } from "../controls.js";
 import { keypad } from "../keypad.js";
 
 /** @import { Table } from "../../table/table.js" */
 /** @import { Visit } from "../../table/visit.js" */
-/** @typedef {(path: string, fields?: object) => unknown} Throw */
 
-/** @param {Visit} visit @param {Table} table @param {V1.Player} thrower @param {Throw} send */
-function realDice({ typed, code }, table, thrower, send) {
-  const waiting = busy || Boolean(table.tumbling);
-  const record = () => send("/rolls", { dice: typed.dice });
+/** @param {Visit} visit @param {Table} table */
+export const usesKeypad = ({ scorekeeping }, { room }) =>
+  room.dice_mode === "real" || (room.dice_mode === "either" && scorekeeping.chosen);
+
+/** @param {Visit} visit @param {Table} table */
+function realDice({ scorekeeping, code, room }, table) {
+  const { typed, sending } = scorekeeping;
+  // The next throw may be typed while the last one tumbles, and the table still shows its turn.
+  const turn = room?.turn;
+  const label = turn && !sending ? t.recordFor(table.playerName(turn.player)) : t.recordNext;
   return keypad(
     table,
     typed,
     (face) => typed.add(code, face),
-    button(t.recordFor(table.playerName(thrower.id)), record, {
+    // Not `off`, as Enter can follow the sixth digit before the next draw. It always means "these
+    // dice", which are cleared if their turn passes.
+    button(label, () => scorekeeping.record(), {
       class: "main",
-      off: waiting || !typed.complete,
+      "aria-disabled": !typed.complete || null,
+      "data-means": "record",
     }),
-    button(
-      t.outOfBowl,
-      once(() => send("/voids")),
-      { off: waiting },
-    ),
+    button(t.outOfBowl, () => scorekeeping.sending || scorekeeping.outOfBowl(), {
+      off: busy || sending || Boolean(table.tumbling),
+      "data-means": table.room.turn?.id,
+    }),
   );
 }
 
@@ -34,37 +42,27 @@ export function turnControls(visit, table) {
   const { room, thrower } = table;
   const { turn } = room;
   if (!turn || !thrower) return null;
-  const { me, role, typed } = visit;
+  const { me, role, scorekeeping } = visit;
   const mine = thrower.id === me?.id;
   const name = table.playerName(thrower.id);
   const scorersOnly = room.who_rolls === "scorers";
   const anyone = room.who_rolls === "anyone" && !visit.keys.watching;
   const allowed = Boolean(role) || (mine && !scorersOnly) || anyone;
-  /** Naming the turn makes one throw of two phones tapping at once. @type {Throw} */
-  const send = (path, fields) =>
-    visit.send(
-      "POST",
-      path,
-      { ...fields, player: thrower.id, turn: turn.id },
-      scorersOnly ? visit.roleToken : visit.tokenFor(thrower.id),
-    );
 
-  // A roll's last entry is the next turn, whose dice may be typed while these still tumble.
-  typed.beginTurn(table.tumbling?.through ?? turn.id);
-  const real = room.dice_mode === "real" || (room.dice_mode === "either" && typed.chosen);
+  const real = usesKeypad(visit, table);
   const swap =
     room.dice_mode === "either" &&
-    button(real ? t.useOnlineDice : t.useRealDice, () => (typed.chosen = !real), {
+    button(real ? t.useOnlineDice : t.useRealDice, () => (scorekeeping.chosen = !real), {
       class: "small",
     });
-  if (real && allowed) return [realDice(visit, table, thrower, send), swap];
+  if (real && allowed) return [realDice(visit, table), swap];
 
-  const roll = once(() => send("/rolls", { entropy: randomHex() }));
+  const roll = () => attempt(() => visit.takeTurn(turn, "/rolls", { entropy: randomHex() }));
   const waiting = scorersOnly ? t.scorerThrows : t.waitingFor(name);
   const label = !allowed ? waiting : mine ? t.roll : t.rollFor(name);
   // Someone with a phone of their own should get to press it themselves.
   const inviting = allowed && (mine || scorersOnly || !thrower.claimed);
-  const off = !allowed || busy || Boolean(table.tumbling);
+  const off = !allowed || busy || inDoubt() || Boolean(table.tumbling);
   const look = `roll ${inviting ? "main" : ""} ${fitting(label)}`;
-  return [button(label, roll, { class: look, off }), allowed && swap];
+  return [button(label, roll, { class: look, off, "data-means": turn.id }), allowed && swap];
 }

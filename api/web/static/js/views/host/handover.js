@@ -1,6 +1,5 @@
 // Passing hosting to another device. The token rides in the link's fragment, which browsers send
 // to no server, and the device that accepts replaces it, so the link works once.
-import { keepKeys } from "../../client/keyring.js";
 import { h } from "../../dom.js";
 import { t } from "../../words/language.js";
 import { keyPanel } from "./key-links.js";
@@ -21,13 +20,10 @@ export function openHandover(visit) {
 
 /** If the address carries a host token, takes it out and asks whether to host. @param {Visit} visit */
 export function offerHosting(visit) {
-  const token = new URLSearchParams(location.hash.slice(1)).get("host")?.match(/^[!-~]+/)?.[0];
+  const token = new URLSearchParams(location.hash.slice(1)).get("host")?.match(/^[\w-]+/)?.[0];
   if (!token) return;
-  history.replaceState(null, "", location.pathname + location.search);
-  confirmFirst(t.takeOver, t.takeOverHint, async () => {
-    const reply = await visit.send("POST", "/host-token", { keep_helpers: true }, token);
-    if (reply?.token)
-      keepKeys(reply.room, { host: { token: reply.token, since: reply.room.version } });
-    return reply;
-  });
+  history.replaceState(history.state, "", location.pathname + location.search);
+  confirmFirst(t.takeOver, t.takeOverHint, () =>
+    visit.send("POST", "/host-token", { keep_helpers: true }, token, { purpose: "host" }),
+  );
 }

@@ -14,11 +14,11 @@ const helperName = ({ id, role, label }) => label ?? `${phraseFor(t.roles, role)
 function showLink(visit, id) {
   openSheet(t.helperLink, ({ room }) => {
     const helper = room.helpers.find((helper) => helper.id === id);
-    const url = visit.issuedLinks.get(id)?.url;
-    if (!helper || !url) return h("p", t.helperGone);
+    const token = visit.issuedLinks.get(id)?.token;
+    if (!helper || !token) return h("p", t.helperGone);
     return [
       h("p", t.helperLinkHint(helperName(helper))),
-      keyPanel(t.roomLink, url),
+      keyPanel(t.roomLink, keyLink(visit.code, "helper", id, token)),
       button(t.done, () => openHelpers(visit)),
     ];
   });
@@ -49,17 +49,14 @@ function helperRow(visit, helper) {
 export function openHelpers(visit) {
   const draft = { role: "scorer", label: "" };
   async function add() {
-    const reply = await visit.send("POST", "/helpers", {
-      role: draft.role,
-      label: draft.label.trim() || null,
+    const fields = { role: draft.role, label: draft.label.trim() || null };
+    const reply = await visit.send("POST", "/helpers", fields, visit.roleToken, {
+      purpose: "link",
     });
     const added = reply?.entries
       .map(({ event }) => event)
       .find((event) => event.type === "HelperAdded");
-    if (!reply?.token || !added) return;
-    const url = keyLink(visit.code, "helper", added.helper, reply.token);
-    visit.issuedLinks.set(added.helper, { url, since: reply.room.version });
-    showLink(visit, added.helper);
+    if (added) showLink(visit, added.helper);
   }
   openSheet(t.helpers, ({ room: { helpers } }) => [
     helpers.length > 0 &&

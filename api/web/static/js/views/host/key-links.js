@@ -1,6 +1,6 @@
 // Links that carry a token to another device. It rides in the fragment, which browsers send to no
 // server: "#seat=p2&token=…", "#helper=h1&token=…", "#spare=host&token=…".
-import { readRoom, refusedAs } from "../../client/requests.js";
+import { read, readRoom, refusedAs } from "../../client/requests.js";
 import { h } from "../../dom.js";
 import { report, tell } from "../../table/attempt.js";
 import { generate } from "../../vendor/lean-qr.js";
@@ -28,16 +28,20 @@ export function keyPanel(label, url) {
   return [h("div.invitation", onlyThisComputer ? localWarning() : code), copyableLink(label, url)];
 }
 
+/** @param {Visit} visit @param {string} path @param {string} token @returns {Promise<V1.Reply>} */
+const changeNothing = ({ code }, path, token) =>
+  read(`/rooms/${code}${path}`, { method: "PATCH", fields: {}, token });
+
 /** Each tries its token on a command that changes nothing, so a dead link replaces no live key.
  * @satisfies {Record<string, (visit: Visit, holder: string, token: string) => Promise<void>>} */
 const KINDS = {
   async seat(visit, player, token) {
-    const { room } = await visit.command("PATCH", `/players/${player}`, {}, token);
+    const { room } = await changeNothing(visit, `/players/${player}`, token);
     visit.keep(room, { seat: { token, player, since: room.version }, watching: false });
   },
   async helper(visit, id, token) {
     // A scorer may not change settings, but only a valid token gets as far as being told so.
-    await visit.command("PATCH", "", {}, token).catch((error) => {
+    await changeNothing(visit, "", token).catch((error) => {
       if (!refusedAs(error, "forbidden")) throw error;
     });
     const room = await readRoom(visit.code);
@@ -48,7 +52,7 @@ const KINDS = {
     visit.keep(room, { helper, dismissed: false, watching: !visit.keys.seat });
   },
   async spare(visit, _, token) {
-    const { room } = await visit.command("PATCH", "", {}, token);
+    const { room } = await changeNothing(visit, "", token);
     visit.keep(room, { host: { token, since: room.version, spareOffered: true } });
   },
 };
@@ -62,8 +66,8 @@ export function acceptKeyLink(visit) {
   if (!kind) return;
   const holder = fragment.get(kind)?.match(/^\w+/)?.[0] ?? "";
   // Chat apps run a link into the words after it.
-  const token = fragment.get("token")?.match(/^[!-~]+/)?.[0];
-  const forget = () => history.replaceState(null, "", location.pathname + location.search);
+  const token = fragment.get("token")?.match(/^[\w-]+/)?.[0];
+  const forget = () => history.replaceState(history.state, "", location.pathname + location.search);
   const refuse = () => {
     forget();
     tell(() => t.deadLink[kind]);

@@ -11,11 +11,11 @@ import { closeSheet, openSheet } from "../sheet.js";
 /** @param {Visit} visit @param {string} id @param {() => void} done */
 function showLink(visit, id, done) {
   openSheet(t.giveSeat, (table) => {
-    const [url, name] = [visit.issuedLinks.get(id)?.url, table.playerName(id)];
-    if (!url) return h("p", t.deadLink.seat);
+    const [token, name] = [visit.issuedLinks.get(id)?.token, table.playerName(id)];
+    if (!token) return h("p", t.deadLink.seat);
     return [
       h("p", t.seatLinkHint(name)),
-      keyPanel(t.roomLink, url),
+      keyPanel(t.roomLink, keyLink(visit.code, "seat", id, token)),
       h("div", { role: "status" }, table.here?.has(id) && h("p.callout", t.seatArrived(name))),
       button(t.done, done),
     ];
@@ -26,11 +26,8 @@ function showLink(visit, id, done) {
 export function giveSeat(visit, table, { id, claimed }, done) {
   const path = `/players/${id}/claim`;
   async function issue() {
-    const reply = await visit.send("POST", path);
-    if (!reply?.token) return;
-    const url = keyLink(visit.code, "seat", id, reply.token);
-    visit.issuedLinks.set(id, { url, since: reply.room.version });
-    showLink(visit, id, done);
+    const reply = await visit.send("POST", path, {}, visit.roleToken, { purpose: "link" });
+    if (reply) showLink(visit, id, done);
   }
   if (!claimed) return issue();
   if (visit.issuedLinks.has(id)) return showLink(visit, id, done);

@@ -32,7 +32,11 @@ function openGift(visit) {
     if (givers.length === 0 || players.length < 2) return h("p", t.nothingToGive);
     return form(
       give,
-      choice("giver", table.named(givers)),
+      h(
+        "div",
+        { oninput: () => Object.assign(draft, { prize: "", count: "1" }) },
+        choice("giver", table.named(givers)),
+      ),
       choice("receiver", table.named(players.filter(({ id }) => id !== draft.giver))),
       choice(
         "prize",
@@ -48,6 +52,27 @@ function openGift(visit) {
   });
 }
 
+/** A confirmation holds for as long as the game is at the same stage. @param {V1.Room} then */
+const unchanged =
+  (then) =>
+  (/** @type {Table} */ { room }) =>
+    room.game === then.game && room.status === then.status;
+
+/** @param {Visit} visit @param {Table} table */
+function confirmUndo(visit, table) {
+  const thrown = table.room.last_throw;
+  const told = tellThrow(table, thrown);
+  if (!thrown || !told) return;
+  const thrower = "player" in thrown.event && table.player(thrown.event.player);
+  const hint = thrower && thrower.status === "active" ? t.undoHint : t.undoHintAbsent;
+  confirmFirst(
+    t.undo,
+    hint(told.who, told.hand),
+    () => visit.send("POST", "/undo", { throw_seq: thrown.seq }),
+    ({ room }) => room.last_throw?.seq === thrown.seq,
+  );
+}
+
 /** What the host needs most at this stage of the game. @param {Visit} visit @param {Table} table */
 export function hostShortcuts(visit, table) {
   const { room, thrower } = table;
@@ -55,13 +80,9 @@ export function hostShortcuts(visit, table) {
   const { turn, last_throw: thrown } = room;
   const told = tellThrow(table, thrown);
   const small = { class: "small", off: Boolean(table.tumbling) };
-  const undo = () =>
-    told &&
-    confirmFirst(t.undo, t.undoHint(told.who, told.hand), () =>
-      visit.send("POST", "/undo", { throw_seq: thrown?.seq }),
-    );
+  const undo = () => confirmUndo(visit, table);
   const rematch = () =>
-    confirmFirst(t.rematch, t.rematchHint, () => visit.send("POST", "/rematch"));
+    confirmFirst(t.rematch, t.rematchHint, () => visit.send("POST", "/rematch"), unchanged(room));
   const over = room.status === "finished";
   const ranItsCourse = room.ended === "cleared" || room.ended === "rounds";
   const settled = ranItsCourse && room.contenders.length > 0;
@@ -102,10 +123,14 @@ export function hostShortcuts(visit, table) {
 
 /** @param {Visit} visit */
 export function openHostTools(visit) {
-  const end = () => confirmFirst(t.end, t.endHint, () => visit.send("POST", "/end"));
-  const callLastRound = () =>
-    confirmFirst(t.callLastRound, t.lastRoundHint, () =>
-      visit.send("POST", "/end", { when: "after_round" }),
+  const end = (/** @type {V1.Room} */ room) =>
+    confirmFirst(t.end, t.endHint, () => visit.send("POST", "/end"), unchanged(room));
+  const callLastRound = (/** @type {V1.Room} */ then) =>
+    confirmFirst(
+      t.callLastRound,
+      t.lastRoundHint,
+      () => visit.send("POST", "/end", { when: "after_round" }),
+      unchanged(then),
     );
   const cancelLastRound = () => closeAfter(visit.send("POST", "/resume"));
   const remove = () => confirmFirst(t.deleteRoom, t.deleteHint, () => visit.send("DELETE", ""));
@@ -127,8 +152,8 @@ export function openHostTools(visit) {
       room.status === "playing" && [
         room.last_round_called
           ? button(t.cancelLastRound, cancelLastRound)
-          : button(t.callLastRound, callLastRound),
-        button(t.end, end),
+          : button(t.callLastRound, () => callLastRound(room)),
+        button(t.end, () => end(room)),
       ],
     isHost ? button(t.deleteRoom, remove) : button(t.stopHelping, () => confirmResigning(visit)),
   ]);

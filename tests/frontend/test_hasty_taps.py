@@ -1,0 +1,205 @@
+"""A tap acts only on what was there when the person decided to tap."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.frontend.remote_room import NOTHING, ONE_RED, TOP_HAND
+
+# The second tap comes on the first frame after the change, so a slow machine can't make it late.
+TAP_ONCE_CHANGED = """([x, y, change]) => new Promise((done) => {
+    const { body } = document;
+    const before = body.textContent.includes(change);
+    const observer = new MutationObserver(() => {
+        if (body.textContent.includes(change) === before) return;
+        observer.disconnect();
+        const target = document.elementFromPoint(x, y);
+        const init = { bubbles: true, cancelable: true, clientX: x, clientY: y, detail: 1 };
+        target.dispatchEvent(new PointerEvent("pointerdown", init));
+        target.dispatchEvent(new MouseEvent("click", init));
+        window.tapped = target.closest("button")?.textContent ?? "no button";
+    });
+    observer.observe(body, { subtree: true, childList: true, characterData: true });
+    window.tapped = null;
+    done();
+})"""
+
+
+@pytest.fixture
+def phone(new_phone):
+    return new_phone(human=True, viewport={"width": 390, "height": 720})
+
+
+def become_host(phone, room):
+    phone.visit(f"{room.link}#spare=host&token={room.api.host_token}").button("Host").wait_for()
+
+
+def tap_hastily(phone, place, *, once, cause):
+    """Tap as soon as the text `once` comes or goes. Return the label of what was under the tap."""
+    phone.page.evaluate(TAP_ONCE_CHANGED, [*place, once])
+    cause()
+    phone.page.wait_for_function("() => window.tapped")
+    phone.page.wait_for_timeout(300)
+    return phone.page.evaluate("tapped")
+
+
+def tap_twice(phone, name, *, once):
+    place = phone.place_of(name)
+    return tap_hastily(phone, place, once=once, cause=lambda: phone.page.mouse.click(*place))
+
+
+def test_a_second_tap_does_not_roll_for_the_next_player(phone, new_room):
+    room = new_room(dice_mode="online")
+    phone.visit(room.link).look_and_tap("I am Mei")
+
+    assert tap_twice(phone, "Roll the dice", once="Roll for 阿明") == "Roll for 阿明"
+    assert len(room.events("RollRecorded")) == 1
+
+    phone.look_and_tap("Roll for 阿明")
+    phone.sees("Round 2")
+
+
+def test_a_button_whose_words_stay_the_same_is_new_for_each_turn(phone, new_room):
+    room = new_room(dice_mode="real")
+    become_host(phone, room)
+    place = phone.place_of("Out of the bowl")
+
+    under = tap_hastily(phone, place, once="阿明’s turn", cause=lambda: room.throw(NOTHING))
+
+    assert under == "Out of the bowl"
+    assert room.events("ThrowVoided") == []
+
+
+def test_a_tap_as_a_sheet_closes_does_not_reach_what_was_under_it(phone, new_room):
+    room = new_room(dice_mode="online")
+    become_host(phone, room)
+    roll = phone.place_of("Roll for Mei")
+    phone.look_and_tap("Skip turn")
+
+    cancel = lambda: phone.look_and_tap("Cancel")  # noqa: E731
+    assert tap_hastily(phone, roll, once="misses this turn", cause=cancel) == "Roll for Mei"
+
+    assert room.events("RollRecorded") == []
+
+
+def test_a_tap_as_a_confirmation_opens_does_not_pass_it(phone, new_room):
+    room = new_room()
+    room.throw(TOP_HAND)
+    become_host(phone, room)
+    phone.look_and_tap("Host", "End the game")
+    confirmation = phone.place_of("End the game")
+    phone.look_and_tap("Cancel", "Host")
+
+    ask = lambda: phone.look_and_tap("End the game")  # noqa: E731
+    assert tap_hastily(phone, confirmation, once="You can resume", cause=ask) == "End the game"
+
+    assert room.events("GameEnded") == []
+
+
+def test_names_stay_in_their_places_as_seats_are_taken(phone, new_room):
+    room = new_room(players=["Ana", "Ben", "Cy", "Dee"], start=False)
+    place = phone.visit(room.link).place_of("I am Ben")
+
+    room.api.claim("p1")
+    expect(phone.button("Ana: taken")).to_be_disabled()
+    phone.page.mouse.click(*place)
+
+    phone.sees("Ben you")
+
+
+def test_a_name_that_slides_under_the_finger_is_not_taken(phone, new_room):
+    room = new_room(players=["Ana", "Ben", "Cy"], start=False)
+    place = phone.visit(room.link).place_of("I am Ana")
+
+    leave = lambda: room.send("DELETE", "/players/p1")  # noqa: E731
+    assert tap_hastily(phone, place, once="Ana", cause=leave) == "Ben"
+
+    assert room.events("SeatClaimed") == []
+
+
+def test_the_keypad_stays_put_through_a_cut_line_and_a_note_on_the_turn(new_phone, new_room):
+    room = new_room(dice_mode="real", rules={"void_penalty": "next_turn_too"})
+    phone = room.host_from(new_phone(viewport={"width": 360, "height": 640}))
+    place = phone.button("4").bounding_box()
+
+    room.send("POST", "/voids")
+    phone.sees("Sitting out a turn")
+    phone.page.context.set_offline(True)
+    phone.sees("Offline")
+
+    assert phone.button("4").bounding_box() == place
+
+
+def test_throws_typed_ahead_of_a_slow_reply_are_all_recorded(new_phone, new_room):
+    room = new_room(dice_mode="real")
+    phone = room.host_from(new_phone(reduced_motion="no-preference"))
+    held = []
+    phone.page.route("**/rolls", lambda route: held.append(route), times=1)
+
+    phone.page.keyboard.type("123456\n441256\n41")
+    phone.sees("4 to go")
+    held.pop().continue_()
+    phone.sees("Mei throws…")
+    phone.page.keyboard.type("2235\n")
+
+    phone.sees("One Red ×1")
+    assert phone.scores() == {"Mei": ["Straight ×1", "One Red ×1"], "阿明": ["Two Reds ×1"]}
+
+
+def test_dice_that_cannot_be_recorded_are_read_back(new_phone, new_room):
+    room = new_room(dice_mode="real", rules={"sweeps": ["six_reds"]})
+    phone = room.host_from(new_phone())
+    phone.page.keyboard.type("1234561")
+    phone.is_told("There are six dice already")
+
+    room.throw(ONE_RED)
+    phone.is_told("Not recorded: 1 2 3 4 5 6. That turn has passed.")
+
+    held = []
+    phone.page.route("**/rolls", lambda route: held.append(route), times=1)
+    phone.page.keyboard.type("444444\n441256\n4")
+    phone.sees("5 to go")
+    held.pop().continue_()
+    phone.is_told("Not recorded: 4 4 1 2 5 6 and 4.")
+
+
+@pytest.mark.parametrize("action", ["Skip turn", "Undo throw"])
+def test_a_confirmation_closes_once_its_turn_has_passed(new_phone, new_room, action):
+    room = new_room()
+    room.throw(NOTHING)
+    phone = room.host_from(new_phone())
+    phone.tap(action)
+    phone.page.get_by_role("dialog").wait_for()
+
+    room.throw(NOTHING)
+
+    expect(phone.page.get_by_role("dialog")).to_have_count(0)
+
+
+def test_back_closes_a_sheet_and_then_leaves_the_room(new_phone, new_room):
+    phone, room = new_phone(), new_room()
+    phone.visit("/").field("Room code").fill(f"Code: {room.api.code}.")
+    phone.tap("Join", "Invite")
+    phone.page.get_by_role("dialog").wait_for()
+
+    phone.page.go_back()
+    expect(phone.page.get_by_role("dialog")).to_have_count(0)
+    phone.sees_headline("Mei’s turn")
+
+    phone.tap("Invite", "Close", "Invite", "Close")
+    phone.page.evaluate("history.back()")
+    phone.sees("Host a game")
+
+
+def test_a_sheet_holds_the_focus_and_gives_it_back(new_phone, new_room):
+    phone = new_phone().visit(new_room().link)
+    keyboard = phone.page.keyboard
+    phone.button("Invite").press("Enter")
+    expect(phone.page.get_by_role("heading", name="Invite")).to_be_focused()
+
+    keyboard.press("Shift+Tab")
+    expect(phone.front.get_by_role("button").last).to_be_focused()
+    keyboard.press("Tab")
+    expect(phone.button("Close")).to_be_focused()
+    keyboard.press("Escape")
+
+    expect(phone.button("Invite")).to_be_focused()
