@@ -112,5 +112,11 @@ def test_tokens_are_stored_apart_for_each_base_path(new_phone, new_room, prefixe
     at_root = new_room().host_from(new_phone())
     under_path = room.host_from(new_phone(prefixed.url))
 
-    assert at_root.page.evaluate("Object.keys(localStorage)") == ["bobing.rooms"]
-    assert under_path.page.evaluate("Object.keys(localStorage)") == [f"bobing{BASE}.rooms"]
+    assert at_root.page.evaluate("Object.keys(localStorage).sort()") == [
+        "bobing.outbox",
+        "bobing.rooms",
+    ]
+    assert under_path.page.evaluate("Object.keys(localStorage).sort()") == [
+        f"bobing{BASE}.outbox",
+        f"bobing{BASE}.rooms",
+    ]
