@@ -74,7 +74,7 @@ class Scheduler:
             if wait is None or wait > 0:
                 return max(min(wait or _LONGEST_SLEEP, _LONGEST_SLEEP), _SHORTEST_SLEEP)
             room_for = max(_MAX_IN_PROGRESS - len(self._in_progress), 0)
-            self._start(await self._due_work.take(room_for))
+            self.start(await self._due_work.take(room_for))
         except Unavailable:
             return _SLEEP_AFTER_A_FAILURE
         except Exception as failure:
@@ -82,15 +82,15 @@ class Scheduler:
             return _LONGEST_SLEEP
         return _SHORTEST_SLEEP
 
-    def _start(self, taken: Sequence[Work]) -> None:
+    def start(self, taken: Sequence[Work]) -> list[asyncio.Task[None]]:
+        """Carry out work in the background. A banquet's tables report in one command."""
         batches: defaultdict[tuple[str, Kind], list[Work]] = defaultdict(list)
         for work in taken:
             if (work.code, work.kind) not in self._in_progress:
                 self._in_progress.add((work.code, work.kind))
                 appends_to = work.banquet_code if work.kind == "report" else None
                 batches[appends_to or work.code, work.kind].append(work)
-        for (code, kind), batch in batches.items():
-            self._tasks.spawn(self._carry_out(code, kind, batch))
+        return [self._tasks.spawn(self._carry_out(*key, batch)) for key, batch in batches.items()]
 
     async def _carry_out(self, code: str, kind: Kind, batch: Sequence[Work]) -> None:
         # A refusal means that someone got in first. After Unavailable, the lease brings it back.

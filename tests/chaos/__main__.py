@@ -7,6 +7,7 @@ import time
 import traceback
 
 from tests.chaos import (
+    banquets,
     crashes,
     doubts,
     expiry,
@@ -46,6 +47,8 @@ SCENARIOS = [
     timers.servers_killed_at_deadlines,
     timers.postgres_killed_at_deadlines,
     timers.killed_server_leaves_presence,
+    banquets.servers_killed_during_a_banquet,
+    banquets.postgres_killed_during_a_banquet,
     stopping.sigterm,
     expiry.expiry_beside_appends,
     expiry.expiry_during_a_commit,

@@ -8,6 +8,8 @@ from urllib.parse import urlsplit
 
 # Postgres's "ready for query, no transaction open": what it says once a statement has committed.
 _READY = b"Z\0\0\0\x05I"
+# What a client sends at the end of a statement.
+_SYNC = b"S\0\0\0\x04"
 
 
 def free_port():
@@ -127,12 +129,18 @@ class Link:
                     continue
                 marker = next((marker for marker in list(self._traps) if marker in data), None)
                 if marker and (caught := self._traps.pop(marker, None)):
-                    self._statement = data
+                    self._statement = self._read_to_the_end_of(data)
                     caught.set_result(self)
                 else:
                     self._postgres.sendall(data)
         if not self._statement:
             _shut(self._postgres)
+
+    def _read_to_the_end_of(self, statement):
+        """A large one can come in several pieces."""
+        while not statement.endswith(_SYNC) and (more := self._client.recv(1 << 20)):
+            statement += more
+        return statement
 
     def _carry_replies(self):
         with suppress(OSError):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.chaos import crashes, expiry, stale_caches, stopping, timers
+from tests.chaos import banquets, crashes, expiry, stale_caches, stopping, timers
 
 
 def test_a_server_killed_in_mid_commit_loses_and_doubles_nothing(stage):
@@ -11,6 +11,10 @@ def test_a_server_killed_in_mid_commit_loses_and_doubles_nothing(stage):
 
 def test_each_turn_is_taken_once_though_servers_die_while_the_clock_acts(stage):
     stage.perform(timers.servers_killed_at_deadlines)
+
+
+def test_a_banquet_is_never_half_made_though_servers_die_during_its_commands(stage):
+    stage.perform(banquets.servers_killed_during_a_banquet)
 
 
 def test_a_stale_cache_refuses_no_good_command_and_admits_no_dead_token(stage):

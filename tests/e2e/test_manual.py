@@ -44,6 +44,12 @@ def test_the_api_guide_gets_the_replies_that_it_shows(brisk_server, tmp_path):
         assert json.dumps(json.loads(reply), separators=(",", ":"), ensure_ascii=False) in printed
 
 
+def test_the_banquet_guide_reaches_a_final(brisk_server, tmp_path):
+    printed = run_curl_blocks("docs/banquet-api.md", brisk_server, tmp_path)
+
+    assert '"finalists":[{"player":"p1","table":"t2"}]' in printed
+
+
 def test_the_chat_bot_rolls_once_for_a_message_however_often_it_comes(http, server, monkeypatch):
     monkeypatch.setenv("NO_PROXY", "*")
     (source,) = code_blocks("docs/api.md", "python")
@@ -70,7 +76,9 @@ def test_the_chat_bot_rolls_once_for_a_message_however_often_it_comes(http, serv
 
 def test_the_api_guide_lists_every_route_and_problem(http):
     guide = (ROOT / "docs/api.md").read_text("utf-8")
-    listed = re.findall(r"^\| `([A-Z]+) (\S+)` \|", guide.replace("…", "/v1/rooms/{code}"), re.M)
+    banquets = (ROOT / "docs/banquet-api.md").read_text("utf-8")
+    both = guide.replace("…", "/v1/rooms/{code}") + banquets.replace("…", "/v1/banquets/{code}")
+    listed = re.findall(r"^\| `([A-Z]+) (\S+)` \|", both, re.M)
     paths = http.get("/openapi.json").json()["paths"]
 
     assert sorted(listed) == sorted(

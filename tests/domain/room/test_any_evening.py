@@ -29,6 +29,7 @@ from domain.room.commands import GUEST, HOST, OPERATOR
 from domain.room.decide.timer import deadline
 from domain.room.entries import read_record
 from domain.room.evolve import evolve
+from domain.room.orders import OrderEvent
 from domain.room.settings import TurnTimer
 from domain.rules.dice import parse_dice
 from domain.rules.prizes import PRIZES, has_lower_prize
@@ -68,6 +69,10 @@ patches = st.one_of(
         patch, who_rolls=st.sampled_from(["anyone", "own_seat", "scorers"]), locked=st.booleans()
     ),
 )
+
+
+# The state machine for banquets reaches their orders.
+NOT_AT_A_LONE_TABLE = (e.RoomOpened, *get_args(OrderEvent))
 
 
 def among(options, pick):
@@ -343,7 +348,7 @@ def test_whatever_happens_at_a_table_the_game_holds_together():
 
     print(*sorted(reached.items()), sep="\n")
     assert set(reached) >= {
-        *(event.__name__ for event in get_args(e.Event) if event is not e.RoomOpened),
+        *(event.__name__ for event in get_args(e.Event) if event not in NOT_AT_A_LONE_TABLE),
         *(
             f"{what} {reason}"
             for what in ("ended by", "resumed after")
