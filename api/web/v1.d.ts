@@ -12,6 +12,8 @@ declare namespace V1 {
   type Reply = Schemas["Reply"];
   type PrizeChange = Schemas["PrizeChange"];
   type ScoredRoll = Schemas["ScoredRoll"];
+  type StoryLine = Schemas["StoryLine"];
+  type StoryPage = Schemas["StoryPage"];
   type Forecast = Schemas["Forecast"];
   type Problem = Schemas["Problem"];
   type Rulebook = Schemas["Rulebook"];

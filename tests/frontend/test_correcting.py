@@ -142,7 +142,8 @@ def test_the_replay_shows_corrected_dice_from_the_moment_they_were_thrown(phone,
     correct_first_throw(room, STRAIGHT)
     room.send("POST", "/end")
 
-    phone.visit(room.link).tap("One throw back")
+    phone.visit(room.link).sees("corrects")
+    phone.field("Replay the game").fill("1")
 
     phone.sees("Throw 1")
     sees_in_the_bowl(phone, STRAIGHT)

@@ -49,8 +49,12 @@ def tour(phone, room, odd=True):
     phone.sees("Last round")
     yield "last round"
     room.send("POST", "/end")
-    phone.sees("Downloads")
+    phone.sees("wins ")
+    phone.button("Play again").wait_for()
     yield "results"
+    phone.field("Replay the game").fill("3")
+    phone.sees("Replay of game 1")
+    yield "replay"
     phone.tap("Hand out what is left")
     phone.button("Hand out").wait_for()
     yield "leftovers"

@@ -148,7 +148,7 @@ def test_helpers_stay_when_hosting_is_passed_on(phone, new_room):
     assert len(room.api.state()["helpers"]) == 1
 
 
-def test_the_replay_steps_through_helpers_returns_and_the_timer(phone, new_room):
+def test_the_replay_passes_over_helpers_returns_and_the_timer(phone, new_room):
     room = new_room()
     add_helper(room, "scorer")
     room.throw(ONE_RED)
@@ -162,9 +162,9 @@ def test_the_replay_steps_through_helpers_returns_and_the_timer(phone, new_room)
     assert room.events("TimerWoken")
 
     slider = phone.field("Replay the game")
-    for seq in range(1, room.api.state()["version"]):
-        with phone.page.expect_response(f"**/*?at={seq}"):
-            slider.fill(str(seq))
+    expect(slider).to_have_attribute("max", str(len(room.events("TurnSkipped")) + 2))
+    slider.fill("1")
+    phone.sees_headline("Nobody leads yet")
     phone.sees("Throw 1")
     expect(phone.page.get_by_role("alert")).to_have_count(0)
     expect(phone.page.locator(".countdown")).to_have_count(0)

@@ -84,7 +84,7 @@ def test_the_host_skips_gives_ends_resumes_and_plays_again(phone, new_room):
             phone.sees_headline("Mei’s turn")
     phone.confirm("Play again")
     phone.sees("Game 2")
-    phone.sees("Scores of game 1")
+    expect(phone.page.get_by_role("link", name="Game 1")).to_be_visible()
 
 
 def test_the_host_adds_moves_renames_and_removes_seats(phone, new_room):

@@ -175,7 +175,8 @@ def test_the_results_replay_the_game_and_can_be_downloaded(phone, new_room):
     assert phone.scores() == final
     phone.sees("Last throw: Mei")
 
-    phone.tap("One throw back")
+    phone.sees("wins Top Prize")
+    phone.tap("One step back", "One step back")
     phone.sees("Throw 2")
     assert phone.scores() == {"Mei": ["One Red ×1"], "阿明": []}
     for key, position in [("Home", "The start"), ("ArrowRight", "Throw 1"), ("End", "Throw 3")]:

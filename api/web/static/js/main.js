@@ -1,4 +1,5 @@
-// Chooses the page from the address: "/", "/r/CODE", and that with "?view=screen" or "?view=rules".
+// Chooses the page from the address: "/", "/r/CODE", and that with "?view=screen",
+// "?view=rules" or "?game=1".
 import { currentPath } from "./base-path.js";
 import { setBigScreen } from "./big-screen.js";
 import { codeIn } from "./client/codes.js";
@@ -9,7 +10,7 @@ import { absentPage, frame } from "./views/frame.js";
 import { offerHosting } from "./views/host/handover.js";
 import { enterHome, homePage, leaveHome } from "./views/home.js";
 import { acceptKeyLink } from "./views/host/key-links.js";
-import { roomPage } from "./views/room.js";
+import { earlierGamePage, roomPage } from "./views/room.js";
 import { rulebookPage } from "./views/rulebook.js";
 import { screenPage } from "./views/screen.js";
 import { closeSheet } from "./views/sheet.js";
@@ -46,6 +47,9 @@ function page() {
   if (!table) return frame(visit, h("main.message", h("h1", t.loading)));
   if (view === "screen") return frame(visit, screenPage(visit, table), "screen");
   if (view === "rules") return frame(visit, rulebookPage(table));
+  const asked = parseInt(new URLSearchParams(location.search).get("game") ?? "");
+  const earlier = table.room.earlier_games.some(({ game }) => game === asked);
+  if (earlier) return frame(visit, earlierGamePage(visit, table, asked));
   return frame(visit, roomPage(visit, table));
 }
 

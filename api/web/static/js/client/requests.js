@@ -88,6 +88,13 @@ export const readRulesets = () => read("/rulesets");
 /** @param {string} code @param {number} [at] @returns {Promise<V1.Room>} */
 export const readRoom = (code, at) => read(`/rooms/${code}${at ? `?at=${at}` : ""}`);
 
+/** The room as one of its games left it. @param {string} code @param {number} game @returns {Promise<V1.Room>} */
+export const readGame = (code, game) => read(`/rooms/${code}?game=${game}`);
+
+/** @param {string} code @param {number} game @param {number} after @returns {Promise<V1.StoryPage>} */
+export const readStory = (code, game, after) =>
+  read(`/rooms/${code}/story?game=${game}&after=${after}&limit=1000`);
+
 /** The log from an entry to the room's version, or further. @param {V1.Room} room @param {number} after */
 export async function readEntries({ code, version }, after) {
   /** @type {V1.Entry[]} */

@@ -17,6 +17,13 @@ export function distinctions(players) {
   return found;
 }
 
+/** Joining under this player's name would make a second one, without the first's prizes.
+ * @param {V1.Room} room @param {string} name */
+export function leaverNamed({ players }, name) {
+  const named = players.filter((player) => folded(player.name) === folded(name));
+  return named.every(({ status }) => status === "left") ? named[0] : undefined;
+}
+
 /** The lowest number that is nobody's ref. @param {(string | null)[]} taken */
 export function freeRef(taken) {
   let number = 1;

@@ -1,51 +1,69 @@
-import { readEntries, readRoom } from "../client/requests.js";
+import { readEntries, readGame, readRoom, readRulesets } from "../client/requests.js";
 import { redraw } from "../dom.js";
-import { t } from "../words/language.js";
-import { tell } from "./attempt.js";
+import { report } from "./attempt.js";
 import { beforeGame } from "./history.js";
+import { Story, byCommand } from "./story.js";
+import { Table } from "./table.js";
 
-/** A finished game at an earlier entry. The service rebuilds each moment, through `?at=`. */
+/** The kinds of line that change nothing on the table, so the replay doesn't stop at them. */
+const PASSED_OVER = ["seat", "room", "turn"];
+const RETRY_MS = 3000;
+
+/** The lines of each command that the replay stops at, from the start to the result.
+ * @param {Table} finished */
+export function stepsOf({ lines, room }) {
+  const rematch = room.game > 1 ? beforeGame(room) + 1 : 0;
+  return byCommand(lines.filter(({ kind, seq }) => !PASSED_OVER.includes(kind) && seq > rematch));
+}
+
+/** A finished game at an earlier command. The service rebuilds each moment, through `?at=`. */
 export class Replay {
-  /** Where the slider is; null at the end. @type {number | null} */
-  seq = null;
-  /** @type {V1.Room | null} */
-  room = null;
-  /** The game's corrections, which the room at an earlier entry knows nothing of.
-   * @type {V1.Entry[]} */
-  corrections = [];
-  /** The hash of the room for which `corrections` was read. */
-  _readAt = "";
-  _fetching = false;
+  constructor() {
+    /** The command that the slider is at; null at the end. @type {number | null} */
+    this.seq = null;
+    /** The moment on show, which trails the slider. @type {{ seq: number, table: Table } | null} */
+    this.moment = null;
+    /** The game's corrections, which the room at an earlier entry knows nothing of.
+     * @type {V1.Entry[]} */
+    this._corrections = [];
+    /** The hash of the room for which they were read. */
+    this._readAt = "";
+    this._fetching = false;
+  }
 
   /** Whether the moment on show is between a mistyped throw and its correction. */
   get beforeCorrection() {
-    const now = this.room?.version ?? Infinity;
-    return this.corrections.some(
+    const now = this.moment?.table.room.version ?? Infinity;
+    return this._corrections.some(
       ({ seq, event }) => event.type === "ThrowCorrected" && event.throw_seq <= now && now < seq,
     );
   }
 
   stop() {
-    this.seq = this.room = null;
+    this.seq = this.moment = null;
   }
 
   /** One request at a time, always for where the slider now is.
-   * @param {V1.Room} finished @param {number} seq */
-  async seek(finished, seq) {
-    if (seq >= finished.version) return this.stop();
+   * @param {Table} finished @param {number} seq */
+  async seek({ room: last, rulebook, story }, seq) {
     this.seq = seq;
     if (this._fetching) return;
     this._fetching = true;
     try {
-      if (this._readAt !== finished.hash) await this._readCorrections(finished);
+      if (this._readAt !== last.hash) await this._readCorrections(last);
       for (let shown = 0; this.seq !== null && this.seq !== shown; redraw()) {
         shown = this.seq;
-        const room = await readRoom(finished.code, shown);
-        if (this.seq !== null) this.room = room;
+        const table = new Table(
+          await readRoom(last.code, shown),
+          rulebook,
+          story,
+          this._corrections,
+        );
+        if (this.seq !== null) this.moment = { seq: shown, table };
       }
-    } catch {
+    } catch (error) {
       this.stop();
-      tell(() => t.noAnswer);
+      report(error);
     } finally {
       this._fetching = false;
     }
@@ -54,7 +72,44 @@ export class Replay {
   /** @param {V1.Room} finished */
   async _readCorrections(finished) {
     const entries = await readEntries(finished, beforeGame(finished));
-    this.corrections = entries.filter(({ event }) => event.type === "ThrowCorrected");
+    this._corrections = entries.filter(
+      ({ seq, event }) => event.type === "ThrowCorrected" && seq <= finished.version,
+    );
     this._readAt = finished.hash;
+  }
+}
+
+/** A game that a rematch followed. */
+export class EarlierGame {
+  /** @param {Table} current @param {number} game */
+  constructor(current, game) {
+    this.game = game;
+    this.replay = new Replay();
+    /** null until it has been read. @type {Table | null} */
+    this.table = null;
+    this._reading = false;
+    this._current = current;
+  }
+
+  /** Views call this each time they are drawn, so a failed read is repeated only while on show. */
+  async load() {
+    if (this.table || this._reading) return;
+    this._reading = true;
+    const { room: now, rulebook: ours } = this._current;
+    try {
+      const [room, { rulesets }] = await Promise.all([
+        readGame(now.code, this.game),
+        readRulesets(),
+      ]);
+      // The room's rule book is today's, and that game may have had another tradition or more hands.
+      const its = rulesets.find(({ id }) => id === room.ruleset)?.rulebook ?? ours;
+      const books = [its, ours, ...rulesets.map(({ rulebook }) => rulebook)];
+      const rulebook = { ...its, hands: books.flatMap(({ hands }) => hands) };
+      this.table = new Table(room, rulebook, new Story(now.code, this.game));
+    } catch {
+      await new Promise((resume) => setTimeout(resume, RETRY_MS));
+    }
+    this._reading = false;
+    redraw();
   }
 }

@@ -2,6 +2,8 @@ import { language, t } from "../words/language.js";
 import { beforeGame, merged, rescoredRolls } from "./history.js";
 import { distinctions } from "./namesakes.js";
 
+/** @import { Story } from "./story.js" */
+
 /** @param {V1.Rulebook} rulebook @param {V1.Hand} hand */
 export function handName(rulebook, hand) {
   return rulebook.hands.find(({ id }) => id === hand)?.names[language] ?? hand;
@@ -13,30 +15,46 @@ export const forTopPrizeAlone = ({ prizes }) =>
 
 /** A room at one moment, with the rule book that names its hands and prizes. */
 export class Table {
-  /** The players whose phones are connected. null if unknown, as in a replay.
-   * @type {Set<string> | null} */
-  here = null;
-  _rescored;
-  _distinctions;
-
   /**
    * @param {V1.Room} room
    * @param {V1.Rulebook} rulebook
+   * @param {Story} story
    * @param {V1.Entry[]} entries As much of the log as is known. Only this game's are kept.
    * @param {V1.Entry | null} tumbling The next roll, whose dice haven't yet come to rest.
    */
-  constructor(room, rulebook, entries = [], tumbling = null) {
+  constructor(room, rulebook, story, entries = [], tumbling = null) {
     this.room = room;
     this.rulebook = rulebook;
     this.entries = entries.filter(({ seq }) => seq > beforeGame(room));
+    this.story = story;
     this.tumbling = tumbling;
+    /** The players whose phones are connected. null if unknown, as in a replay.
+     * @type {Set<string> | null} */
+    this.here = null;
     this._rescored = rescoredRolls(this.entries);
     this._distinctions = distinctions(room.players);
   }
 
   /** The same table, knowing more of its log. @param {V1.Entry[]} entries */
   withEntries(entries) {
-    return new Table(this.room, this.rulebook, merged(entries, this.entries), this.tumbling);
+    const { room, rulebook, story, tumbling } = this;
+    return new Table(room, rulebook, story, merged(entries, this.entries), tumbling);
+  }
+
+  /** The game's story up to this moment. */
+  get lines() {
+    return this.story.upTo(this);
+  }
+
+  /**
+   * Who won a top prize with the dice, and with which. `winners` also has anyone who was handed one.
+   * @returns {{ player: string, dice: number[], hand: V1.Hand }[]}
+   */
+  get champions() {
+    const { winners, contenders, ended, last_throw: thrown } = this.room;
+    const sweep = ended === "sweep" && thrown && this.countsAs(thrown);
+    if (sweep) return winners.map((player) => ({ player, dice: sweep.dice, hand: sweep.hand }));
+    return contenders.filter(({ player }) => winners.includes(player));
   }
 
   /** What a roll counts as, after any corrections. @param {V1.Entry} entry */

@@ -16,8 +16,9 @@ import { attempt, report } from "./attempt.js";
 import { Autoplay } from "./autoplay.js";
 import { Forecast } from "./forecast.js";
 import { merged } from "./history.js";
-import { Replay } from "./replay.js";
+import { EarlierGame, Replay } from "./replay.js";
 import { Scorekeeping } from "./scorekeeping.js";
+import { Story } from "./story.js";
 import { Table } from "./table.js";
 
 /** @import { Order } from "../client/outbox.js" */
@@ -58,6 +59,10 @@ export class Visit {
     this._entries = [];
     /** @type {{ rules: string, rulebook: V1.Rulebook } | null} */
     this._book = null;
+    /** @type {Story | null} */
+    this._story = null;
+    /** @type {EarlierGame | null} */
+    this._earlier = null;
     this._timer = 0;
     /** @type {Set<string> | null} */
     this._here = null;
@@ -95,6 +100,13 @@ export class Visit {
     this._following.stop();
     this._outbox.close();
     this.autoplay.stop();
+  }
+
+  /** @param {Table} table @param {number} game */
+  earlierGame(table, game) {
+    if (this._earlier?.game !== game) this._earlier = new EarlierGame(table, game);
+    this._earlier.load();
+    return this._earlier;
   }
 
   get keys() {
@@ -202,6 +214,8 @@ export class Visit {
   /** @param {V1.Room} room @param {V1.Entry[]} entries */
   _catchUp(room, entries) {
     this.offline = false;
+    // The log may have been restored from a backup, and the story with it.
+    if (!entries.some(({ hash }) => hash === this.room?.hash)) this._story = this._earlier = null;
     this.code = room.code;
     this._outbox.log = `/rooms/${room.code}`;
     this._entries = [];
@@ -290,7 +304,11 @@ export class Visit {
     clearTimeout(this._timer);
     if (this._book?.rules !== rulesOf(room)) return void this._fetchRulebook(room);
     const entries = this._entries.filter(({ seq }) => seq <= room.version);
-    this.table = new Table(room, this._book.rulebook, entries, tumbling);
+    if (this._story?.game !== room.game) {
+      this._story = new Story(room.code, room.game);
+      this.replay = new Replay();
+    }
+    this.table = new Table(room, this._book.rulebook, this._story, entries, tumbling);
     this.table.here = this._here;
     if (tumbling) this._timer = setTimeout(() => this._show(), TUMBLE_MS);
     redraw();

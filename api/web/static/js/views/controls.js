@@ -16,13 +16,15 @@ export function button(label, onclick, { off = false, ...props } = {}) {
   return h("button.button", { type: "button", ...state, ...props }, label);
 }
 
+/** A Chinese character takes the room of two. @param {string} words */
+export const widthOf = (words) => words.replace(/\p{sc=Han}/gu, "..").length;
+
 /**
- * The class that sets a long line in smaller type. A Chinese character takes the room of two.
+ * The class that sets a long line in smaller type.
  * @param {string} words
  * @param {number} [most] How many characters fit at full size.
  */
-export const fitting = (words, most = 22) =>
-  words.replace(/\p{sc=Han}/gu, "..").length > most ? "long" : "";
+export const fitting = (words, most = 22) => (widthOf(words) > most ? "long" : "");
 
 /** @param {string} label @param {string} [look] */
 export const submit = (label, look = "main") => h("button.button", { class: look }, label);

@@ -1,16 +1,17 @@
 // A room as a player sees it: its lobby, its game and its results.
 import { h } from "../dom.js";
-import { Table } from "../table/table.js";
 import { phraseFor, t } from "../words/language.js";
 import { button, card, fitting, link } from "./controls.js";
 import { openCorrection } from "./game/correction.js";
 import { roomForecast } from "./game/forecast.js";
 import { dismissalCard } from "./host/helpers.js";
-import { hostShortcuts, openHostTools } from "./host/tools.js";
+import { hostShortcuts, openHostTools, playOnButton } from "./host/tools.js";
 import { guestList } from "./players.js";
 import { noteList, roundLine, turnNotes } from "./game/progress.js";
-import { downloads, replaySlider, winnerLine } from "./game/results.js";
-import { comeBackButton, openSeat, seatPicker } from "./seat.js";
+import { replayBowl, replayHeadline, replaySlider } from "./game/replay.js";
+import { downloads, earlierGames, winnerLine } from "./game/results.js";
+import { news, newsBox, storyCard } from "./game/story.js";
+import { comeBackButtons, openSeat, seatPicker } from "./seat.js";
 import { sharePanel } from "./share.js";
 import { openSheet } from "./sheet.js";
 import { spareLinkOffer } from "./host/spare-link.js";
@@ -19,6 +20,8 @@ import { announcement, lastThrow, recentThrows } from "./game/throws.js";
 import { countdown, isTimed } from "./game/timer.js";
 import { turnControls, usesKeypad } from "./game/turn.js";
 
+/** @import { Replay } from "../table/replay.js" */
+/** @import { Table } from "../table/table.js" */
 /** @import { Visit } from "../table/visit.js" */
 
 /** @type {Element | undefined} */
@@ -88,38 +91,73 @@ function lobby(visit, table) {
       spareLinkOffer(visit, table.room),
     ),
     h("div.column", card(t.invite, sharePanel(table.room))),
-    h("div.column", pyramid(table), table.room.game > 1 && downloads(table.room)),
+    h("div.column", pyramid(table), earlierGames(table.room)),
   ];
 }
 
 /** @param {Visit} visit @param {Table} table */
 function game(visit, table) {
-  const { replay, me } = visit;
+  const { me } = visit;
   const { room } = table;
-  const over = room.status === "finished";
-  const shown = replay.room ? new Table(replay.room, table.rulebook, replay.corrections) : table;
   const correct = visit.role
     ? (/** @type {V1.Entry} */ entry) => openCorrection(visit, entry)
     : undefined;
-  const typing = !over && usesKeypad(visit, table);
+  const typing = usesKeypad(visit, table);
   return [
     h(
       "div.stage",
       { class: typing && "compact", vars: { notes: linesUnderHeadline(table) } },
-      // Notes come and go, and would move a keypad that was under them.
+      // Notes and news come and go, and would move a keypad that was under them.
       headline(table, me, !typing),
-      lastThrow(shown),
-      !over && comeBackButton(visit),
-      over ? replaySlider(replay, room) : turnControls(visit, table),
-      typing && noteList(turnNotes(table)),
+      lastThrow(table, typing ? "" : news(table)),
+      comeBackButtons(visit, table),
+      turnControls(visit, table),
+      typing && [newsBox(news(table)), noteList(turnNotes(table))],
       visit.role && hostShortcuts(visit, table),
       roomForecast(visit.forecast, room),
     ),
-    h("div.column", over && scores(shown, me), champion(shown), !over && pyramid(shown)),
+    h("div.column", champion(table), pyramid(table), storyCard(table)),
     h(
       "div.column",
-      over ? [pyramid(shown), downloads(room)] : [scores(shown, me), recentThrows(shown, correct)],
+      scores(table, me),
+      recentThrows(table, correct),
+      earlierGames(room),
+      downloads(table),
     ),
+  ];
+}
+
+/**
+ * @param {Table} table
+ * @param {Replay} replay
+ * @param {Visit} [visit] Absent for an earlier game, which nobody can change.
+ */
+function results(table, replay, visit) {
+  const moment = replay.moment?.table;
+  const shown = moment ?? table;
+  return [
+    h(
+      "div.stage",
+      { vars: { notes: linesUnderHeadline(table) } },
+      moment ? replayHeadline(moment) : headline(table),
+      visit?.manages && playOnButton(visit, table),
+      replayBowl(replay, table),
+      replaySlider(replay, table),
+      visit?.role && hostShortcuts(visit, table),
+    ),
+    h("div.column", scores(shown, visit?.me), champion(shown), storyCard(shown)),
+    h("div.column", pyramid(shown), visit && earlierGames(table.room), downloads(table)),
+  ];
+}
+
+/** @param {Visit} visit @param {Table} current @param {number} game */
+export function earlierGamePage(visit, current, game) {
+  const { table, replay } = visit.earlierGame(current, game);
+  return [
+    h("nav.toolbar", { "aria-label": t.room }, link(`/r/${visit.code}`, t.backFromGame(game))),
+    table
+      ? h("main.room", h("div.table", results(table, replay)))
+      : h("main.message", h("h1", t.loading)),
   ];
 }
 
@@ -137,7 +175,9 @@ export function roomPage(visit, table) {
       h(
         "div.table",
         { key: status === "lobby", drawn: startAtTop },
-        (status === "lobby" ? lobby : game)(visit, table),
+        status === "finished"
+          ? results(table, visit.replay, visit)
+          : (status === "lobby" ? lobby : game)(visit, table),
       ),
     ),
   ];

@@ -1,6 +1,7 @@
 // Taking a seat, and what its holder or the host can do with it.
 import { h } from "../dom.js";
 import { lastProblem, reword } from "../table/attempt.js";
+import { leaverNamed } from "../table/namesakes.js";
 import { t } from "../words/language.js";
 import { bound, button, field, fold, form, submit } from "./controls.js";
 import { giveSeat } from "./host/seat-link.js";
@@ -19,6 +20,23 @@ async function sitDown(visit, path, fields) {
   newcomer.name = "";
   closeSheet();
   scrollTo(0, 0);
+}
+
+/** Only the host or a helper can bring a player back, as anyone can type a name.
+ * @param {Visit} visit @param {V1.Player} leaver @param {() => unknown} joinAnew */
+function offerReturn(visit, { id, name }, joinAnew) {
+  const comeBack = async () =>
+    (await visit.send("POST", `/players/${id}/return`)) && sitDown(visit, `/players/${id}/claim`);
+  openSheet(t.comeBackAs(name), (table) => {
+    const back = table.player(id)?.status !== "left";
+    const act = back ? () => sitDown(visit, `/players/${id}/claim`) : comeBack;
+    const able = back || Boolean(visit.role);
+    return [
+      h("p", { role: "status" }, t.leftEarlier(name), !able && [" ", t.askToComeBack(name)]),
+      button(t.comeBackAs(name), act, { class: "main", off: !able }),
+      !back && button(t.someoneElse, joinAnew),
+    ];
+  });
 }
 
 /** @param {Visit} visit @param {Table} table */
@@ -40,10 +58,15 @@ export function seatPicker(visit, table) {
       "aria-label": (claimed ? t.seatTaken : t.iAm)(table.playerName(id)),
     }),
   );
+  function join() {
+    const joinAnew = () => sitDown(visit, "/players", { name: newcomer.name, claim: true });
+    const leaver = leaverNamed(table.room, newcomer.name);
+    return leaver ? offerReturn(visit, leaver, joinAnew) : joinAnew();
+  }
   return [
     free.length > 0 && [h("p.hint", t.tapYourName), h("div.buttons", seats)],
     form(
-      () => sitDown(visit, "/players", { name: newcomer.name, claim: true }),
+      join,
       h(
         "div.inline",
         field(
@@ -78,13 +101,24 @@ export const detailFields = (draft) => [
   h("p.hint", t.refHint),
 ];
 
-/** The timer can mark a player away, who then needs the way back in plain sight. @param {Visit} visit */
-export function comeBackButton(visit) {
-  const { me } = visit;
-  if (me?.status !== "away") return null;
-  const comeBack = () =>
-    visit.send("PATCH", `/players/${me.id}`, { status: "active" }, visit.tokenFor(me.id));
-  return button(t.imBack, comeBack, { class: "main" });
+/**
+ * The timer can mark a player away, who then needs the way back in plain sight. With everyone away,
+ * so does whoever runs the game.
+ * @param {Visit} visit @param {Table} table
+ */
+export function comeBackButtons(visit, table) {
+  const { me, role } = visit;
+  const stalled = role && !table.room.turn;
+  const buttons = table.seated
+    .filter(({ id, status }) => status === "away" && (stalled || id === me?.id))
+    .map(({ id }) =>
+      button(
+        id === me?.id ? t.imBack : t.isBack(table.playerName(id)),
+        () => visit.send("PATCH", `/players/${id}`, { status: "active" }, visit.tokenFor(id)),
+        { key: id, class: id === me?.id && "main" },
+      ),
+    );
+  return buttons.length > 0 && h("div.buttons", buttons);
 }
 
 /**

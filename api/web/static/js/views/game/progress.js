@@ -18,15 +18,24 @@ export function roundLine({ room: { turn, closing }, roundLimit }) {
   return { words: parts.filter(Boolean).join(" · "), last };
 }
 
-/** @param {Table} table @param {string[]} players */
-function names(table, players) {
+/** A few names, and how many more. @param {Table} table @param {string[]} players */
+export function names(table, players) {
   const first = players.slice(0, MOST_NAMES).map((id) => table.playerName(id));
   return players.length > MOST_NAMES ? t.andOthers(first, players.length) : listed(first);
+}
+
+/** A top prize can be given away or handed out. @param {Table} table */
+function whoHoldsTheTopPrize(table) {
+  const holders = table.room.players.filter(({ holds }) => holds.top > 0).map(({ id }) => id);
+  const champions = table.champions.map(({ player }) => player);
+  const same = String([...holders].sort()) === String(champions.sort());
+  return same || holders.length === 0 ? [] : [t.topPrizeWith(names(table, holders))];
 }
 
 /** @param {Table} table @returns {string[]} */
 export function turnNotes(table) {
   const { status, closing, penalised } = table.room;
+  if (status === "finished") return whoHoldsTheTopPrize(table);
   if (status !== "playing") return [];
   const sittingOut = penalised.filter((id) => table.seated.some((player) => player.id === id));
   return [

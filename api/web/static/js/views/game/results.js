@@ -1,70 +1,58 @@
-// A finished game: how it ended, its downloads, and the slider that replays it.
+// A finished game: who won it, and its downloads. Also the way to the games before it.
 import { BASE_PATH } from "../../base-path.js";
 import { h } from "../../dom.js";
-import { beforeGame } from "../../table/history.js";
 import { language, t } from "../../words/language.js";
-import { button, card } from "../controls.js";
+import { button, card, link } from "../controls.js";
+import { names } from "./progress.js";
 
-/** @import { Replay } from "../../table/replay.js" */
 /** @import { Table } from "../../table/table.js" */
 
 /** @param {Table} table */
 export function winnerLine(table) {
-  const [winner] = table.room.winners;
-  return winner ? t.isChampion(table.playerName(winner)) : t.endedWithoutChampion;
+  const champions = table.champions.map(({ player }) => player);
+  if (champions.length === 0) return t.endedWithoutChampion;
+  return (champions.length > 1 ? t.areChampions : t.isChampion)(names(table, champions));
 }
 
-/** @param {V1.Room} room */
-export function downloads({ code, game, earlier_games, status }) {
+/** @param {Table} table */
+function saveStory({ lines, room }) {
+  const text = lines.map(
+    ({ seq, text, undone }) => `${seq}\t${text}${undone ? ` [${t.undone}]` : ""}\r\n`,
+  );
+  // The byte order mark tells Notepad and phones' viewers that this is UTF-8.
+  const href = URL.createObjectURL(new Blob(["\ufeff", ...text], { type: "text/plain" }));
+  const download = `bobing-game-${room.game}-story.txt`;
+  Object.assign(document.createElement("a"), { href, download }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60000);
+}
+
+/** What a host can read comes first. @param {Table} table */
+export function downloads(table) {
+  const { code, game, status } = table.room;
   /** @param {string} path @param {string} label */
   const file = (path, label) =>
     h("a.button", { href: `${BASE_PATH}/v1/rooms/${code}/${path}`, download: "" }, label);
   return card(
     t.downloads,
     /MicroMessenger/.test(navigator.userAgent) && h("p.callout", t.downloadsInWeChat),
-    status !== "lobby" && [
-      file(`scores.csv?game=${game}`, t.scoresFile),
-      file(`throws.csv?game=${game}`, t.throwsFile),
-      file(`prizes.csv?game=${game}&lang=${language}`, t.prizesFile),
-    ],
-    earlier_games.map(({ game }) => file(`scores.csv?game=${game}`, t.earlierScoresFile(game))),
+    file(`prizes.csv?game=${game}&lang=${language}`, t.prizesFile),
+    status === "finished" &&
+      button(t.storyFile, () => saveStory(table), { off: table.lines.length === 0 }),
+    h("p.hint", t.filesForPrograms),
+    file(`scores.csv?game=${game}`, t.scoresFile),
+    file(`throws.csv?game=${game}`, t.throwsFile),
     file("export", t.logFile),
   );
 }
 
-/** @param {Replay} replay @param {V1.Room} finished */
-export function replaySlider(replay, finished) {
-  const first = beforeGame(finished) + 1;
-  const shown = replay.room ?? finished;
-  const seek = (/** @type {number} */ seq) => replay.seek(finished, Math.max(first, seq));
-  // A throw is several entries, so a step goes to just outside the command on show.
-  const back = () => seek((shown.last_throw?.seq ?? first) - 1);
-  const forward = () => seek(shown.version + 1);
-  /** @type {Record<string, (() => unknown) | undefined>} */
-  const steps = { ArrowLeft: back, ArrowDown: back, ArrowRight: forward, ArrowUp: forward };
-  const position = t.afterThrows(shown.players.reduce((sum, { throws }) => sum + throws, 0));
-  const slider = h("input", {
-    type: "range",
-    id: "replay",
-    min: first,
-    max: finished.version,
-    value: replay.seq ?? finished.version,
-    "aria-valuetext": position,
-    oninput: (/** @type {any} */ { target }) => seek(target.valueAsNumber),
-    onkeydown: (/** @type {KeyboardEvent} */ event) => {
-      if (steps[event.key]) event.preventDefault();
-      steps[event.key]?.();
-    },
-  });
-  return h(
-    "div.replay",
-    h("p", h("label", { for: "replay" }, t.replay), h("span", position)),
+/** @param {V1.Room} room */
+export const earlierGames = ({ earlier_games: games }) =>
+  games.length > 0 &&
+  card(
+    t.earlierGames,
+    h("p.hint", t.earlierGamesHint),
     h(
-      "div.row",
-      button("←", back, { class: "round", "aria-label": t.stepBack }),
-      slider,
-      button("→", forward, { class: "round", "aria-label": t.stepForward }),
+      "div.buttons",
+      games.map(({ game }) => link(`?game=${game}`, t.game(game))),
     ),
-    replay.beforeCorrection && h("p.hint", t.correctedLater),
   );
-}

@@ -4,6 +4,7 @@ import { phraseFor, t } from "../../words/language.js";
 import { diceRow } from "../bowl.js";
 import { card, fitting } from "../controls.js";
 import { playerLabel, presenceMark } from "../players.js";
+import { names } from "./progress.js";
 
 /** @import { View } from "../../dom.js" */
 /** @import { Table } from "../../table/table.js" */
@@ -41,36 +42,50 @@ function grouped(dice) {
 
 /** @param {Table} table */
 export function champion(table) {
-  const { contenders, rules, status } = table.room;
-  const [best, ...others] = contenders;
+  const { contenders, rules, status, ended } = table.room;
   const over = status === "finished";
-  if (!best) {
+  if (contenders.length === 0) {
     const lowest = table.handName(rules.top_order[0]);
     return !over && card(t.champion, h("p.hint", t.noChampionYet(lowest)));
   }
-  const runnersUp = others
-    .slice(0, RUNNERS_UP)
-    .map(({ player, dice, hand, behind_on }) =>
-      h(
+  // After a sweep, the champion may not have the best hand.
+  const swept = ended === "sweep";
+  const leaders = table.champions.length > 0 ? table.champions : contenders.slice(0, 1);
+  const [best] = leaders;
+  const shared = leaders.length > 1;
+  const name = names(
+    table,
+    leaders.map(({ player }) => player),
+  );
+  const hand = table.handName(best.hand);
+  const others = contenders
+    .filter(({ player }) => shared || player !== best.player)
+    .slice(0, RUNNERS_UP + (shared ? leaders.length : 0))
+    .map(({ player, dice, hand, behind_on }) => {
+      const standing = leaders.some((leader) => leader.player === player)
+        ? t.winsTopPrize
+        : swept
+          ? t.beatenBySweep
+          : phraseFor(t.behindOn, behind_on);
+      return h(
         "li",
         h("b", table.playerName(player)),
         diceRow(grouped(dice)),
-        h("span.told", `${table.handName(hand)} · ${phraseFor(t.behindOn, behind_on)}`),
-      ),
-    );
+        h("span.told", `${table.handName(hand)} · ${standing}`),
+      );
+    });
   return card(
     over ? t.bestHands : t.champion,
     h(
       "div.champion",
+      h("p.name", { class: fitting(name, 24) }, name),
+      !shared && diceRow(grouped(best.dice)),
       h(
-        "p.name",
-        { class: fitting(table.playerName(best.player), 24) },
-        table.playerName(best.player),
+        "p",
+        shared ? t.topPrizeEach : swept ? t.sweptWith(hand) : over ? hand : t.handToBeat(hand),
       ),
-      diceRow(grouped(best.dice)),
-      h("p", over ? table.handName(best.hand) : t.handToBeat(table.handName(best.hand))),
     ),
-    runnersUp.length > 0 && h("ol.throws.runners-up", runnersUp),
+    others.length > 0 && h("ol.throws.runners-up", others),
   );
 }
 

@@ -3,7 +3,8 @@ import { h } from "../../dom.js";
 import { correctable, pastTurns } from "../../table/history.js";
 import { listed, phraseFor, t } from "../../words/language.js";
 import { bowl, diceRow } from "../bowl.js";
-import { button, card, fitting } from "../controls.js";
+import { button, card, fitting, widthOf } from "../controls.js";
+import { news, newsBox } from "./story.js";
 
 /** @import { Table } from "../../table/table.js" */
 /**
@@ -18,6 +19,7 @@ import { button, card, fitting } from "../controls.js";
  */
 
 const RECENT_THROWS = 8;
+const CHARACTERS_A_LINE = 40;
 
 /** @param {Table} table @param {V1.Entry | null} entry @returns {Told | null} null for other entries */
 export function tellThrow(table, entry) {
@@ -57,12 +59,18 @@ const correctedTag = ({ corrected }) => corrected && h("small.tag", t.corrected)
 const timedOutTag = (entry) =>
   entry?.actor === "clock" && entry.event.type !== "TurnForfeited" && h("small.tag", t.timedOut);
 
-/** The bowl, and under it what the throw in it came to. @param {Table} table */
-export function lastThrow(table) {
+/**
+ * The bowl, and under it what the throw in it came to.
+ * @param {Table} table
+ * @param {string} [why] The bowl shrinks to make room for it, so that nothing below moves.
+ */
+export function lastThrow(table, why = news(table)) {
   const { tumbling, room } = table;
   const entry = tumbling ?? room.last_throw;
   const told = tellThrow(table, entry);
   const leads = room.status === "playing" && entry?.seq === room.contenders[0]?.roll_seq;
+  // Only a replay can stand at a throw that was undone.
+  const undone = table.lines.some(({ seq, undone }) => undone && seq === entry?.seq);
   // Under the champion's name, a bare throw would be taken for the winning one.
   const over = room.status === "finished";
   const words = !told
@@ -77,12 +85,24 @@ export function lastThrow(table) {
             timedOutTag(entry),
           ),
           h("p.hand", { class: `${told.prized ? "prized" : ""} ${fitting(told.hand)}` }, told.hand),
-          h("p.result", leads ? told.result.replace(t.topHand, t.takesLead) : told.result),
+          h(
+            "p.result",
+            undone
+              ? t.undoneLater
+              : leads
+                ? told.result.replace(t.topHand, t.takesLead)
+                : told.result,
+          ),
         ];
   return h(
     "div.last-throw",
+    {
+      class: [why && "explained", undone && "taken-back"].filter(Boolean).join(" "),
+      vars: { lines: Math.ceil(widthOf(why) / CHARACTERS_A_LINE) },
+    },
     bowl(told?.dice ?? [], entry?.seq ?? 0, Boolean(tumbling)),
     h("div.outcome", words),
+    newsBox(why),
   );
 }
 

@@ -73,6 +73,15 @@ function confirmUndo(visit, table) {
   );
 }
 
+/** @param {V1.Room} room */
+const ranItsCourse = ({ ended }) => ended === "cleared" || ended === "rounds";
+
+/** It goes right under "No champion this time". @param {Visit} visit @param {Table} table */
+export const playOnButton = (visit, { room }) =>
+  ranItsCourse(room) &&
+  room.contenders.length === 0 &&
+  button(t.playOnForChampion, () => visit.send("POST", "/resume"), { class: "main" });
+
 /** What the host needs most at this stage of the game. @param {Visit} visit @param {Table} table */
 export function hostShortcuts(visit, table) {
   const { room, thrower } = table;
@@ -84,8 +93,6 @@ export function hostShortcuts(visit, table) {
   const rematch = () =>
     confirmFirst(t.rematch, t.rematchHint, () => visit.send("POST", "/rematch"), unchanged(room));
   const over = room.status === "finished";
-  const ranItsCourse = room.ended === "cleared" || room.ended === "rounds";
-  const settled = ranItsCourse && room.contenders.length > 0;
   const resume = () => visit.send("POST", "/resume");
   // The throw or turn that they name would be stale before the host could confirm.
   const steady = !visit.autoplay.running;
@@ -113,10 +120,7 @@ export function hostShortcuts(visit, table) {
       over &&
       leftovers(table).length > 0 &&
       button(t.handOutLeftovers, () => openLeftovers(visit), small),
-    manages &&
-      over &&
-      !settled &&
-      button(ranItsCourse ? t.playOnForChampion : t.resume, resume, small),
+    manages && over && !ranItsCourse(room) && button(t.resume, resume, small),
     manages && over && button(t.rematch, rematch, { class: "small main" }),
   );
 }

@@ -67,6 +67,17 @@ export const running = {
     "Someone here has that name. To share it, each needs a number, under “Group and number”.",
   addNamesake: /** @type {Phrase} */ (name) => `Add another ${name}`,
   differentPeople: "Those with the same name are different people: number them",
+  comeBackAs: /** @type {Phrase} */ (name) => `Come back as ${name}`,
+  leftEarlier: /** @type {Phrase} */ (name) =>
+    `${name} left earlier. Coming back keeps what ${name} won.`,
+  askToComeBack: /** @type {Phrase} */ (name) =>
+    `Ask the host to bring ${name} back, under Seats. Then tap below.`,
+  someoneElse: "I’m someone else",
+  addSomeoneElse: /** @type {Phrase} */ (name) => `Add a different ${name}`,
+  isBack: /** @type {Phrase} */ (name) => `${name} is back`,
+  moveSeat: "Move the seat",
+  missesThisRound: /** @type {Phrase} */ (names) => `${names} would miss this round’s turn.`,
+  throwsTwice: /** @type {Phrase} */ (names) => `${names} would get a second turn in this round.`,
   bringBack: "Bring back",
   bringBackNamed: /** @type {Phrase} */ (name) => `Bring back ${name}`,
   nameTakenSince: "Someone else now has that name. Rename them first.",
