@@ -35,6 +35,11 @@ class BanquetClient(RoomClient):
         room = self.room(table)
         return [room.as_host("POST", "/rolls", {"dice": dice}) for dice in throws][-1]
 
+    def download(self, path):
+        response = self.send("GET", path, token=self.host_token)
+        assert response.status_code == 200, response.text
+        return response.content
+
     def once(self, condition, seconds=20):
         """Return the banquet once the tables' reports have made a condition true."""
         deadline = time.monotonic() + seconds

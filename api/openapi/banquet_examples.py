@@ -1,5 +1,6 @@
 """The examples for banquets: a hall of two tables, played through the real routes' own logic."""
 
+import asyncio
 import json
 import re
 from collections.abc import Mapping, Sequence
@@ -13,8 +14,8 @@ from litestar.handlers import HTTPRouteHandler
 from api.http.json_body import decode_body
 from api.http.problems import describe
 from api.http.responses import encode_json
-from api.openapi.examples import MOONRISE, SECRET, Examples, plain
-from api.v1 import frames
+from api.openapi.examples import MOONRISE, SECRET, SIGNING_KEY, Examples, plain, text_of
+from api.v1 import frames, sheets
 from api.v1.banquets import views
 from api.v1.banquets.opening import OpenBanquetBody
 from api.v1.banquets.routing import reply
@@ -33,6 +34,8 @@ from domain.room.state import Origin, Room
 from domain.room.step import step as step_in_room
 from infra import clock
 from infra.application.submissions import Outcome
+from infra.keys.seals import SealedRoom, sign_banquet
+from infra.languages import ENGLISH
 from infra.live.live_log import LiveLog
 from infra.store.kinds import BANQUET
 
@@ -58,6 +61,7 @@ class _Hall:
         self._handlers = handlers
         self._log: list[Record] = []
         self._rooms: dict[str, Room] = {}  # by id
+        self._lines: dict[str, list[bytes]] = {}  # each room's log, by id
         self._ids = (f"9b1e6c40-27d3-4f5a-8e21-{number:012}" for number in count(1))
 
     def play(self) -> None:
@@ -66,6 +70,7 @@ class _Hall:
         self._step(
             "open_banquet", _OPENING, msgspec.convert(_OPENING, OpenBanquetBody).to_command()
         )
+        self._export()
         do(
             "change_banquet",
             title="海沧分公司 中秋博饼",
@@ -84,6 +89,8 @@ class _Hall:
         self._at_table("t1", c.DeleteRoom())
         self._read(before)
         do("stop_tables", when="now")
+        prizes = asyncio.run(text_of(sheets.banquet_prizes(self._tables, ENGLISH)))
+        self._examples.replies["banquet_prizes_csv"] = prizes
         do("change_banquet", ends_at="2026-09-25T21:30:00+08:00")
         do("open_final", settings={"rules": {"max_rounds": 6}})
         do("withdraw_final")
@@ -151,6 +158,7 @@ class _Hall:
 
     def _keep(self, records: Sequence[AnyRecord[Any]], room: Room) -> None:
         self._rooms[room.id] = room
+        self._lines.setdefault(room.id, []).extend(record.line for record in records)
         self._note_events(records)
 
     def _note_events(self, records: Sequence[AnyRecord[Any]]) -> None:
@@ -160,6 +168,14 @@ class _Hall:
 
     def _refuse(self, refusal: Refusal) -> None:
         self._examples.problems[refusal.code] = plain(describe(refusal))
+
+    def _export(self) -> None:
+        own = SealedRoom(self._banquet.id, self._banquet.version, self._banquet.hash)
+        rooms = [SealedRoom(x.id, x.version, x.hash) for x in self._rooms.values()]
+        lines = [record.line for record in self._log]
+        lines += [line for log in self._lines.values() for line in log]
+        lines += [sign_banquet(SIGNING_KEY, own, rooms, self._now).line, b""]
+        self._examples.replies["export_banquet"] = b"\n".join(lines).decode()
 
     def _read(self, after: int) -> None:
         live, room = self._live, self._tables["t1"]

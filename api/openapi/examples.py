@@ -52,7 +52,7 @@ from infra.store.kinds import ROOM
 _CODE: Final = "7K3QM9XB2D"
 _ID: Final = "5f0c1d52-8a7e-4b39-9c46-2e1b7d30a8f4"
 SECRET: Final = RoomSecret(b"only for examples")
-_SIGNING_KEY: Final = bytes(32)
+SIGNING_KEY: Final = bytes(32)
 MOONRISE: Final = datetime(2026, 9, 25, 11, 30, tzinfo=UTC)
 _OPENING: Final = {
     "title": "Tan family",
@@ -113,7 +113,7 @@ class Examples:
         self.requests["forecast_opening"] = _OPENING
         self._forecast("forecast_opening")
         seal = seals.sign(
-            _SIGNING_KEY, room=_ID, version=len(self.log), head=self.room.hash, at=self._now
+            SIGNING_KEY, room=_ID, version=len(self.log), head=self.room.hash, at=self._now
         )
         lines = [*(record.line for record in self.log), seal.line, b""]
         self.replies |= {"export": b"\n".join(lines).decode(), "list_keys": {"keys": [seal.key]}}
@@ -238,12 +238,9 @@ class Examples:
         async def pages() -> AsyncIterator[list[Record]]:
             yield self.log
 
-        async def read(parts: AsyncIterator[bytes]) -> str:
-            return b"".join([part async for part in parts]).decode("utf-8-sig")
-
-        self.replies["scores_csv"] = asyncio.run(read(sheets.scores(self.room)))
-        self.replies["throws_csv"] = asyncio.run(read(sheets.throws(self.room, pages())))
-        self.replies["prizes_csv"] = asyncio.run(read(sheets.prizes(self.room, ENGLISH)))
+        self.replies["scores_csv"] = asyncio.run(text_of(sheets.scores(self.room)))
+        self.replies["throws_csv"] = asyncio.run(text_of(sheets.throws(self.room, pages())))
+        self.replies["prizes_csv"] = asyncio.run(text_of(sheets.prizes(self.room, ENGLISH)))
 
     def _fail(self) -> None:
         failures = [
@@ -262,3 +259,7 @@ class Examples:
 
 def plain(value: object) -> Any:
     return json.loads(encode_json(value))
+
+
+async def text_of(sheet: AsyncIterator[bytes]) -> str:
+    return b"".join([part async for part in sheet]).decode("utf-8-sig")

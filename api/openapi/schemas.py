@@ -19,7 +19,7 @@ from domain.banquet.entries import BanquetEntry
 from domain.room.entries import Entry
 from domain.rules.prizes import PRIZES
 from infra import live
-from infra.application.verification import Seal
+from infra.application.verification import BanquetSeal, Seal
 
 _TEMPLATE: Final = ref("{name}")["$ref"]
 # Generated clients use these names, so they stay when a Python name changes.
@@ -46,6 +46,7 @@ def build_schemas(structs: Iterable[type]) -> Json:
         Heartbeat,
         Problem,
         Seal,
+        BanquetSeal,
         *structs,
     ]
     generated, definitions = msgspec.json.schema_components(roots, ref_template=_TEMPLATE)
@@ -138,6 +139,8 @@ def _without_structs() -> Json:
         "Health": _object(status={"type": "string", "const": "ok"}),
         "SealLine": _object(seal=ref("Seal")),
         "ExportLine": {"oneOf": [ref("Entry"), ref("SealLine")]},
+        "BanquetSealLine": _object(seal=ref("BanquetSeal")),
+        "BanquetExportLine": {"anyOf": [ref("BanquetEntry"), ref("Entry"), ref("BanquetSealLine")]},
         "Gone": _object(reason=ref("GoneReason")),
         "Patch": {"type": "array", "items": ref("PatchOperation")},
         "Frame": one_of("EntryFrame", "StateFrame", "PresenceFrame", *in_any_stream),

@@ -15,8 +15,7 @@ from api.http.responses import json_content
 from api.v1 import sheets
 from api.v1.reads import Game
 from api.v1.views import KeyList
-from domain.room.state import Room
-from infra.application.queries import Queries
+from infra.application.queries import Queries, State
 
 JSON_LINES: Final = "application/x-ndjson"
 CSV: Final = "text/csv; charset=utf-8"
@@ -39,7 +38,7 @@ async def export(room: CurrentRoom) -> ASGIApp:
     `bobing verify` checks such a file offline, also after the room has expired.
     """
     state = room.state
-    return Download(f"{_stem(state)}-v{state.version}.jsonl", JSON_LINES, room.export(state))
+    return Download(f"{file_stem(state)}-v{state.version}.jsonl", JSON_LINES, room.export(state))
 
 
 def _sheet(rows: str) -> Operation:
@@ -58,7 +57,7 @@ def _sheet(rows: str) -> Operation:
 async def scores_csv(room: CurrentRoom, game: FromQuery[Game | None] = None) -> ASGIApp:
     """Download the scores. There is a row for each player in the current game, or in `game`."""
     state = await room.game(game)
-    return Download(f"{_stem(state)}-game{state.game}-scores.csv", CSV, sheets.scores(state))
+    return Download(f"{file_stem(state)}-game{state.game}-scores.csv", CSV, sheets.scores(state))
 
 
 @get("/rooms/{code:str}/throws.csv", operation=_sheet("throw"))
@@ -66,7 +65,7 @@ async def throws_csv(room: CurrentRoom, game: FromQuery[Game | None] = None) -> 
     """Download the throws. Each roll, void and skip has a row, and undone ones are marked."""
     state = await room.game(game)
     rows = sheets.throws(state, room.records(state))
-    return Download(f"{_stem(state)}-game{state.game}-throws.csv", CSV, rows)
+    return Download(f"{file_stem(state)}-game{state.game}-throws.csv", CSV, rows)
 
 
 @get("/rooms/{code:str}/prizes.csv", operation=_sheet("player and prize that they hold"))
@@ -82,7 +81,7 @@ async def prizes_csv(
     """
     state = await room.game(game)
     rows = sheets.prizes(state, language_of(request.scope))
-    return Download(f"{_stem(state)}-game{state.game}-prizes.csv", CSV, rows)
+    return Download(f"{file_stem(state)}-game{state.game}-prizes.csv", CSV, rows)
 
 
 @get("/keys", operation=Operation("Downloads", "The keys.", KeyList, ANY_REQUEST))
@@ -91,9 +90,9 @@ async def list_keys(request: ApiRequest, queries: NamedDependency[Queries]) -> A
     return json_content(KeyList(await queries.public_keys(request.address)))
 
 
-def _stem(room: Room) -> str:
-    """Files get passed around, so they are named by the room's id and not by its secret code."""
-    return f"bobing-{room.created_at[:10]}-{room.id[:8]}"
+def file_stem(state: State) -> str:
+    """Files get passed around, so they are named by the log's id and not by its secret code."""
+    return f"bobing-{state.created_at[:10]}-{state.id[:8]}"
 
 
 HANDLERS = [export, scores_csv, throws_csv, prizes_csv, list_keys]

@@ -1,16 +1,18 @@
 """A game's scores, throws and prizes as CSV, safe to open in a spreadsheet."""
 
+import asyncio
 import codecs
 import csv
 import io
 import re
-from collections.abc import AsyncGenerator, AsyncIterable, Iterable, Iterator, Sequence
+from collections.abc import AsyncGenerator, AsyncIterable, Iterable, Iterator, Mapping, Sequence
 from typing import Final
 
-from domain.messages import say
+from domain.messages import say, with_aside
 from domain.room import events as e
 from domain.room.entries import Entry, Record
-from domain.room.state import Player, Room
+from domain.room.orders import TableId
+from domain.room.state import Player, Room, table_name
 from domain.rules.names import PRIZE_NAMES
 from domain.rules.prizes import PRIZES
 from infra.languages import Language
@@ -30,7 +32,7 @@ _THROWS: Final = (
     *("corrected_from", "ref", "group", "actor_label"),
 )
 _HAND_OUT: Final = (
-    *(say("Room"), say("Reference"), say("Name"), say("Group")),
+    *(say("Reference"), say("Name"), say("Group")),
     *(say("Prize"), say("Label"), say("Count")),
 )
 
@@ -86,20 +88,35 @@ async def throws(room: Room, pages: AsyncIterable[list[Record]]) -> AsyncGenerat
 
 
 async def prizes(room: Room, language: Language) -> AsyncGenerator[bytes, None]:
-    headings = [language(heading) for heading in _HAND_OUT]
-    yield codecs.BOM_UTF8 + _encode([headings, *_prize_rows(room, language)])
+    headings = [language(heading) for heading in (say("Room"), *_HAND_OUT)]
+    title = _as_text(room.settings.title or "")
+    rows = [(title, *row) for x in room.players for row in _prize_rows(room, x, language)]
+    yield codecs.BOM_UTF8 + _encode([headings, *rows])
 
 
-def _prize_rows(room: Room, language: Language) -> Iterator[Row]:
+async def banquet_prizes(
+    rooms: Mapping[TableId, Room], language: Language
+) -> AsyncGenerator[bytes, None]:
+    """A finalist's rows also name their own table, which is where to find them."""
+    headings = [language(heading) for heading in (say("Table"), *_HAND_OUT, say("Signature"))]
+    yield codecs.BOM_UTF8 + _encode([headings])
+    for table, room in rooms.items():
+        name, rows = table_name(table, room.settings.title), list[Row]()
+        for player in room.players:
+            home = player.table
+            where = language(with_aside(name, table_name(home.id, home.title)) if home else name)
+            rows += [(_as_text(where), *row, None) for row in _prize_rows(room, player, language)]
+        yield _encode(rows)
+        await asyncio.sleep(0)  # Other requests are served between tables.
+
+
+def _prize_rows(room: Room, player: Player, language: Language) -> Iterator[Row]:
     settings = room.settings
-    title = _as_text(settings.title or "")
-    for player in room.players:
-        who = [_as_shown(text or "") for text in (player.ref, player.name, player.group)]
-        for prize in reversed(PRIZES):
-            if count := player.holds[prize]:
-                name = language(PRIZE_NAMES[settings.ruleset][prize].message)
-                label = _as_shown(settings.prizes[prize].label or "")
-                yield title, *who, name, label, count
+    who = [_as_shown(text or "") for text in (player.ref, player.name, player.group)]
+    for prize in reversed(PRIZES):
+        if count := player.holds[prize]:
+            name = language(PRIZE_NAMES[settings.ruleset][prize].message)
+            yield *who, name, _as_shown(settings.prizes[prize].label or ""), count
 
 
 def _score_rows(room: Room) -> Iterator[Row]:

@@ -14,9 +14,10 @@ from domain.room.entries import Record, read_record
 from domain.room.state import Room
 from infra.application.export_file import Line
 from infra.errors import Unreadable
-from infra.keys.seals import Seal, read_seal
+from infra.keys.seals import BanquetSeal, Seal, read_seal
 
 __all__ = [
+    "BanquetSeal",
     "Fault",
     "Findings",
     "Seal",
@@ -159,7 +160,7 @@ def _read_last_line(rest: Sequence[Line]) -> Seal:
             None, say("The file goes on after its seal, at line {line}", line=rest[1].number)
         )
     try:
-        return read_seal(msgspec.json.decode(rest[0].text)["seal"])
+        return read_seal(msgspec.json.decode(rest[0].text)["seal"], Seal)
     except (ValueError, msgspec.DecodeError) as error:
         raise Fault(None, say("The seal is broken: {error}", error=_plainly(error))) from None
 

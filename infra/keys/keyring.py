@@ -1,12 +1,13 @@
 """The key that seals exports, and the public keys that sealed earlier ones."""
 
 import secrets
+from collections.abc import Sequence
 
 from sqlalchemy import select
 from sqlalchemy.dialects.postgresql import insert
 
 from infra import clock
-from infra.keys.seals import Seal, public_key, sign
+from infra.keys.seals import BanquetSeal, Seal, SealedRoom, public_key, sign, sign_banquet
 from infra.postgres.database import Database
 from infra.postgres.tables import signing_keys
 
@@ -23,6 +24,9 @@ class Keyring:
     async def seal(self, room_id: str, version: int, head: str) -> Seal:
         key = await self._listed_private_key()
         return sign(key, room=room_id, version=version, head=head, at=clock.this_instant())
+
+    async def seal_banquet(self, own: SealedRoom, rooms: Sequence[SealedRoom]) -> BanquetSeal:
+        return sign_banquet(await self._listed_private_key(), own, rooms, clock.this_instant())
 
     async def public_keys(self) -> list[str]:
         """Return the current key, then the others, newest first. This never creates a key."""

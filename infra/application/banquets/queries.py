@@ -1,17 +1,21 @@
 """The reads that only a banquet has. Most of them read its rooms."""
 
-from collections.abc import Mapping
+from collections.abc import AsyncGenerator, Mapping, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from domain.banquet.decide.admission import require_organiser
 from domain.banquet.guests import Guest, find_guests
 from domain.banquet.state import Banquet
+from domain.messages import say
 from domain.room.commands import GUEST, Actor
 from domain.room.orders import TableId
 from domain.room.state import Room
 from infra.application.banquets.rooms import confirmed_rooms
 from infra.application.log_queries import LogQueries
 from infra.application.submissions import invalid_token
+from infra.errors import Unavailable
+from infra.keys.seals import SealedRoom
 from infra.live.live_log import LiveLog
 from infra.store.kinds import BANQUET
 
@@ -49,6 +53,45 @@ class BanquetQueries(LogQueries[Banquet]):
         rooms = await self._rooms()
         states = {table: live.state for table, live in rooms.items()}
         return [(x, rooms[x.table].code) for x in find_guests(states, wanted, by_part=by_part)]
+
+    async def rooms_with_players(self) -> dict[TableId, Room]:
+        """Return every table's state and then the final's, charged as a read of all their seats."""
+        rooms = {table: live.state for table, live in (await self._rooms()).items()}
+        players = sum(len(room.players) for room in rooms.values())
+        self._queries.limits.charge_before_read(self._address, players=players)
+        return rooms
+
+    async def heads(self) -> tuple[SealedRoom, list[SealedRoom]]:
+        """Return where the banquet's log ends, and where each room's does, at one moment.
+
+        One statement reads them all. Otherwise a report could be ahead of its room, or a room
+        could have taken an order that is not yet in the banquet's log.
+        """
+        while True:
+            rooms = self.state.rooms
+            self._queries.limits.charge_before_read(self._address, players=len(rooms))
+            codes = [self._live.code, *map(self._live.code_of, rooms)]
+            heads = [head async for _, head in self._queries.store.heads(codes) if head]
+            await self._queries.cache.confirm(self._live)
+            if self.state.rooms == rooms:  # If not, a room was opened meanwhile.
+                break
+        if len(heads) < len(codes):
+            raise Unavailable(say("The room's log went away while it was being read."))
+        own, *others = (SealedRoom(head.id, head.version, head.hash) for head in heads)
+        return own, others
+
+    async def export(
+        self, own: SealedRoom, rooms: Sequence[SealedRoom]
+    ) -> AsyncGenerator[bytes, None]:
+        """Read the logs up to these heads as JSON Lines, followed by their seal."""
+        # Charged as it is read, since the whole could cost more than an address may spend at once.
+        charge = partial(self._queries.limits.charge_after_read, self._address, prepaid=False)
+        seal = await self._queries.keyring.seal_banquet(own, rooms)
+        for head in (own, *rooms):
+            pages = self._queries.store.pages(head.room, through=head.version, on_page=charge)
+            async for lines in pages:
+                yield b"\n".join(lines) + b"\n"
+        yield seal.line + b"\n"
 
     def _holder_of(self, token: str | None) -> Actor:
         if holder := self._live.secret.identify(self.state, token):

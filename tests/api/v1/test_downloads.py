@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 import httpx
 import pytest
 
-from infra.keys.seals import public_key, read_seal
+from infra.keys.seals import Seal, public_key, read_seal
 from tests.client import ok, open_room, refusal
 from tests.postgres import query
 
@@ -16,7 +16,7 @@ FIRST_KEY, SECOND_KEY = "11" * 32, "22" * 32
 
 
 def seal_of(room):
-    return read_seal(json.loads(room.get("/export").content.splitlines()[-1])["seal"])
+    return read_seal(json.loads(room.get("/export").content.splitlines()[-1])["seal"], Seal)
 
 
 def keys_of(server):
@@ -40,7 +40,7 @@ def test_an_export_is_the_log_and_a_seal_by_a_listed_key(http):
 
     *entries, last = map(json.loads, room.get("/export").content.splitlines())
 
-    seal = read_seal(last["seal"])
+    seal = read_seal(last["seal"], Seal)
     assert entries == room.log()
     assert (seal.room, seal.version, seal.hash) == (room.id, state["version"], state["hash"])
     assert seal.at >= entries[-1]["at"]
