@@ -2,6 +2,7 @@
 // is: that one path serves a sleeping phone, a restart, a restored database and a proxy's error
 // page, after which EventSource would never reconnect by itself.
 import { BASE_PATH } from "../base-path.js";
+import { patched } from "./patches.js";
 import { Refusal, read } from "./requests.js";
 
 /** Enough history to fill the list of recent throws. */
@@ -84,12 +85,14 @@ export function follow(log, follower) {
   /** @param {number} after */
   function listen(after) {
     announced = follower.seat?.();
-    const query = new URLSearchParams({ after: String(after), state: "true" });
+    const query = new URLSearchParams({ after: String(after), state: "true", patches: "true" });
     if (follower.present) query.set("presence", "true");
     if (announced) query.set("as", announced);
     const stream = new EventSource(`${BASE_PATH}/v1${log}/stream?${query}`);
     /** @type {Entry[]} */
     const entries = [];
+    /** @type {State} */
+    let latest;
     let deliver = follower.caughtUp;
     let lastHeard = Date.now();
     source = stream;
@@ -106,13 +109,18 @@ export function follow(log, follower) {
         handle(JSON.parse(data));
       });
 
-    on("ping", () => {});
-    on("message", (entry) => entries.push(entry));
-    on("state", (state) => {
+    /** @param {State} state */
+    function arrived(state) {
+      latest = state;
       deliver(state, entries.splice(0));
       deliver = follower.advanced;
       failures = 0;
-    });
+    }
+
+    on("ping", () => {});
+    on("message", (entry) => entries.push(entry));
+    on("state", arrived);
+    on("patch", (operations) => arrived(patched(latest, operations)));
     on("presence", (who) => follower.present?.(who));
     on("reset", connect);
     on("gone", ({ reason }) => end(reason));
