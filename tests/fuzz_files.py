@@ -10,12 +10,12 @@ import unicodedata
 import zipfile
 from collections import Counter
 
-from api.cli import retelling, verdicts
-from api.cli.sources import Source
+from api.cli.disputes import retelling, verdicts
+from api.cli.disputes.sources import Source
 from domain.refusals import Refusal
 from domain.rules.dice import parse_dice
-from infra.application.export_file import read_export
-from infra.application.verification import Trust, verify
+from infra.application.disputes.export_file import read_export
+from infra.application.disputes.verification import Trust, verify
 from infra.errors import Unreadable
 from infra.languages import ENGLISH
 from infra.roster_files.formats import read_roster

@@ -9,10 +9,10 @@ import rich_click as click
 
 from api.cli.backups import backup, restore
 from api.cli.demo import demo
-from api.cli.disputes import export, replay, verify
+from api.cli.disputes.commands import export, replay, verify
+from api.cli.disputes.sheet import sheet
 from api.cli.rooms import rooms
 from api.cli.service import expire, migrate, serve
-from api.cli.sheet import sheet
 from api.cli.terminal import complain
 from infra.config import Config
 from infra.errors import SetupError, Unavailable

@@ -3,8 +3,8 @@ import json
 import pytest
 from rich.cells import cell_len
 
-from api.cli import retelling
-from api.cli.face_counts import chance_of_straying
+from api.cli.disputes import retelling
+from api.cli.disputes.face_counts import chance_of_straying
 from domain.room import commands as c
 from tests.domain.forgery import entries_of, eventful_table
 from tests.domain.table import NOTHING, ONE_RED, STRAIGHT, TWO_REDS, Table, only

@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from infra.application import export_file
-from infra.application.export_file import read_export
+from infra.application.disputes import export_file
+from infra.application.disputes.export_file import read_export
 from infra.errors import Unreadable
 from tests.exports import RELEASED
 from tests.fuzz_files import try_case

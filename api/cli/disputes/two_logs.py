@@ -6,15 +6,15 @@ from typing import Any, Final, NamedTuple
 
 import msgspec
 
-from api.cli import verdicts
-from api.cli.sources import read_source
+from api.cli.disputes import verdicts
+from api.cli.disputes.sources import read_source
 from api.cli.terminal import BOLD, GREEN, RED, YELLOW, moment, paragraph, progress_bar, styled
 from domain.log.chain import canonical
 from domain.messages import Message, say
 from domain.room import events as e
 from domain.room.evolve import replay
-from infra.application.comparison import Comparison, compare
-from infra.application.verification import Findings, hash_not_found, verify
+from infra.application.disputes.comparison import Comparison, compare
+from infra.application.disputes.verification import Findings, hash_not_found, verify
 from infra.errors import SetupError, Unavailable, Unreadable
 from infra.languages import Language
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import rich_click as click
 
-from api.cli.disputes import replay
+from api.cli.disputes.commands import replay
 from api.cli.language import language_option
 from api.cli.terminal import complain, crashes_exit_with_2, output_option, plain, progress_bar, save
 from domain.messages import say
@@ -17,7 +17,7 @@ from infra.languages import Language
 if TYPE_CHECKING:
     from domain.room.entries import Record
     from domain.room.state import Room
-    from infra.application.verification import Findings
+    from infra.application.disputes.verification import Findings
 
 
 @click.command(epilog=replay.epilog)
@@ -37,9 +37,9 @@ def sheet(
     """
     import asyncio
 
-    from api.cli.sources import read_source
-    from api.cli.verdicts import why_unsound
-    from infra.application import verification
+    from api.cli.disputes.sources import read_source
+    from api.cli.disputes.verdicts import why_unsound
+    from infra.application.disputes import verification
 
     log = read_source(source)
     with progress_bar() as track:

@@ -12,7 +12,7 @@ from domain.messages import Message, message_in, say
 from domain.room.audit import Auditor, Unsound
 from domain.room.entries import Record, read_record
 from domain.room.state import Room
-from infra.application.export_file import Line
+from infra.application.disputes.export_file import Line
 from infra.errors import Unreadable
 from infra.keys.seals import BanquetSeal, Seal, read_seal
 

@@ -14,9 +14,9 @@ from uuid import UUID
 from api.cli.urls import checked_url
 from domain.messages import Message, say
 from infra import clock
-from infra.application.export_file import MAX_BYTES, Line, read_export
+from infra.application.disputes.export_file import MAX_BYTES, Line, read_export
+from infra.application.disputes.verification import StoredHead, Trust
 from infra.application.room_references import ROOM_LINK, read_room
-from infra.application.verification import StoredHead, Trust
 from infra.errors import Unreadable
 
 if TYPE_CHECKING:

@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-from infra.application.verification import Findings
+from infra.application.disputes.verification import Findings
 
 Relation = Literal["same", "first_continues", "second_continues", "parted", "different_rooms"]
 

@@ -1,13 +1,11 @@
 """A replay: which part of a log to tell, and how it is laid out."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any, Final, NamedTuple
+from typing import Final, NamedTuple
 
-from msgspec.structs import asdict
-
-from api.cli.face_counts import tell_face_counts
-from api.cli.scores import tell_scores
-from api.cli.sources import Source
+from api.cli.disputes.face_counts import tell_face_counts
+from api.cli.disputes.scores import tell_scores
+from api.cli.disputes.sources import Source
 from api.cli.terminal import (
     BOLD,
     DIM,
@@ -23,20 +21,17 @@ from api.cli.terminal import (
     width_of,
     wrapped,
 )
-from api.v1.views import view_room
 from domain.messages import Message, comma_separated, say
 from domain.room import events as e
 from domain.room.entries import Entry, Record
-from domain.room.evolve import by_command, replay
+from domain.room.evolve import by_command
 from domain.rules.dice import RED as RED_FACE
 from domain.story.lines import Kind, Line, ThrowParts
 from domain.story.narrator import Narrator
 from domain.story.scene import Scene
 from domain.story.wording import faces
 from domain.text import name_key
-from infra import clock
-from infra.application.queries import Snapshot
-from infra.application.verification import Findings
+from infra.application.disputes.verification import Findings
 from infra.errors import SetupError
 from infra.languages import Language
 
@@ -88,14 +83,6 @@ def choose_span(findings: Findings, at: int | None, game: int | None) -> Span:
         )
     last = games[game].version if game else len(records)
     return Span(records[: records[min(at or last, last) - 1].entry.through], after)
-
-
-def view(span: Span, source: Source) -> dict[str, Any]:
-    """The room as the API gives it. A file doesn't hold the codes or the expiry."""
-    shown = asdict(view_room(Snapshot(replay(span.records), "", clock.now(), lambda _: "")))
-    if banquet := shown["banquet"]:
-        shown["banquet"] = asdict(banquet) | {"code": None}
-    return shown | {"code": source.code, "expires_at": source.expires_at}
 
 
 def retell(span: Span, source: Source, wanted: str | None, language: Language) -> Iterator[str]:

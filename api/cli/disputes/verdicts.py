@@ -7,7 +7,7 @@ from msgspec import Struct
 from api.cli.terminal import GREEN, RED, YELLOW, moment, paragraph
 from domain.messages import Message, message_in, say, say_count
 from domain.story.results import result_of
-from infra.application.verification import Fault, Findings, Seal, Voucher
+from infra.application.disputes.verification import Fault, Findings, Seal, Voucher
 from infra.errors import Unreadable
 from infra.languages import Language
 

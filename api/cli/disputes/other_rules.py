@@ -7,8 +7,8 @@ from typing import Any, Final
 import msgspec
 from msgspec.structs import asdict
 
-from api.cli.retelling import Span
-from api.cli.scores import tell_scores
+from api.cli.disputes.retelling import Span
+from api.cli.disputes.scores import tell_scores
 from api.cli.terminal import BOLD, paragraph, styled, table
 from domain.messages import Message, comma_separated, listed, say, say_count, sentences
 from domain.refusals import Refusal

@@ -80,9 +80,9 @@ def verify(
     Given OTHER, a second source, check both and compare them. If both hold, 4 means that they
     part at some entry, and 5 that they are of different rooms.
     """
-    from api.cli import two_logs, verdicts
-    from api.cli.sources import read_source
-    from infra.application import verification
+    from api.cli.disputes import two_logs, verdicts
+    from api.cli.disputes.sources import read_source
+    from infra.application.disputes import verification
 
     if other is not None:
         pair = two_logs.check(source, other, keys, known_hash)
@@ -145,9 +145,9 @@ def replay(
 
     The log is checked first. One that is unsound is told as far as it holds, and exits with 1.
     """
-    from api.cli import other_rules, retelling, verdicts
-    from api.cli.sources import read_source
-    from infra.application import verification
+    from api.cli.disputes import other_rules, retelling, verdicts
+    from api.cli.disputes.sources import read_source
+    from infra.application.disputes import verification
 
     log = read_source(source)
     with progress_bar() as track:
@@ -161,7 +161,10 @@ def replay(
             else:
                 show(other_rules.tell(comparisons, ruleset, language))
         elif as_json:
-            show_json(retelling.view(span, log))
+            from api.cli.disputes.views import room_as_json
+            from domain.room import evolve
+
+            show_json(room_as_json(evolve.replay(span.records), log))
         else:
             show(retelling.retell(span, log, player, language))
     if findings.fault:
@@ -176,7 +179,7 @@ def replay(
 @crashes_exit_with_2()
 def export(source: str, output: Path | None) -> None:
     """Print a room's sealed log. Given a file, print that as the service first wrote it."""
-    from api.cli.sources import read_source
+    from api.cli.disputes.sources import read_source
 
     lines = read_source(source, sealed=True).lines
     if not lines[-1].is_seal:

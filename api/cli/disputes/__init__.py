@@ -1,0 +1,1 @@
+"""The commands that read a log: verify, replay, sheet and export."""

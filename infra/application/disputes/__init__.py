@@ -1,0 +1,1 @@
+"""Reading an export, and giving a verdict on it."""
