@@ -15,7 +15,7 @@ unexport VIRTUAL_ENV
 SYNC := $(UV) sync --frozen --inexact --extra postgres
 
 .DEFAULT_GOAL := help
-.PHONY: help run test lint format openapi messages chaos fuzz fuzz-files bench test-frontend test-verdicts check-wheels dev-tools
+.PHONY: help run test lint format openapi messages chaos fuzz fuzz-files bench test-bus test-frontend test-verdicts check-wheels dev-tools
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-14s %s\n", $$1, $$2 }' Makefile
@@ -27,6 +27,9 @@ run: $(NEEDS_UV) ## Start the service; options go in ARGS, as in ARGS="--port 90
 
 test: dev-tools ## Run the tests, on a real Postgres
 	$(BIN)/pytest -n $(JOBS) --dist loadfile $(ARGS)
+
+test-bus: dev-tools ## Test BOBING_BUS_URL; needs valkey-server or redis-server
+	$(BIN)/pytest -n $(JOBS) --dist loadfile tests/bus $(ARGS)
 
 # Unicode tables differ between Pythons, and a verdict on a log must not.
 test-verdicts: $(NEEDS_UV) ## Verify the released logs on another Python; name it in OTHER_PYTHON

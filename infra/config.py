@@ -8,6 +8,7 @@ from dataclasses import Field, dataclass, field, fields
 from pathlib import Path
 from typing import Any, Self
 
+from infra.bus_url import to_bus_url
 from infra.database_url import to_dsn, url_warnings
 from infra.errors import SetupError
 
@@ -109,6 +110,9 @@ class Config:
     )
     listen_url: str | None = _setting(
         None, to_dsn, "A direct Postgres URL, when the database URL is a pooler's."
+    )
+    bus_url: str | None = _setting(
+        None, to_bus_url, "Valkey or Redis URL, to use in place of Postgres's notifications (none)."
     )
     room_ttl: float = _setting(
         7 * 24 * 3600, _seconds, "Seconds that a room lives after its last entry (604800)."

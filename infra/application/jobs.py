@@ -9,6 +9,7 @@ from typing import Final, NoReturn
 import structlog
 
 from infra.application.health import Health
+from infra.application.news import NewsService
 from infra.application.scheduler import Scheduler
 from infra.config import Config
 from infra.errors import Unavailable
@@ -16,8 +17,6 @@ from infra.live.hub import Hub
 from infra.live.log_cache import LogCache
 from infra.live.presence import PresenceTracker
 from infra.postgres.database import Database
-from infra.postgres.listener import Listener
-from infra.postgres.notifications import CHANNEL, PRESENCE_CHANNEL
 from infra.rate_limits import RateLimits
 from infra.store import expiry
 from infra.tasks import Tasks
@@ -39,6 +38,7 @@ class Jobs:
         cache: LogCache,
         hub: Hub,
         presence: PresenceTracker,
+        news: NewsService,
         limits: RateLimits,
         health: Health,
         scheduler: Scheduler,
@@ -50,38 +50,20 @@ class Jobs:
         self._limits = limits
         self._health = health
         self._presence = presence
+        self._news = news
         self._scheduler = scheduler
         self._tasks = Tasks()
 
     async def start(self) -> None:
         config, hub, presence = self._config, self._hub, self._presence
-        listen_url = config.listen_url or config.database_url
-        assert listen_url
         with suppress(Unavailable):
             await self._database.synchronise_clock()  # before the first entry is stamped
-
-        async def poll() -> None:
-            presence.note_changes_elsewhere()
-            await hub.poll()
-
-        on_changed = {
-            CHANNEL: hub.receive,
-            PRESENCE_CHANNEL: lambda batch: presence.note_changes_elsewhere(
-                news.log_id for news in batch
-            ),
-        }
-        listener = Listener(listen_url, self._database, on_changed=on_changed, on_connect=poll)
-
-        async def poll_unless_notified() -> None:
-            if not listener.is_up:
-                await poll()
-
-        self._tasks.spawn(listener.run())
+        self._tasks.spawn(self._news.listener.run())
         self._tasks.spawn(self._scheduler.run())
         self._tasks.spawn(_every(_PRESENCE_SYNC_INTERVAL, presence.sync))
         self._tasks.spawn(_every(_PRESENCE_REFRESH_INTERVAL, presence.refresh))
         self._tasks.spawn(_every(_POLL_INTERVAL, hub.poll))
-        self._tasks.spawn(_every(_POLL_INTERVAL_WITHOUT_LISTENER, poll_unless_notified))
+        self._tasks.spawn(_every(_POLL_INTERVAL_WITHOUT_LISTENER, self._news.poll_unless_listening))
         self._tasks.spawn(_every(_GAUGES_AND_CLOCK_INTERVAL, self._update_gauges_and_clock))
         self._tasks.spawn(_every(config.expiry_interval, self._remove_expired))
 
@@ -92,10 +74,10 @@ class Jobs:
     async def stop(self) -> None:
         await self._tasks.cancel()
         await self._hub.close()
-        with suppress(
-            TimeoutError
-        ):  # The streams have closed, and the other processes should know.
+        # The streams have closed, and the other processes should know.
+        with suppress(TimeoutError):
             await asyncio.wait_for(self._presence.sync(), _PRESENCE_SYNC_INTERVAL)
+        await self._news.close()
         await self._database.close()
 
     async def sweep(self) -> int:

@@ -11,6 +11,7 @@ from infra.application.forecasts import Forecasts
 from infra.application.health import Health
 from infra.application.jobs import Jobs
 from infra.application.log_writer import LogWriter
+from infra.application.news import NewsService, new_publisher
 from infra.application.queries import Queries
 from infra.application.rosters import Rosters
 from infra.application.scheduler import Scheduler
@@ -47,14 +48,17 @@ def wire(config: Config, *, accept_standby: bool = False) -> Services:
         assume_pooler=config.listen_url is not None,
         accept_standby=accept_standby,
     )
-    store = LogStore(database)
+    publisher = new_publisher(config)
+    publish = publisher.publish if publisher else None
+    store = LogStore(database, publish)
     keyring = Keyring(database, config.signing_key)
     limits = RateLimits(enabled=config.rate_limits)
     cache = LogCache(store, config.cache_entries)
     hub = Hub(
         store, cache, capacity=config.max_streams, heartbeat_interval=config.heartbeat_interval
     )
-    presence = PresenceTracker(PresenceStore(database))
+    presence = PresenceTracker(PresenceStore(database, publish))
+    news = NewsService(config, database, publisher, hub, presence)
     writer = LogWriter(store, cache, limits, timedelta(seconds=config.room_ttl))
     commands = RoomCommands(writer, cache, limits)
     banquet_commands = BanquetCommands(writer, cache, limits)
@@ -70,5 +74,5 @@ def wire(config: Config, *, accept_standby: bool = False) -> Services:
         admin=Admin(AdminStore(database, store), cache, commands, keyring),
         health=health,
         rosters=Rosters(limits),
-        jobs=Jobs(config, database, cache, hub, presence, limits, health, scheduler),
+        jobs=Jobs(config, database, cache, hub, presence, news, limits, health, scheduler),
     )

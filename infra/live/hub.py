@@ -5,7 +5,7 @@ from the log. It can also be lost, so the heads of all watched logs are polled o
 """
 
 import asyncio
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Set
 from contextlib import contextmanager, suppress
 from typing import Any, Final
 
@@ -33,6 +33,7 @@ class Hub:
         self, store: LogStore, cache: LogCache, *, capacity: int, heartbeat_interval: float
     ) -> None:
         self.draining = False
+        self.on_new_watch: Callable[[], None] = lambda: None
         self._store = store
         self._cache = cache
         self._capacity = capacity
@@ -45,6 +46,11 @@ class Hub:
         self._reads: SingleFlight[list[bytes]] = SingleFlight()
         self._tasks = Tasks()
 
+    @property
+    def watched_ids(self) -> Set[str]:
+        """A view, which changes as logs are watched and left."""
+        return self._watched.keys()
+
     @contextmanager
     def watch(self, live: LiveLog[Any]) -> Iterator[Feed]:
         """Subscribe to a room. Confirm the room after this call, or an entry could be missed."""
@@ -53,6 +59,7 @@ class Hub:
         if live.feed is None:
             live.feed = Feed(self._heartbeat_interval)
             self._watched[live.state.id] = live
+            self.on_new_watch()
         feed = live.feed
         self._count(feed, +1)
         try:

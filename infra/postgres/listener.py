@@ -19,7 +19,7 @@ from infra.postgres.notifications import CHANNEL, News, read_payload
 log = structlog.get_logger()
 
 # A half-open connection looks exactly like a quiet one until something is sent on it.
-_PING_INTERVAL: Final = 2.0
+PING_INTERVAL: Final = 2.0
 _ECHO_TIMEOUT: Final = 3.0
 _PAUSE_WITHOUT_ECHO: Final = 30.0
 _NO_ECHO: Final = (
@@ -28,39 +28,62 @@ _NO_ECHO: Final = (
 )
 
 
+class ListenerStatus:
+    """Whether news is arriving. It is a metric too, and each change of cause is logged once."""
+
+    def __init__(self, name: str) -> None:
+        self._name = name
+        self._reported_cause: str | None = None
+        self._set(False)
+
+    def up(self) -> None:
+        self._set(True)
+        if self._reported_cause:
+            log.warning(f"{self._name} back")
+        self._reported_cause = None
+
+    def lost(self, cause: str) -> None:
+        self._set(False)
+        if cause != self._reported_cause:
+            log.warning(f"{self._name} lost", cause=cause)
+        self._reported_cause = cause
+
+    def _set(self, is_up: bool) -> None:
+        self.is_up = is_up
+        metrics.LISTENER_UP.set(is_up)
+
+
 class Listener:
     def __init__(
         self,
         dsn: str,
         database: Database,
-        *,
         on_changed: Mapping[str, Callable[[list[News]], None]],
+        *,
         on_connect: Callable[[], Awaitable[None]],
     ) -> None:
         """`on_changed` has a function for each channel.
 
         `on_connect` must catch up on the notifications that were missed.
         """
-        self.is_up = False
+        self.status = ListenerStatus("listener")
         # It prepares no statements, so there is no need to find out whether it has a pooler.
         self._connector = Connector(dsn, name="bobing-listener", assume_pooler=True)
         self._database = database
         self._on_changed = on_changed
         self._on_connect = on_connect
-        self._reported_cause: str | None = None
         # A payload of one word names no rooms, so other processes ignore it.
         self._echo_payload = secrets.token_hex(8)
         self._echoed = asyncio.Event()
 
     async def run(self) -> NoReturn:
-        self._set_is_up(False)
         while True:
             try:
                 await self._listen()
             except (*DATABASE_FAULTS, Unavailable) as fault:
-                self._report_loss(explain(fault))
+                self.status.lost(explain(fault))
             else:
-                self._report_loss(_NO_ECHO)
+                self.status.lost(_NO_ECHO)
                 await asyncio.sleep(_PAUSE_WITHOUT_ECHO)
             await asyncio.sleep(random.uniform(0.2, 0.6))
 
@@ -76,17 +99,13 @@ class Listener:
             if not await self._hears_an_echo():
                 await connection.execute("UNLISTEN *", timeout=STATEMENT_TIMEOUT)
                 return
-            self._set_is_up(True)
-            if self._reported_cause:
-                log.warning("listener back")
-            self._reported_cause = None
+            self.status.up()
             await self._on_connect()
             while True:
                 await connection.execute("SELECT 1", timeout=STATEMENT_TIMEOUT)
                 with suppress(TimeoutError):
-                    await asyncio.wait_for(closed.wait(), _PING_INTERVAL)
+                    await asyncio.wait_for(closed.wait(), PING_INTERVAL)
         finally:
-            self._set_is_up(False)
             connection.terminate()
 
     async def _hears_an_echo(self) -> bool:
@@ -103,12 +122,3 @@ class Listener:
         if payload == self._echo_payload:
             self._echoed.set()
         self._on_changed[channel](read_payload(str(payload)))
-
-    def _set_is_up(self, is_up: bool) -> None:
-        self.is_up = is_up
-        metrics.LISTENER_UP.set(is_up)
-
-    def _report_loss(self, cause: str) -> None:
-        if cause != self._reported_cause:
-            log.warning("listener lost", cause=cause)
-        self._reported_cause = cause

@@ -1,4 +1,4 @@
-"""The payload of a NOTIFY: the process that sent it, and the logs that changed.
+"""The payload of a NOTIFY, or of a message on the bus: its sender, and the logs that changed.
 
     SENDER ID ID ID <tab>SIGNATURE<tab>ENTRY<tab>ENTRY<newline> ID
 
@@ -7,7 +7,7 @@ between spaces, so a server that knows nothing of entries still finds them all.
 """
 
 import secrets
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Final, NamedTuple
 
 CHANNEL: Final = "bobing"
@@ -33,6 +33,9 @@ class News(NamedTuple):
         if not entries or not entries.isascii():
             return f" {self.log_id}"
         return f" {self.log_id} \t{self.signature}\t{entries.decode()}\n"
+
+
+Publish = Callable[[str, Iterable[News]], None]  # on the bus, with a channel above as its topic
 
 
 def encode_within_limit(batch: Sequence[News]) -> list[str]:

@@ -50,9 +50,14 @@ class Deletion(Struct, frozen=True):
     expected_head: str
     expires_at: datetime = NEVER
 
+    @property
+    def news(self) -> News:
+        return News(self.room_id)
 
-def head_rows(appends: Sequence[Append], deletions: Sequence[Deletion] = ()) -> dict[str, Any]:
-    news = [append.news for append in appends] + [News(x.room_id) for x in deletions]
+
+def head_rows(
+    appends: Sequence[Append], deletions: Sequence[Deletion] = (), *, notify: bool
+) -> dict[str, Any]:
     every: list[Append | Deletion] = [*appends, *deletions]
     last = [append.records[-1].entry for append in appends]
     return {
@@ -63,7 +68,7 @@ def head_rows(appends: Sequence[Append], deletions: Sequence[Deletion] = ()) -> 
         "move_head": [entry.hash for entry in last] + [x.expected_head for x in deletions],
         "move_expires_at": [x.expires_at for x in every],
         "move_deleted": [False] * len(appends) + [True] * len(deletions),
-        "move_news": encode_within_limit(news),
+        "move_news": encode_within_limit([x.news for x in every]) if notify else [],
     }
 
 

@@ -1,7 +1,7 @@
 """Logs in Postgres. Every write is conditional, so Postgres decides every race."""
 
 import asyncio
-from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from datetime import datetime
 from typing import Final
@@ -13,7 +13,7 @@ from infra import metrics
 from infra.errors import Unavailable
 from infra.postgres.batcher import Batcher
 from infra.postgres.database import Database, Rejected
-from infra.postgres.notifications import MAX_ROOMS
+from infra.postgres.notifications import CHANNEL, MAX_ROOMS, News, Publish
 from infra.store import statements
 from infra.store.appends import Append, Deletion, Opening, entry_rows, head_rows, new_log_rows
 from infra.store.idempotency import IdempotencyKey, Receipt
@@ -51,8 +51,10 @@ class Head(Struct, frozen=True):
 
 
 class LogStore:
-    def __init__(self, database: Database) -> None:
+    def __init__(self, database: Database, publish: Publish | None = None) -> None:
+        """Given `publish`, appends are announced with it once committed, and don't notify."""
         self._database = database
+        self._publish = publish
         self._appends = Batcher(
             self._append_all, max_size=MAX_ROOMS, exclusive=lambda append: append.room_id
         )
@@ -88,9 +90,10 @@ class LogStore:
         self, appends: Sequence[Append], openings: Sequence[Opening], deletions: Sequence[Deletion]
     ) -> bool:
         """As `append`, for changes to several logs that must all be committed, or none."""
-        rows = head_rows(appends, deletions) | new_log_rows(openings)
+        rows = head_rows(appends, deletions, notify=not self._publish) | new_log_rows(openings)
         rows |= entry_rows([*appends, *(opening.first for opening in openings)])
-        rows["guards"] = len(appends) + len(deletions)
+        changed: list[Append | Deletion] = [*appends, *deletions]
+        rows["guards"] = len(changed)
 
         async def attempt() -> bool:
             try:
@@ -100,6 +103,8 @@ class LogStore:
                 if rejection.sqlstate != _UNIQUE_VIOLATION:
                     raise
                 return False  # A new room's code is taken.
+            if winners:
+                self.announce(x.news for x in changed)
             return bool(winners)
 
         try:
@@ -110,7 +115,14 @@ class LogStore:
     async def delete(self, room_id: str, expected_head: str) -> bool:
         """Mark a room as deleted, or a banquet and its rooms. Return False on a lost race."""
         guard = {"room": room_id, "expected_head": expected_head}
-        return bool(await self._database.execute_with_retry(statements.DELETE, guard))
+        deleted = await self._database.execute_with_retry(statements.DELETE, guard)
+        self.announce(News(log_id) for log_id, _ in deleted)
+        return bool(deleted)
+
+    def announce(self, committed: Iterable[News]) -> None:
+        """Publish on the bus, if there is one. Otherwise the statement has notified."""
+        if self._publish:
+            self._publish(CHANNEL, committed)
 
     async def try_a_write(self) -> None:
         """Raise Unavailable unless an append would commit now. Nothing is left behind."""
@@ -187,6 +199,7 @@ class LogStore:
             if await resend():
                 return True
             if stored := await self.read(append.room_id, after=seq - 1, through=seq):
+                self.announce([News(append.room_id)])
                 return stored[0] == first.line and await self._has_receipt_if_keyed(append)
         raise Unavailable(say("It isn't known yet whether that was recorded."))
 
@@ -202,11 +215,12 @@ class LogStore:
         return won
 
     async def _append_all(self, appends: Sequence[Append], *, urgent: bool = True) -> list[bool]:
-        parameters = head_rows(appends) | entry_rows(appends)
+        parameters = head_rows(appends, notify=not self._publish) | entry_rows(appends)
         statement = statements.APPEND_AND_SCHEDULE if parameters["work_kind"] else statements.APPEND
         with metrics.APPEND_SECONDS.time(), self._recording_write_failure():
             [(winners, _)] = await self._database.execute(statement, parameters, urgent=urgent)
         won = set(winners or ())
+        self.announce(append.news for append in appends if append.room_id in won)
         return [append.room_id in won for append in appends]
 
     async def _find_heads(self, codes: Sequence[str], *, urgent: bool = True) -> list[Head | None]:

@@ -5,11 +5,11 @@ from collections.abc import Mapping, Sequence
 from datetime import timedelta
 from typing import Final, NamedTuple
 
-from sqlalchemy import Integer, Text, Uuid, any_, bindparam, delete, func, select
+from sqlalchemy import Integer, Text, Uuid, any_, bindparam, case, delete, func, select
 from sqlalchemy.dialects.postgresql import insert
 
 from infra.postgres.database import Database
-from infra.postgres.notifications import MAX_ROOMS, PRESENCE_CHANNEL, payload_for
+from infra.postgres.notifications import MAX_ROOMS, PRESENCE_CHANNEL, News, Publish, payload_for
 from infra.postgres.tables import presence, rooms
 from infra.store.statements import array_parameter, row_parameters
 
@@ -32,9 +32,10 @@ _unwatched = delete(presence).where(
     presence.c.process == _process,
     presence.c.room_id.in_(select(_given.c.room_id).where(_given.c.screens == 0)),
 )
-_WRITE: Final = select(func.pg_notify(PRESENCE_CHANNEL, bindparam("payload", type_=Text))).add_cte(
-    _upsert.cte("watched"), _unwatched.cte("unwatched")
-)
+_payload = bindparam("payload", type_=Text)
+_WRITE: Final = select(
+    case((_payload.is_not(None), func.pg_notify(PRESENCE_CHANNEL, _payload)))
+).add_cte(_upsert.cte("watched"), _unwatched.cte("unwatched"))
 _READ: Final = select(presence.c.room_id, presence.c.players, presence.c.screens).where(
     presence.c.room_id == any_(array_parameter("rooms", Uuid(as_uuid=False))),
     presence.c.process != _process,
@@ -52,13 +53,14 @@ class Watchers(NamedTuple):
 
 
 class PresenceStore:
-    def __init__(self, database: Database) -> None:
+    def __init__(self, database: Database, publish: Publish | None = None) -> None:
         self._database = database
+        self._publish = publish
         self._process = secrets.token_hex(8)
 
     async def write(self, here: Mapping[str, Watchers], *, changed: bool) -> None:
         """Record this process's watchers by room id, and tell the others if they have `changed`."""
-        room_ids = list(here)
+        room_ids, notify = list(here), changed and not self._publish
         for start in range(0, len(room_ids), MAX_ROOMS):
             batch = room_ids[start : start + MAX_ROOMS]
             parameters = {
@@ -66,9 +68,11 @@ class PresenceStore:
                 "given_room_id": batch,
                 "given_players": [" ".join(here[room_id].players) for room_id in batch],
                 "given_screens": [here[room_id].screens for room_id in batch],
-                "payload": payload_for(batch if changed else (), skip_this_process=True),
+                "payload": payload_for(batch, skip_this_process=True) if notify else None,
             }
             await self._database.execute_with_retry(_WRITE, parameters)
+            if changed and self._publish:
+                self._publish(PRESENCE_CHANNEL, map(News, batch))
 
     async def read(self, room_ids: Sequence[str]) -> list[Watchers]:
         """Return each room's watchers on all the other processes."""

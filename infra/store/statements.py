@@ -21,6 +21,7 @@ from sqlalchemy import (
     delete,
     func,
     insert,
+    literal_column,
     or_,
     select,
     text,
@@ -142,9 +143,13 @@ def _open_logs(*conditions: ColumnElement[bool]) -> CTE:
 
 
 def _ids_and_notification(moved: CTE) -> Select[Any, Any]:
-    """One notification for them all, as commits that notify all queue for the same lock."""
-    payload = func.concat(THIS_PROCESS, func.string_agg(moved.c.news, ""))
-    return select(func.array_agg(moved.c.id.cast(Text)), func.pg_notify(CHANNEL, payload))
+    """One notification for them all, as commits that notify all queue for the same lock.
+
+    With no `move_news` there is none.
+    """
+    news = func.string_agg(moved.c.news, literal_column("''"))
+    notify = func.pg_notify(CHANNEL, func.concat(THIS_PROCESS, news))
+    return select(func.array_agg(moved.c.id.cast(Text)), case((news.is_not(None), notify)))
 
 
 def _append(*, with_due_work: bool) -> Select[Any, Any]:
@@ -252,7 +257,7 @@ DELETE = (
     update(rooms)
     .where(or_(rooms.c.id == _guarded_id, rooms.c.banquet_id == _guarded_id))
     .values(deleted_at=func.coalesce(rooms.c.deleted_at, func.now()))
-    .returning(func.pg_notify(CHANNEL, func.concat(f"{ANY_PROCESS} ", rooms.c.id)))
+    .returning(rooms.c.id, func.pg_notify(CHANNEL, func.concat(f"{ANY_PROCESS} ", rooms.c.id)))
 )
 
 

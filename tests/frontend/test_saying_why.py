@@ -129,7 +129,11 @@ def test_a_top_prize_that_is_handed_out_makes_no_champion(phone, new_room):
 @pytest.mark.parametrize(
     ("settings", "headline", "card"),
     [
-        ({"rules": {"sweeps": ["six_reds"]}}, "阿明 is the champion!", "阿明Six Reds swept the table"),
+        (
+            {"rules": {"sweeps": ["six_reds"]}},
+            "阿明 is the champion!",
+            "阿明Six Reds swept the table",
+        ),
         (
             {"prizes": {"top": {"count": 2}}},
             "Mei and 阿明 are the champions!",

@@ -21,6 +21,20 @@ def test_a_database_url_is_taken_as_hosts_hand_it_out(handed_out, used):
     assert Config.from_environment({"DATABASE_URL": handed_out}).database_url == used
 
 
+@pytest.mark.parametrize(
+    ("handed_out", "used"),
+    [
+        ("redis://bus", "redis://bus"),
+        ("valkey://default:p@[::1]:6380/2", "redis://default:p@[::1]:6380/2"),
+        ('"VALKEYS://:p%2F@bus/"\r', "rediss://:p%2F@bus/"),
+        ("rediss://bus?ssl_ca_certs=/etc/ca.pem", "rediss://bus?ssl_ca_certs=/etc/ca.pem"),
+        ("unix:///run/valkey.sock?db=1", "unix:///run/valkey.sock?db=1"),
+    ],
+)
+def test_a_bus_url_is_taken_as_hosts_hand_it_out(handed_out, used):
+    assert Config.from_environment({"BOBING_BUS_URL": handed_out}).bus_url == used
+
+
 def test_our_own_variable_wins_and_an_empty_one_is_unset():
     environment = {
         "BOBING_DATABASE_URL": "postgresql://ours/x",
@@ -41,6 +55,12 @@ def test_our_own_variable_wins_and_an_empty_one_is_unset():
         ("BOBING_DATABASE_URL", "mysql://u:hunter2@db/x"),
         ("BOBING_DATABASE_URL", "postgres://u:hunter2/3@db/x"),
         ("BOBING_LISTEN_URL", "postgres://u:hunter2@db:port/x"),
+        ("BOBING_BUS_URL", "bus:6379"),
+        ("BOBING_BUS_URL", "http://:hunter2@bus"),
+        ("BOBING_BUS_URL", "redis://:hunter2@bus:port"),
+        ("BOBING_BUS_URL", "redis://:hunter2/3@bus"),
+        ("BOBING_BUS_URL", "redis://:hunter2@bus/games"),
+        ("BOBING_BUS_URL", "redis://:hunter2@bus?colour=red"),
         ("BOBING_ROOM_TTL", "0"),
         ("BOBING_EXPIRY_INTERVAL", "nan"),
         ("BOBING_DATABASE_URL", "postgres://mei:hunter2@/bobing?host=/run&port=abc"),
