@@ -20,6 +20,8 @@ declare namespace V1 {
   type Judgement = Schemas["Judgement"];
   type Rulesets = Paths["/v1/rulesets"]["get"]["responses"][200]["content"]["application/json"];
 
+  type Roster = Schemas["RosterReply"];
+
   type Ruleset = Rulesets["rulesets"][number];
   type Rules = Room["rules"];
   type Hand = Rulebook["hands"][number]["id"];

@@ -1,28 +1,12 @@
 import pytest
 from playwright.sync_api import expect
 
-PASTED = {
-    "Mei\r\n\r\n 阿明 \nTita Baby": ["Mei", "阿明", "Tita Baby"],
-    "#接龙\n中秋博饼：\n1. 阿嬷\n2、小明\n３．Lola": ["阿嬷", "小明", "Lola"],
-    "1. Mei 2. Ming 3) Ana": ["Mei", "Ming", "Ana"],
-    "Mei, Ming，阿嬷、Ana;\tBo": ["Mei", "Ming", "阿嬷", "Ana", "Bo"],
-    "- Mei\n• Mary-Jo\n@\u2068Ana Tan\u2069 @Bo": ["Mei", "Mary-Jo", "Ana Tan", "Bo"],
-    "3姨\nR2D2\n👨‍👩‍👧": ["3姨", "R2D2", "👨‍👩‍👧"],
-}
-
-
-def test_names_are_read_from_lists_as_chats_write_them(phone):
-    phone.visit("/")
-    for text, names in PASTED.items():
-        phone.field("Who is playing?").fill(text)
-        expect(phone.field("Players").get_by_role("listitem")).to_have_text(names)
-
 
 @pytest.mark.parametrize(
     ("names", "told"),
     [
         ("Mei\nＭＥＩ", "ＭＥＩ is on the list twice"),
-        ("M" * 41, "up to 40 characters, and this has 41"),
+        ("1. Mei\n2. " + "M" * 41, "up to 40 characters, and this has 41"),
     ],
 )
 def test_a_bad_list_of_names_is_explained_and_kept(phone, names, told):

@@ -118,6 +118,17 @@ def test_the_host_is_asked_before_adding_a_second_player_of_that_name(phone, ben
     expect(phone.front.locator(".seat")).to_have_count(2)
 
 
+def test_a_leaver_in_a_pasted_list_is_brought_back_and_the_rest_are_added(phone, ben_has_left):
+    ben_has_left.host_from(phone).tap("Host", "Seats")
+    phone.field("Add players").fill("1. Cy\n2. Ben\n3. Dee Tan")
+    phone.tap("Add", "Come back as Ben")
+    expect(phone.field("Add players")).to_have_value("Dee Tan")
+
+    phone.tap("Add")
+
+    expect(phone.front.locator(".seat")).to_have_text(["Ben", "Ana", "Cy", "Dee Tan"])
+
+
 def test_with_everyone_away_the_host_brings_someone_back_by_the_bowl(phone, new_room):
     room = new_room()
     room.throw(NOTHING)

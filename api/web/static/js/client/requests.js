@@ -33,13 +33,14 @@ export function randomHex() {
  * @typedef {object} Options
  * @property {string} [method]
  * @property {object} [fields] The body.
+ * @property {Blob} [file] The body, in place of `fields`.
  * @property {string} [token]
  * @property {string} [key] The idempotency key.
  * @property {string} [ifMatch] The log's hash, if the request is only meant for that state.
  */
 
 /** One try. @param {string} path Under /v1. @param {Options} [options] @returns {Promise<any>} */
-export async function request(path, { method, fields, token, key, ifMatch } = {}) {
+export async function request(path, { method, fields, file, token, key, ifMatch } = {}) {
   const headers = new Headers({ "Accept-Language": language });
   if (fields) headers.set("Content-Type", "application/json");
   if (token) headers.set("Authorization", `Bearer ${token}`);
@@ -54,7 +55,7 @@ export async function request(path, { method, fields, token, key, ifMatch } = {}
     response = await fetch(`${BASE_PATH}/v1${path}`, {
       method,
       headers,
-      body: fields && JSON.stringify(fields),
+      body: file ?? (fields && JSON.stringify(fields)),
       cache: "no-store",
       signal: patience.signal,
     });
@@ -107,6 +108,10 @@ export async function readEntries({ code, version }, after) {
   }
   return entries;
 }
+
+/** @param {Blob} file @param {number} [tableSize] @returns {Promise<V1.Roster>} */
+export const readRoster = (file, tableSize) =>
+  read(`/rosters${tableSize ? `?table_size=${tableSize}` : ""}`, { method: "POST", file });
 
 /** @param {string} code @returns {Promise<V1.Rulebook>} */
 export const readRulebook = (code) => read(`/rooms/${code}/rulebook`);

@@ -31,17 +31,12 @@ export function freeRef(taken) {
   return String(number);
 }
 
-/** An opening's `players`, with the namesakes numbered. @param {string[]} names */
-export function numberNamesakes(names) {
-  const all = names.map(folded);
-  let number = 0;
-  return names.map((name, at) =>
-    all.indexOf(all[at]) === all.lastIndexOf(all[at]) ? name : { name, ref: String(++number) },
-  );
-}
-
-/** @param {string[]} names @returns {string | undefined} the first that is there twice */
-export function repeatedName(names) {
-  const all = names.map(folded);
-  return names.find((_, index) => all.indexOf(all[index]) < index);
+/** An opening's `players`, with the namesakes numbered.
+ * @param {import("./pasted-list.js").Person[]} people */
+export function numberNamesakes(people) {
+  const taken = people.map(({ ref }) => ref);
+  return people.map(({ repeated, ...player }) => {
+    if (repeated) taken.push((player.ref = freeRef(taken)));
+    return player;
+  });
 }

@@ -5,16 +5,18 @@ import { Outbox } from "../client/outbox.js";
 import { readRoom, readRulesets } from "../client/requests.js";
 import { h, redraw } from "../dom.js";
 import { attempt, report, tell } from "../table/attempt.js";
-import { readNames } from "../table/names.js";
-import { numberNamesakes, repeatedName } from "../table/namesakes.js";
+import { numberNamesakes } from "../table/namesakes.js";
+import { PastedList } from "../table/pasted-list.js";
 import { SettingsDraft } from "../table/settings-draft.js";
 import { t } from "../words/language.js";
 import { bowl } from "./bowl.js";
 import { bound, card, field, form, go, link, submit, tick } from "./controls.js";
 import { settingsFields, titleField } from "./host/settings.js";
+import { listPreview } from "./pasted-list.js";
 import { spacedCode } from "./share.js";
 
-const typed = { code: "", names: "" };
+const typed = { code: "" };
+const list = new PastedList();
 /** @type {SettingsDraft | null} */
 let draft = null;
 let unreachable = false;
@@ -59,10 +61,11 @@ async function join() {
 
 /** @param {SettingsDraft} settings */
 async function open(settings) {
-  const names = readNames(typed.names);
-  const repeated = repeatedName(names);
-  if (repeated && !namesakesMeant) return tell(() => t.nameTwice(repeated));
-  const players = numberNamesakes(names);
+  const reading = await attempt(() => list.read());
+  if (!reading) return;
+  const repeated = reading.people.filter((person) => person.repeated).pop();
+  if (repeated && !namesakesMeant) return tell(() => t.nameTwice(repeated.name));
+  const players = numberNamesakes(reading.people);
   const fields = { ...settings.changes(), players };
   const reply = await attempt(async () => openings?.send({ method: "POST", fields }));
   if (reply) go(`/r/${reply.room.code}`);
@@ -70,27 +73,22 @@ async function open(settings) {
 
 /** @param {SettingsDraft} settings */
 function openingForm(settings) {
-  const names = readNames(typed.names);
+  const { people } = list.shown;
   return form(
     () => open(settings),
     titleField(settings),
     field(
       t.whoPlays,
-      h("textarea", { rows: 3, "aria-describedby": "names-hint", ...bound(typed, "names") }),
+      h("textarea", { rows: 3, "aria-describedby": "names-hint", ...bound(list, "text") }),
     ),
     h("p.hint", { id: "names-hint" }, t.namesHint),
-    names.length > 0 &&
-      h(
-        "ol.chips",
-        { "aria-label": t.players },
-        names.map((name) => h("li", name)),
-      ),
-    Boolean(repeatedName(names)) &&
+    listPreview(list),
+    people.some(({ repeated }) => repeated) &&
       h(
         "div.callout",
         tick(t.differentPeople, namesakesMeant, (on) => (namesakesMeant = on)),
       ),
-    settingsFields(settings, names.length),
+    settingsFields(settings, people.length),
     submit(t.openRoom),
   );
 }

@@ -86,15 +86,7 @@ export function confirmSkip(visit, { id, player }, name) {
   confirmFirst(t.skip, t.skipHint(name), skip, ({ room }) => room.turn?.id === id);
 }
 
-/** @typedef {{ group: string, ref: string }} Details */
-
-/** @param {Details} draft */
-export const details = ({ group, ref }) => ({
-  group: group.trim() || null,
-  ref: ref.trim() || null,
-});
-
-/** @param {Details} draft */
+/** @param {{ group: string, ref: string }} draft */
 export const detailFields = (draft) => [
   field(t.group, h("input", bound(draft, "group"))),
   field(t.ref, h("input", bound(draft, "ref"))),
@@ -139,7 +131,8 @@ export function openSeat(visit, table, seat, done = closeSheet) {
   // Either button saves all that was typed. A seat's own token can't set the details.
   async function save() {
     if (!visit.role) return change({ name: draft.name });
-    const fields = { name: draft.name, ...details(draft) };
+    const { name, group, ref } = draft;
+    const fields = { name, group: group.trim() || null, ref: ref.trim() || null };
     if (await visit.send("PATCH", `/players/${id}`, fields)) done();
     reword("name_taken", () => t.namesakesNeedRefs);
   }

@@ -1,15 +1,14 @@
 // The list of seats, for the host and helpers: their order, newcomers and those who left.
 import { h } from "../../dom.js";
-import { busy, lastProblem, reword, tell } from "../../table/attempt.js";
 import { pastTurns } from "../../table/history.js";
-import { readNames } from "../../table/names.js";
-import { freeRef, leaverNamed } from "../../table/namesakes.js";
+import { Newcomers, bringBack } from "../../table/newcomers.js";
 import { t } from "../../words/language.js";
-import { bound, button, field, fold, form, movers, submit } from "../controls.js";
+import { button, movers } from "../controls.js";
 import { names as fewNames, roundLine } from "../game/progress.js";
 import { playerLabel, presenceMark, spokenLabel } from "../players.js";
-import { detailFields, details, openSeat } from "../seat.js";
+import { openSeat } from "../seat.js";
 import { openSheet } from "../sheet.js";
+import { newcomersForm } from "./newcomers.js";
 
 /** @import { Table } from "../../table/table.js" */
 /** @import { Visit } from "../../table/visit.js" */
@@ -68,13 +67,6 @@ function seatedRows(visit, table) {
   return rows.length > 0 && [h("p.hint", t.seatsHint), h("ol.stack.tight", rows)];
 }
 
-/** @param {Visit} visit @param {string} id */
-async function bringBack(visit, id) {
-  const reply = await visit.send("POST", `/players/${id}/return`);
-  reword("name_taken", () => t.nameTakenSince);
-  return reply;
-}
-
 /** @param {Visit} visit @param {Table} table */
 function leaverRows(visit, table) {
   const rows = table.room.players
@@ -95,80 +87,10 @@ function leaverRows(visit, table) {
 
 /** @param {Visit} visit */
 export function openSeats(visit) {
-  const draft = { names: "", group: "", ref: "" };
-  /** Who has the name that was refused, or had it until they left. It counts until the names are edited.
-   * @type {{ player: string | null, names: string, inView: boolean } | null} */
-  let clash = null;
-  /** @param {string} [despite] A leaver who is not the one being added. */
-  async function add(despite) {
-    if (busy) return;
-    const names = readNames(draft.names);
-    if (names.length === 0) return tell(() => t.noName);
-    /** @type {V1.Player | undefined} */
-    let leaver;
-    // What is refused stays in the field, with the names after it.
-    while (names.length > 0) {
-      leaver = visit.room ? leaverNamed(visit.room, names[0]) : undefined;
-      if (leaver?.id === despite) leaver = undefined;
-      const fields = { name: names[0], claim: false, ...details(draft) };
-      if (leaver || !(await visit.send("POST", "/players", fields))) break;
-      names.shift();
-      Object.assign(draft, { names: names.join("\n"), ref: "" });
-    }
-    draft.names = names.join("\n");
-    if (names.length === 0) draft.group = "";
-    clash = leaver ? { player: leaver.id, names: draft.names, inView: false } : null;
-    if (lastProblem?.code === "name_taken") {
-      clash = { player: lastProblem.player, names: draft.names, inView: false };
-      // The usual notice speaks to a guest, and would cover the offer.
-      tell(null);
-    }
-  }
-  /** Numbers whichever of the two has no ref. @param {Table} table @param {V1.Player} first */
-  async function addNamesake({ room }, first) {
-    const taken = [...room.players.map(({ ref }) => ref), draft.ref.trim()];
-    const ref = first.ref ?? freeRef(taken);
-    if (!(await visit.send("PATCH", `/players/${first.id}`, { ref }))) return;
-    draft.ref = draft.ref.trim() || freeRef([...taken, ref]);
-    await add();
-  }
-  /** @param {Table} table */
-  function namesakeOffer(table) {
-    const offer = clash;
-    const first = offer?.names === draft.names && table.player(offer.player);
-    if (!offer || !first) return null;
-    const drawn = (/** @type {Element} */ element) => {
-      if (!offer.inView) element.scrollIntoView({ block: "nearest" });
-      offer.inView = true;
-    };
-    async function bringBackInstead() {
-      if (!first || !(await bringBack(visit, first.id))) return;
-      draft.names = draft.names.split("\n").slice(1).join("\n");
-    }
-    const choices =
-      first.status === "left"
-        ? [
-            h("p", { role: "alert" }, t.leftEarlier(first.name)),
-            button(t.comeBackAs(first.name), bringBackInstead, { class: "main" }),
-            button(t.addSomeoneElse(first.name), () => add(first.id)),
-          ]
-        : [
-            h("p", { role: "alert" }, t.nameInUse),
-            button(t.addNamesake(first.name), () => addNamesake(table, first), { class: "main" }),
-          ];
-    return h("div.callout.stack.tight", { drawn }, choices);
-  }
-  openSheet(t.seats, (table) => {
-    const names = h("textarea", { rows: 1, required: true, ...bound(draft, "names") });
-    return [
-      seatedRows(visit, table),
-      leaverRows(visit, table),
-      form(
-        add,
-        h("div.inline", field(t.addPlayers, names), submit(t.add, "")),
-        namesakeOffer(table),
-        fold(t.groupAndRef, detailFields(draft)),
-      ),
-    ];
-  });
+  const newcomers = new Newcomers(visit);
+  openSheet(t.seats, (table) => [
+    seatedRows(visit, table),
+    leaverRows(visit, table),
+    newcomersForm(newcomers, table),
+  ]);
 }

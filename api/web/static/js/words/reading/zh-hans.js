@@ -8,5 +8,10 @@ export const reading = {
   noPrizeFor: (hands) => `本局${hands}不设奖品。`,
   withAFour: (prize) => `第六颗是四点时，另得${prize}`,
 
+  ignored: "没有算作名字的内容",
+  ignoredLine: (text, why) => `“${text}”：${why}`,
+  severalTables: (count) => `这份名单分了 ${count} 桌。在这里，所有人会坐在同一桌。`,
+  rosterHeadings: ["姓名", "工号", "部门"],
+
   downloadsInWeChat: "微信里无法保存这些文件。请点右上角的 ···，选“在浏览器打开”，再下载。",
 };

@@ -8,5 +8,10 @@ export const reading = {
   noPrizeFor: (hands) => `本局${hands}不設獎品。`,
   withAFour: (prize) => `第六顆是四點時，另得${prize}`,
 
+  ignored: "沒有算作名字的內容",
+  ignoredLine: (text, why) => `「${text}」：${why}`,
+  severalTables: (count) => `這份名單分了 ${count} 桌。在這裡，所有人會坐在同一桌。`,
+  rosterHeadings: ["姓名", "工號", "部門"],
+
   downloadsInWeChat: "微信裡無法儲存這些檔案。請點右上角的 ···，選「在瀏覽器開啟」，再下載。",
 };
