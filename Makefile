@@ -61,6 +61,7 @@ messages: dev-tools ## Update the translations' catalogues; ARGS=fil starts one 
 	$(BIN)/python -m scripts.messages $(ARGS)
 
 chaos: dev-tools ## Play games while servers and the database are killed
+	@$(SYNC) --group chaos
 	$(BIN)/python -m tests.chaos $(ARGS)
 
 fuzz: dev-tools ## Send generated requests to a local server

@@ -11,9 +11,11 @@ from tests.chaos import (
     crashes,
     doubts,
     expiry,
+    failovers,
     hosts,
     middlemen,
     outages,
+    patroni,
     stale_caches,
     stopping,
     subscribers,
@@ -37,6 +39,10 @@ SCENARIOS = [
     hosts.address_pointed_at_a_standby,
     hosts.synchronous_standby_missing,
     hosts.disk_full,
+    failovers.leader_killed,
+    failovers.leader_silent,
+    failovers.leader_demoted,
+    failovers.standby_silent,
     outages.one_slow_append,
     stale_caches.turns_and_tokens_alternating,
     stale_caches.servers_starting_together,
@@ -71,6 +77,9 @@ def main():
         parser.error(f"no scenario has {options.only!r} in its title")
     if missing := " ".join(p for p in middlemen.PROGRAMS if not middlemen.find_program(p)):
         sys.exit(f"First install what is missing: apt install {missing}, or brew install {missing}")
+    needs_patroni = any(each.__module__ == failovers.__name__ for each in chosen)
+    if needs_patroni and (advice := patroni.what_is_missing()):
+        sys.exit(advice)
 
     print(f"Seed {options.seed}, size {options.size}\n", flush=True)
     started = time.monotonic()
