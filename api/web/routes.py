@@ -78,7 +78,7 @@ def _load(file: Path, base_path: str) -> Asset:
     return Asset(body, MEDIA_TYPES[file.suffix])
 
 
-@route(["/", "/r/{code:str}"], http_method=["GET", "HEAD"])
+@route(["/", "/r/{code:str}", "/b/{code:str}"], http_method=["GET", "HEAD"])
 async def page(request: ApiRequest, if_none_match: IfNoneMatchHeader = None) -> Response[bytes]:
     return assets(request.scope["root_path"])["/index.html"].answer(if_none_match)
 

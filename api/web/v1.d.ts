@@ -20,6 +20,12 @@ declare namespace V1 {
   type Judgement = Schemas["Judgement"];
   type Rulesets = Paths["/v1/rulesets"]["get"]["responses"][200]["content"]["application/json"];
 
+  type Banquet = Schemas["Banquet"];
+  type BanquetEntry = Schemas["BanquetEntry"];
+  type BanquetReply = Schemas["BanquetReply"];
+  type BanquetTable = Schemas["Table"];
+  type TableDetail = Schemas["TableCard"];
+  type Guest = Schemas["Guest"];
   type Roster = Schemas["RosterReply"];
 
   type Ruleset = Rulesets["rulesets"][number];

@@ -44,6 +44,9 @@ class Phone:
         for name in names:
             self.button(name).click()
 
+    def follow(self, name):
+        self.front.get_by_role("link", name=name, exact=True).click()
+
     def confirm(self, name):
         self.tap(name)
         self.page.get_by_role("dialog", name=name).get_by_role("button", name=name).click()

@@ -1,5 +1,6 @@
 // Chooses the page from the address: "/", "/r/CODE", and that with "?view=screen",
-// "?view=rules" or "?game=1".
+// "?view=rules" or "?game=1". Those under "/b/" are chosen by banquet/page.js.
+import { atBanquet, banquetPages, loadBanquetPages } from "./banquet/load.js";
 import { currentPath } from "./base-path.js";
 import { setBigScreen } from "./big-screen.js";
 import { codeIn } from "./client/codes.js";
@@ -32,12 +33,18 @@ function route() {
     leaveHome();
     offerHosting(visit);
     acceptKeyLink(visit);
+  } else if (atBanquet()) {
+    leaveHome();
+    loadBanquetPages(route);
   } else enterHome();
+  banquetPages?.route();
   redraw();
 }
 
 function page() {
   document.documentElement.lang = language;
+  if (atBanquet())
+    return banquetPages?.page() ?? frame(null, h("main.message", h("h1", t.loading)));
   document.title = [visit?.table?.room.title, t.brand].filter(Boolean).join(" · ");
   const view = new URLSearchParams(location.search).get("view")?.match(/^\w+/)?.[0];
   setBigScreen(view === "screen" && Boolean(visit?.table) && !visit?.gone);

@@ -1,3 +1,5 @@
+import { read, readRoom, refusedAs } from "./requests.js";
+
 /** Ten letters and digits, which may be split in two. It looks ahead, so that matches can overlap. */
 const CODE = /\b(?=([a-z0-9]{5}[\s-]?[a-z0-9]{5})\b)/gi;
 
@@ -16,4 +18,17 @@ export function codeIn(pasted) {
   const score = (/** @type {string} */ code) =>
     Number(code === code.toUpperCase()) + Number(/\d/.test(code));
   return bare(found.reverse().sort((a, b) => score(b) - score(a))[0] ?? text);
+}
+
+/** The page of the room or the banquet that has a code. A failure is thrown. @param {string} code */
+export async function addressOf(code) {
+  try {
+    return `/r/${(await readRoom(code)).code}`;
+  } catch (noRoom) {
+    if (!refusedAs(noRoom, "room_not_found")) throw noRoom;
+    const banquet = await read(`/banquets/${code}`).catch((error) => {
+      throw refusedAs(error, "banquet_not_found") ? noRoom : error;
+    });
+    return `/b/${banquet.code}`;
+  }
 }

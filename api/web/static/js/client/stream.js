@@ -17,6 +17,7 @@ const LONGEST_PAUSE_MS = 8000;
  * @typedef {object} Follower
  * @property {(state: State, entries: Entry[]) => void} caughtUp Replaces all that was known.
  * @property {(state: State, entries: Entry[]) => void} advanced This has just happened.
+ * @property {(entry: Entry) => void} [heard] A new entry, without waiting for its state.
  * @property {() => void} lost
  * @property {(reason: Absence) => void} gone
  * @property {(who: V1.WhoIsHere) => void} [present] Asks for presence, which only rooms have.
@@ -118,7 +119,10 @@ export function follow(log, follower) {
     }
 
     on("ping", () => {});
-    on("message", (entry) => entries.push(entry));
+    on("message", (entry) => {
+      entries.push(entry);
+      if (deliver === follower.advanced) follower.heard?.(entry);
+    });
     on("state", arrived);
     on("patch", (operations) => arrived(patched(latest, operations)));
     on("presence", (who) => follower.present?.(who));

@@ -1,7 +1,7 @@
 // Players who share a name. The service seats them only if each has a `ref`.
 
 /** @param {string} name */
-const folded = (name) => name.normalize("NFKC").toLowerCase().replace(/\s/gu, "");
+export const folded = (name) => name.normalize("NFKC").toLowerCase().replace(/\s/gu, "");
 
 /** @param {V1.Player[]} players @returns {Map<string, string>} what tells each namesake apart, by id */
 export function distinctions(players) {

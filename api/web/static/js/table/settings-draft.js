@@ -18,6 +18,7 @@ export class SettingsDraft {
   constructor(rulesets, room) {
     this.rulesets = rulesets;
     this.status = room?.status ?? "lobby";
+    this.inBanquet = Boolean(room?.banquet);
     this.title = room?.title ?? "";
     this.ruleset = room?.ruleset ?? rulesets[0].id;
     /** Its lists are replaced and never edited, so a shallow copy is enough. */

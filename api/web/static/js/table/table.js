@@ -1,6 +1,7 @@
 import { language, t } from "../words/language.js";
 import { beforeGame, merged, rescoredRolls } from "./history.js";
 import { distinctions } from "./namesakes.js";
+import { tableName } from "./table-names.js";
 
 /** @import { Story } from "./story.js" */
 
@@ -109,7 +110,11 @@ export class Table {
 
   /** What tells a player from their namesakes, if they have any. @param {string} id */
   distinction(id) {
-    return this._distinctions.get(id);
+    const home = this.player(id)?.table;
+    if (!home) return this._distinctions.get(id);
+    // A finalist is known by their table, which is enough unless a namesake is from it too.
+    const together = this.room.players.filter(({ table }) => table?.id === home.id);
+    return [tableName(home), distinctions(together).get(id)].filter(Boolean).join(" ");
   }
 
   /** Options for a select. @param {V1.Player[]} players @returns {[string, string][]} */

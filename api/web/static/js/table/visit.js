@@ -1,3 +1,5 @@
+import { BASE_PATH } from "../base-path.js";
+import { banquetKeys, forgetBanquetKey, holderOf } from "../client/banquet-keys.js";
 import {
   DISMISSED,
   dropRevoked,
@@ -30,6 +32,16 @@ const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 
 /** @param {V1.Room} room */
 const rulesOf = (room) => JSON.stringify([room.ruleset, room.rules]);
+
+/** A code that is typed straight after the site's address leads to "/r/", even if it is a banquet's.
+ * @param {string} code */
+function leaveForBanquet(code) {
+  const from = location.href;
+  read(`/banquets/${code}`).then(
+    () => location.href === from && location.replace(`${BASE_PATH}/b/${code}${location.search}`),
+    () => {},
+  );
+}
 
 /** This browser's stay in one room: what it shows, and the commands that it sends. */
 export class Visit {
@@ -89,6 +101,7 @@ export class Visit {
       gone: (reason) => {
         this.gone = reason;
         this.autoplay.stop();
+        if (reason === "unknown") leaveForBanquet(this.code);
         (reason === "unknown" ? markMissing : forgetRoom)(this.code);
         redraw();
       },
@@ -120,15 +133,22 @@ export class Visit {
     redraw();
   }
 
+  /** The organiser's or a cohost's, if this room is part of a banquet that this browser runs. */
+  get banquetToken() {
+    const banquet = this.room?.banquet;
+    return banquet ? banquetKeys()[banquet.code]?.token : undefined;
+  }
+
   /** Any role may keep score. undefined for a player or a watcher. */
   get role() {
     const { host, helper } = this.keys;
+    if (this.banquetToken) return holderOf(this.banquetToken) === "host" ? "host" : "cohost";
     return host ? "host" : helper?.role;
   }
 
   get roleToken() {
     const { host, helper } = this.keys;
-    return (host ?? helper)?.token;
+    return this.banquetToken ?? (host ?? helper)?.token;
   }
 
   /** Whether this browser may change settings, give out seats and end the game. */
@@ -136,6 +156,7 @@ export class Visit {
     return this.role === "host" || this.role === "cohost";
   }
 
+  /** Of this room alone. A banquet's organiser can't delete one table, or pass on its hosting. */
   get isHost() {
     return Boolean(this.keys.host);
   }
@@ -252,6 +273,10 @@ export class Visit {
     if (!room || !token) return;
     for (const role of /** @type {const} */ (["host", "seat"])) {
       if (this.keys[role]?.token === token) this.keep(room, { [role]: undefined });
+    }
+    if (room.banquet && this.banquetToken === token) {
+      forgetBanquetKey(room.banquet.code);
+      this._onDismissed();
     }
     if (this.keys.helper?.token === token) {
       this.keep(room, DISMISSED);

@@ -3,6 +3,7 @@ import { BASE_PATH } from "../base-path.js";
 import { sending } from "../client/outbox.js";
 import { h } from "../dom.js";
 import { busy, translateNotice } from "../table/attempt.js";
+import { roomTitle } from "../table/table-names.js";
 import { LANGUAGES, language, speak, t } from "../words/language.js";
 import { autoplayBar } from "./game/autoplay.js";
 import { link } from "./controls.js";
@@ -10,6 +11,7 @@ import { covered } from "./modal.js";
 import { noticeBar, sheetView } from "./sheet.js";
 
 /** @import { View } from "../dom.js" */
+/** @import { Table } from "../table/table.js" */
 /** @import { Visit } from "../table/visit.js" */
 
 function languagePicker() {
@@ -25,23 +27,35 @@ function languagePicker() {
 
 /** @param {Visit | null} visit @param {View} page @param {string} [layout] */
 export function frame(visit, page, layout) {
-  const room = visit?.table?.room;
+  const table = visit?.table ?? undefined;
+  const title = table ? roomTitle(table.room) : null;
+  const bar = visit && autoplayBar(visit.autoplay);
+  return framePage({ title, offline: Boolean(visit?.offline), table, bar }, page, layout);
+}
+
+/**
+ * @param {{ title: string | null, offline: boolean, table?: Table | null, bar?: View }} around
+ *   `table` is as for `sheetView`.
+ * @param {View} page
+ * @param {string} [layout]
+ */
+export function framePage({ title, offline, table, bar }, page, layout) {
   const icon = h("img", { src: `${BASE_PATH}/assets/art/icon.svg`, alt: t.home });
-  const sheet = sheetView(visit?.table);
+  const sheet = sheetView(table);
   const framed = h(
     "div.frame",
     { class: layout, ...covered(sheet.open) },
     h(
       "header.masthead",
       link("/", icon, { class: "brand" }),
-      h("p.room-title", room && (room.title ?? t.brand)),
+      h("p.room-title", title),
       languagePicker(),
     ),
-    h("div.connection", { role: "status" }, visit?.offline && h("p", t.offline)),
+    h("div.connection", { role: "status" }, offline && h("p", t.offline)),
     (busy || sending()) && h("div.working"),
     page,
     h("footer", h("p", t.forFun)),
-    visit && autoplayBar(visit.autoplay),
+    bar,
     !sheet.open && noticeBar(),
   );
   return [framed, sheet.view];

@@ -1,8 +1,9 @@
 // The home page: join a room by its code, go back to one, or open a new one.
-import { codeIn } from "../client/codes.js";
+import { banquetKeys } from "../client/banquet-keys.js";
+import { addressOf, codeIn } from "../client/codes.js";
 import { issuedKeys, keepKeys, keyring } from "../client/keyring.js";
 import { Outbox } from "../client/outbox.js";
-import { readRoom, readRulesets } from "../client/requests.js";
+import { readRulesets } from "../client/requests.js";
 import { h, redraw } from "../dom.js";
 import { attempt, report, tell } from "../table/attempt.js";
 import { numberNamesakes } from "../table/namesakes.js";
@@ -55,8 +56,8 @@ async function join() {
   const text = typed.code.normalize("NFKC");
   const code = codeIn(text);
   if (!code) return tell(() => t.noCode);
-  const room = await attempt(() => readRoom(code));
-  if (room) go(`/r/${room.code}${text.match(/#(host|spare|helper|seat)=\S+/)?.[0] ?? ""}`);
+  const address = await attempt(() => addressOf(code));
+  if (address) go(`${address}${text.match(/#(host|spare|helper|seat)=\S+/)?.[0] ?? ""}`);
 }
 
 /** @param {SettingsDraft} settings */
@@ -99,7 +100,10 @@ function yourRooms() {
     .sort(([, a], [, b]) => String(b.expires).localeCompare(String(a.expires)))
     .slice(0, 4);
   const links = rooms.map(([code, { title }]) => link(`/r/${code}`, title ?? spacedCode(code)));
-  return rooms.length > 0 && card(t.yourRooms, links);
+  const banquets = Object.entries(banquetKeys())
+    .filter(([, key]) => Date.parse(key?.expires ?? "") > Date.now())
+    .map(([code, key]) => link(`/b/${code}`, `${t.banquet} · ${key?.title ?? spacedCode(code)}`));
+  return rooms.length + banquets.length > 0 && card(t.yourRooms, banquets, links);
 }
 
 export function homePage() {
@@ -126,6 +130,7 @@ export function homePage() {
         ),
       ),
       yourRooms(),
+      card(t.manyTables, h("p.hint", t.banquetOffer), link("/b/new", t.hostBanquet)),
     ),
     card(t.newRoom, draft ? openingForm(draft) : h("p", unreachable ? t.offline : t.loading)),
   );

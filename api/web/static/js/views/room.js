@@ -64,6 +64,7 @@ export const linesUnderHeadline = (table) => turnNotes(table).length + Number(is
 /** @param {Visit} visit @param {Table} table */
 function toolbar(visit, table) {
   const { me, role } = visit;
+  const { banquet } = table.room;
   const seat = me
     ? button(t.mySeat, () => openSeat(visit, table, me))
     : button(t.takeSeat, () => openSheet(t.takeSeat, (table) => seatPicker(visit, table)));
@@ -73,7 +74,9 @@ function toolbar(visit, table) {
     button(t.invite, () => openSheet(t.invite, ({ room }) => sharePanel(room))),
     seat,
     link("?view=rules", t.rulesTab),
-    link("?view=screen", t.bigScreen),
+    banquet
+      ? link(`/b/${banquet.code}`, visit.banquetToken ? t.toConsole : t.toBanquet)
+      : link("?view=screen", t.bigScreen),
     role && button(role === "host" ? t.host : phraseFor(t.roles, role), () => openHostTools(visit)),
   );
 }
@@ -164,7 +167,9 @@ export function earlierGamePage(visit, current, game) {
 /** @param {Visit} visit @param {Table} table */
 export function roomPage(visit, table) {
   const { status } = table.room;
-  const undecided = !visit.me && !visit.keys.watching;
+  // At a banquet's locked table nobody can take a seat, and its organiser isn't there to.
+  const onlooker = Boolean(visit.banquetToken || (table.room.banquet && table.room.locked));
+  const undecided = !visit.me && !visit.keys.watching && !onlooker;
   const ask = undecided && (status === "lobby" || (status === "playing" && !visit.role));
   return [
     toolbar(visit, table),

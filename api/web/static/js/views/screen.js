@@ -51,13 +51,13 @@ function scoreboard(table) {
 }
 
 // Optional API: without it, as on an iPhone, there is no button.
-function fullScreenButton() {
+export function fullScreenButton() {
   const fill = () => document.documentElement.requestFullscreen().catch(() => {});
   return document.fullscreenEnabled && button(t.fullScreen, fill, { class: "small" });
 }
 
-/** @param {Visit} visit @param {Table} table */
-export function screenPage(visit, table) {
+/** @param {Visit} visit @param {Table} table @param {import("../dom.js").View} [back] The way out. */
+export function screenPage(visit, table, back) {
   const { room } = table;
   const waiting = room.status === "lobby";
   const crowd = table.seated.length;
@@ -76,7 +76,7 @@ export function screenPage(visit, table) {
     h("div.column", waiting ? guestList(table) : [champion(table), scoreboard(table)]),
     h(
       "div.buttons.screen-tools",
-      link(`/r/${room.code}`, t.backToTable, { class: "button small" }),
+      back ?? link(`/r/${room.code}`, t.backToTable, { class: "button small" }),
       fullScreenButton(),
     ),
   );

@@ -57,10 +57,14 @@ export function noticeBar() {
   return notice && h("div.notice", h("p", { role: "alert" }, notice()), dismiss);
 }
 
-/** @param {Table | null | undefined} table @returns {{ open: boolean, view: View }} */
-export function sheetView(table) {
-  if (table && sheet && !sheet.applies(table)) sheet = null;
-  if (!table || !sheet) return { open: false, view: modal(null) };
+/**
+ * @param {Table | null | undefined} shown null on a banquet's pages, whose sheets read no table.
+ * @returns {{ open: boolean, view: View }}
+ */
+export function sheetView(shown) {
+  const table = /** @type {Table} */ (shown);
+  if (shown !== undefined && sheet && !sheet.applies(table)) sheet = null;
+  if (shown === undefined || !sheet) return { open: false, view: modal(null) };
   const head = h(
     "div.sheet-head",
     h("h2", { id: "sheet-title", tabindex: -1 }, sheet.title),

@@ -1,5 +1,6 @@
 // The page's words in English. The other languages are type-checked against this one.
 // Hands, prizes and rulesets are named by the service.
+import { banquetTable } from "./banquet-table/en.js";
 import { reading } from "./reading/en.js";
 import { running } from "./running/en.js";
 
@@ -7,6 +8,7 @@ import { running } from "./running/en.js";
 /** @typedef {(...numbers: number[]) => string} Count */
 
 export const en = {
+  ...banquetTable,
   ...reading,
   ...running,
   languageName: "English",

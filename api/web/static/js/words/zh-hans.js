@@ -1,9 +1,11 @@
 // The page's words in Simplified Chinese.
+import { banquetTable } from "./banquet-table/zh-hans.js";
 import { reading } from "./reading/zh-hans.js";
 import { running } from "./running/zh-hans.js";
 
 /** @type {typeof import("./en.js").en} */
 export const zhHans = {
+  ...banquetTable,
   ...reading,
   ...running,
   languageName: "简体中文",

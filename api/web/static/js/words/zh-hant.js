@@ -1,9 +1,11 @@
 // The page's words in Traditional Chinese.
+import { banquetTable } from "./banquet-table/zh-hant.js";
 import { reading } from "./reading/zh-hant.js";
 import { running } from "./running/zh-hant.js";
 
 /** @type {typeof import("./en.js").en} */
 export const zhHant = {
+  ...banquetTable,
   ...reading,
   ...running,
   languageName: "繁體中文",

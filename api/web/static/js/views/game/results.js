@@ -11,7 +11,9 @@ import { names } from "./progress.js";
 export function winnerLine(table) {
   const champions = table.champions.map(({ player }) => player);
   if (champions.length === 0) return t.endedWithoutChampion;
-  return (champions.length > 1 ? t.areChampions : t.isChampion)(names(table, champions));
+  const isFinal = table.room.banquet?.table === "final";
+  const [one, many] = isFinal ? [t.winsBanquet, t.winBanquet] : [t.isChampion, t.areChampions];
+  return (champions.length > 1 ? many : one)(names(table, champions));
 }
 
 /** @param {Table} table */

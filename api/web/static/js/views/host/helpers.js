@@ -40,7 +40,7 @@ function helperRow(visit, helper) {
         class: "small",
         "aria-label": t.linkOf(name),
       }),
-    (visit.isHost || role === "scorer") &&
+    (visit.role === "host" || role === "scorer") &&
       button(t.removeHelper, remove, { class: "small", "aria-label": t.removeNamed(name) }),
   );
 }

@@ -142,7 +142,9 @@ function ruleFields(draft) {
 export function settingsFields(draft, seats) {
   return [
     radios(t.dice, t.diceModes, draft.diceMode, (mode) => (draft.diceMode = mode)),
-    draft.status === "lobby" ? ruleFields(draft) : h("p.hint", t.rulesFixed),
+    draft.status === "lobby" && !draft.inBanquet
+      ? ruleFields(draft)
+      : h("p.hint", draft.inBanquet ? t.rulesOfBanquet : t.rulesFixed),
     prizeFields(draft),
     fold(
       t.access,

@@ -121,7 +121,7 @@ export function hostShortcuts(visit, table) {
       leftovers(table).length > 0 &&
       button(t.handOutLeftovers, () => openLeftovers(visit), small),
     manages && over && !ranItsCourse(room) && button(t.resume, resume, small),
-    manages && over && button(t.rematch, rematch, { class: "small main" }),
+    manages && over && !room.banquet && button(t.rematch, rematch, { class: "small main" }),
   );
 }
 
@@ -139,7 +139,7 @@ export function openHostTools(visit) {
   const cancelLastRound = () => closeAfter(visit.send("POST", "/resume"));
   const remove = () => confirmFirst(t.deleteRoom, t.deleteHint, () => visit.send("DELETE", ""));
   const { isHost, manages } = visit;
-  const title = isHost ? t.hostTools : phraseFor(t.roleTools, visit.role ?? null);
+  const title = visit.role === "host" ? t.hostTools : phraseFor(t.roleTools, visit.role ?? null);
   openSheet(title, ({ room }) => [
     button(t.seats, () => openSeats(visit)),
     manages && button(t.settings, () => openSettings(visit, room)),
@@ -159,6 +159,7 @@ export function openHostTools(visit) {
           : button(t.callLastRound, () => callLastRound(room)),
         button(t.end, () => end(room)),
       ],
-    isHost ? button(t.deleteRoom, remove) : button(t.stopHelping, () => confirmResigning(visit)),
+    isHost && button(t.deleteRoom, remove),
+    !isHost && !visit.banquetToken && button(t.stopHelping, () => confirmResigning(visit)),
   ]);
 }

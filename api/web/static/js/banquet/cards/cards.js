@@ -1,0 +1,74 @@
+// What is printed: a poster for the door, a card for each table, and a card for each scorer.
+import { holderOf } from "../../client/banquet-keys.js";
+import { h } from "../../dom.js";
+import { distinctions } from "../../table/namesakes.js";
+import { tableName } from "../../table/table-names.js";
+import { fitting } from "../../views/controls.js";
+import { keyLink } from "../../views/host/key-links.js";
+import { roomLink } from "../../views/share.js";
+import { t } from "../../words/language.js";
+import { banquetLink } from "../key-links.js";
+import { qrCode, scanOrType } from "../qr-code.js";
+import { w } from "../words.js";
+
+/** @param {string} code @param {string} token */
+export const scorerLink = (code, token) => keyLink(code, "helper", holderOf(token), token);
+
+/** @param {V1.Banquet} banquet */
+const occasion = ({ title }) => h("p.occasion", title ?? t.brand);
+
+/** @param {V1.Banquet} banquet */
+export const poster = (banquet) =>
+  h(
+    "article.printed.poster",
+    occasion(banquet),
+    h("h2", w.findYourTable),
+    scanOrType(banquetLink(banquet.code), banquet.code),
+    h("p", w.posterHint),
+  );
+
+/** @param {V1.Banquet} banquet @param {V1.TableDetail} table @param {V1.Player[]} players */
+export function tableCard(banquet, table, players) {
+  const [name, namesakes] = [tableName(table), distinctions(players)];
+  const seats = players.map(({ id, name, group }) => {
+    const note = namesakes.get(id) ?? group;
+    return h("li", name, note && [" ", h("small", note)]);
+  });
+  return h(
+    "article.printed.table-card",
+    { key: table.id },
+    h(
+      "div",
+      occasion(banquet),
+      h("h2", { class: fitting(name, 12) }, name),
+      h(
+        "ol.seats",
+        { class: seats.length > 24 ? "over-24" : seats.length > 10 && "over-10" },
+        seats,
+      ),
+    ),
+    h(
+      "div",
+      scanOrType(roomLink(table.code), table.code),
+      h("p.purpose", banquet.settings.who_rolls === "scorers" ? w.scanToWatch : w.scanToPlay),
+    ),
+  );
+}
+
+/** @param {V1.Banquet} banquet @param {V1.TableDetail} table */
+export const scorerCard = (banquet, table) =>
+  h(
+    "article.printed.scorer-card",
+    { key: table.id },
+    h(
+      "div",
+      occasion(banquet),
+      h("h2", w.scorerOf(tableName(table))),
+      h(
+        "ol.steps",
+        w.scorerSteps.map((step) => h("li", step)),
+      ),
+      h("p", h("b", w.scorerWarning)),
+    ),
+    table.scorer_token && qrCode(scorerLink(table.code, table.scorer_token)),
+  );

@@ -1,0 +1,73 @@
+// The page that prints a banquet's cards, or one table's.
+import { h } from "../../dom.js";
+import { busy } from "../../table/attempt.js";
+import { button, link, tick } from "../../views/controls.js";
+import { localWarning, onlyThisComputer } from "../../views/share.js";
+import { t } from "../../words/language.js";
+import { w } from "../words.js";
+import { poster, scorerCard, tableCard } from "./cards.js";
+
+/** @import { BanquetVisit } from "../visit.js" */
+
+/** What has been ticked or unticked. @type {{ tables?: boolean, scorers?: boolean, poster?: boolean }} */
+const chosen = {};
+/** The tables for which tokens were last asked, so that a failure isn't repeated on every draw. */
+let askedFor = "";
+
+/** @param {BanquetVisit} visit @param {V1.TableDetail[]} lacking */
+function issueTokens(visit, lacking) {
+  const tables = lacking.map(({ id }) => id);
+  const request = JSON.stringify([visit.code, lacking.map(({ code }) => code)]);
+  const send = () => visit.send("POST", "/scorers", { tables });
+  if (request !== askedFor && !busy) {
+    askedFor = request;
+    send();
+  }
+  return button(w.makeScorerCards, send, { off: busy });
+}
+
+/** @param {BanquetVisit} visit @param {V1.Banquet} banquet @param {string | null} only A table's id. */
+export function cardsPage(visit, banquet, only) {
+  const { all } = visit.details;
+  const tables = (all ?? []).filter(({ id }) => (only ? id === only : id !== "final"));
+  const wanted = {
+    tables: chosen.tables ?? true,
+    scorers: chosen.scorers ?? banquet.settings.dice_mode !== "online",
+    poster: !only && (chosen.poster ?? true),
+  };
+  const rosters = wanted.tables ? tables.map(({ code }) => visit.rosters.of(code)) : [];
+  const lacking = wanted.scorers ? tables.filter((table) => !table.scorer_token) : [];
+  const read = rosters.filter(Boolean).length;
+  const ready = Boolean(all) && read === rosters.length && lacking.length === 0;
+  /** @param {keyof typeof wanted} kind */
+  const choice = (kind) => tick(w.cardKinds[kind], wanted[kind], (on) => (chosen[kind] = on));
+  return h(
+    "main.cards",
+    h(
+      "div.card.stack.print-tools",
+      h("h1", w.printCards),
+      onlyThisComputer && localWarning(),
+      h("div", choice("tables"), choice("scorers"), !only && choice("poster")),
+      h("p.hint", { role: "status" }, ready ? w.printHint : w.preparingCards(read, tables.length)),
+      lacking.length > 0 && issueTokens(visit, lacking),
+      h(
+        "div.buttons",
+        link(`/b/${visit.code}`, t.toConsole),
+        button(t.print, () => print(), { class: "main", off: !ready }),
+      ),
+    ),
+    ready && [
+      wanted.poster && h("div.print-run", poster(banquet)),
+      wanted.tables &&
+        h(
+          "div.print-run",
+          tables.map((table, index) => tableCard(banquet, table, rosters[index] ?? [])),
+        ),
+      wanted.scorers &&
+        h(
+          "div.print-run",
+          tables.map((table) => scorerCard(banquet, table)),
+        ),
+    ],
+  );
+}

@@ -1,0 +1,34 @@
+// Which tables the organiser should walk over to.
+import { msUntil } from "../../client/server-clock.js";
+import { w } from "../words.js";
+
+/** A dozen throws at the usual pace. */
+const STUCK_MINUTES = 3;
+/** Tables differ by chance. One is slow if it trails the middle table by this share of the prizes. */
+const SLOW_SHARE = 0.25;
+
+/**
+ * @param {V1.Banquet} banquet
+ * @param {V1.TableDetail[]} details
+ * @returns {Map<string, string[]>} what is wrong, by table, for those that need attention
+ */
+export function concerns({ tables, settings, status: stage, final }, details) {
+  const lastMoved = new Map(details.map(({ id, changed_at }) => [id, changed_at]));
+  const left = tables.flatMap((x) => (x.status === "lobby" ? [] : x.prizes_left));
+  const median = left.sort((a, b) => a - b)[Math.floor((left.length - 1) / 2)];
+  const prizes = Object.values(settings.prizes).reduce((sum, { count }) => sum + count, 0);
+  const found = new Map();
+  for (const { id, status, players, prizes_left, champion } of final ? [] : tables) {
+    const idle = Math.floor(-msUntil(lastMoved.get(id) ?? "") / 60000);
+    const playing = status === "playing";
+    const onlyTopLeft = playing && prizes_left <= settings.prizes.top.count;
+    const notes = [
+      playing && idle >= STUCK_MINUTES && w.stuck(idle),
+      playing && prizes_left - median > Math.max(1, prizes * SLOW_SHARE) && w.slow,
+      !champion && (status === "finished" || onlyTopLeft) && w.noChampion,
+      status === "lobby" && stage !== "lobby" && players > 0 && w.notStarted,
+    ].filter(Boolean);
+    if (notes.length > 0) found.set(id, notes);
+  }
+  return found;
+}

@@ -1,0 +1,86 @@
+// The console of the organiser and the cohosts.
+import { h } from "../../dom.js";
+import { button, card, link } from "../../views/controls.js";
+import { stopCountdown } from "../stop-time.js";
+import { statusLine, tally } from "../summary.js";
+import { w } from "../words.js";
+import { confirmDeleting, confirmResigning, openCohosts, openSpareLink } from "./access.js";
+import { downloadsCard } from "./downloads.js";
+import { finalCard } from "./final.js";
+import { guestsCard } from "./guests.js";
+import { openInvitation, openSettings, playControls } from "./play.js";
+import { tablesCard } from "./tables.js";
+
+/** @import { BanquetVisit } from "../visit.js" */
+
+/** In a tab of its own, to be dragged to the projector. @param {string} label */
+const screenLink = (label) => h("a.button", { href: "?view=screen", target: "_blank" }, label);
+
+/** @param {BanquetVisit} visit */
+function preparations(visit) {
+  /** @param {string} hint @param {import("../../dom.js").View} action */
+  const step = (hint, action) => h("li.stack.tight", action, h("p.hint", hint));
+  return card(
+    w.beforeStart,
+    h(
+      "ol.stack",
+      visit.isOrganiser &&
+        step(
+          w.spareLinkOffer,
+          button(w.spareLink, () => openSpareLink(visit)),
+        ),
+      step(w.printCardsHint, link("?view=cards", w.printCards)),
+      step(w.hallScreenHint, screenLink(w.hallScreen)),
+    ),
+  );
+}
+
+/** @param {BanquetVisit} visit @param {V1.Banquet} banquet */
+function toolsCard(visit, banquet) {
+  const { isOrganiser } = visit;
+  return card(
+    w.tools,
+    h(
+      "div.buttons",
+      banquet.status !== "lobby" && [
+        screenLink(w.hallScreen),
+        link("?view=cards", w.printCards),
+        isOrganiser && button(w.spareLink, () => openSpareLink(visit)),
+      ],
+      button(w.guestsLink, () => openInvitation(banquet)),
+      button(w.titleAndSettings, () => openSettings(visit, banquet)),
+      isOrganiser
+        ? [
+            button(w.cohosts, () => openCohosts(visit)),
+            button(w.deleteBanquet, () => confirmDeleting(visit)),
+          ]
+        : button(w.resign, () => confirmResigning(visit)),
+    ),
+  );
+}
+
+/** @param {BanquetVisit} visit @param {V1.Banquet} banquet */
+export const consolePage = (visit, banquet) =>
+  h(
+    "main.console",
+    h(
+      "div.page-head",
+      h("h1", statusLine(banquet)),
+      h("p", tally(banquet)),
+      stopCountdown(banquet),
+    ),
+    h(
+      "div.column",
+      banquet.status === "lobby" && preparations(visit),
+      banquet.final ? finalCard(visit, banquet, banquet.final) : playControls(visit, banquet),
+      (banquet.status === "between" || banquet.status === "finished") &&
+        downloadsCard(visit, banquet),
+      guestsCard(visit),
+    ),
+    tablesCard(visit, banquet),
+    h(
+      "div.column",
+      (banquet.status === "playing" || banquet.status === "final") && downloadsCard(visit, banquet),
+      toolsCard(visit, banquet),
+    ),
+  );

@@ -1,0 +1,159 @@
+// The console's list of tables, and the sheet for each.
+import { readRoster } from "../../client/requests.js";
+import { h } from "../../dom.js";
+import { attempt } from "../../table/attempt.js";
+import { bound, button, card, field, form, link, submit } from "../../views/controls.js";
+import { keyPanel } from "../../views/host/key-links.js";
+import { closeAfter, confirmFirst, openSheet } from "../../views/sheet.js";
+import { t } from "../../words/language.js";
+import { scorerLink } from "../cards/cards.js";
+import { personLabel } from "../guest-search.js";
+import { w } from "../words.js";
+import { concerns } from "./concerns.js";
+import { moveButton } from "./guests.js";
+
+/** @import { BanquetVisit } from "../visit.js" */
+
+/** @param {BanquetVisit} visit @param {V1.BanquetTable} table */
+function progress(visit, { id, status, players, prizes_left: left }) {
+  const round = visit.details.of(id)?.round;
+  const stage = {
+    lobby: [w.waiting],
+    playing: [round && t.round(round), w.leftCount(left)],
+    finished: [w.finished],
+  };
+  return [w.guestCount(players), ...stage[status]].filter(Boolean).join(" · ");
+}
+
+/** @param {BanquetVisit} visit @param {string} id A table's, or "final". */
+export async function openScorer(visit, id) {
+  const issue = (replace = false) => visit.send("POST", "/scorers", { tables: [id], replace });
+  if (!visit.details.of(id)?.scorer_token && !(await issue())) return;
+  showScorer(visit, id, null, issue);
+}
+
+/**
+ * @param {BanquetVisit} visit
+ * @param {string} id
+ * @param {string | null} replaced A token that is not to be shown, as it no longer works.
+ * @param {(replace: boolean) => Promise<unknown>} issue
+ */
+function showScorer(visit, id, replaced, issue) {
+  const name = visit.tableName(id);
+  openSheet(w.scorerOf(name), () => {
+    const { code, scorer_token: token } = visit.details.of(id) ?? {};
+    if (!code || !token || token === replaced) return h("p", t.loading);
+    const replace = async () => {
+      if (await issue(true)) showScorer(visit, id, token, issue);
+    };
+    return [
+      h("p", replaced ? w.scorerReplaced : w.scorerLinkHint),
+      keyPanel(t.roomLink, scorerLink(code, token)),
+      link(`?view=cards&table=${id}`, w.printTableCards),
+      button(w.replaceScorer, () =>
+        confirmFirst(w.replaceScorer, w.replaceScorerHint(name), replace),
+      ),
+    ];
+  });
+}
+
+/** @param {BanquetVisit} visit @param {string} id */
+function openTable(visit, id) {
+  const find = () => visit.banquet?.tables.find((table) => table.id === id);
+  /** @param {V1.Player} player */
+  const row = (player) =>
+    h(
+      "li.row",
+      { key: player.id },
+      h("p", personLabel(player)),
+      moveButton(visit, id, player.id, player.name),
+    );
+  const body = () => {
+    const [table, code] = [find(), visit.details.of(id)?.code];
+    if (!table || !code) return h("p", t.loading);
+    const players = visit.rosters.of(code) ?? [];
+    const remove = () =>
+      confirmFirst(w.removeTable, w.removeTableHint(table.players), () =>
+        visit.send("DELETE", `/tables/${id}`),
+      );
+    return [
+      h("p", progress(visit, table)),
+      link(`/r/${code}`, w.openAsHost, { class: "button main" }),
+      h("p.hint", w.openAsHostHint),
+      h(
+        "div.buttons",
+        button(w.scorerCard, () => openScorer(visit, id)),
+        link(`?view=cards&table=${id}`, w.printTableCards),
+        table.status === "lobby" && !visit.banquet?.final && button(w.removeTable, remove),
+      ),
+      players.length > 0 && h("ul.stack.tight", players.map(row)),
+    ];
+  };
+  visit.rosters.forget();
+  openSheet(visit.tableName(id), body, () => Boolean(find()));
+}
+
+/** @param {BanquetVisit} visit */
+function openNewTable(visit) {
+  const draft = { title: "", names: "" };
+  async function add() {
+    const listed = draft.names.trim();
+    const roster = listed ? await attempt(() => readRoster(new Blob([listed]))) : { tables: [] };
+    if (!roster) return;
+    const players = roster.tables.flatMap((table) => table.players);
+    closeAfter(visit.send("POST", "/tables", { title: draft.title.trim() || null, players }));
+  }
+  const title = { maxlength: 120, placeholder: w.nextNumber, ...bound(draft, "title") };
+  openSheet(w.addTable, () =>
+    form(
+      add,
+      field(w.tableTitle, h("input", title)),
+      field(t.whoPlays, h("textarea", { rows: 5, ...bound(draft, "names") })),
+      submit(w.addTable),
+    ),
+  );
+}
+
+/** @param {BanquetVisit} visit @param {V1.BanquetTable} table @param {string[]} [notes] */
+function tableButton(visit, table, notes = []) {
+  const { id, champion, status } = table;
+  const label = h(
+    "span.table-summary",
+    h(
+      "span",
+      h("b", visit.tableName(id)),
+      notes.map((note) => [" ", h("span.concern", note)]),
+    ),
+    h("small", progress(visit, table)),
+    champion && h("span.leader", `${champion.name} · ${visit.handName(champion.hand)}`),
+  );
+  // Its words change with every prize, but it still opens the same table.
+  const props = { class: `seat ${status}`, "data-means": id };
+  return h(
+    "li",
+    { key: id },
+    button(label, () => openTable(visit, id), props),
+  );
+}
+
+/** @param {BanquetVisit} visit @param {V1.Banquet} banquet */
+export function tablesCard(visit, banquet) {
+  const found = concerns(banquet, visit.details.all ?? []);
+  /** @param {V1.BanquetTable[]} tables */
+  const list = (tables) =>
+    h(
+      "ul.table-list",
+      tables.map((table) => tableButton(visit, table, found.get(table.id))),
+    );
+  const fine = banquet.tables.filter(({ id }) => !found.has(id));
+  return h(
+    "div.column.all-tables",
+    found.size > 0 &&
+      card(w.needAttention(found.size), list(banquet.tables.filter(({ id }) => found.has(id)))),
+    card(
+      found.size > 0 ? w.otherTables : w.tables,
+      fine.length > 0 && list(fine),
+      !banquet.final && button(w.addTable, () => openNewTable(visit)),
+    ),
+  );
+}

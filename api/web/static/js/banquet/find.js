@@ -1,0 +1,53 @@
+// "Find my table", for a guest who has only the banquet's code.
+import { h } from "../dom.js";
+import { tableName } from "../table/table-names.js";
+import { card, link } from "../views/controls.js";
+import { t } from "../words/language.js";
+import { personLabel } from "./guest-search.js";
+import { standingRow, statusLine } from "./summary.js";
+import { w } from "./words.js";
+
+/** @import { BanquetVisit } from "./visit.js" */
+
+const BEST_HANDS = 10;
+
+/** @param {V1.Guest} guest */
+const seatRow = (guest) =>
+  h(
+    "div.stack.tight",
+    h("p", personLabel(guest)),
+    h("p.found-table", tableName({ id: guest.table, title: guest.title })),
+    link(`/r/${guest.code}`, w.goToTable),
+  );
+
+/** @param {BanquetVisit} visit @param {V1.Banquet} banquet */
+export function findPage(visit, banquet) {
+  const { final, standings, winners } = banquet;
+  return h(
+    "main.narrow.column",
+    h("div.page-head", h("h1", w.findYourTable), h("p", statusLine(banquet))),
+    h(
+      "section.card.stack",
+      visit.search.view(seatRow, ({ status }) => status !== "left"),
+    ),
+    final &&
+      card(
+        t.theFinal,
+        winners.map(({ name }) => h("p.found-table", t.winsBanquet(name))),
+        link(`/r/${final.code}`, w.watchFinal),
+      ),
+    standings.length > 0 &&
+      card(
+        w.bestInHall,
+        h(
+          "ol.ruled",
+          standings.slice(0, BEST_HANDS).map((standing) => standingRow(visit, standing)),
+        ),
+      ),
+    h(
+      "div.buttons",
+      link("?view=screen", w.hallScreen, { class: "button small" }),
+      visit.token && link(`/b/${visit.code}`, t.toConsole, { class: "button small" }),
+    ),
+  );
+}

@@ -1,0 +1,48 @@
+// QR codes as vectors, which stay sharp on a poster and on a projector.
+import { BASE_PATH } from "../base-path.js";
+import { h } from "../dom.js";
+import { generate } from "../vendor/lean-qr.js";
+import { onlyThisComputer, spacedCode } from "../views/share.js";
+import { t } from "../words/language.js";
+
+const QUIET_ZONE = 4;
+/** A banquet's cards have up to 400, which take too long to encode on every draw.
+ * @type {Map<string, { side: number, d: string }>} */
+const outlines = new Map();
+
+/** @param {string} url */
+function outline(url) {
+  const code = generate(url);
+  let d = "";
+  for (let y = 0; y < code.size; y++) {
+    for (let x = 0; x < code.size; x++) {
+      if (code.get(x, y)) d += `M${x + QUIET_ZONE} ${y + QUIET_ZONE}h1v1h-1z`;
+    }
+  }
+  return { side: code.size + 2 * QUIET_ZONE, d };
+}
+
+/** Nothing at an address that no phone can reach. @param {string} url */
+export function qrCode(url) {
+  if (onlyThisComputer) return null;
+  const { side, d } = outlines.get(url) ?? outline(url);
+  outlines.set(url, { side, d });
+  return h(
+    "svg.qr",
+    { viewBox: `0 0 ${side} ${side}`, role: "img", "aria-label": t.linkAsQr },
+    h("rect", { width: side, height: side, fill: "#fff" }),
+    h("path", { d }),
+  );
+}
+
+/** A link to scan, and the code to type for those who can't. @param {string} url @param {string} code */
+export const scanOrType = (url, code) =>
+  h(
+    "div.invitation",
+    qrCode(url),
+    h(
+      "div",
+      h("p.hint", t.scanOrType(location.host + BASE_PATH)),
+      h("p.code", { translate: false }, spacedCode(code)),
+    ),
+  );

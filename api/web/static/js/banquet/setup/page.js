@@ -1,0 +1,84 @@
+// Setting up a banquet: the roster, the seating, and then the game and its time to stop.
+import { keepBanquetKey } from "../../client/banquet-keys.js";
+import { Outbox } from "../../client/outbox.js";
+import { readRulesets } from "../../client/requests.js";
+import { h, redraw } from "../../dom.js";
+import { attempt, report, tell } from "../../table/attempt.js";
+import { card, form, go, submit } from "../../views/controls.js";
+import { localWarning, onlyThisComputer } from "../../views/share.js";
+import { t } from "../../words/language.js";
+import { BanquetDraft, banquetFields } from "../settings.js";
+import { StopDraft, stopFields } from "../stop-time.js";
+import { w } from "../words.js";
+import { dropTarget, rosterCard } from "./roster.js";
+import { Seating } from "./seating.js";
+import { seatingCard } from "./tables.js";
+
+let seating = new Seating();
+const stop = new StopDraft();
+/** @type {BanquetDraft | null} */
+let draft = null;
+/** @type {Outbox<V1.BanquetReply> | null} */
+let openings = null;
+
+/** @param {V1.BanquetReply} reply */
+function opened({ banquet, token }) {
+  if (token) keepBanquetKey(banquet, token);
+  seating = new Seating();
+}
+
+/** @param {V1.BanquetReply | undefined} reply */
+const enter = (reply) => reply && go(`/b/${reply.banquet.code}`);
+
+export function enterSetup() {
+  if (openings) return;
+  openings = new Outbox("/banquets", opened, redraw);
+  for (const reply of openings.resume()) reply.then(enter, report);
+  loadRulesets();
+}
+
+export function leaveSetup() {
+  openings?.close();
+  openings = null;
+}
+
+async function loadRulesets() {
+  try {
+    draft = draft ?? new BanquetDraft((await readRulesets()).rulesets);
+  } catch {
+    setTimeout(loadRulesets, 3000);
+  }
+  redraw();
+}
+
+/** @param {BanquetDraft} settings */
+async function open(settings) {
+  if (seating.tables.length === 0) return tell(() => w.noTables);
+  if (stop.fault) return tell(stop.fault);
+  const fields = { ...settings.fields(), ...stop.fields(), tables: seating.fields() };
+  enter(await attempt(async () => openings?.send({ method: "POST", fields })));
+}
+
+/** @param {BanquetDraft} settings */
+function gameForm(settings) {
+  const seats = Math.round(seating.guests / Math.max(1, seating.tables.length));
+  return form(
+    () => open(settings),
+    banquetFields(settings, seats, stopFields(stop)),
+    submit(w.openBanquet),
+  );
+}
+
+export const setupPage = () =>
+  h(
+    "main.setup",
+    dropTarget(seating),
+    h("div.page-head", h("h1", t.hostBanquet), h("p", w.setupIntro)),
+    h(
+      "div.column",
+      onlyThisComputer && h("div.card", localWarning()),
+      rosterCard(seating),
+      seatingCard(seating),
+    ),
+    card(w.gameStep, draft ? gameForm(draft) : h("p", t.loading)),
+  );

@@ -1,0 +1,86 @@
+// The first step of set-up: a spreadsheet that is dropped or chosen, or a list that is pasted.
+import { h } from "../../dom.js";
+import { attempt, tell } from "../../table/attempt.js";
+import { bound, button, card, field, fold, form, submit } from "../../views/controls.js";
+import { w } from "../words.js";
+
+/** @import { Seating } from "./seating.js" */
+
+/** The service's limit. A larger upload would only be refused after a long wait. */
+const MAX_BYTES = 2 * 1024 * 1024;
+const typed = { list: "", emptyTables: "" };
+
+/** @param {Seating} seating @param {File | undefined} file */
+function readFile(seating, file) {
+  if (!file) return;
+  if (file.size > MAX_BYTES) return tell(() => w.fileTooLarge);
+  // A copy, as a browser can't read a file again once it has been saved over.
+  attempt(async () => {
+    const bytes = await new Response(file).arrayBuffer().catch(() => null);
+    if (bytes) await seating.read(new Blob([bytes]), file.name);
+    else tell(() => w.fileUnreadable);
+  });
+}
+
+/** The props that let a file be dropped on an element. @param {Seating} seating */
+export const dropTarget = (seating) => ({
+  ondragover: (/** @type {DragEvent} */ event) =>
+    event.dataTransfer?.types.includes("Files") && event.preventDefault(),
+  ondrop: (/** @type {DragEvent} */ event) => {
+    const file = event.dataTransfer?.files[0];
+    if (file) event.preventDefault();
+    readFile(seating, file);
+  },
+});
+
+/** @param {Seating} seating */
+function filePicker(seating) {
+  const onchange = (/** @type {{ target: HTMLInputElement }} */ { target }) => {
+    readFile(seating, target.files?.[0]);
+    // Or choosing the same file again, once it is mended, would do nothing.
+    target.value = "";
+  };
+  const choose = () => document.getElementById("roster-file")?.click();
+  return h(
+    "div.drop-zone.stack.tight",
+    h("input", { id: "roster-file", type: "file", hidden: true, onchange }),
+    button(seating.source ? w.chooseAnotherFile : w.chooseFile, choose, {
+      class: !seating.source && "main",
+    }),
+    h("p.hint", seating.fileName || w.fileHint),
+  );
+}
+
+/** @param {Seating} seating */
+export function rosterCard(seating) {
+  const readList = () => attempt(() => seating.read(new Blob([typed.list]), ""));
+  const addTables = () => {
+    for (let count = 0; count < Number(typed.emptyTables); count++) seating.addTable();
+    typed.emptyTables = "";
+  };
+  const count = { type: "number", inputmode: "numeric", min: 1, max: 200, required: true };
+  return card(
+    w.rosterStep,
+    filePicker(seating),
+    fold(
+      w.pasteInstead,
+      form(
+        readList,
+        field(w.pastedList, h("textarea", { rows: 5, required: true, ...bound(typed, "list") })),
+        submit(w.readList, ""),
+      ),
+    ),
+    fold(
+      w.noList,
+      h("p.hint", w.noListHint),
+      form(
+        addTables,
+        h(
+          "div.inline",
+          field(w.howManyTables, h("input", { ...count, ...bound(typed, "emptyTables") })),
+          submit(w.addEmptyTables, ""),
+        ),
+      ),
+    ),
+  );
+}

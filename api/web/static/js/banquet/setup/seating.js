@@ -1,0 +1,78 @@
+import { readRoster } from "../../client/requests.js";
+import { folded, freeRef } from "../../table/namesakes.js";
+
+/** @typedef {V1.Roster["tables"][number]} DraftTable */
+/** @typedef {DraftTable["players"][number]} Person */
+
+/** Who is to sit where, from a roster and then as the organiser adjusts it. */
+export class Seating {
+  constructor() {
+    /** @type {DraftTable[]} */
+    this.tables = [];
+    /** @type {V1.Roster["ignored"]} */
+    this.ignored = [];
+    this.tableSize = "10";
+    /** The file's name, or "" for pasted text. */
+    this.fileName = "";
+    /** The roster as it was given, to be dealt again. @type {Blob | null} */
+    this.source = null;
+    this.adjusted = false;
+  }
+
+  get guests() {
+    return this.tables.reduce((sum, { players }) => sum + players.length, 0);
+  }
+
+  /** A failure is thrown, and changes nothing. @param {Blob} source @param {string} fileName */
+  async read(source, fileName) {
+    const { tables, ignored } = await readRoster(source, Number(this.tableSize) || undefined);
+    Object.assign(this, { tables, ignored, source, fileName, adjusted: false });
+    for (const table of this.tables) table.title = table.title ?? this._freeNumber();
+  }
+
+  addTable() {
+    /** @type {DraftTable} */
+    const table = { title: this._freeNumber(), players: [] };
+    this.tables.push(table);
+    this.adjusted = true;
+    return table;
+  }
+
+  /** @param {DraftTable} table */
+  removeTable(table) {
+    this.tables = this.tables.filter((other) => other !== table);
+    this.adjusted = true;
+  }
+
+  /** @param {Person} person @param {DraftTable} table */
+  seat(person, table) {
+    this.remove(person);
+    table.players.push(person);
+    // The service seats namesakes at one table only if each has a ref.
+    for (const one of table.players) {
+      const hasNamesake = table.players.some(
+        (x) => x !== one && folded(x.name) === folded(one.name),
+      );
+      if (hasNamesake && !one.ref) one.ref = freeRef(this._refs());
+    }
+  }
+
+  /** @param {Person} person */
+  remove(person) {
+    for (const table of this.tables) table.players = table.players.filter((x) => x !== person);
+    this.adjusted = true;
+  }
+
+  /** An opening's `tables`. */
+  fields() {
+    return this.tables.map(({ title, players }) => ({ title: title?.trim() || null, players }));
+  }
+
+  _refs() {
+    return this.tables.flatMap(({ players }) => players.map(({ ref }) => ref));
+  }
+
+  _freeNumber() {
+    return freeRef(this.tables.map(({ title }) => title));
+  }
+}

@@ -1,0 +1,248 @@
+// The words of a banquet's own pages, in English.
+
+/** @typedef {(...texts: string[]) => string} Phrase */
+/** @typedef {(...numbers: number[]) => string} Count */
+
+/** @type {Count} */
+const tableCount = (count) => (count === 1 ? "1 table" : `${count} tables`);
+/** @type {Count} */
+const guestCount = (count) => (count === 1 ? "1 guest" : `${count} guests`);
+
+export const en = {
+  // Set-up
+  setupIntro: "Many tables, one screen, and a final of their champions.",
+  rosterStep: "1. The guest list",
+  chooseFile: "Choose the spreadsheet",
+  chooseAnotherFile: "Choose another file",
+  fileHint:
+    "Or drop it here: Excel or CSV, just as it is. It needs names, and can have departments, staff numbers and tables.",
+  fileTooLarge: "That file is over 2 MB. Copy the cells with the names, and paste them instead.",
+  fileUnreadable: "That file couldn’t be opened. Save it to this device, and choose it again.",
+  pasteInstead: "Paste a list instead",
+  pastedList: "Cells from a sheet, or a list from a chat",
+  readList: "Read the list",
+  noList: "I have no list",
+  noListHint:
+    "Start with empty tables. Each table’s scorer adds the names or, with online dice, guests add their own.",
+  howManyTables: "How many tables",
+  addEmptyTables: "Add empty tables",
+  seatingStep: "2. The seating",
+  seatingHint: "The tables appear here once the list has been read.",
+  headcount: /** @type {Count} */ (tables, guests) =>
+    `${tableCount(tables)}, ${guestCount(guests)}`,
+  guestCount,
+  ignoredCount: /** @type {Count} */ (count) =>
+    `Left out: ${count === 1 ? "1 line" : `${count} lines`}`,
+  ignoredBecause: /** @type {(sheet: string, line: number, why: string) => string} */ (
+    sheet,
+    line,
+    why,
+  ) => `(${sheet}line ${line}: ${why})`,
+  tableSize: "Most at a table",
+  tableSizeHint: "This is for guests whose table isn’t on the list.",
+  dealAgain: "Seat them again",
+  dealAgainHint: "The seating starts again from the list, without the changes that you made here.",
+  change: "Change",
+  changeNamed: /** @type {Phrase} */ (table) => `Change ${table}`,
+  tableTitle: "Number or name of the table",
+  nextNumber: "The next number",
+  addTable: "Add a table",
+  removeTable: "Remove the table",
+  removeTableHint: /** @type {Count} */ (guests) =>
+    guests
+      ? `Its ${guestCount(guests)} will be taken off the list. Move anyone who is coming first.`
+      : "Nobody sits at it.",
+  move: "Move",
+  moveNamed: /** @type {Phrase} */ (name) => `Move ${name}`,
+  moveTo: "To",
+  tableOption: /** @type {(table: string, guests: number) => string} */ (table, guests) =>
+    `${table} (${guestCount(guests)})`,
+  gameStep: "3. The game",
+  banquetTitle: "Name of the banquet",
+  titleExample: "Our Mid-Autumn dinner",
+  perTable: "Every table gets these rules, and a set of these prizes.",
+  realDiceHint: "With real dice, one scorer at each table taps them into a phone.",
+  onlineDiceHint: "Guests scan their table’s card, and throw on their own phones.",
+  noTables: "There are no tables yet. Choose or paste the guest list first.",
+  openBanquet: "Open the banquet",
+
+  // The time to stop
+  timeToStop: "Time to stop",
+  stopDate: "Date",
+  stopTime: "Stop play at",
+  stopTimeHint: "With no time, tables play until their prizes are gone or you stop them.",
+  noStopTime: "Set no time",
+  atThatTime: "At that time",
+  stopWays: {
+    after_round: "Each table finishes its round, so everyone has had as many turns.",
+    now: "Every table stops at once, even in mid-round.",
+  },
+  unreadableTime: "Type the date as 2027-09-15, and the time as 21:00.",
+  timeHasPassed: /** @type {Phrase} */ (time) =>
+    `${time} has passed. Check the date and the time to stop.`,
+  stopsAt: /** @type {Phrase} */ (time) => `Play stops at ${time}`,
+  moreMinutes: /** @type {Count} */ (count) => `${count} minutes more`,
+  laterTimeHint:
+    "Play has been stopped. A later time lifts that, but a table that has finished stays finished until you open it and resume.",
+
+  // How the banquet stands
+  statuses: {
+    lobby: "Waiting to start",
+    playing: "The tables are playing",
+    between: "The tables have finished",
+    final: "The final is on",
+    finished: "The final is over",
+  },
+  lastRound: "Last round",
+  progress: /** @type {Count} */ (playing, finished) => `${playing} playing, ${finished} finished`,
+  waiting: "Waiting",
+  finished: "Finished",
+  leftCount: /** @type {Count} */ (count) =>
+    count === 1 ? "1 prize left" : `${count} prizes left`,
+  absent: {
+    expired: "This banquet has expired",
+    deleted: "The organiser has deleted this banquet",
+    unknown: "No banquet has this code",
+  },
+  whyUnknown: "It may have expired or been deleted. If it is new, check the code.",
+
+  // Finding a table
+  findYourTable: "Find your table",
+  wholeName: "Your full name or staff number",
+  partOfName: "Name or number, or part of one",
+  find: "Find",
+  nobodyNamed: /** @type {Phrase} */ (name) =>
+    `“${name}” isn’t on the list. Type your whole name as the organiser has it, or ask them.`,
+  nobodyLike: /** @type {Phrase} */ (name) =>
+    `Nobody matches “${name}”. To add a guest, open their table and use Seats.`,
+  goToTable: "Go to this table",
+  watchFinal: "Go to the final",
+
+  // The hall screen
+  hallScreen: "Hall screen",
+  bestInHall: "Best hands in the hall",
+  alsoInPlace: /** @type {Count} */ (count, place) => `and ${count} more in place ${place}`,
+  takesLeadAt: /** @type {Phrase} */ (name, table) => `${table}: ${name} leads`,
+  showingTables: /** @type {Count} */ (from, to, all) => `Tables ${from}–${to} of ${all}`,
+  championOfChampions: "Champion of champions",
+
+  // Cards
+  printCards: "Print the cards",
+  printTableCards: "Print its cards",
+  cardKinds: {
+    tables: "A card for each table, with its names",
+    scorers: "A card for each scorer, to be handed to them",
+    poster: "A poster for the door: “Find your table”",
+  },
+  printHint:
+    "Print on one side of A4 or Letter, and cut along the dashes. Cards are in the language chosen above.",
+  preparingCards: /** @type {Count} */ (read, all) => `Preparing the cards: ${read} of ${all}`,
+  makeScorerCards: "Make the scorers’ cards",
+  posterHint: "Then type your name or staff number.",
+  scanToWatch: "See who has won what",
+  scanToPlay: "Tap your name, and play",
+  scorerOf: /** @type {Phrase} */ (table) => `Scorer: ${table}`,
+  scorerSteps: [
+    "Scan this with your phone.",
+    "After each throw, tap the six dice and record them. The page says what they win.",
+    "After a mistake, tap “Undo throw”.",
+  ],
+  scorerWarning: "Keep this card to yourself: whoever scans it can keep the score.",
+
+  // The console
+  beforeStart: "Before you start",
+  spareLinkOffer:
+    "Only this browser can run the banquet. Send yourself the spare link, to use your phone too.",
+  printCardsHint: "One for each table, one for each scorer, and a poster for the door.",
+  hallScreenHint: "Open it on the computer that feeds the projector.",
+  play: "Play",
+  startAll: "Start every table",
+  startRest: "Start the waiting tables",
+  startHint: /** @type {Count} */ (count) =>
+    `${tableCount(count)} will start. After that, the rules can’t be changed.`,
+  nobodySeated: "No table has a guest yet.",
+  stopPlay: "Stop play",
+  stopActions: { after_round: "Stop after this round", now: "Stop now" },
+  finalComesNext: "The final can be opened once every table has finished.",
+  tablesRefused: /** @type {(tables: string[]) => string} */ (tables) =>
+    `Done, except at ${tables.join(", ")}. Open those tables to see how they stand.`,
+  tables: "Tables",
+  otherTables: "The other tables",
+  needAttention: /** @type {Count} */ (count) =>
+    count === 1 ? "1 table to look at" : `${count} tables to look at`,
+  stuck: /** @type {Count} */ (minutes) => `Nothing for ${minutes} min`,
+  slow: "Slow",
+  noChampion: "No champion",
+  notStarted: "Not started",
+  openAsHost: "Open this table",
+  openAsHostHint:
+    "There you can add a guest, record or correct a throw, and end or resume its game.",
+  scorerCard: "Scorer’s card",
+  scorerLinkHint:
+    "Let the scorer scan this, or send it to them alone. It is the same as their printed card.",
+  replaceScorer: "Replace the card",
+  replaceScorerHint: /** @type {Phrase} */ (table) =>
+    `The scorer’s card of ${table} stops working at once, on every phone that scanned it. What was recorded stands.`,
+  scorerReplaced: "The old card no longer works. Let the scorer scan this one.",
+  findGuest: "Find or move a guest",
+  moveHint: /** @type {Phrase} */ (table) => `Anything that they won at ${table} stays theirs.`,
+  moved: /** @type {Phrase} */ (name, table) => `${name} now sits at ${table}.`,
+  tools: "More",
+  titleAndSettings: "Name and settings",
+  guestsLink: "Link for guests",
+  guestsLinkHint:
+    "This one is safe to post to the group. It finds a guest’s table, and shows the hall screen.",
+  downloadBefore: /** @type {Phrase} */ (time) =>
+    `Download both before ${time}, when the banquet is deleted.`,
+  downloadsInWeChat:
+    "WeChat may block downloads. Open your spare link in a browser, and download there.",
+  deleteBanquet: "Delete the banquet",
+  deleteHint:
+    "Every table and its scores close for everyone. This can’t be undone, so download the prize list first.",
+
+  // Cohosts and links
+  spareLink: "Spare organiser’s link",
+  spareLinkHint:
+    "Send this to yourself, never to the group: whoever opens it is the organiser too.",
+  replaceLinks: "Cancel a leaked link",
+  replaceLinksHint:
+    "Only this browser stays in charge. The spare link, every cohost’s link and every scorer’s card stop working, and you will have to give out new ones.",
+  cohosts: "Cohosts",
+  cohostsHint:
+    "A cohost can do all that you can, here and at every table, except add cohosts and delete the banquet.",
+  resign: "Stop being a cohost",
+  dismissed:
+    "This device can no longer run the banquet: its link was cancelled. Ask the organiser for a new one.",
+  deadLink: "This link no longer works. Ask the organiser for a new one.",
+  alreadyOrganiser: "This device is already the organiser’s. Open the link on the cohost’s phone.",
+
+  // The final
+  openFinal: "Open the final",
+  finalistCount: /** @type {Count} */ (count) =>
+    `${count} will play. The final takes over the hall screen as soon as it opens.`,
+  tooManyChampions: /** @type {Count} */ (most) =>
+    `A final seats ${most}, so the best ${most} hands are ticked. Equal hands at the cut are taken in table order.`,
+  withoutChampion: /** @type {Phrase} */ (tables) =>
+    `No champion at ${tables}. You can add someone from there.`,
+  chooseFinalists: "Who plays",
+  addFinalist: "Add someone else",
+  finalLength: "How long it lasts",
+  finalLengths: {
+    open: "Until someone throws a top hand. That round is finished, and one more is played.",
+    fixed: "Everyone has a set number of throws, and the best top hand wins.",
+  },
+  throwsEach: "Throws each",
+  finalPrize: "The prize (optional)",
+  winnerCount: "How many winners",
+  finalReady: /** @type {Count} */ (count) =>
+    count === 1 ? "1 finalist is seated." : `${count} finalists are seated.`,
+  finalRealHint: "Record their dice yourself, or give someone the scorer’s card.",
+  finalOnlineHint: "They scan the hall screen and tap their names, or you can throw for them.",
+  startFinal: "Start the final",
+  runFinal: "Go to the final’s table",
+  withdrawFinal: "Withdraw the final",
+  withdrawHint:
+    "Its throws and prizes won’t count, and the hall screen goes back to the tables. You can then open another.",
+  outdated:
+    "A table’s champion has changed since the final was opened. To seat the new one, withdraw the final and open it again.",
+};

@@ -1,0 +1,103 @@
+"""Every view in `tour` is checked by axe, and read in each language. Add a new view there."""
+
+from datetime import UTC, datetime, timedelta
+
+import pytest
+
+from tests.frontend.banquet.paper import choose_spreadsheet
+from tests.frontend.legibility import enlarge_text, faults_in_each_language
+from tests.frontend.remote_room import NOTHING, TOP_HAND
+from tests.frontend.test_every_view import MARKUP
+from tests.frontend.test_legibility import SMALL_PHONE
+
+TABLES = [
+    {"title": "Head table", "players": [{"name": "Maria Luisa", "group": "Finance"}, "Jun"]},
+    {"players": [{"name": "欧阳阿明", "group": "研发部"}, "Bo"]},
+    {"players": ["Ana"]},
+]
+
+
+def sheet(phone, *taps):
+    phone.tap(*taps)
+    phone.page.get_by_role("dialog").wait_for()
+    yield taps[-1]
+    phone.tap("Close")
+
+
+def tour(phone, banquet):
+    """Shows the organiser each view in turn, yielding its name."""
+    choose_spreadsheet(phone.visit("/b/new"))
+    phone.sees("2 tables, 5 guests")
+    phone.field("Stop play at").fill("23:59")
+    yield "set-up"
+    yield from sheet(phone, "Change Table 2")
+    banquet.send("PATCH", ends_at=(datetime.now(UTC) + timedelta(hours=1)).isoformat())
+    banquet.send("POST", "/helpers", role="cohost", label="Tito Ben")
+    banquet.organise_from(phone)
+    yield "lobby"
+    for name in ("Time to stop", "Cohosts", "Spare organiser’s link", "Link for guests"):
+        yield from sheet(phone, name)
+    phone.follow("Print the cards")
+    phone.sees("Keep this card to yourself")
+    yield "cards"
+    banquet.send("POST", "/start")
+    banquet.throw("t1", TOP_HAND)
+    banquet.throw("t2", "444413")
+    banquet.at("t3", "POST", "/end")
+    phone.follow("Console")
+    phone.sees("No champion")
+    phone.field("Name or number, or part of one").fill("Jun")
+    phone.tap("Find")
+    phone.button("Move Jun").wait_for()
+    yield "playing"
+    yield from sheet(phone, "Move Jun")
+    yield from sheet(phone, "Stop play")
+    phone.page.locator(".table-list .playing").first.click()
+    phone.button("Move Jun").wait_for()
+    yield "table"
+    phone.visit(f"{banquet.link}?view=find").field("Name or number, or part of one").fill("Jun")
+    phone.tap("Find")
+    phone.sees("Go to this table")
+    yield "find"
+    phone.follow("Hall screen")
+    phone.sees("2 playing")
+    yield "hall"
+    banquet.send("POST", "/end", when="now")
+    phone.follow("Console")
+    phone.tap("Open the final")
+    phone.unfold("Who plays")
+    yield "finalists"
+    phone.tap("Open the final")
+    phone.button("Start the final").wait_for()
+    yield "final"
+    phone.tap("Start the final")
+    phone.follow("Go to the final’s table")
+    phone.sees("Round 1")
+    yield "the final's table"
+    banquet.throw("final", TOP_HAND, NOTHING, NOTHING, NOTHING)
+    phone.visit(f"{banquet.link}?view=screen").sees_headline("Champion of champions")
+    yield "winner"
+
+
+def test_axe_finds_no_fault_in_any_view(phone, new_banquet):
+    faults = {view: phone.accessibility_faults() for view in tour(phone, new_banquet(TABLES))}
+
+    assert {view: found for view, found in faults.items() if found} == {}
+
+
+@pytest.mark.parametrize("percent", [100, 200])
+def test_every_view_reads_on_a_small_phone_in_each_language(new_phone, new_banquet, percent):
+    phone = enlarge_text(new_phone(viewport=SMALL_PHONE), percent)
+
+    faults = {x: faults_in_each_language(phone, x) for x in tour(phone, new_banquet(TABLES))}
+
+    assert {view: found for view, found in faults.items() if found} == {}
+
+
+def test_what_people_type_stays_text_and_fits_a_small_phone(new_phone, new_banquet):
+    phone = new_phone(viewport={"width": 320, "height": 568})
+    odd = {"title": MARKUP + "W" * 80, "players": [{"name": MARKUP, "group": "W" * 40}, "Jun"]}
+
+    for view in tour(phone, new_banquet([odd, *TABLES[1:]], title=MARKUP)):
+        assert phone.page.locator("img[onerror]").count() == 0, view
+        assert not phone.overflows_sideways(), view

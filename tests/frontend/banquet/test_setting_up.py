@@ -1,0 +1,133 @@
+from datetime import UTC, datetime, timedelta
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.frontend.banquet.paper import choose_spreadsheet, printed_pages, scan
+from tests.frontend.banquet.remote_banquet import tables_of
+from tests.frontend.test_lost_replies import lose_replies
+
+DROP = """(text) => {
+    const dataTransfer = new DataTransfer();
+    dataTransfer.items.add(new File([text], "staff.csv"));
+    document.querySelector("h1").dispatchEvent(new DragEvent("drop", {dataTransfer, bubbles: true}));
+}"""
+
+
+def paste(phone, text):
+    phone.visit("/b/new").unfold("Paste a list instead")
+    phone.field("Cells from a sheet, or a list from a chat").fill(text)
+    phone.tap("Read the list")
+
+
+def open_banquet(phone, http):
+    phone.tap("Open the banquet")
+    phone.sees_headline("Waiting to start")
+    return http.get(f"/v1/banquets/{phone.page.url.rpartition('/')[2]}").json()
+
+
+def test_a_pasted_list_is_dealt_into_tables_of_the_size_chosen(phone, http):
+    paste(phone, "\n".join(f"{number}. Cousin {chr(64 + number)}" for number in range(1, 24)))
+    phone.sees("3 tables, 23 guests")
+
+    phone.field("Most at a table").fill("6")
+    phone.tap("Seat them again")
+    phone.sees("4 tables, 23 guests")
+
+    assert [table["players"] for table in open_banquet(phone, http)["tables"]] == [6, 6, 6, 5]
+
+
+def test_a_dropped_file_is_read_and_its_seating_can_be_changed(laptop, http):
+    laptop.visit("/b/new").sees("The guest list")
+    laptop.page.evaluate(DROP, "Name,Table\nMei,1\nJun,1\nAna,2\nBo,2\nCy,3")
+
+    laptop.tap("Change Table 1", "Move Jun")
+    laptop.field("To").select_option("Table 2 (2 guests)")
+    laptop.tap("Move")
+    laptop.field("Number or name of the table").fill("Head table")
+    laptop.field("Name").fill("Mei")
+    laptop.tap("Add", "Done", "Change Table 2", "Remove Bo", "Done", "Change Table 3")
+    laptop.confirm("Remove the table")
+    laptop.sees("2 tables, 4 guests")
+
+    banquet = open_banquet(laptop, http)
+    assert [(x["title"], x["players"]) for x in banquet["tables"]] == [("Head table", 2), ("2", 2)]
+
+
+def test_a_list_that_cannot_be_read_is_explained_and_the_last_one_stays(phone):
+    paste(phone, "Mei\nJun")
+    phone.sees("1 table, 2 guests")
+
+    choose_spreadsheet(phone, [["红", "大"], ["蓝", "小"]], "Choose another file")
+
+    phone.is_told("names")
+    phone.sees("1 table, 2 guests")
+
+
+@pytest.mark.parametrize(
+    ("dice", "access"),
+    [("Real dice in a real bowl", ("scorers", True)), ("Roll on the screen", ("own_seat", False))],
+)
+def test_who_may_roll_follows_the_dice(phone, http, dice, access):
+    phone.visit("/b/new").unfold("I have no list")
+    phone.field("How many tables").fill("3")
+    phone.tap("Add empty tables")
+    phone.field(dice).check()
+
+    banquet = open_banquet(phone, http)
+
+    assert (banquet["settings"]["who_rolls"], banquet["settings"]["locked"]) == access
+    assert [table["title"] for table in banquet["tables"]] == ["1", "2", "3"]
+
+
+def test_the_time_to_stop_is_on_the_organisers_clock_and_must_be_ahead(new_phone, http):
+    phone = new_phone(timezone_id="Asia/Shanghai")
+    paste(phone, "Mei")
+    phone.sees("1 table, 1 guest")
+    phone.field("Stop play at").fill("21:30")
+    phone.field("Date").fill("2020-10-01")
+    phone.tap("Open the banquet")
+    phone.is_told("21:30 has passed")
+
+    day = (datetime.now(UTC) + timedelta(days=3)).date().isoformat()
+    phone.field("Date").fill(day)
+
+    assert open_banquet(phone, http)["ends_at"].startswith(f"{day}T13:30:00")
+
+
+def test_an_opening_whose_reply_is_lost_is_found_after_a_reload(phone):
+    keys = set()
+    phone.page.on("request", lambda request: keys.add(request.headers.get("idempotency-key")))
+    paste(phone, "Mei\nJun")
+    phone.sees("1 table, 2 guests")
+    lose_replies(phone, "**/v1/banquets")
+    phone.tap("Open the banquet")
+    phone.is_told("whether that went through")
+
+    phone.visit("about:blank").page.unroute("**/v1/banquets")
+    phone.visit("/b/new").button("Start every table").wait_for()
+
+    assert len(keys - {None}) == 1
+
+
+@pytest.mark.parametrize("paper", ["A4", "Letter"])
+def test_no_card_is_split_and_scorers_cards_have_their_own_sheets(laptop, new_banquet, paper):
+    new_banquet(tables_of(4, size=10)).organise_from(laptop).follow("Print the cards")
+
+    poster, *sheets = printed_pages(laptop, paper)
+
+    assert "Find your table" in poster
+    assert [sheet.count("See who has won what") for sheet in sheets] == [2, 2, 0, 0]
+    assert [sheet.count("Guest ") for sheet in sheets] == [20, 20, 0, 0]
+    assert [sheet.count("Keep this card to yourself") for sheet in sheets] == [0, 0, 3, 1]
+
+
+def test_printing_again_gives_the_same_scorers_card(laptop, new_banquet):
+    banquet = new_banquet()
+    banquet.organise_from(laptop).follow("Print the cards")
+    first = scan(laptop.page.locator(".scorer-card").last)
+
+    laptop.visit(f"{banquet.link}?view=cards&table=t2")
+
+    expect(laptop.page.locator(".printed")).to_have_count(2)
+    assert scan(laptop.page.locator(".scorer-card")) == first
