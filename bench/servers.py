@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import shutil
 import socket
 import subprocess
 import sys
@@ -95,6 +96,17 @@ async def nginx_with_nchan(rig: Rig) -> Server:
     return await _start(rig, "nchan", port, command, {})
 
 
+async def bus(rig: Rig) -> Server:
+    """Valkey or Redis, whichever is installed."""
+    program, port = shutil.which("valkey-server") or shutil.which("redis-server"), _free_port()
+    if not program:
+        raise Spoiled("First install a bus: apt install redis-server, or brew install valkey")
+    command = [program, "--bind", HOST, "--port", str(port), "--save", ""]
+    process = _launch(command, {}, rig.folder / f"{port}.log")
+    rig.cleanup.callback(_stop, process)
+    return Server("bus", port, psutil.Process(process.pid))
+
+
 async def _on_uvicorn(
     rig: Rig, name: str, module: str, settings: Mapping[str, str], database_url: str = ""
 ) -> Server:
@@ -155,7 +167,7 @@ def _stop(process: subprocess.Popen[bytes]) -> None:
 
 
 def _bobing_settings(database_url: str, **settings: object) -> dict[str, str]:
-    settings |= {"database_url": database_url, "rate_limits": "off"}
+    settings = {"database_url": database_url, "rate_limits": "off"} | settings
     return {f"BOBING_{name.upper()}": str(value) for name, value in settings.items()}
 
 

@@ -46,7 +46,7 @@ class Table:
 
     def roll_request(self, entropy: bytes) -> bytes:
         body = b'{"turn":%d,"entropy":"%b"}' % (self.turn, entropy)
-        return _command(f"{self.path}/rolls", body)
+        return command(f"{self.path}/rolls", body)
 
     async def roll(self, connection: Connection) -> Reply:
         entropy = os.urandom(16).hex().encode()
@@ -60,14 +60,14 @@ class Table:
         return reply
 
 
-async def open_tables(server: Server, count: int) -> list[Table]:
-    body = msgspec.json.encode({"players": PLAYERS, "start": True, "prizes": FULL_STOCK})
+async def open_tables(server: Server, count: int, **opening: object) -> list[Table]:
+    body = msgspec.json.encode({"players": PLAYERS, "start": True, "prizes": FULL_STOCK} | opening)
     tables, wanted = [], iter(range(count))
 
     async def keep_opening() -> None:
         async with connected(server.port) as connection:
             for _ in wanted:
-                reply = await connection.ask(_command("/v1/rooms", body))
+                reply = await connection.ask(command("/v1/rooms", body))
                 opened = msgspec.json.decode(reply.body)
                 room, token = opened["room"], opened.get("token", "")  # The peer issues none.
                 tables.append(Table(room["id"], room["code"], room["turn"]["id"], host_token=token))
@@ -89,6 +89,8 @@ async def require_recorded(server: Server, tables: Sequence[Table], result: Resu
     )
 
 
-def _command(path: str, body: bytes) -> bytes:
+def command(path: str, body: bytes, token: str = "") -> bytes:
     headers = f"content-type: application/json\r\nidempotency-key: {os.urandom(18).hex()}\r\n"
+    if token:
+        headers += f"authorization: Bearer {token}\r\n"
     return request("POST", path, body, headers)

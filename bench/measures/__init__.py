@@ -3,12 +3,15 @@
 from collections.abc import Awaitable, Callable
 from typing import Final
 
+from bench.measures.banquet import banquet
+from bench.measures.bus import bus
 from bench.measures.fanout import fanout
 from bench.measures.festival import festival
 from bench.measures.idle import idle
 from bench.measures.late_roll import late_roll
 from bench.measures.long_log import long_log
 from bench.measures.memory import memory
+from bench.measures.patches import patches
 from bench.measures.presence import presence
 from bench.measures.rolls import rolls
 from bench.measures.stall import stall
@@ -23,6 +26,9 @@ MEASURES: Final[dict[str, Callable[[Rig, Result], Awaitable[None]]]] = {
     "fanout": fanout,
     "idle": idle,
     "festival": festival,
+    "banquet": banquet,
+    "bus": bus,
+    "patches": patches,
     "presence": presence,
     "timeouts": timeouts,
     "late-roll": late_roll,

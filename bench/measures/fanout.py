@@ -66,9 +66,9 @@ async def fanout(rig: Rig, result: Result) -> None:
     result.notes.append(
         "Every subscriber got every roll's exact entries. Only bobing commits them."
     )
-    result.compare(_TO_ALL, ours.name, starlette.name, at_most=0.5)
+    result.compare(_TO_ALL, ours.name, starlette.name)
     if nginx:
-        result.compare(_TO_ALL, ours.name, nginx.name, at_most=2.5)
+        result.compare(_TO_ALL, ours.name, nginx.name, at_most=1.6)
     result.compare(_TO_ALL, granian.name, ours.name)
 
 

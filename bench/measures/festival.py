@@ -23,6 +23,8 @@ from bench.wire import Connection, connected
 
 _ROLLS_IN_A_RUN: Final = 3
 _SECONDS_FOR_STRAGGLERS: Final = 2
+# Presence is still being shared for a moment after the last stream has opened.
+_SECONDS_TO_SETTLE: Final = 2
 
 
 class _Versioned(msgspec.Struct):
@@ -39,23 +41,25 @@ class Party:
 
 async def festival(rig: Rig, result: Result) -> None:
     """500 tables of 8 phones with state=true, a roll every 5 s at each, over two processes."""
-    for start in (servers.bobing, servers.baseline) if rig.baseline else (servers.bobing,):
-        async with rig.cleaning_up():
-            first = await start(rig)
-            await _measure(rig, result, first, await start(rig, first.database_url))
+    starts = [servers.bobing, servers.baseline] if rig.baseline else [servers.bobing]
+    for run in range(rig.runs):
+        # The order alternates, so that a drift in the machine's speed favours neither.
+        for start in starts[:: -1 if run % 2 else 1]:
+            async with rig.cleaning_up():
+                first = await start(rig)
+                await _measure(rig, result, (first, await start(rig, first.database_url)))
+    result.notes = ["No error, every roll is logged, and every phone got its room's exact log."]
     result.judge("p99 ms, request to last delivery", result.median("bobing", "p99 ms"), at_most=100)
     if rig.baseline:
-        result.compare("server µs/roll", "bobing", servers.BASELINE)
+        result.compare("server µs/roll", "bobing", servers.BASELINE, at_most=0.5)
+        result.compare("Postgres µs/roll", "bobing", servers.BASELINE)
 
 
-async def _measure(rig: Rig, result: Result, first: Server, second: Server) -> None:
-    async with seated(rig, (first, second)) as parties:
-        for _ in range(rig.runs):
-            result.record(first.name, await play(rig, (first, second), parties))
-        astray = await phones_astray(first, parties)
-
-    await require_recorded(first, [party.table for party in parties], result)
-    result.judge(f"{first.name}: phones whose entries differ from the log", astray, at_most=0)
+async def _measure(rig: Rig, result: Result, both: Sequence[Server]) -> None:
+    async with seated(rig, both) as parties:
+        result.record(both[0].name, await play(rig, both, parties))
+        await require_delivered(both[0], parties)
+    await require_recorded(both[0], [party.table for party in parties], result)
 
 
 @asynccontextmanager
@@ -83,6 +87,7 @@ async def seated(
 
 async def play(rig: Rig, both: Sequence[Server], parties: Sequence[Party]) -> dict[str, float]:
     """Take one run, and return its figures."""
+    await asyncio.sleep(_SECONDS_TO_SETTLE)
     await lull([phone for party in parties for phone in party.phones])
     watch = Stopwatch(rig.postgres, *(server.process for server in both))
     await together(_play_at(party, rig.size(5, quick=0.3)) for party in parties)
@@ -123,8 +128,9 @@ def _waits(party: Party) -> list[float]:
     return waits
 
 
-async def phones_astray(server: Server, parties: Sequence[Party]) -> int:
+async def require_delivered(server: Server, parties: Sequence[Party]) -> None:
     async with connect(server.database_url) as database:
         query = "SELECT room_id::text, array_agg(line ORDER BY seq) FROM entries GROUP BY room_id"
         logs = {row[0]: row[1] for row in await database.fetch(query)}
-    return sum(phone.lines() != logs[party.table.id] for party in parties for phone in party.phones)
+    if astray := sum(x.lines() != logs[party.table.id] for party in parties for x in party.phones):
+        raise Spoiled(f"The entries of {astray:,} phones differ from the log.")

@@ -35,7 +35,7 @@ async def idle(rig: Rig, result: Result) -> None:
             async with rig.cleaning_up():
                 server = await start(rig)
                 result.record(server.name, await weigh(rig, server))
-    result.judge(f"{EACH}: bobing", result.median("bobing", EACH), at_most=25)
+    result.judge(f"{EACH}: bobing", result.median("bobing", EACH), at_most=20)
     result.compare(EACH, "bobing on granian", "bobing")
     if rig.baseline:
         result.compare(EACH, "bobing", servers.BASELINE)

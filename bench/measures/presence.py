@@ -11,7 +11,7 @@ import msgspec
 
 from bench import servers
 from bench.crowd import together
-from bench.measures.festival import Party, phones_astray, play, seated
+from bench.measures.festival import Party, play, require_delivered, seated
 from bench.measures.idle import EACH, weigh
 from bench.result import Result, Spoiled
 from bench.rig import Rig
@@ -61,15 +61,13 @@ async def _festival(rig: Rig, result: Result, subject: str, *, with_visits: bool
     first = await servers.bobing(rig)
     both = (first, await servers.bobing(rig, first.database_url))
     async with seated(rig, both, _PARAMETERS[subject]) as parties:
-        await asyncio.sleep(_SECONDS_TO_SETTLE)
         run = await play(rig, both, parties)
         result.record(subject, {name: run[name] for name in (_CPU, "Postgres µs/roll", "p99 ms")})
         if subject == _WITH:
             _require_everyone_shown(parties)
         if with_visits:
             await _time_visits(rig, result, both, parties)
-        if astray := await phones_astray(first, parties):
-            raise Spoiled(f"The entries of {astray:,} phones differ from the log.")
+        await require_delivered(first, parties)
 
 
 def _require_everyone_shown(parties: Sequence[Party]) -> None:
@@ -87,7 +85,7 @@ async def _time_visits(
     visits = []
 
     async def visit(party: Party, side: int) -> None:
-        await asyncio.sleep(random.uniform(0, rig.size(5, quick=0.3)))
+        await asyncio.sleep(_SECONDS_TO_SETTLE + random.uniform(0, rig.size(5, quick=0.3)))
         opened = time.perf_counter()
         visitor = await dial(both[side].port, Subscriber)
         try:

@@ -51,8 +51,8 @@ async def rolls(rig: Rig, result: Result) -> None:
 
     for server in recording:
         await require_recorded(server, tables[server], result)
-    result.compare(RATE, ours.name, peer.name, at_least=6)
-    result.compare(RATE, ours.name, ceiling.name, at_least=0.45)
+    result.compare(RATE, ours.name, peer.name, at_least=10)
+    result.compare(RATE, ours.name, ceiling.name, at_least=0.3)
     result.compare(RATE, granian.name, ours.name)
     if rig.baseline:
         result.compare(RATE, ours.name, servers.BASELINE)
