@@ -52,6 +52,8 @@ def test_a_game_is_opened_shared_played_and_downloaded(new_phone, site):
 
     host.tap("Host")
     host.confirm("End the game")
+    host.button("Play again").wait_for()
+    host.unfold("For checking")
     with host.page.expect_download() as download:
         host.page.locator("a[download][href*='scores.csv']").click()
     assert "Ming" in download.value.path().read_text("utf-8")

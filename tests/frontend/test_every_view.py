@@ -10,7 +10,8 @@ LINK_SHEETS = ("Helpers", "Spare host link")
 
 def tour(phone, room, odd=True):
     """Shows the host each view in turn, yielding its name. `odd` is for what people type."""
-    phone.visit("/")
+    phone.visit("/").field("Who is playing?").fill(f"{MARKUP if odd else '#接龙'}\n1. Mei\n2. Mei")
+    phone.sees("are different people")
     for fold in ("How the game ends", "House rules", "Prizes", "Who may roll", "Turn timer"):
         phone.unfold(fold)
     yield "home"
@@ -39,6 +40,20 @@ def tour(phone, room, odd=True):
         phone.page.get_by_role("dialog", name=sheet).wait_for()
         yield sheet
         phone.tap("Close")
+    phone.tap("Host", "Seats")
+    phone.field("Add players").fill(room.api.state()["players"][0]["name"])
+    phone.tap("Add")
+    phone.is_told("Someone here has that name")
+    yield "namesake"
+    phone.front.locator(".seat").last.click()
+    phone.field("Name").fill("M" * 41)
+    phone.tap("Rename")
+    phone.is_told("40 characters")
+    yield "refusal"
+    phone.tap("Close", "Undo throw")
+    phone.sees("Take back")
+    yield "confirmation"
+    phone.tap("Cancel")
     phone.front.get_by_role("button", name="throw in round 1").last.click()
     phone.page.get_by_role("dialog").wait_for()
     phone.tap(*"123456")
@@ -61,6 +76,9 @@ def tour(phone, room, odd=True):
     for view in ("rules", "screen"):
         phone.visit(f"{room.link}?view={view}").sees("Back to the table")
         yield view
+    room.send("POST", "/rematch")
+    phone.visit(f"{room.link}?game=1").sees("wins ")
+    yield "earlier game"
     room.delete()
     phone.sees_headline("The host has deleted this room")
     yield "deleted"

@@ -1,17 +1,22 @@
 """A tap acts only on what was there when the person decided to tap."""
 
+from functools import partial
+
 import pytest
 from playwright.sync_api import expect
 
 from tests.frontend.remote_room import NOTHING, ONE_RED, TOP_HAND
 
 # The second tap comes on the first frame after the change, so a slow machine can't make it late.
-TAP_ONCE_CHANGED = """([x, y, change]) => new Promise((done) => {
+# It lands on a point, or on wherever the control that a selector names has come to be.
+TAP_ONCE_CHANGED = """([place, change]) => new Promise((done) => {
     const { body } = document;
     const before = body.textContent.includes(change);
     const observer = new MutationObserver(() => {
         if (body.textContent.includes(change) === before) return;
         observer.disconnect();
+        const box = typeof place === "string" && body.querySelector(place).getBoundingClientRect();
+        const [x, y] = box ? [box.x + box.width / 2, box.y + box.height / 2] : place;
         const target = document.elementFromPoint(x, y);
         const init = { bubbles: true, cancelable: true, clientX: x, clientY: y, detail: 1 };
         target.dispatchEvent(new PointerEvent("pointerdown", init));
@@ -35,7 +40,7 @@ def become_host(phone, room):
 
 def tap_hastily(phone, place, *, once, cause):
     """Tap as soon as the text `once` comes or goes. Return the label of what was under the tap."""
-    phone.page.evaluate(TAP_ONCE_CHANGED, [*place, once])
+    phone.page.evaluate(TAP_ONCE_CHANGED, [place, once])
     cause()
     phone.page.wait_for_function("() => window.tapped")
     phone.page.wait_for_timeout(300)
@@ -75,7 +80,7 @@ def test_a_tap_as_a_sheet_closes_does_not_reach_what_was_under_it(phone, new_roo
     roll = phone.place_of("Roll for Mei")
     phone.look_and_tap("Skip turn")
 
-    cancel = lambda: phone.look_and_tap("Cancel")  # noqa: E731
+    cancel = partial(phone.look_and_tap, "Cancel")
     assert tap_hastily(phone, roll, once="misses this turn", cause=cancel) == "Roll for Mei"
 
     assert room.events("RollRecorded") == []
@@ -89,10 +94,49 @@ def test_a_tap_as_a_confirmation_opens_does_not_pass_it(phone, new_room):
     confirmation = phone.place_of("End the game")
     phone.look_and_tap("Cancel", "Host")
 
-    ask = lambda: phone.look_and_tap("End the game")  # noqa: E731
+    ask = partial(phone.look_and_tap, "End the game")
     assert tap_hastily(phone, confirmation, once="You can resume", cause=ask) == "End the game"
 
     assert room.events("GameEnded") == []
+
+
+def test_a_second_tap_on_a_gift_does_not_resume_the_game(phone, new_room):
+    room = new_room()
+    room.throw(ONE_RED, TOP_HAND)
+    room.send("POST", "/end")
+    become_host(phone, room)
+    phone.look_and_tap("Host", "Record a gift")
+    resume = ".stage > .buttons > :nth-last-child(2)"
+    phone.page.locator(resume).scroll_into_view_if_needed()
+
+    give = partial(phone.look_and_tap, "Record a gift")
+    assert tap_hastily(phone, resume, once="How many", cause=give) == "Resume the game"
+
+    assert (len(room.events("PrizeGiven")), room.events("GameResumed")) == (1, [])
+
+
+def test_a_second_tap_on_a_name_does_not_free_its_seat(phone, new_room):
+    room = new_room()
+    room.api.claim("p2")
+    become_host(phone, room)
+    phone.look_and_tap("Host", "Seats", "Seat of 阿明")
+    free = phone.place_of("Free the seat for another phone")
+    phone.look_and_tap("Close", "Host", "Seats")
+
+    choose = partial(phone.look_and_tap, "Seat of 阿明")
+    assert tap_hastily(phone, free, once="Free the seat", cause=choose).startswith("Free the seat")
+
+    assert room.events("SeatReleased") == []
+
+
+def test_a_second_tap_on_the_hosts_own_name_does_not_start_the_game(phone, new_room):
+    room = new_room(start=False)
+    become_host(phone, room)
+
+    sit = partial(phone.look_and_tap, "I am Mei")
+    assert tap_hastily(phone, ".roll", once="Which one is you?", cause=sit) == "Start the game"
+
+    assert room.events("GameStarted") == []
 
 
 def test_names_stay_in_their_places_as_seats_are_taken(phone, new_room):
@@ -110,7 +154,7 @@ def test_a_name_that_slides_under_the_finger_is_not_taken(phone, new_room):
     room = new_room(players=["Ana", "Ben", "Cy"], start=False)
     place = phone.visit(room.link).place_of("I am Ana")
 
-    leave = lambda: room.send("DELETE", "/players/p1")  # noqa: E731
+    leave = partial(room.send, "DELETE", "/players/p1")
     assert tap_hastily(phone, place, once="Ana", cause=leave) == "Ben"
 
     assert room.events("SeatClaimed") == []

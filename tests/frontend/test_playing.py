@@ -184,6 +184,7 @@ def test_the_results_replay_the_game_and_can_be_downloaded(phone, new_room):
         phone.sees(position)
     assert phone.scores() == final
 
+    phone.unfold("For checking")
     with phone.page.expect_download() as download:
         phone.page.get_by_role("link", name="Scores (spreadsheet)").click()
     rows = list(csv.reader(download.value.path().read_text(encoding="utf-8-sig").splitlines()))

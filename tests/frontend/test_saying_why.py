@@ -39,6 +39,7 @@ def test_a_spoiled_claim_is_explained_live_on_the_tv_and_in_the_replay(new_phone
 
     room.send("POST", "/end")
     phone.sees("阿明 wins Top Prize")
+    expect(news(phone)).to_be_empty()
     phone.tap("One step back", "One step back")
     expect(news(phone)).to_contain_text(WHY)
     phone.sees_headline("阿明 leads")
@@ -151,7 +152,7 @@ def test_the_tv_names_the_winners(new_phone, new_room, settings, headline, card)
 
     screen.sees_headline(headline)
     expect(screen.page.locator(".champion")).to_have_text(card)
-    expect(news(screen).locator("p")).to_be_in_viewport(ratio=0.99)
+    expect(screen.page.locator(".champion")).to_be_in_viewport(ratio=0.99)
 
 
 def test_an_earlier_game_is_seen_replayed_and_downloaded_during_the_next(phone, new_room):

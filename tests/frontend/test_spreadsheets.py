@@ -39,7 +39,7 @@ def test_names_and_ids_stay_as_they_were_typed(phone, new_room, tmp_path):
     room = new_room(players=[{"name": text, "ref": text, "group": text} for text in TYPED])
     room.throw(*[ONE_RED] * len(TYPED))
     room.send("POST", "/end")
-    phone.visit(room.link)
+    phone.visit(room.link).unfold("For checking")
     files = [tmp_path / f"{name}.csv" for name in ("scores", "throws", "prizes")]
     for file in files:
         with phone.page.expect_download() as download:

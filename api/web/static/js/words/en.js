@@ -333,7 +333,8 @@ export const en = {
   earlierGamesHint: "Their results, replays and downloads.",
   backFromGame: /** @type {Count} */ (game) => `← This is game ${game}. Back to the table`,
   storyFile: "The whole game in words (text)",
-  filesForPrograms: "For checking and for programs, with headings in English:",
+  filesForPrograms: "For checking, and for programs",
+  headingsInEnglish: "Their headings are in English, whatever the page’s language.",
   results: "Results",
   endings: {
     rounds: "Game over: every round has been played",

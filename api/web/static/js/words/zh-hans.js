@@ -303,7 +303,8 @@ export const zhHans = {
   earlierGamesHint: "可以看成绩、回放和下载。",
   backFromGame: (game) => `← 这是第 ${game} 局，回到桌上`,
   storyFile: "全局文字记录（文本）",
-  filesForPrograms: "以下供核对或程序读取，表头是英文：",
+  filesForPrograms: "供核对或程序读取",
+  headingsInEnglish: "这些文件的表头是英文。",
   results: "最终战绩",
   endings: {
     rounds: "轮数已满，本局结束",

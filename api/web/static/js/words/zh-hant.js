@@ -307,7 +307,8 @@ export const zhHant = {
   earlierGamesHint: "可以看成績、重播和下載。",
   backFromGame: (game) => `← 這是第 ${game} 局，回到桌上`,
   storyFile: "全局文字紀錄（文字檔）",
-  filesForPrograms: "以下供核對或程式讀取，表頭是英文：",
+  filesForPrograms: "供核對或程式讀取",
+  headingsInEnglish: "這些檔案的表頭是英文。",
   results: "最終戰績",
   endings: {
     rounds: "輪數已滿，本局結束",

@@ -2,7 +2,7 @@
 import { BASE_PATH } from "../../base-path.js";
 import { h } from "../../dom.js";
 import { language, t } from "../../words/language.js";
-import { button, card, link } from "../controls.js";
+import { button, card, fold, link } from "../controls.js";
 import { names } from "./progress.js";
 
 /** @import { Table } from "../../table/table.js" */
@@ -40,10 +40,13 @@ export function downloads(table) {
     file(`prizes.csv?game=${game}&lang=${language}`, t.prizesFile),
     status === "finished" &&
       button(t.storyFile, () => saveStory(table), { off: table.lines.length === 0 }),
-    h("p.hint", t.filesForPrograms),
-    file(`scores.csv?game=${game}`, t.scoresFile),
-    file(`throws.csv?game=${game}`, t.throwsFile),
-    file("export", t.logFile),
+    fold(
+      t.filesForPrograms,
+      h("p.hint", t.headingsInEnglish),
+      file(`scores.csv?game=${game}`, t.scoresFile),
+      file(`throws.csv?game=${game}`, t.throwsFile),
+      file("export", t.logFile),
+    ),
   );
 }
 

@@ -13,9 +13,12 @@ import { names } from "./progress.js";
 const MOST_CAKES = 32;
 const RUNNERS_UP = 2;
 
+/** Up to 8 cakes take one row, 16 two and 32 three. @param {number} cakes */
+const cakeWidth = (cakes) => `${cakes > 16 ? 9 : Math.max(11.5, 22 - 4.5 * Math.log2(cakes))}%`;
+
 /** @param {Table} table */
 export function pyramid(table) {
-  const tiers = table.prizes.map((prize, tier) => {
+  const tiers = table.prizes.map((prize) => {
     const { count, left, label } = table.room.prizes[prize];
     if (count === 0) return null;
     const drawn = Math.min(count, MOST_CAKES);
@@ -24,9 +27,9 @@ export function pyramid(table) {
     );
     return h(
       "li",
-      { class: left === 0 && "cleared", vars: { tier } },
+      { class: left === 0 && "cleared" },
       h("span.prize", h("b", table.prizeName(prize)), label && h("small", label)),
-      h("span.cakes", { class: drawn > 2 ** tier && "crowded", "aria-hidden": true }, cakes),
+      h("span.cakes", { vars: { cake: cakeWidth(drawn) }, "aria-hidden": true }, cakes),
       h("span.left", { "aria-hidden": true }, h("b", left), `/${count}`),
       h("span.unseen", t.leftOf(left, count)),
     );

@@ -15,8 +15,11 @@ const UNFOLDED = 4;
 const moves = ({ lines }) =>
   byCommand(lines).filter((command) => command.some(({ kind }) => MOVES.includes(kind)));
 
-/** @param {V1.StoryLine[]} lines */
-const paragraph = (lines) => lines.map(({ text }) => text).join(language === "en" ? " " : "");
+/** Six dice are kept on one line. @param {V1.StoryLine[]} lines */
+const paragraph = (lines) =>
+  lines
+    .map(({ text }) => text.replace(/[1-6]( [1-6]){5}/g, (dice) => dice.replace(/ /g, "\u00a0")))
+    .join(language === "en" ? " " : "");
 
 /** What the bowl doesn't show of a command. What became of the title is never cut.
  * @param {V1.StoryLine[]} command */
@@ -34,11 +37,12 @@ export function explanation(command) {
 export function news(table) {
   const latest = moves(table).pop();
   if (!latest || table.tumbling || latest[0].seq < (table.room.last_throw?.seq ?? 0)) return "";
-  // The headline and its notes say how the game stands.
-  const thrown = latest[0].kind === "throw";
-  return explanation(
-    latest.filter(({ kind }) => kind !== "ending" && !(thrown && kind === "game")),
-  );
+  // The headline and its notes say how the game stands, and who won it.
+  const inHeadline = [
+    ...(latest.some(({ kind }) => kind === "ending") ? ["ending", "prize"] : []),
+    ...(latest[0].kind === "throw" ? ["game"] : []),
+  ];
+  return explanation(latest.filter(({ kind }) => !inHeadline.includes(kind)));
 }
 
 /** Always drawn, so that a screen reader notices its words arrive. @param {string} words */
