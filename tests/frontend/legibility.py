@@ -36,5 +36,7 @@ def faults_in_each_language(phone, view):
         if folder := os.environ.get("BOBING_SCREENSHOTS"):
             test = os.environ["PYTEST_CURRENT_TEST"].split("::")[-1].split()[0]
             whole = phone.page.get_by_role("dialog").count() == 0
-            phone.page.screenshot(path=Path(folder, test, f"{view}-{language}.png"), full_page=whole)
+            phone.page.screenshot(
+                path=Path(folder, test, f"{view}-{language}.png"), full_page=whole
+            )
     return {language: found for language, found in faults.items() if found}

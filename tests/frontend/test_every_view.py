@@ -6,6 +6,8 @@ from playwright.sync_api import expect
 MARKUP = "<img src=x onerror=alert(1)>"
 TV = {"width": 1280, "height": 720}
 LINK_SHEETS = ("Helpers", "Spare host link")
+# A tour is as long as twenty tests.
+TOUR_TIMEOUT = pytest.mark.timeout(600)
 
 
 def tour(phone, room, odd=True):
@@ -84,12 +86,14 @@ def tour(phone, room, odd=True):
     yield "deleted"
 
 
+@TOUR_TIMEOUT
 def test_axe_finds_no_fault_in_any_view(phone, new_room):
     faults = {view: phone.accessibility_faults() for view in tour(phone, new_room(start=False))}
 
     assert {view: found for view, found in faults.items() if found} == {}
 
 
+@TOUR_TIMEOUT
 def test_what_people_type_stays_text_and_fits_a_small_phone(new_phone, new_room):
     phone = new_phone(viewport={"width": 320, "height": 568})
     prizes = {"one_red": {"label": MARKUP, "count": 500}, "top": {"label": "W" * 120}}

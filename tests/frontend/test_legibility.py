@@ -3,12 +3,13 @@
 import pytest
 
 from tests.frontend.legibility import enlarge_text, faults_in_each_language, unreadable
-from tests.frontend.test_every_view import tour
+from tests.frontend.test_every_view import TOUR_TIMEOUT, tour
 
 SMALL_PHONE = {"width": 360, "height": 640}
 PRIZES = {"one_red": {"label": "A bag of rice"}, "top": {"label": "五仁大月饼礼盒", "count": 2}}
 
 
+@TOUR_TIMEOUT
 @pytest.mark.parametrize("percent", [100, 200])
 def test_every_view_reads_on_a_small_phone_in_each_language(new_phone, new_room, percent):
     phone = enlarge_text(new_phone(viewport=SMALL_PHONE), percent)

@@ -83,6 +83,20 @@ export async function read(path, options) {
   }
 }
 
+/**
+ * Tries a token on a command that changes nothing. A dead one is refused as `token_invalid`.
+ * @param {string} code
+ * @param {string} token
+ * @param {string} [player] For a seat's token.
+ * @returns {Promise<V1.Reply>}
+ */
+export const tryToken = (code, token, player) =>
+  read(`/rooms/${code}${player ? `/players/${player}` : ""}`, {
+    method: "PATCH",
+    fields: {},
+    token,
+  });
+
 /** @returns {Promise<V1.Rulesets>} */
 export const readRulesets = () => read("/rulesets");
 

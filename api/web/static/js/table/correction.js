@@ -63,7 +63,11 @@ export class Correction {
     const fields = { throw_seq: seq, dice, dry_run: true };
     /** @type {V1.Reply | undefined} */
     const reply = await attempt(() =>
-      read(`/rooms/${visit.code}/corrections`, { method: "POST", fields, token: visit.roleToken }),
+      read(`/rooms/${visit.code}/corrections`, {
+        method: "POST",
+        fields,
+        token: visit.access.roleToken,
+      }),
     );
     this._dryRun = reply ? { dice, hash: reply.room.hash, changes: reply.changes ?? [] } : null;
   }
@@ -79,7 +83,7 @@ export class Correction {
       const { dice, hash, changes } = this.preview;
       if (dice !== agreed?.dice || JSON.stringify(changes) !== outcome) break;
       const fields = { throw_seq: this.seq, dice };
-      const reply = await visit.send("POST", "/corrections", fields, visit.roleToken, {
+      const reply = await visit.send("POST", "/corrections", fields, visit.access.roleToken, {
         ifMatch: hash,
       });
       if (reply) this.made = reply.changes ?? [];

@@ -1,13 +1,13 @@
 import { readEntries, readGame, readRoom, readRulesets } from "../client/requests.js";
 import { redraw } from "../dom.js";
 import { report } from "./attempt.js";
+import { BackgroundRead } from "./background-read.js";
 import { beforeGame } from "./history.js";
 import { Story, byCommand } from "./story.js";
 import { Table } from "./table.js";
 
 /** The kinds of line that change nothing on the table, so the replay doesn't stop at them. */
 const PASSED_OVER = ["seat", "room", "turn"];
-const RETRY_MS = 3000;
 
 /** The lines of each command that the replay stops at, from the start to the result.
  * @param {Table} finished */
@@ -87,29 +87,22 @@ export class EarlierGame {
     this.replay = new Replay();
     /** null until it has been read. @type {Table | null} */
     this.table = null;
-    this._reading = false;
+    this._reading = new BackgroundRead();
     this._current = current;
   }
 
-  /** Views call this each time they are drawn, so a failed read is repeated only while on show. */
-  async load() {
-    if (this.table || this._reading) return;
-    this._reading = true;
+  /** Views call this each time they are drawn. */
+  load() {
+    if (!this.table) this._reading.start(() => this._read());
+  }
+
+  async _read() {
     const { room: now, rulebook: ours } = this._current;
-    try {
-      const [room, { rulesets }] = await Promise.all([
-        readGame(now.code, this.game),
-        readRulesets(),
-      ]);
-      // The room's rule book is today's, and that game may have had another tradition or more hands.
-      const its = rulesets.find(({ id }) => id === room.ruleset)?.rulebook ?? ours;
-      const books = [its, ours, ...rulesets.map(({ rulebook }) => rulebook)];
-      const rulebook = { ...its, hands: books.flatMap(({ hands }) => hands) };
-      this.table = new Table(room, rulebook, new Story(now.code, this.game));
-    } catch {
-      await new Promise((resume) => setTimeout(resume, RETRY_MS));
-    }
-    this._reading = false;
-    redraw();
+    const [room, { rulesets }] = await Promise.all([readGame(now.code, this.game), readRulesets()]);
+    // The room's rule book is today's, and that game may have had another tradition or more hands.
+    const its = rulesets.find(({ id }) => id === room.ruleset)?.rulebook ?? ours;
+    const books = [its, ours, ...rulesets.map(({ rulebook }) => rulebook)];
+    const rulebook = { ...its, hands: books.flatMap(({ hands }) => hands) };
+    this.table = new Table(room, rulebook, new Story(now.code, this.game));
   }
 }

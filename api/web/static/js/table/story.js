@@ -1,10 +1,9 @@
 import { readStory } from "../client/requests.js";
-import { redraw } from "../dom.js";
 import { language } from "../words/language.js";
+import { BackgroundRead } from "./background-read.js";
 
 /** @import { Table } from "./table.js" */
 
-const RETRY_MS = 3000;
 const EXPLAINED = ["ThrowUndone", "ThrowCorrected", "PrizeGiven", "GameEnded", "GameResumed"];
 
 /** A plain throw needs no words from the service, so a table's phones don't all ask after each.
@@ -32,7 +31,7 @@ export class Story {
     this.lines = [];
     this._next = 0;
     this._language = language;
-    this._reading = false;
+    this._reading = new BackgroundRead();
   }
 
   /**
@@ -44,28 +43,20 @@ export class Story {
     const unread = entries.filter(({ seq }) => seq > this._next);
     const unknown = room.version - this._next > unread.length;
     const behind = this._next === 0 || unknown || unread.some(needsWords);
-    if (behind || this._language !== language) this._read();
+    if (behind || this._language !== language) this._reading.start(() => this._read());
     return this.lines.filter(({ seq }) => seq <= room.version);
   }
 
   async _read() {
-    if (this._reading) return;
-    this._reading = true;
     const spoken = language;
     let [lines, next] = spoken === this._language ? [this.lines, this._next] : [[], 0];
-    try {
-      for (let last = Infinity; next < last;) {
-        const page = await readStory(this.code, this.game, next);
-        [lines, next, last] = [[...lines, ...page.lines], page.next, page.version];
-      }
-      // A throw that had been read may have been undone since.
-      const undone = new Set(lines.map(({ kind, target }) => kind === "undo" && target));
-      this.lines = lines.map((line) => ({ ...line, undone: line.undone || undone.has(line.seq) }));
-      [this._next, this._language] = [next, spoken];
-    } catch {
-      await new Promise((resume) => setTimeout(resume, RETRY_MS));
+    for (let last = Infinity; next < last;) {
+      const page = await readStory(this.code, this.game, next);
+      [lines, next, last] = [[...lines, ...page.lines], page.next, page.version];
     }
-    this._reading = false;
-    redraw();
+    // A throw that had been read may have been undone since.
+    const undone = new Set(lines.map(({ kind, target }) => kind === "undo" && target));
+    this.lines = lines.map((line) => ({ ...line, undone: line.undone || undone.has(line.seq) }));
+    [this._next, this._language] = [next, spoken];
   }
 }

@@ -3,11 +3,11 @@ import { banquetKeys } from "../client/banquet-keys.js";
 import { addressOf, codeIn } from "../client/codes.js";
 import { issuedKeys, keepKeys, keyring } from "../client/keyring.js";
 import { Outbox } from "../client/outbox.js";
-import { readRulesets } from "../client/requests.js";
 import { h, redraw } from "../dom.js";
 import { attempt, report, tell } from "../table/attempt.js";
 import { numberNamesakes } from "../table/namesakes.js";
 import { PastedList } from "../table/pasted-list.js";
+import { knownRulesets, rulesetsUnreachable } from "../table/rulesets.js";
 import { SettingsDraft } from "../table/settings-draft.js";
 import { t } from "../words/language.js";
 import { bowl } from "./bowl.js";
@@ -20,7 +20,6 @@ const typed = { code: "" };
 const list = new PastedList();
 /** @type {SettingsDraft | null} */
 let draft = null;
-let unreachable = false;
 /** A name is more often pasted twice than shared, so the host has to say. */
 let namesakesMeant = false;
 
@@ -33,22 +32,11 @@ export function enterHome() {
   openings = new Outbox("/rooms", opened, redraw);
   // A room whose opening was in doubt appears under "Your rooms".
   for (const reply of openings.resume()) reply.catch(report);
-  loadRulesets();
 }
 
 export function leaveHome() {
   openings?.close();
   openings = null;
-}
-
-async function loadRulesets() {
-  try {
-    draft = draft ?? new SettingsDraft((await readRulesets()).rulesets);
-  } catch {
-    unreachable = true;
-    setTimeout(loadRulesets, 3000);
-  }
-  redraw();
 }
 
 async function join() {
@@ -107,6 +95,8 @@ function yourRooms() {
 }
 
 export function homePage() {
+  const rulesets = knownRulesets();
+  if (rulesets && !draft) draft = new SettingsDraft(rulesets);
   const code = { required: true, autocapitalize: "characters", spellcheck: false };
   return h(
     "main.home",
@@ -132,6 +122,9 @@ export function homePage() {
       yourRooms(),
       card(t.manyTables, h("p.hint", t.banquetOffer), link("/b/new", t.hostBanquet)),
     ),
-    card(t.newRoom, draft ? openingForm(draft) : h("p", unreachable ? t.offline : t.loading)),
+    card(
+      t.newRoom,
+      draft ? openingForm(draft) : h("p", rulesetsUnreachable() ? t.offline : t.loading),
+    ),
   );
 }

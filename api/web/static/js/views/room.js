@@ -1,23 +1,25 @@
 // A room as a player sees it: its lobby, its game and its results.
 import { h } from "../dom.js";
 import { phraseFor, t } from "../words/language.js";
-import { button, card, fitting, link } from "./controls.js";
+import { button, card, link } from "./controls.js";
 import { openCorrection } from "./game/correction.js";
 import { roomForecast } from "./game/forecast.js";
 import { dismissalCard } from "./host/helpers.js";
-import { hostShortcuts, openHostTools, playOnButton } from "./host/tools.js";
+import { hostShortcuts, playOnButton } from "./host/shortcuts.js";
+import { openHostTools } from "./host/tools.js";
 import { guestList } from "./players.js";
-import { noteList, roundLine, turnNotes } from "./game/progress.js";
+import { noteList, turnNotes } from "./game/progress.js";
 import { replayBowl, replayHeadline, replaySlider } from "./game/replay.js";
-import { downloads, earlierGames, winnerLine } from "./game/results.js";
+import { downloads, earlierGames } from "./game/results.js";
 import { news, newsBox, storyCard } from "./game/story.js";
-import { comeBackButtons, openSeat, seatPicker } from "./seat.js";
+import { seatPicker } from "./seat-picker.js";
+import { comeBackButtons, openSeat } from "./seat.js";
 import { sharePanel } from "./share.js";
 import { openSheet } from "./sheet.js";
 import { spareLinkOffer } from "./host/spare-link.js";
 import { champion, pyramid, scores } from "./game/standings.js";
-import { announcement, lastThrow, recentThrows } from "./game/throws.js";
-import { countdown, isTimed } from "./game/timer.js";
+import { lastThrow, recentThrows } from "./game/throws.js";
+import { headline, linesUnderHeadline } from "./game/headline.js";
 import { turnControls, usesKeypad } from "./game/turn.js";
 
 /** @import { Replay } from "../table/replay.js" */
@@ -34,36 +36,10 @@ function startAtTop(element) {
   tableOnShow = element;
 }
 
-/** Whose turn it is, or how the game ended.
- * @param {Table} table @param {V1.Player} [me] @param {boolean} [withNotes] */
-export function headline(table, me, withNotes = true) {
-  const { room, thrower } = table;
-  const mine = Boolean(me) && thrower?.id === me?.id;
-  const [round, notes] = [roundLine(table), turnNotes(table)];
-  let [above, words] = [round.words, t.everyoneAway];
-  if (thrower) words = mine ? t.yourTurn : t.turnOf(table.playerName(thrower.id));
-  if (room.status === "lobby") [above, words] = [t.game(room.game), t.gathering];
-  if (room.status === "finished")
-    [above, words] = [phraseFor(t.endings, room.ended), winnerLine(table)];
-  return [
-    h(
-      "div.headline",
-      { class: (mine || room.status === "finished") && "bright" },
-      h("p", { class: round.last && "last-round" }, above),
-      h("h1", { class: fitting(words, 30) }, words),
-    ),
-    countdown(table),
-    withNotes && noteList(notes),
-    announcement(table, [words, round.last && t.lastRound, ...notes].filter(Boolean).join(". ")),
-  ];
-}
-
-/** The bowl shrinks to make room for these. @param {Table} table */
-export const linesUnderHeadline = (table) => turnNotes(table).length + Number(isTimed(table.room));
-
 /** @param {Visit} visit @param {Table} table */
 function toolbar(visit, table) {
-  const { me, role } = visit;
+  const { me } = visit;
+  const { role } = visit.access;
   const { banquet } = table.room;
   const seat = me
     ? button(t.mySeat, () => openSeat(visit, table, me))
@@ -75,7 +51,7 @@ function toolbar(visit, table) {
     seat,
     link("?view=rules", t.rulesTab),
     banquet
-      ? link(`/b/${banquet.code}`, visit.banquetToken ? t.toConsole : t.toBanquet)
+      ? link(`/b/${banquet.code}`, visit.access.banquetToken ? t.toConsole : t.toBanquet)
       : link("?view=screen", t.bigScreen),
     role && button(role === "host" ? t.host : phraseFor(t.roles, role), () => openHostTools(visit)),
   );
@@ -89,7 +65,7 @@ function lobby(visit, table) {
       "div.stage",
       headline(table),
       guestList(table, visit.me),
-      visit.role ? [start, hostShortcuts(visit, table)] : h("p", t.waitingForHost),
+      visit.access.role ? [start, hostShortcuts(visit, table)] : h("p", t.waitingForHost),
       roomForecast(visit.forecast, table.room),
       spareLinkOffer(visit, table.room),
     ),
@@ -102,7 +78,7 @@ function lobby(visit, table) {
 function game(visit, table) {
   const { me } = visit;
   const { room } = table;
-  const correct = visit.role
+  const correct = visit.access.role
     ? (/** @type {V1.Entry} */ entry) => openCorrection(visit, entry)
     : undefined;
   const typing = usesKeypad(visit, table);
@@ -116,14 +92,15 @@ function game(visit, table) {
       comeBackButtons(visit, table),
       turnControls(visit, table),
       typing && [newsBox(news(table)), noteList(turnNotes(table))],
-      visit.role && hostShortcuts(visit, table),
+      visit.access.role && hostShortcuts(visit, table),
       roomForecast(visit.forecast, room),
     ),
-    h("div.column", champion(table), pyramid(table), storyCard(table)),
+    h("div.column", champion(table), pyramid(table)),
     h(
       "div.column",
       scores(table, me),
       recentThrows(table, correct),
+      storyCard(table),
       earlierGames(room),
       downloads(table),
     ),
@@ -143,10 +120,10 @@ function results(table, replay, visit) {
       "div.stage",
       { vars: { notes: linesUnderHeadline(table) } },
       moment ? replayHeadline(moment) : headline(table),
-      visit?.manages && playOnButton(visit, table),
+      visit?.access.manages && playOnButton(visit, table),
       replayBowl(replay, table),
       replaySlider(replay, table),
-      visit?.role && hostShortcuts(visit, table),
+      visit?.access.role && hostShortcuts(visit, table),
     ),
     h("div.column", scores(shown, visit?.me), champion(shown), storyCard(shown)),
     h("div.column", pyramid(shown), visit && earlierGames(table.room), downloads(table)),
@@ -155,7 +132,7 @@ function results(table, replay, visit) {
 
 /** @param {Visit} visit @param {Table} current @param {number} game */
 export function earlierGamePage(visit, current, game) {
-  const { table, replay } = visit.earlierGame(current, game);
+  const { table, replay } = visit.display.earlierGame(current, game);
   return [
     h("nav.toolbar", { "aria-label": t.room }, link(`/r/${visit.code}`, t.backFromGame(game))),
     table
@@ -168,9 +145,9 @@ export function earlierGamePage(visit, current, game) {
 export function roomPage(visit, table) {
   const { status } = table.room;
   // At a banquet's locked table nobody can take a seat, and its organiser isn't there to.
-  const onlooker = Boolean(visit.banquetToken || (table.room.banquet && table.room.locked));
-  const undecided = !visit.me && !visit.keys.watching && !onlooker;
-  const ask = undecided && (status === "lobby" || (status === "playing" && !visit.role));
+  const onlooker = Boolean(visit.access.banquetToken || (table.room.banquet && table.room.locked));
+  const undecided = !visit.me && !visit.access.keys.watching && !onlooker;
+  const ask = undecided && (status === "lobby" || (status === "playing" && !visit.access.role));
   return [
     toolbar(visit, table),
     h(
@@ -181,7 +158,7 @@ export function roomPage(visit, table) {
         "div.table",
         { key: status === "lobby", drawn: startAtTop },
         status === "finished"
-          ? results(table, visit.replay, visit)
+          ? results(table, visit.display.replay, visit)
           : (status === "lobby" ? lobby : game)(visit, table),
       ),
     ),

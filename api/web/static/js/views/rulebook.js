@@ -1,6 +1,6 @@
 // The rule book and score sheet, made from the room's own rules and laid out for paper.
-import { readRulesets } from "../client/requests.js";
-import { h, redraw } from "../dom.js";
+import { h } from "../dom.js";
+import { knownRulesets } from "../table/rulesets.js";
 import { forTopPrizeAlone } from "../table/table.js";
 import { language, listed, phraseFor, t } from "../words/language.js";
 import { diceRow } from "./bowl.js";
@@ -10,25 +10,10 @@ import { scoreGrid } from "./game/standings.js";
 /** @import { Table } from "../table/table.js" */
 
 const SCORE_SHEET_ROWS = 14;
-const RETRY_MS = 3000;
-
-/** @type {V1.Ruleset[]} */
-let rulesets = [];
-let askedForRulesets = false;
 
 /** The name of the room's tradition, once the service has given it. @param {V1.Room} room */
 function tradition({ ruleset }) {
-  if (!askedForRulesets) {
-    askedForRulesets = true;
-    readRulesets()
-      .then((reply) => (rulesets = reply.rulesets))
-      .catch(() => new Promise((resume) => setTimeout(resume, RETRY_MS)))
-      .then(() => {
-        askedForRulesets = rulesets.length > 0;
-        redraw();
-      });
-  }
-  const name = rulesets.find(({ id }) => id === ruleset)?.names[language];
+  const name = knownRulesets()?.find(({ id }) => id === ruleset)?.names[language];
   return name && t.traditionIs(name);
 }
 

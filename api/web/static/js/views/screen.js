@@ -4,7 +4,7 @@ import { t } from "../words/language.js";
 import { button, card, link } from "./controls.js";
 import { roomForecast } from "./game/forecast.js";
 import { guestList } from "./players.js";
-import { headline, linesUnderHeadline } from "./room.js";
+import { headline, linesUnderHeadline } from "./game/headline.js";
 import { invitation } from "./share.js";
 import { champion, playersInOrder, pyramid, scoreGrid } from "./game/standings.js";
 import { lastThrow } from "./game/throws.js";

@@ -1,7 +1,6 @@
 // The page's words in English. The other languages are type-checked against this one.
 // Hands, prizes and rulesets are named by the service.
 import { banquetTable } from "./banquet-table/en.js";
-import { reading } from "./reading/en.js";
 import { running } from "./running/en.js";
 
 /** @typedef {(...texts: string[]) => string} Phrase */
@@ -9,7 +8,6 @@ import { running } from "./running/en.js";
 
 export const en = {
   ...banquetTable,
-  ...reading,
   ...running,
   languageName: "English",
   brand: "Bobing",
@@ -48,6 +46,12 @@ export const en = {
   titleExample: "Mid-Autumn at Grandma’s",
   whoPlays: "Who is playing?",
   namesHint: "One name a line, or paste a list from a chat. People can also add themselves later.",
+  ignored: "Left out",
+  ignoredLine: /** @type {Phrase} */ (text, why) => `“${text}”: ${why}`,
+  severalTables: /** @type {Count} */ (count) =>
+    `This list has ${count} tables. Here, everyone on it will sit at one.`,
+  // The service must know these as a roster's headings.
+  rosterHeadings: ["Name", "ID", "Department"],
   nameTwice: /** @type {Phrase} */ (name) =>
     `${name} is on the list twice. Remove one, or tick that they are different people.`,
   dice: "Dice",
@@ -349,6 +353,8 @@ export const en = {
   stepForward: "One step forward",
   afterThrows: /** @type {Count} */ (count) => (count ? `Throw ${count}` : "The start"),
   downloads: "Downloads",
+  downloadsInWeChat:
+    "WeChat can’t save these files. Tap ··· at the top, then “Open in Browser”, and download them there.",
   scoresFile: "Scores (spreadsheet)",
   throwsFile: "Every throw (spreadsheet)",
   prizesFile: "Prizes to hand out (spreadsheet)",
@@ -357,6 +363,11 @@ export const en = {
   scoreSheet: "Score sheet",
   handsBestFirst: "Hands, best first",
   rulebookOf: /** @type {Phrase} */ (title) => `${title}: the rules`,
+  traditionIs: /** @type {Phrase} */ (name) => `Tradition: ${name}`,
+  severalTopPrizes: /** @type {Count} */ (count) =>
+    `There are ${count} top prizes. At the end, the ${count} players with the best top hands take one each. Of two equal hands, the earlier wins.`,
+  noPrizeFor: /** @type {Phrase} */ (hands) => `This game has no prize for ${hands}.`,
+  withAFour: /** @type {Phrase} */ (prize) => `+ ${prize} if the sixth die is a four`,
   howToThrow: "Take turns to throw six dice into the bowl. A “red” is a four.",
   howLowerHandsWin: "A lower hand wins its prize at once, for as long as any are left.",
   onlyTopHands: "This game is for the top prize alone, so only top hands count.",

@@ -1,12 +1,10 @@
 // The page's words in Simplified Chinese.
 import { banquetTable } from "./banquet-table/zh-hans.js";
-import { reading } from "./reading/zh-hans.js";
 import { running } from "./running/zh-hans.js";
 
 /** @type {typeof import("./en.js").en} */
 export const zhHans = {
   ...banquetTable,
-  ...reading,
   ...running,
   languageName: "简体中文",
   brand: "博饼",
@@ -43,6 +41,10 @@ export const zhHans = {
   titleExample: "阿嬷家的中秋夜",
   whoPlays: "有谁参加？",
   namesHint: "每行一个名字，也可以粘贴群里的接龙。其他人稍后也能自己加入。",
+  ignored: "没有算作名字的内容",
+  ignoredLine: (text, why) => `“${text}”：${why}`,
+  severalTables: (count) => `这份名单分了 ${count} 桌。在这里，所有人会坐在同一桌。`,
+  rosterHeadings: ["姓名", "工号", "部门"],
   nameTwice: (name) => `名单里有两个“${name}”。请删掉一个，或勾选“同名的不是同一个人”。`,
   dice: "骰子",
   diceModes: {
@@ -319,6 +321,7 @@ export const zhHans = {
   stepForward: "前进一步",
   afterThrows: (count) => (count ? `第 ${count} 掷` : "开局"),
   downloads: "下载",
+  downloadsInWeChat: "微信里无法保存这些文件。请点右上角的 ···，选“在浏览器打开”，再下载。",
   scoresFile: "战绩（表格）",
   throwsFile: "每一掷（表格）",
   prizesFile: "领奖名单（表格）",
@@ -327,6 +330,11 @@ export const zhHans = {
   scoreSheet: "记分表",
   handsBestFirst: "彩名，从大到小",
   rulebookOf: (title) => `${title}：规则`,
+  traditionIs: (name) => `玩法：${name}`,
+  severalTopPrizes: (count) =>
+    `状元奖品有 ${count} 份，结束时掷得最大的 ${count} 人各得一份；一样大时，先掷出的获胜。`,
+  noPrizeFor: (hands) => `本局${hands}不设奖品。`,
+  withAFour: (prize) => `第六颗是四点时，另得${prize}`,
   howToThrow: "大家轮流把六颗骰子掷进碗里。“红”指四点。",
   howLowerHandsWin: "状元以下的奖品当场领取，博完为止。",
   onlyTopHands: "本局只博状元，不设其他奖品。",

@@ -1,12 +1,10 @@
 // The page's words in Traditional Chinese.
 import { banquetTable } from "./banquet-table/zh-hant.js";
-import { reading } from "./reading/zh-hant.js";
 import { running } from "./running/zh-hant.js";
 
 /** @type {typeof import("./en.js").en} */
 export const zhHant = {
   ...banquetTable,
-  ...reading,
   ...running,
   languageName: "繁體中文",
   brand: "博餅",
@@ -43,6 +41,10 @@ export const zhHant = {
   titleExample: "阿嬤家的中秋夜",
   whoPlays: "有誰參加？",
   namesHint: "每行一個名字，也可以貼上群組裡的接龍。其他人稍後也能自己加入。",
+  ignored: "沒有算作名字的內容",
+  ignoredLine: (text, why) => `「${text}」：${why}`,
+  severalTables: (count) => `這份名單分了 ${count} 桌。在這裡，所有人會坐在同一桌。`,
+  rosterHeadings: ["姓名", "工號", "部門"],
   nameTwice: (name) => `名單裡有兩個「${name}」。請刪掉一個，或勾選「同名的不是同一個人」。`,
   dice: "骰子",
   diceModes: {
@@ -323,6 +325,7 @@ export const zhHant = {
   stepForward: "前進一步",
   afterThrows: (count) => (count ? `第 ${count} 擲` : "開局"),
   downloads: "下載",
+  downloadsInWeChat: "微信裡無法儲存這些檔案。請點右上角的 ···，選「在瀏覽器開啟」，再下載。",
   scoresFile: "戰績（表格）",
   throwsFile: "每一擲（表格）",
   prizesFile: "領獎名單（表格）",
@@ -331,6 +334,11 @@ export const zhHant = {
   scoreSheet: "記分表",
   handsBestFirst: "彩名，從大到小",
   rulebookOf: (title) => `${title}：規則`,
+  traditionIs: (name) => `玩法：${name}`,
+  severalTopPrizes: (count) =>
+    `狀元獎品有 ${count} 份，結束時擲得最大的 ${count} 人各得一份；一樣大時，先擲出的獲勝。`,
+  noPrizeFor: (hands) => `本局${hands}不設獎品。`,
+  withAFour: (prize) => `第六顆是四點時，另得${prize}`,
   howToThrow: "大家輪流把六顆骰子擲進碗裡。「紅」指四點。",
   howLowerHandsWin: "狀元以下的獎品當場領取，博完為止。",
   onlyTopHands: "本局只博狀元，不設其他獎品。",

@@ -42,11 +42,12 @@ export function turnControls(visit, table) {
   const { room, thrower } = table;
   const { turn } = room;
   if (!turn || !thrower) return null;
-  const { me, role, scorekeeping } = visit;
+  const { me, scorekeeping } = visit;
+  const { role } = visit.access;
   const mine = thrower.id === me?.id;
   const name = table.playerName(thrower.id);
   const scorersOnly = room.who_rolls === "scorers";
-  const anyone = room.who_rolls === "anyone" && !visit.keys.watching;
+  const anyone = room.who_rolls === "anyone" && !visit.access.keys.watching;
   const allowed = Boolean(role) || (mine && !scorersOnly) || anyone;
 
   const real = usesKeypad(visit, table);

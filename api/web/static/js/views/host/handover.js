@@ -11,7 +11,7 @@ import { confirmFirst, openSheet } from "../sheet.js";
 /** @param {Visit} visit */
 export function openHandover(visit) {
   openSheet(t.handOver, ({ room }) => {
-    const { host } = visit.keys;
+    const { host } = visit.access.keys;
     if (!host) return h("p", { role: "status" }, t.handedOver);
     const url = `${roomLink(room.code)}#host=${encodeURIComponent(host.token)}`;
     return [h("p", t.handOverHint), keyPanel(t.hostLink, url)];

@@ -14,7 +14,7 @@ const helperName = ({ id, role, label }) => label ?? `${phraseFor(t.roles, role)
 function showLink(visit, id) {
   openSheet(t.helperLink, ({ room }) => {
     const helper = room.helpers.find((helper) => helper.id === id);
-    const token = visit.issuedLinks.get(id)?.token;
+    const token = visit.access.issuedLinks.get(id)?.token;
     if (!helper || !token) return h("p", t.helperGone);
     return [
       h("p", t.helperLinkHint(helperName(helper))),
@@ -35,12 +35,12 @@ function helperRow(visit, helper) {
     "li.row",
     { key: id },
     h("p", h("b", name), label && h("small.tag", phraseFor(t.roles, role))),
-    visit.issuedLinks.has(id) &&
+    visit.access.issuedLinks.has(id) &&
       button(t.roomLink, () => showLink(visit, id), {
         class: "small",
         "aria-label": t.linkOf(name),
       }),
-    (visit.role === "host" || role === "scorer") &&
+    (visit.access.role === "host" || role === "scorer") &&
       button(t.removeHelper, remove, { class: "small", "aria-label": t.removeNamed(name) }),
   );
 }
@@ -50,7 +50,7 @@ export function openHelpers(visit) {
   const draft = { role: "scorer", label: "" };
   async function add() {
     const fields = { role: draft.role, label: draft.label.trim() || null };
-    const reply = await visit.send("POST", "/helpers", fields, visit.roleToken, {
+    const reply = await visit.send("POST", "/helpers", fields, visit.access.roleToken, {
       purpose: "link",
     });
     const added = reply?.entries
@@ -66,7 +66,7 @@ export function openHelpers(visit) {
       ),
     form(
       add,
-      visit.isHost
+      visit.access.isHost
         ? radios(t.helperRole, t.roleChoices, draft.role, (role) => (draft.role = role))
         : h("p.hint", t.roleChoices.scorer),
       field(t.helperLabel, h("input", { maxlength: 120, ...bound(draft, "label") })),
@@ -78,16 +78,16 @@ export function openHelpers(visit) {
 /** @param {Visit} visit */
 export function confirmResigning(visit) {
   confirmFirst(t.stopHelping, t.stopHelpingHint, () =>
-    visit.send("DELETE", `/helpers/${visit.keys.helper?.id}`),
+    visit.send("DELETE", `/helpers/${visit.access.keys.helper?.id}`),
   );
 }
 
 /** Stays until it is read, as the phone may have been in a pocket. @param {Visit} visit @param {V1.Room} room */
 export const dismissalCard = (visit, room) =>
-  visit.keys.dismissed &&
-  !visit.role &&
+  visit.access.keys.dismissed &&
+  !visit.access.role &&
   h(
     "div.arrival.card.stack",
     h("p", { role: "alert" }, t.noLongerHelper),
-    button(t.dismiss, () => visit.keep(room, { dismissed: false })),
+    button(t.dismiss, () => visit.access.keep(room, { dismissed: false })),
   );

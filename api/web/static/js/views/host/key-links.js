@@ -1,6 +1,6 @@
 // Links that carry a token to another device. It rides in the fragment, which browsers send to no
 // server: "#seat=p2&token=…", "#helper=h1&token=…", "#spare=host&token=…".
-import { read, readRoom, refusedAs } from "../../client/requests.js";
+import { readRoom, refusedAs, tryToken } from "../../client/requests.js";
 import { h } from "../../dom.js";
 import { report, tell } from "../../table/attempt.js";
 import { generate } from "../../vendor/lean-qr.js";
@@ -28,32 +28,28 @@ export function keyPanel(label, url) {
   return [h("div.invitation", onlyThisComputer ? localWarning() : code), copyableLink(label, url)];
 }
 
-/** @param {Visit} visit @param {string} path @param {string} token @returns {Promise<V1.Reply>} */
-const changeNothing = ({ code }, path, token) =>
-  read(`/rooms/${code}${path}`, { method: "PATCH", fields: {}, token });
-
-/** Each tries its token on a command that changes nothing, so a dead link replaces no live key.
+/** Each tries its token first, so that a dead link replaces no live key.
  * @satisfies {Record<string, (visit: Visit, holder: string, token: string) => Promise<void>>} */
 const KINDS = {
   async seat(visit, player, token) {
-    const { room } = await changeNothing(visit, `/players/${player}`, token);
-    visit.keep(room, { seat: { token, player, since: room.version }, watching: false });
+    const { room } = await tryToken(visit.code, token, player);
+    visit.access.keep(room, { seat: { token, player, since: room.version }, watching: false });
   },
   async helper(visit, id, token) {
     // A scorer may not change settings, but only a valid token gets as far as being told so.
-    await changeNothing(visit, "", token).catch((error) => {
+    await tryToken(visit.code, token).catch((error) => {
       if (!refusedAs(error, "forbidden")) throw error;
     });
     const room = await readRoom(visit.code);
     const role = room.helpers.find((helper) => helper.id === id)?.role;
     if (!role) return tell(() => t.deadLink.helper);
-    if (visit.isHost) return tell(() => t.alreadyHost);
+    if (visit.access.isHost) return tell(() => t.alreadyHost);
     const helper = { token, id, role, since: room.version };
-    visit.keep(room, { helper, dismissed: false, watching: !visit.keys.seat });
+    visit.access.keep(room, { helper, dismissed: false, watching: !visit.access.keys.seat });
   },
   async spare(visit, _, token) {
-    const { room } = await changeNothing(visit, "", token);
-    visit.keep(room, { host: { token, since: room.version, spareOffered: true } });
+    const { room } = await tryToken(visit.code, token);
+    visit.access.keep(room, { host: { token, since: room.version, spareOffered: true } });
   },
 };
 
@@ -85,7 +81,7 @@ export function acceptKeyLink(visit) {
     }
     return true;
   };
-  const held = visit.keys.seat?.player;
+  const held = visit.access.keys.seat?.player;
   if (kind !== "seat" || !held || held === holder) return void accept();
   forget();
   confirmFirst(t.swapSeat, t.swapSeatHint, accept);

@@ -11,7 +11,7 @@ import { closeSheet, openSheet } from "../sheet.js";
 /** @param {Visit} visit @param {string} id @param {() => void} done */
 function showLink(visit, id, done) {
   openSheet(t.giveSeat, (table) => {
-    const [token, name] = [visit.issuedLinks.get(id)?.token, table.playerName(id)];
+    const [token, name] = [visit.access.issuedLinks.get(id)?.token, table.playerName(id)];
     if (!token) return h("p", t.deadLink.seat);
     return [
       h("p", t.seatLinkHint(name)),
@@ -26,11 +26,11 @@ function showLink(visit, id, done) {
 export function giveSeat(visit, table, { id, claimed }, done) {
   const path = `/players/${id}/claim`;
   async function issue() {
-    const reply = await visit.send("POST", path, {}, visit.roleToken, { purpose: "link" });
+    const reply = await visit.send("POST", path, {}, visit.access.roleToken, { purpose: "link" });
     if (reply) showLink(visit, id, done);
   }
   if (!claimed) return issue();
-  if (visit.issuedLinks.has(id)) return showLink(visit, id, done);
+  if (visit.access.issuedLinks.has(id)) return showLink(visit, id, done);
   const replace = async () => (await visit.send("DELETE", path)) && issue();
   openSheet(t.giveSeat, () => [
     h("p", t.replaceSeatHint(table.playerName(id))),

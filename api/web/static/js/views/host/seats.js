@@ -61,7 +61,8 @@ function seatedRows(visit, table) {
         () => openSeat(visit, table, player, () => openSeats(visit)),
         { class: "seat", "aria-label": t.changeSeat(spokenLabel(table, player, visit.me)) },
       ),
-      visit.manages && movers(order, index, name, (players) => reorder(visit, table, players)),
+      visit.access.manages &&
+        movers(order, index, name, (players) => reorder(visit, table, players)),
     );
   });
   return rows.length > 0 && [h("p.hint", t.seatsHint), h("ol.stack.tight", rows)];

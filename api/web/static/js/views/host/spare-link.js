@@ -9,15 +9,15 @@ import { openSheet } from "../sheet.js";
 
 /** @param {Visit} visit @param {V1.Room} room */
 function stopOffering(visit, room) {
-  const { host } = visit.keys;
-  if (host) visit.keep(room, { host: { ...host, spareOffered: true } });
+  const { host } = visit.access.keys;
+  if (host) visit.access.keep(room, { host: { ...host, spareOffered: true } });
 }
 
 /** @param {Visit} visit @param {V1.Room} room */
 export function openSpareLink(visit, room) {
   stopOffering(visit, room);
   openSheet(t.spareLink, () => {
-    const { host } = visit.keys;
+    const { host } = visit.access.keys;
     if (!host) return h("p", t.handedOver);
     const url = keyLink(room.code, "spare", "host", host.token);
     return [h("p", t.spareLinkHint), keyPanel(t.hostLink, url)];
@@ -26,8 +26,8 @@ export function openSpareLink(visit, room) {
 
 /** @param {Visit} visit @param {V1.Room} room */
 export const spareLinkOffer = (visit, room) =>
-  visit.isHost &&
-  !visit.keys.host?.spareOffered &&
+  visit.access.isHost &&
+  !visit.access.keys.host?.spareOffered &&
   h(
     "div.card.stack",
     h("p", t.spareLinkOffer),

@@ -1,0 +1,101 @@
+import { readRulebook } from "../client/requests.js";
+import { redraw } from "../dom.js";
+import { RETRY_MS } from "./background-read.js";
+import { EarlierGame, Replay } from "./replay.js";
+import { Story } from "./story.js";
+import { Table } from "./table.js";
+
+/** As long as the animation in bowl.css. */
+const TUMBLE_MS = 1100;
+const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
+
+/** @param {V1.Room} room */
+const rulesOf = (room) => JSON.stringify([room.ruleset, room.rules]);
+
+/** What is on show. It trails the room while dice tumble, so as not to give the result away. */
+export class Display {
+  constructor() {
+    /** null until the room and its rule book have been read. @type {Table | null} */
+    this.table = null;
+    this.replay = new Replay();
+    /** @type {{ room: V1.Room, entries: V1.Entry[] } | null} */
+    this._latest = null;
+    /** @type {{ rules: string, rulebook: V1.Rulebook } | null} */
+    this._book = null;
+    /** @type {Story | null} */
+    this._story = null;
+    /** @type {EarlierGame | null} */
+    this._earlier = null;
+    /** @type {Set<string> | null} */
+    this._here = null;
+    this._timer = 0;
+  }
+
+  /** Shows the room at once, as after a break in the stream.
+   * @param {V1.Room} room @param {V1.Entry[]} entries */
+  jumpTo(room, entries) {
+    // The log may have been restored from a backup, and the story with it.
+    const continues = entries.some(({ hash }) => hash === this._latest?.room.hash);
+    if (!continues) this._story = this._earlier = null;
+    this._latest = { room, entries };
+    this._show();
+  }
+
+  /** Shows the room once any new dice have come to rest.
+   * @param {V1.Room} room @param {V1.Entry[]} entries */
+  advanceTo(room, entries) {
+    const thrown = room.last_throw;
+    const before = this._latest?.room.version ?? Infinity;
+    const justRolled = thrown?.event.type === "RollRecorded" && thrown.seq > before;
+    if (justRolled && !reducedMotion.matches) this._show(thrown);
+    this._latest = { room, entries };
+    if (!this.table?.tumbling) this._show();
+  }
+
+  /** @param {Set<string> | null} here The players whose phones are connected, if that is known. */
+  showPresence(here) {
+    this._here = here;
+    if (this.table) this.table.here = here;
+    redraw();
+  }
+
+  /** @param {Table} current @param {number} game */
+  earlierGame(current, game) {
+    if (this._earlier?.game !== game) this._earlier = new EarlierGame(current, game);
+    this._earlier.load();
+    return this._earlier;
+  }
+
+  /** Nothing more is read or drawn. */
+  stop() {
+    this._latest = null;
+  }
+
+  /** @param {V1.Entry | null} tumbling */
+  _show(tumbling = null) {
+    if (!this._latest) return;
+    const { room, entries } = this._latest;
+    clearTimeout(this._timer);
+    if (this._book?.rules !== rulesOf(room)) return void this._readRulebook(room);
+    if (this._story?.game !== room.game) {
+      this._story = new Story(room.code, room.game);
+      this.replay = new Replay();
+    }
+    if (room.status !== "finished") this.replay.stop();
+    const known = entries.filter(({ seq }) => seq <= room.version);
+    this.table = new Table(room, this._book.rulebook, this._story, known, tumbling);
+    this.table.here = this._here;
+    if (tumbling) this._timer = setTimeout(() => this._show(), TUMBLE_MS);
+    redraw();
+  }
+
+  /** @param {V1.Room} room */
+  async _readRulebook(room) {
+    try {
+      this._book = { rules: rulesOf(room), rulebook: await readRulebook(room.code) };
+      this._show();
+    } catch {
+      this._timer = setTimeout(() => this._show(), RETRY_MS);
+    }
+  }
+}
