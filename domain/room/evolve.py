@@ -299,7 +299,8 @@ def _end(room: Room, event: e.GameEnded) -> Room:
         place = Place(room.last_throw.player, room.last_throw.round, past=True)
     # Any other ending interrupts a closing, which a resume would continue.
     closing = None if event.reason == "cleared" else room.closing
-    ending = Ending(event.reason, place, event.after_round)
+    active = tuple(player.id for player in room.players if player.status == "active")
+    ending = Ending(event.reason, place, active, event.after_round)
     return replace(room, status="finished", turn=None, closing=closing, ending=ending)
 
 

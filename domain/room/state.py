@@ -119,6 +119,7 @@ class Ending(Struct, frozen=True):
 
     reason: EndReason
     resume_from: Place
+    active: tuple[PlayerId, ...]  # who was at the table then
     after_round: int | None = None  # as in GameEnded
     awards: tuple[PrizeAwarded, ...] = ()  # a sweep's, and the host's hand-outs
 

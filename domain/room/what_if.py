@@ -41,7 +41,7 @@ def what_if(game: Room, before_throws: Mapping[int, Room], rules: Rules) -> What
             unthrown.append(throw.seq)
         else:
             room, last_throw_seq = _throw_again(room, game, throw), throw.seq
-    room = _finish_as_far_as(_with_seats_and_stock(room, game), game)
+    room = _finish_as_far_as(_with_seats_and_stock(room, _as_it_ended(game)), game)
 
     changes = _won(room)
     changes.subtract(_won(game))
@@ -74,6 +74,15 @@ def _with_seats_and_stock(room: Room, real: Room) -> Room:
     players += [replace(gone, status="left") for gone in known.values()]
     settings = replace(room.settings, prizes=real.settings.prizes)
     return replace(room, players=tuple(players), settings=settings)
+
+
+def _as_it_ended(game: Room) -> Room:
+    """Someone whose departure ended the game may have come back since, or others have gone."""
+    if game.ending is None:
+        return game
+    active = game.ending.active
+    players = [replace(p, status="active" if p.id in active else "away") for p in game.players]
+    return replace(game, players=tuple(players))
 
 
 def _finish_as_far_as(room: Room, game: Room) -> Room:

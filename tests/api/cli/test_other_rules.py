@@ -33,6 +33,15 @@ def test_it_says_who_gains_and_loses_what(table):
     assert "Mei 1 × Top Prize - Ming - 1 × Top Prize" in " ".join(told.split())
 
 
+def test_a_game_that_a_departure_ended_stays_ended_when_that_player_comes_back():
+    table = Table("Mei", "Ming", stock=only(one_red=1), rules={"closing": "until_unbeaten"})
+    table.roll(NOTHING, ONE_RED, "444465")
+    table.do(c.Leave("p2"))
+    table.do(c.Return("p2"))
+
+    assert supposed(table, "--rule", "two_triples=true")["changes"] == {}
+
+
 def test_it_says_where_the_game_would_have_gone_on(table):
     told = replay(table, "--ruleset", "pua_tiong_chiu").stdout
 
