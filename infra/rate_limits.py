@@ -94,7 +94,7 @@ class RateLimits:
     ) -> Iterator[None]:
         """Debit the CPU time of some work, if it took longer than deciding a usual command.
 
-        For work that is done `elsewhere`, in another process, the time that passes is debited.
+        For work `elsewhere`, in another thread or process, the time that passes is debited.
         """
         timer = time.monotonic if elsewhere else time.thread_time
         started = timer()

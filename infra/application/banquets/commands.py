@@ -46,11 +46,14 @@ class BanquetCommands:
     ) -> Outcome[Banquet]:
         async def decide() -> Decision[Banquet]:
             async with self._one_thread:
-                command = await asyncio.to_thread(read_command)
-                self._limits.charge_address(rate_limits.OPENINGS, address, len(command.tables))
-                new = _NewRooms(clock.this_instant())
-                result = await asyncio.to_thread(step, None, {}, command, HOST, new.at, new)
+                self._limits.charge_address(rate_limits.ALL_COMMANDS, address)
+                with self._limits.metered(address, elsewhere=True):
+                    command = await asyncio.to_thread(read_command)
+                    new = _NewRooms(clock.this_instant())
+                    result = await asyncio.to_thread(step, None, {}, command, HOST, new.at, new)
             state = result.banquet
+            # Only now, so that an organiser who is refused for a typo can try again and again.
+            self._limits.charge_address(rate_limits.OPENINGS, address, len(state.tables))
             live = LiveLog(BANQUET, new_code(), new.secrets[state.id], state, self._writer.ttl)
             return _decision(live, None, result, {}, new)
 

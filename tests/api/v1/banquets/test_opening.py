@@ -90,6 +90,16 @@ def test_a_bad_opening_is_refused_at_its_field(http, body, code, pointer):
     assert [x["pointer"] for x in response.json()["errors"] or ()] == ([pointer] if pointer else [])
 
 
+def test_refused_openings_dont_use_up_the_allowance_of_rooms(start_server):
+    http, tables = start_server().http, [{}] * 199
+
+    for _ in range(6):
+        refused = http.post("/v1/banquets", json={"tables": [*tables, {"players": ["Mei", "Mei"]}]})
+        assert refusal(refused) == "name_taken"
+
+    assert http.post("/v1/banquets", json={"tables": tables}).status_code == 201
+
+
 def test_a_refusal_names_the_table_in_the_organisers_language(http):
     body = {"tables": [{}, {"players": ["阿明", "阿明"]}]}
 
