@@ -38,8 +38,8 @@ class Fuzzer:
         self.statuses = Counter()  # by operation and status
         self._http = http
         self._seed = seed
-        # The stream never ends, so it has tests of its own.
-        self._contract = load_contract(http).exclude(operation_id="stream")
+        # Streams never end, so they have tests of their own.
+        self._contract = load_contract(http).exclude(operation_id=["stream", "stream_banquet"])
         self._stages = itertools.cycle(("playing", "lobby", "playing", "finished"))
         self._settings = hypothesis.settings(
             max_examples=examples,

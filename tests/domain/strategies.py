@@ -4,8 +4,13 @@ from typing import get_args
 
 from hypothesis import HealthCheck, settings
 from hypothesis import strategies as st
+from hypothesis.internal.conjecture import providers
 
 from domain.rules.switches import PLAIN_TOP_HANDS, TOP_HANDS, ClosingRule, VoidPenalty
+
+# Hypothesis mixes in the constants of whichever of our modules are loaded, so the same seed would
+# give other examples after any edit, or in another worker. It has no setting to stop that.
+providers._get_local_constants = providers.Constants
 
 repeatable = settings(derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
 

@@ -225,7 +225,8 @@ def banquet_command(random, banquet, rooms):
         b.ChangeBanquet(settings=patch(rules={"repeat_top": random.choice(["best", "latest"])})),
         b.AddCohost(),
         b.RemoveCohost("c1"),
-        b.ReplaceOrganiserToken(keep_helpers=random.random() < 0.5),
+        b.ReplaceOrganiserToken(keep_helpers=True),
+        *[b.ReplaceOrganiserToken()] * 2,
     ]
     return random.choice(commands)
 
