@@ -111,9 +111,11 @@ async def dial(port: int, make: Callable[[], W]) -> W:
 
 
 @asynccontextmanager
-async def connected(port: int) -> AsyncIterator[Connection]:
+async def connected(port: int, *, kept_idle: bool = False) -> AsyncIterator[Connection]:
     connection = await dial(port, Connection)
     try:
+        if kept_idle:  # A server soon closes a connection on which nothing has ever been asked.
+            await connection.get("/healthz")
         yield connection
     finally:
         connection.close()

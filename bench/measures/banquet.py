@@ -128,7 +128,7 @@ async def _seated(both: Sequence[Server], tables: Sequence[ScoredTable]) -> Asyn
     ]
     async with subscribed(streams) as phones, AsyncExitStack() as stack:
         connections = {
-            table: await stack.enter_async_context(connected(both[number % 2].port))
+            table: await stack.enter_async_context(connected(both[number % 2].port, kept_idle=True))
             for number, table in enumerate(tables)
         }
         await asyncio.sleep(_SECONDS_TO_SETTLE)

@@ -79,7 +79,10 @@ async def seated(
             Party(
                 table,
                 phones[number * seats : (number + 1) * seats],
-                [await stack.enter_async_context(connected(server.port)) for server in both],
+                [
+                    await stack.enter_async_context(connected(server.port, kept_idle=True))
+                    for server in both
+                ],
             )
             for number, table in enumerate(tables)
         ]
