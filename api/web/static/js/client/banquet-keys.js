@@ -1,9 +1,7 @@
 // The organiser's or cohost's token that this browser holds for each banquet. It also works at
 // every table of that banquet.
 import { keep, recall } from "../storage.js";
-
-/** A banquet's life is extended by play that this browser may not have seen. */
-const KEPT_PAST_EXPIRY_MS = 90 * 24 * 3600 * 1000;
+import { worthKeeping } from "./keyring.js";
 
 /**
  * @typedef {object} BanquetKey
@@ -21,11 +19,8 @@ export const holderOf = (token) => token.split("_")[0];
 
 /** @param {V1.Banquet} banquet @param {string} token */
 export function keepBanquetKey({ code, title, version, expires_at: expires }, token) {
-  const live = Object.entries(banquetKeys()).filter(
-    ([, key]) => Date.parse(key?.expires ?? "") + KEPT_PAST_EXPIRY_MS > Date.now(),
-  );
   const key = { token, since: version, title, expires };
-  keep("banquets", { ...Object.fromEntries(live), [code]: key });
+  keep("banquets", { ...worthKeeping(banquetKeys()), [code]: key });
 }
 
 /** @param {string} code */

@@ -23,13 +23,20 @@ export const DISMISSED = { helper: undefined, dismissed: true };
 /** @returns {Record<string, Keys>} by room code */
 export const keyring = () => recall("rooms") ?? {};
 
-/** @param {V1.Room} room @param {Keys} change */
-export function keepKeys({ code, title, expires_at: expires }, change) {
-  const rooms = Object.entries(keyring()).filter(
-    ([, keys]) => Date.parse(keys.expires ?? "") + KEPT_PAST_EXPIRY_MS > Date.now(),
+/** Leaves out what expired long ago. @param {Record<string, { expires?: string } | undefined>} byCode */
+export const worthKeeping = (byCode) =>
+  Object.fromEntries(
+    Object.entries(byCode).filter(
+      ([, keys]) => Date.parse(keys?.expires ?? "") + KEPT_PAST_EXPIRY_MS > Date.now(),
+    ),
   );
+
+/** @param {V1.Room} room @param {Keys} change */
+export function keepKeys({ code, title: own, banquet, expires_at: expires }, change) {
+  // A table's own title is often just a number.
+  const title = [banquet?.title, own].filter(Boolean).join(" · ") || null;
   const keys = { ...keyring()[code], ...change, title, expires, missing: undefined };
-  keep("rooms", { ...Object.fromEntries(rooms), [code]: keys });
+  keep("rooms", { ...worthKeeping(keyring()), [code]: keys });
 }
 
 /** @param {string} code */

@@ -37,17 +37,25 @@ export function randomHex() {
  * @property {string} [token]
  * @property {string} [key] The idempotency key.
  * @property {string} [ifMatch] The log's hash, if the request is only meant for that state.
+ * @property {boolean} [download] The reply is a File. It has no timeout, as it may be large.
  */
 
+/** @param {Response} response */
+async function fileIn(response) {
+  const name = response.headers.get("Content-Disposition")?.match(/filename="([^"]+)"/)?.[1];
+  const blob = await response.blob();
+  return new File([blob], name ?? "bobing", { type: blob.type });
+}
+
 /** One try. @param {string} path Under /v1. @param {Options} [options] @returns {Promise<any>} */
-export async function request(path, { method, fields, file, token, key, ifMatch } = {}) {
+export async function request(path, { method, fields, file, token, key, ifMatch, download } = {}) {
   const headers = new Headers({ "Accept-Language": language });
   if (fields) headers.set("Content-Type", "application/json");
   if (token) headers.set("Authorization", `Bearer ${token}`);
   if (key) headers.set("Idempotency-Key", key);
   if (ifMatch) headers.set("If-Match", `"${ifMatch}"`);
   const patience = new AbortController();
-  const timer = setTimeout(() => patience.abort(), TIMEOUT_MS);
+  const timer = download ? 0 : setTimeout(() => patience.abort(), TIMEOUT_MS);
   let response, body;
   try {
     // A room's ETag is its log's hash, which an upgrade doesn't change. A cached reply would be
@@ -60,7 +68,8 @@ export async function request(path, { method, fields, file, token, key, ifMatch 
       signal: patience.signal,
     });
     noteServerTime(response.headers.get("X-Server-Time"));
-    body = response.status === 204 ? null : await response.json();
+    if (download && response.ok) body = await fileIn(response);
+    else body = response.status === 204 ? null : await response.json();
   } catch {
     throw new NoAnswer(path);
   } finally {

@@ -53,12 +53,12 @@ export const localWarning = () =>
 /** Lets a long address wrap before a slash, instead of in mid-word. @param {string} text */
 const breakAtSlashes = (text) => text.split(/(?=\/)/).map((part) => [h("wbr"), part]);
 
-/** @param {V1.Room} room */
-export function invitation({ code }) {
-  const src = `${BASE_PATH}/r/${code}/qr.svg?secure=${location.protocol === "https:"}`;
+/** A QR code to scan, and the code to type for those who can't.
+ * @param {import("../dom.js").View} qr @param {string} code */
+export function scanOrType(qr, code) {
   return h(
     "div.invitation",
-    !onlyThisComputer && h("img.qr", { src, alt: t.qrCode }),
+    !onlyThisComputer && qr,
     h(
       "div",
       h(
@@ -69,6 +69,12 @@ export function invitation({ code }) {
     ),
     onlyThisComputer && localWarning(),
   );
+}
+
+/** @param {V1.Room} room */
+export function invitation({ code }) {
+  const src = `${BASE_PATH}/r/${code}/qr.svg?secure=${location.protocol === "https:"}`;
+  return scanOrType(h("img.qr", { src, alt: t.qrCode }), code);
 }
 
 /** @param {V1.Room} room */

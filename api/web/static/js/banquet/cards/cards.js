@@ -5,10 +5,10 @@ import { distinctions } from "../../table/namesakes.js";
 import { tableName } from "../../table/table-names.js";
 import { fitting } from "../../views/controls.js";
 import { keyLink } from "../../views/host/key-links.js";
-import { roomLink } from "../../views/share.js";
+import { qrCode } from "../../views/qr-code.js";
+import { onlyThisComputer, roomLink, scanOrType } from "../../views/share.js";
 import { t } from "../../words/language.js";
-import { banquetLink } from "../key-links.js";
-import { qrCode, scanOrType } from "../qr-code.js";
+import { banquetInvitation } from "../key-links.js";
 import { w } from "../words.js";
 
 /** @param {string} code @param {string} token */
@@ -23,7 +23,7 @@ export const poster = (banquet) =>
     "article.printed.poster",
     occasion(banquet),
     h("h2", w.findYourTable),
-    scanOrType(banquetLink(banquet.code), banquet.code),
+    banquetInvitation(banquet.code),
     h("p", w.posterHint),
   );
 
@@ -49,7 +49,7 @@ export function tableCard(banquet, table, players) {
     ),
     h(
       "div",
-      scanOrType(roomLink(table.code), table.code),
+      scanOrType(qrCode(roomLink(table.code)), table.code),
       h("p.purpose", banquet.settings.who_rolls === "scorers" ? w.scanToWatch : w.scanToPlay),
     ),
   );
@@ -70,5 +70,5 @@ export const scorerCard = (banquet, table) =>
       ),
       h("p", h("b", w.scorerWarning)),
     ),
-    table.scorer_token && qrCode(scorerLink(table.code, table.scorer_token)),
+    table.scorer_token && !onlyThisComputer && qrCode(scorerLink(table.code, table.scorer_token)),
   );

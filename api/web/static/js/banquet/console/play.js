@@ -4,11 +4,10 @@ import { msUntil } from "../../client/server-clock.js";
 import { h } from "../../dom.js";
 import { attempt, tell } from "../../table/attempt.js";
 import { button, card, form, submit } from "../../views/controls.js";
-import { copyableLink, localWarning, onlyThisComputer } from "../../views/share.js";
+import { copyableLink } from "../../views/share.js";
 import { closeAfter, confirmFirst, openSheet } from "../../views/sheet.js";
 import { t } from "../../words/language.js";
-import { banquetLink } from "../key-links.js";
-import { scanOrType } from "../qr-code.js";
+import { banquetInvitation, banquetLink } from "../key-links.js";
 import { BanquetDraft, banquetFields } from "../settings.js";
 import { StopDraft, stopFields } from "../stop-time.js";
 import { w } from "../words.js";
@@ -84,8 +83,7 @@ export async function openSettings(visit, banquet) {
 export function openInvitation({ code }) {
   openSheet(w.guestsLink, () => [
     h("p", w.guestsLinkHint),
-    scanOrType(banquetLink(code), code),
-    onlyThisComputer && localWarning(),
+    banquetInvitation(code),
     copyableLink(t.roomLink, banquetLink(code)),
   ]);
 }

@@ -4,8 +4,7 @@ import { diceRow } from "../../views/bowl.js";
 import { fitting, link } from "../../views/controls.js";
 import { fullScreenButton, screenPage } from "../../views/screen.js";
 import { t } from "../../words/language.js";
-import { banquetLink } from "../key-links.js";
-import { scanOrType } from "../qr-code.js";
+import { banquetInvitation } from "../key-links.js";
 import { stopCountdown } from "../stop-time.js";
 import { standingRow, statusLine, tally } from "../summary.js";
 import { w } from "../words.js";
@@ -59,7 +58,7 @@ const invitation = ({ code, standings }) =>
     "section.card.way-in",
     { class: standings.length > 0 && "beside" },
     standings.length === 0 && h("h2", w.findYourTable),
-    scanOrType(banquetLink(code), code),
+    banquetInvitation(code),
   );
 
 /** @param {BanquetVisit} visit @param {V1.Banquet} banquet */

@@ -1,6 +1,7 @@
 // A finished game: who won it, and its downloads. Also the way to the games before it.
 import { BASE_PATH } from "../../base-path.js";
 import { h } from "../../dom.js";
+import { saveFile } from "../../save-file.js";
 import { language, t } from "../../words/language.js";
 import { button, card, fold, link } from "../controls.js";
 import { names } from "./progress.js";
@@ -21,11 +22,9 @@ function saveStory({ lines, room }) {
   const text = lines.map(
     ({ seq, text, undone }) => `${seq}\t${text}${undone ? ` [${t.undone}]` : ""}\r\n`,
   );
+  const name = `bobing-game-${room.game}-story.txt`;
   // The byte order mark tells Notepad and phones' viewers that this is UTF-8.
-  const href = URL.createObjectURL(new Blob(["\ufeff", ...text], { type: "text/plain" }));
-  const download = `bobing-game-${room.game}-story.txt`;
-  Object.assign(document.createElement("a"), { href, download }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60000);
+  saveFile(new File(["\ufeff", ...text], name, { type: "text/plain" }));
 }
 
 /** What a host can read comes first. @param {Table} table */

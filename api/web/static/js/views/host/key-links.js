@@ -3,30 +3,27 @@
 import { readRoom, refusedAs, tryToken } from "../../client/requests.js";
 import { h } from "../../dom.js";
 import { report, tell } from "../../table/attempt.js";
-import { generate } from "../../vendor/lean-qr.js";
 import { t } from "../../words/language.js";
+import { qrCode } from "../qr-code.js";
 import { copyableLink, localWarning, onlyThisComputer, roomLink } from "../share.js";
 import { confirmFirst } from "../sheet.js";
 
 /** @import { Visit } from "../../table/visit.js" */
 
-/** @param {string} code @param {keyof typeof KINDS} kind @param {string} holder @param {string} token */
-export const keyLink = (code, kind, holder, token) =>
-  `${roomLink(code)}#${new URLSearchParams({ [kind]: holder, token })}`;
+/** @typedef {keyof typeof KINDS} Kind */
 
-/** @param {HTMLCanvasElement} canvas @param {string} url */
-function paint(canvas, url) {
-  if (canvas.dataset.painted) return;
-  canvas.dataset.painted = "true";
-  generate(url).toCanvas(canvas, { on: [43, 21, 18], off: [255, 255, 255] });
-}
+/** @param {string} url @param {Kind} kind @param {string} holder @param {string} token */
+export const withKey = (url, kind, holder, token) =>
+  `${url}#${new URLSearchParams({ [kind]: holder, token })}`;
+
+/** @param {string} code @param {Kind} kind @param {string} holder @param {string} token */
+export const keyLink = (code, kind, holder, token) => withKey(roomLink(code), kind, holder, token);
 
 /** A link to scan, copy or send. @param {string} label @param {string} url */
-export function keyPanel(label, url) {
-  const drawn = (/** @type {HTMLCanvasElement} */ canvas) => paint(canvas, url);
-  const code = h("canvas.qr", { key: url, role: "img", "aria-label": t.linkAsQr, drawn });
-  return [h("div.invitation", onlyThisComputer ? localWarning() : code), copyableLink(label, url)];
-}
+export const keyPanel = (label, url) => [
+  h("div.invitation.key-link", onlyThisComputer ? localWarning() : qrCode(url)),
+  copyableLink(label, url),
+];
 
 /** Each tries its token first, so that a dead link replaces no live key.
  * @satisfies {Record<string, (visit: Visit, holder: string, token: string) => Promise<void>>} */
@@ -53,36 +50,49 @@ const KINDS = {
   },
 };
 
-/** If the address carries a token, keeps it and takes it out. @param {Visit} visit */
-export function acceptKeyLink(visit) {
+/** The key that the address carries, if any. A part that was cut off is "". */
+export function keyInAddress() {
   const fragment = new URLSearchParams(location.hash.slice(1));
-  const kind = /** @type {(keyof typeof KINDS)[]} */ (Object.keys(KINDS)).find((name) =>
-    fragment.has(name),
-  );
-  if (!kind) return;
+  const kind = /** @type {Kind[]} */ (Object.keys(KINDS)).find((name) => fragment.has(name));
+  if (!kind) return null;
   const holder = fragment.get(kind)?.match(/^\w+/)?.[0] ?? "";
   // Chat apps run a link into the words after it.
-  const token = fragment.get("token")?.match(/^[\w-]+/)?.[0];
-  const forget = () => history.replaceState(history.state, "", location.pathname + location.search);
-  const refuse = () => {
-    forget();
-    tell(() => t.deadLink[kind]);
-  };
-  if (!holder || !token) return refuse();
-  const accept = async () => {
-    try {
-      await KINDS[kind](visit, holder, token);
-      forget();
-    } catch (error) {
-      const dead = ["token_invalid", "forbidden", "player_not_found"];
-      if (dead.some((code) => refusedAs(error, code))) refuse();
-      // The token stays in the address, so that reloading tries again.
-      else report(error);
-    }
-    return true;
-  };
+  const token = fragment.get("token")?.match(/^[\w-]+/)?.[0] ?? "";
+  return { kind, holder, token };
+}
+
+const removeKey = () =>
+  history.replaceState(history.state, "", location.pathname + location.search);
+
+/**
+ * Takes a key out of the address once it has been accepted, or found not to work.
+ * @param {{ holder: string, token: string }} key
+ * @param {() => Promise<void>} accept Throws the service's refusal of the token.
+ * @param {() => string} deadWords
+ */
+export async function tryKey({ holder, token }, accept, deadWords) {
+  try {
+    if (holder && token) await accept();
+    else tell(deadWords);
+  } catch (error) {
+    const dead = ["token_invalid", "forbidden", "player_not_found"];
+    // The token stays in the address, so that reloading tries again.
+    if (!dead.some((code) => refusedAs(error, code))) return report(error);
+    tell(deadWords);
+  }
+  removeKey();
+}
+
+/** If the address carries a token, keeps it and takes it out. @param {Visit} visit */
+export function acceptKeyLink(visit) {
+  const key = keyInAddress();
+  if (!key) return;
+  const { kind, holder, token } = key;
+  const keep = () => KINDS[kind](visit, holder, token);
+  const accept = () => tryKey(key, keep, () => t.deadLink[kind]).then(() => true);
   const held = visit.access.keys.seat?.player;
-  if (kind !== "seat" || !held || held === holder) return void accept();
-  forget();
+  const swaps = kind === "seat" && held && holder && token && held !== holder;
+  if (!swaps) return void accept();
+  removeKey();
   confirmFirst(t.swapSeat, t.swapSeatHint, accept);
 }

@@ -1,8 +1,6 @@
-// QR codes as vectors, which stay sharp on a poster and on a projector.
-import { BASE_PATH } from "../base-path.js";
+// QR codes that the browser draws itself. They are vectors, so they stay sharp on a poster.
 import { h } from "../dom.js";
 import { generate } from "../vendor/lean-qr.js";
-import { onlyThisComputer, spacedCode } from "../views/share.js";
 import { t } from "../words/language.js";
 
 const QUIET_ZONE = 4;
@@ -22,9 +20,8 @@ function outline(url) {
   return { side: code.size + 2 * QUIET_ZONE, d };
 }
 
-/** Nothing at an address that no phone can reach. @param {string} url */
+/** @param {string} url */
 export function qrCode(url) {
-  if (onlyThisComputer) return null;
   const { side, d } = outlines.get(url) ?? outline(url);
   outlines.set(url, { side, d });
   return h(
@@ -34,15 +31,3 @@ export function qrCode(url) {
     h("path", { d }),
   );
 }
-
-/** A link to scan, and the code to type for those who can't. @param {string} url @param {string} code */
-export const scanOrType = (url, code) =>
-  h(
-    "div.invitation",
-    qrCode(url),
-    h(
-      "div",
-      h("p.hint", t.scanOrType(location.host + BASE_PATH)),
-      h("p.code", { translate: false }, spacedCode(code)),
-    ),
-  );
