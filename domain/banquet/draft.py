@@ -1,6 +1,6 @@
 """One command's work so far, on the banquet and on its rooms."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from domain.banquet import events as e
@@ -74,15 +74,15 @@ class Draft:
         room = self.rooms[table]
         self.record(e.TableReported(table, room.version, room.hash, summary_of(room)))
 
-    def heads(self, tables: Iterable[TableId]) -> tuple[e.TableHead, ...]:
+    def heads(self, tables: Collection[TableId]) -> tuple[e.TableHead, ...]:
         """Have these tables take any earlier orders, and return where their logs then stand."""
-        heads = []
-        for table in tables:
-            self.deliver_orders([table])
-            room = self.rooms[table]
-            champion = found.player if (found := champion_of(room)) else None
-            heads.append(e.TableHead(table, room.version, room.hash, champion))
-        return tuple(heads)
+        self.deliver_orders(tables)
+        return tuple(map(self.head, tables))
+
+    def head(self, table: TableId) -> e.TableHead:
+        room = self.rooms[table]
+        champion = found.player if (found := champion_of(room)) else None
+        return e.TableHead(table, room.version, room.hash, champion)
 
     def deliver_orders(self, tables: Iterable[TableId]) -> None:
         """Have these tables take their orders within this command, instead of after it."""
@@ -105,9 +105,9 @@ class Draft:
         self._keep(table, self._room_step(None, opening, c.HOST, self.at))
 
     def delete_room(self, table: TableId) -> None:
+        assert table not in self.changes, "the store writes no entries in a room that it deletes"
         room = self.rooms[table]
-        change = self.changes.get(table) or RoomChange(room, (), room)
-        self.changes[table] = change._replace(deleted=True)
+        self.changes[table] = RoomChange(room, (), room, deleted=True)
 
     def _keep(self, table: TableId, step: Step) -> Room:
         if step.records:

@@ -9,6 +9,7 @@ from domain.banquet import commands as c
 from domain.banquet import events as e
 from domain.banquet.decide.admission import named_table
 from domain.banquet.draft import Draft, NewRoom
+from domain.banquet.orders import take_pending_orders
 from domain.banquet.state import Banquet
 from domain.messages import Message, say
 from domain.refusals import Refusal, invalid, within
@@ -59,13 +60,13 @@ def allot_room(draft: Draft) -> NewRoom:
 
 def remove(draft: Draft, command: c.RemoveTable) -> None:
     table = named_table(draft.banquet, command.table)
-    heads = draft.heads([table.id])
-    if draft.rooms[table.id].status != "lobby":
+    # Orders that it has yet to take are never written, but a start among them still counts.
+    if take_pending_orders(draft.banquet, draft.rooms[table.id], draft.at).room.status != "lobby":
         raise Refusal(
             "wrong_status",
             say("{table} has started, so it can't be removed. End its game.", table=table.name),
         )
-    draft.record(e.TableRemoved(table.id, heads))
+    draft.record(e.TableRemoved(table.id, (draft.head(table.id),)))
     draft.delete_room(table.id)
 
 
