@@ -7,10 +7,11 @@ from pathlib import Path
 from click.testing import CliRunner
 
 from api.cli.main import bobing
-from infra.keys.seals import public_key, sign
-from tests.domain.forgery import as_lines, rechained
+from infra.keys.seals import SealedRoom, public_key, sign, sign_banquet
+from tests.domain.forgery import all_rechained, as_lines, rechained
 
 RELEASED = Path(__file__).with_name("released") / "v1"
+BANQUET = RELEASED.with_name("v2") / "banquets" / "mid-autumn.jsonl"
 
 SERVICE_KEY, FORGERS_KEY = b"s" * 32, b"f" * 32
 KEY = public_key(SERVICE_KEY).hex()
@@ -37,6 +38,19 @@ def forged(entries):
     """With the chain repaired, and sealed afresh by the forger."""
     lines = as_lines(rechained(entries))
     return as_file([*lines, seal_for(lines, FORGERS_KEY)])
+
+
+def banquet_export(logs, key=SERVICE_KEY):
+    """`logs` has the lines of the banquet's log, and then of each room's."""
+    ends = [(json.loads(lines[0]), json.loads(lines[-1])) for lines in logs]
+    own, *rooms = (SealedRoom(a["event"]["id"], z["seq"], z["hash"]) for a, z in ends)
+    seal = sign_banquet(key, own, rooms, max(last["at"] for _, last in ends))
+    return as_file([*(line for lines in logs for line in lines), seal.line])
+
+
+def forged_banquet(logs):
+    """With every chain, report and head repaired, and sealed afresh by the forger."""
+    return banquet_export(list(map(as_lines, all_rechained(*logs))), FORGERS_KEY)
 
 
 def invoke(*arguments, stdin=None, database_url=None, **options):

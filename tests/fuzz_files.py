@@ -10,21 +10,32 @@ import unicodedata
 import zipfile
 from collections import Counter
 
-from api.cli.disputes import retelling, verdicts
+from api.cli.disputes import evening, retelling, verdicts
 from api.cli.disputes.sources import Source
 from domain.refusals import Refusal
 from domain.rules.dice import parse_dice
 from infra.application.disputes.export_file import read_export
-from infra.application.disputes.verification import Trust, verify
+from infra.application.disputes.findings import BanquetFindings, Trust
+from infra.application.disputes.verification import verify
 from infra.errors import Unreadable
 from infra.languages import ENGLISH
 from infra.roster_files.formats import read_roster
 from tests import rosters
-from tests.domain.forgery import as_lines, fields_of, rechained
-from tests.exports import CONTROL_CODE, FORGERS_KEY, RELEASED, as_file, seal_for
+from tests.domain.forgery import as_lines, fields_of, rechained, renumbered
+from tests.exports import (
+    BANQUET,
+    CONTROL_CODE,
+    FORGERS_KEY,
+    RELEASED,
+    as_file,
+    forged_banquet,
+    seal_for,
+)
+from tests.exports import KEY as BANQUET_KEY
 
 SAMPLES = [(RELEASED / f"{name}.jsonl").read_bytes() for name in ("tan-family", "pua-tiong-chiu")]
-GENUINE = [read_export(io.BytesIO(sample)) for sample in SAMPLES]
+BANQUET_SAMPLE = BANQUET.read_bytes()
+GENUINE = [read_export(io.BytesIO(sample)) for sample in (*SAMPLES, BANQUET_SAMPLE)]
 KEY = json.loads((RELEASED / "expected.json").read_bytes())["key"]
 
 SPLINTERS = [
@@ -69,7 +80,7 @@ ROSTER_WORKBOOK = rosters.xlsx({"名单": rosters.STAFF})
 
 
 def damage_export(rng):
-    content = rng.choice(SAMPLES)
+    content = rng.choice([*SAMPLES, BANQUET_SAMPLE])
     if rng.random() < 0.2:
         content = content.decode().encode(rng.choice(["utf-16", "utf-16-be", "utf-32"]))
     return damage_bytes(rng, content)
@@ -91,9 +102,7 @@ def forge_values(rng):
     entries = entries[: rng.choice(entries)["through"]]
     last_command = [entry for entry in entries if entry["through"] == len(entries)]
     places = list(fields_of(rng.choice([entries, last_command, last_command, seal])))
-    for container, key in rng.sample(places, rng.choice([1, 1, 2])):
-        alike = [c[k] for c, k in fields_of(entries) if k == key]
-        container[key] = json.loads(json.dumps(rng.choice(rng.choice([ODD_VALUES, alike or [0]]))))
+    change_values(rng, places, entries)
     try:
         lines = as_lines(rechained(entries))
         own_seal = seal_for(lines, FORGERS_KEY)
@@ -102,18 +111,53 @@ def forge_values(rng):
     return as_file([*lines, rng.choice([own_seal, own_seal, *as_lines([seal])])])
 
 
+def forge_banquet(rng):
+    """As `forge_values`, or with whole commands or logs dropped, repeated or out of place."""
+    logs = []
+    for entry in map(json.loads, BANQUET_SAMPLE.splitlines()[:-1]):
+        logs += [[]] if entry["seq"] == 1 else []
+        logs[-1].append(entry)
+    log = rng.choice([logs[0], rng.choice(logs)])
+    match rng.randrange(8):
+        case 0:
+            logs.insert(rng.randrange(len(logs)), logs.pop(rng.randrange(len(logs))))
+        case 1:
+            logs[rng.randrange(len(logs))] = rng.choice(logs)
+        case 2:
+            del log[rng.choice(log)["through"] :]
+        case 3:
+            through = rng.choice(log[1:])["through"]
+            log[:] = renumbered([x for x in log if x["through"] != through]) or log
+        case _:
+            change_values(rng, list(fields_of(rng.choice(log))), logs)
+    try:
+        return forged_banquet(logs)
+    except (AttributeError, LookupError, TypeError):  # Too far gone to chain or to seal.
+        return as_file([line for log in logs for line in as_lines(log)])
+
+
+def change_values(rng, places, everything):
+    for container, key in rng.sample(places, rng.choice([1, 1, 2])):
+        alike = [c[k] for c, k in fields_of(everything) if k == key]
+        container[key] = json.loads(json.dumps(rng.choice(rng.choice([ODD_VALUES, alike or [0]]))))
+
+
 def try_file(content):
     try:
         lines = read_export(io.BytesIO(content))
         findings = verify(lines, Trust())
     except Unreadable:
         return "unreadable"
-    if not findings.fault and findings.seal.key == KEY:
+    if not findings.fault and findings.seal.key in (KEY, BANQUET_KEY):
         texts = [line.text for line in lines]
         assert texts in ([line.text for line in genuine] for genuine in GENUINE), "a forgery passed"
     told = list(verdicts.tell(findings, None, ENGLISH))
-    if findings.records:
-        told += retelling.retell(retelling.Span(findings.records), Source(lines), None, ENGLISH)
+    verdicts.report(findings)
+    for log in (log for log in findings.logs if log.records):
+        if isinstance(log, BanquetFindings):
+            told += evening.retell(log.records, log, Source(lines), ENGLISH)
+        else:
+            told += retelling.retell(retelling.Span(log.records), Source(lines), None, ENGLISH)
     assert not CONTROL_CODE.search(unstyled("".join(told))), "a control code got through"
     return findings.verdict
 
@@ -172,7 +216,7 @@ def try_roster(rng):
 
 def try_case(seed):
     rng = random.Random(seed)
-    content = rng.choice([damage_export, forge_values])(rng)
+    content = rng.choice([damage_export, forge_values, forge_banquet])(rng)
     return [
         try_file(content),
         *(try_roster(rng) for _ in range(5)),

@@ -8,7 +8,7 @@ from typing import NoReturn
 import rich_click as click
 
 from api.cli.backups import backup, restore
-from api.cli.demo import demo
+from api.cli.demo.command import demo
 from api.cli.disputes.commands import export, replay, verify
 from api.cli.disputes.sheet import sheet
 from api.cli.rooms import rooms

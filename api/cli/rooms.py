@@ -26,7 +26,10 @@ room_argument = click.argument("room")
 
 @click.group()
 def rooms() -> None:
-    """List, hold and erase rooms. ROOM is a room's code, id or link."""
+    """List, hold and erase rooms and banquets. ROOM is the code, id or link of either.
+
+    What is done to a banquet covers all its tables.
+    """
 
 
 @rooms.command("list")
@@ -40,8 +43,8 @@ def list_rooms(held: bool, limit: int, as_json: bool) -> None:
         show_json({"rooms": [_view(room) for room in found], "total": total})
         return
     if found:
-        heading = ["Code", "Id", "State", "Entries", "Expires (UTC)", "Held until", "Title"]
-        show(table([heading, *map(_row, found)], "<<<><<<"))
+        heading = ["Code", "Id", "State", "Kind", "Entries", "Expires (UTC)", "Held until", "Title"]
+        show(table([heading, *map(_row, found)], "<<<<><<<"))
     more = f" These are the latest {limit:,}: raise --limit for more." if total > limit else ""
     show(paragraph(f"{counted(total, 'room')}{' on hold' if held else ''}.{more}"))
 
@@ -54,7 +57,7 @@ def hold(room: str, days: int, as_json: bool) -> None:
     """Keep a room's log for some days from now. Past its expiry, only the operator can read it."""
     held = _with_room(room, lambda admin, wanted: admin.hold(wanted, timedelta(days=days)))
     assert held.held_until
-    words = f"Room {held.id} is held until {_when(held.held_until)}."
+    words = f"{_subject(held)} is held until {_when(held.held_until)}."
     if held.held_until < held.expires_at:
         words += f" It doesn't expire until {_when(held.expires_at)}, so this adds nothing."
     _report(as_json, _view(held), words)
@@ -65,9 +68,9 @@ def hold(room: str, days: int, as_json: bool) -> None:
 @json_option
 def release(room: str, as_json: bool) -> None:
     """End a room's hold. If it has expired, the next sweep deletes it."""
-    freed = _with_room(room, lambda admin, wanted: admin.hold(wanted, None))
+    freed = _with_room(room, lambda admin, wanted: admin.release(wanted))
     due = "at the next sweep" if freed.expires_at <= clock.now() else "when it expires"
-    _report(as_json, _view(freed), f"Room {freed.id} is not on hold, and will be deleted {due}.")
+    _report(as_json, _view(freed), f"{_subject(freed)} is not on hold, and will be deleted {due}.")
 
 
 @rooms.command()
@@ -77,13 +80,16 @@ def release(room: str, as_json: bool) -> None:
 def erase(room: str, yes: bool, as_json: bool) -> None:
     """Remove a room and its log now and for good, even one on hold."""
     if not yes and sys.stdin.isatty():
-        seen = _with_room(room, lambda admin, wanted: admin.find(wanted))
+        seen = _with_room(room, lambda admin, wanted: admin.find_whole(wanted))
         held = ", which is on hold," if seen.held_until else ""
-        click.confirm(
-            plain(f"Erase {seen.title or seen.code}{held} for good?"), abort=True, err=True
-        )
-    erased = _with_room(room, lambda admin, wanted: admin.erase(wanted))
-    words = f"Erased room {erased.id} and its {counted(erased.version, 'entry', 'entries')}."
+        tables = " and all its tables" if seen.kind == "banquet" else ""
+        question = f"Erase {seen.title or seen.code}{held}{tables} for good?"
+        click.confirm(plain(question), abort=True, err=True)
+    erased, *its_rooms = _with_room(room, lambda admin, wanted: admin.erase(wanted))
+    entries = counted(sum(log.version for log in (erased, *its_rooms)), "entry", "entries")
+    words = f"Erased room {erased.id} and its {entries}."
+    if erased.kind == "banquet":
+        words = f"Erased banquet {erased.id} and its {counted(len(its_rooms), 'room')}: {entries}."
     _report(as_json, {"erased": erased.id}, words)
 
 
@@ -97,11 +103,14 @@ def host_token(room: str, keep_helpers: bool, as_json: bool) -> None:
         room, lambda admin, wanted: admin.replace_host_token(wanted, keep_helpers=keep_helpers)
     )
     if as_json:
-        show_json({"room": found.id, "code": found.code, "token": token})
+        show_json({found.kind: found.id, "code": found.code, "token": token})
         return
     # Alone on standard output, for scripts.
     click.echo(token)
-    link = plain(f"{Config.from_environment().base_path}/r/{found.code}#host={token}")
+    page = f"/r/{found.code}#host={token}"
+    if found.kind == "banquet":
+        page = f"/b/{found.code}#spare=host&token={token}"
+    link = plain(Config.from_environment().base_path + page)
     click.echo(f"The old token is revoked. To host from the page, open {link}", err=True)
 
 
@@ -135,7 +144,14 @@ def _view(room: "StoredRoom") -> dict[str, object]:
 def _row(room: "StoredRoom") -> list[str]:
     held = _when(room.held_until)[:10] if room.held_until else "-"
     expires = _when(room.expires_at)[:16]
-    return [room.code, room.id, room.state, f"{room.version:,}", expires, held, room.title or ""]
+    what = [room.code, room.id, room.state, room.kind]
+    return [*what, f"{room.version:,}", expires, held, room.title or ""]
+
+
+def _subject(room: "StoredRoom") -> str:
+    return (
+        f"Banquet {room.id}, with all its tables," if room.kind == "banquet" else f"Room {room.id}"
+    )
 
 
 def _when(time: datetime) -> str:

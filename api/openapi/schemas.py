@@ -19,7 +19,7 @@ from domain.banquet.entries import BanquetEntry
 from domain.room.entries import Entry
 from domain.rules.prizes import PRIZES
 from infra import live
-from infra.application.disputes.verification import BanquetSeal, Seal
+from infra.application.disputes.findings import BanquetSeal, Seal
 
 _TEMPLATE: Final = ref("{name}")["$ref"]
 # Generated clients use these names, so they stay when a Python name changes.

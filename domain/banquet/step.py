@@ -39,8 +39,9 @@ def step(
     """
     draft = Draft(banquet, rooms, actor, at, new_room, room_step)
     decide(draft, command)
-    for table in draft.changes:
-        if table in draft.banquet.tables_and_final:
+    # In table order, since the log doesn't show which tables this command found behind on orders.
+    for table in draft.banquet.tables_and_final:
+        if table in draft.changes:
             draft.report(table)
     version, head = (banquet.version, banquet.hash) if banquet else (0, "")
     records = chain(draft.events, version=version, head=head, actor=actor, at=at, revision=REVISION)

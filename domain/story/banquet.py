@@ -1,45 +1,219 @@
-"""A table's orders from its banquet. What follows from each is told by its own events."""
+"""A banquet's evening, from its own log. Each table's throws are told from that table's."""
 
+from collections.abc import Iterator, Mapping, Sequence
 from typing import assert_never
 
-from domain.messages import Message, say, sentences
-from domain.room import orders as o
-from domain.room.commands import CLOCK
+from domain.banquet import events as e
+from domain.banquet.entries import BanquetEntry
+from domain.banquet.state import Banquet, Table
+from domain.banquet.summaries import ReportedChampion, Winner
+from domain.messages import Message, listed, say, say_count, sentences, with_aside
+from domain.room.commands import CLOCK, HOST, Actor
+from domain.room.entries import Record
+from domain.room.events import (
+    HelperAdded,
+    HelperRemoved,
+    HostTokenReplaced,
+    PlayerChanged,
+    PlayerJoined,
+)
+from domain.room.orders import FINAL, StartOrdered
 from domain.story.lines import Line
-from domain.story.scene import Scene
+from domain.story.scene import ACTORS, helper_names
+from domain.story.settings import changes, house_rules
+from domain.story.wording import faces, hand_name
 
 
-def order(scene: Scene, event: o.OrderEvent) -> Line:
-    text = _wording(scene, event).of(actor=scene.subject)
-    if event.outcome == "refused":
-        text = sentences(text, say("This table can't comply ({code}).", code=event.code))
-    elif event.outcome == "unchanged":
-        text = sentences(text, say("Nothing changes at this table."))
-    about_play = isinstance(event, o.StartOrdered | o.StopOrdered | o.StopLifted | o.FinalChanged)
-    return Line("game" if about_play else "room", text)
+class BanquetNarrator:
+    """`rooms` has each room's log by its id, as the banquet's own log names only champions."""
+
+    def __init__(self, rooms: Mapping[str, Sequence[Record]]) -> None:
+        self._rooms = rooms
+
+    def tell(
+        self, command: Sequence[BanquetEntry], before: Banquet | None, after: Banquet
+    ) -> list[Line]:
+        if before is None:
+            return [Line("room", _opening(after))]
+        subject = _subject(command[0].actor, before)
+        return [
+            Line(line.kind, line.text.of(actor=subject))
+            for entry in command
+            for line in self._lines(entry, before, after)
+        ]
+
+    def _lines(self, entry: BanquetEntry, before: Banquet, after: Banquet) -> Iterator[Line]:
+        match event := entry.event:
+            case e.TableReported():
+                if was := before.tables_and_final.get(event.table):
+                    yield from _news(was, before, after)
+            case e.BanquetRenamed():
+                yield Line("room", say("{actor} changes the banquet's title."))
+            case e.BanquetSettingsChanged() if event.settings == before.settings:
+                yield Line("room", say("{actor} changes the settings of all the tables."))
+            case e.BanquetSettingsChanged():
+                changed = changes(before.settings, event.settings)
+                yield Line("room", say("{actor} changes {settings}.", settings=changed))
+            case e.EndTimeChanged():
+                yield Line("game", sentences(say("The time to stop is changed."), _end_time(after)))
+            case e.TableAdded():
+                yield Line(
+                    "room", say("{actor} adds {table}.", table=after.tables[event.table].name)
+                )
+            case e.TableRemoved():
+                name = before.tables[event.table].name
+                yield Line("room", say("{actor} removes {table}.", table=name))
+            case e.GuestMoved():
+                moves = say(
+                    "{actor} moves {name} from {source} to {target}.",
+                    name=self._name(event.guest, event.heads, before),
+                    source=before.tables[event.guest.table].name,
+                    target=before.tables[event.to.table].name,
+                )
+                yield Line("seat", moves)
+            case e.ScorersIssued():
+                yield Line("room", say("{actor} issues the scorers' cards."))
+            case e.TableHelpersRevoked():
+                yield Line("room", say("Every table's helpers are revoked."))
+            case e.BanquetStarted():
+                yield Line("game", say("{actor} starts all the tables."))
+            case e.BanquetStopped():
+                yield Line("ending", _stop(entry.actor, event, before))
+            case e.BanquetStopLifted():
+                yield Line("game", say("{actor} sets a later time to stop, so play may go on."))
+            case e.FinalOpened():
+                yield Line("ending", self._final(event, before))
+            case e.FinalWithdrawn():
+                yield Line("ending", say("{actor} withdraws the final."))
+            case HelperAdded():
+                yield Line(
+                    "room", say("{actor} adds {helper}.", helper=_cohost(event.helper, after)[1])
+                )
+            case HelperRemoved():
+                helper = _cohost(event.helper, before)[1]
+                yield Line("room", say("{actor} removes {helper}.", helper=helper))
+            case HostTokenReplaced():
+                yield Line("room", say("{actor} replaces the organiser's token."))
+            case e.BanquetOpened():
+                pass  # It is only ever in the first command.
+            case _:
+                assert_never(event)
+
+    def _final(self, event: e.FinalOpened, banquet: Banquet) -> Message:
+        names = [
+            with_aside(self._name(seat, event.heads, banquet), banquet.tables[seat.table].name)
+            for seat in event.finalists
+        ]
+        wording = say("{actor} opens the final for the tables' champions: {names}.")
+        if event.chosen:
+            wording = say("{actor} opens the final, and chooses its players: {names}.")
+        return wording.of(names=listed(names))
+
+    def _name(self, seat: e.Seat, heads: Sequence[e.TableHead], banquet: Banquet) -> str:
+        """Return the name that a guest had when a command was decided."""
+        version = next(head.version for head in heads if head.table == seat.table)
+        records = self._rooms[banquet.tables[seat.table].room][:version]
+        events = (record.entry.event for record in reversed(records))
+        namings = (x for x in events if isinstance(x, PlayerJoined | PlayerChanged))
+        return next(naming.name for naming in namings if naming.player == seat.player)
 
 
-def _wording(scene: Scene, event: o.OrderEvent) -> Message:
-    match event:
-        case o.StartOrdered():
-            return say("{actor} starts all the tables.")
-        case o.StopOrdered() if scene.command[0].actor == CLOCK:
-            return say("It is the banquet's time to stop.")
-        case o.StopOrdered():
-            return say("{actor} stops play at all the tables.")
-        case o.StopLifted():
-            return say("{actor} sets a later time to stop, so play may go on.")
-        case o.SettingsOrdered():
-            return say("{actor} changes the settings of all the tables.")
-        case o.RenameOrdered():
-            return say("{actor} changes the banquet's title.")
-        case o.ScorerOrdered():
-            return say("{actor} issues the scorers' cards.")
-        case o.RevocationOrdered():
-            return say("{actor} revokes a token for the whole banquet.")
-        case o.FinalChanged(stands=True):
-            return say("{actor} opens the final. While it stands, this table can't be played.")
-        case o.FinalChanged():
-            return say("{actor} withdraws the final.")
-        case _:
-            assert_never(event)
+def result_of_banquet(banquet: Banquet) -> Message:
+    """One line on who won, or on why nobody has."""
+    if banquet.final is None:
+        return say("No final stands, so the banquet has no winner.")
+    if banquet.status == "final":
+        result = say("The final is not over.")
+    elif banquet.winners:
+        winners = listed(_winner(winner, banquet) for winner in banquet.winners)
+        result = say("The final is over, and was won by {winners}.", winners=winners)
+    else:
+        result = say("The final is over, and nobody won it.")
+    if banquet.final_is_outdated:
+        return sentences(result, say("A table's champion has changed since it was opened."))
+    return result
+
+
+def _opening(banquet: Banquet) -> Message:
+    players = sum(table.summary.players for table in banquet.tables.values())
+    opens = say(
+        "The organiser opens the banquet, with {tables} and {guests}, under {rules}.",
+        tables=say_count("{count:,} table", "{count:,} tables", len(banquet.tables)),
+        guests=say_count("{count:,} guest", "{count:,} guests", players),
+        rules=house_rules(banquet.settings.ruleset, banquet.settings.rules),
+    )
+    return sentences(opens, _end_time(banquet)) if banquet.ends_at else opens
+
+
+def _end_time(banquet: Banquet) -> Message:
+    if banquet.ends_at is None:
+        return say("The clock will not stop play.")
+    wording = say("At {time} UTC, the clock will stop play at once.")
+    if banquet.end_when == "after_round":
+        wording = say("At {time} UTC, the clock will call the last round.")
+    return wording.of(time=banquet.ends_at[:19].replace("T", " "))
+
+
+def _stop(actor: Actor, event: e.BanquetStopped, banquet: Banquet) -> Message:
+    stops = say("{actor} stops play at all the tables.", actor=_subject(actor, banquet))
+    if actor == CLOCK:
+        stops = say("It is the banquet's time to stop.")
+    return sentences(stops, say("Each finishes its round.")) if event.when != "now" else stops
+
+
+def _news(was: Table, before: Banquet, after: Banquet) -> Iterator[Line]:
+    """What a report changed. Counts of players and prizes change too often to be worth a line."""
+    table = after.tables_and_final[was.id]
+    old, new = was.summary, table.summary
+
+    def at_the_table(news: Message) -> Message:
+        return say("{table}: {news}", table=table.name, news=news)
+
+    if new.status == "playing" and old.status != "playing":
+        if old.status == "finished":
+            yield Line("game", at_the_table(say("Play goes on again.")))
+        elif table.id == FINAL or not _was_ordered_to_start(table, before):
+            yield Line("game", at_the_table(say("Play starts.")))
+    if new.champion != old.champion:
+        news = at_the_table(_leader(new.champion))
+        best = next(after.standings(), None)
+        if table.id != FINAL and new.champion and best and best.champion.rank == new.champion.rank:
+            yield Line("title", sentences(news, say("No hand in the hall is better.")))
+        else:
+            yield Line("throw", news)
+    if new.status == "finished" and (old.status != "finished" or old.winners != new.winners):
+        if table.id == FINAL:
+            yield Line("title", result_of_banquet(after))
+        else:
+            yield Line("game", at_the_table(say("The game is over.")))
+
+
+def _was_ordered_to_start(table: Table, banquet: Banquet) -> bool:
+    return any(isinstance(x.event, StartOrdered) and table.id in x.tables for x in banquet.orders)
+
+
+def _leader(champion: ReportedChampion | None) -> Message:
+    if champion is None:
+        return say("Nobody has a top hand any more.")
+    hand = with_aside(hand_name(champion.hand), faces(champion.dice))
+    return say("{name} leads, with {hand}.", name=champion.name, hand=hand)
+
+
+def _winner(winner: Winner, banquet: Banquet) -> Message:
+    table = banquet.tables.get(winner.table or "")
+    name = with_aside(winner.name, table.name) if table else winner.name
+    if not (winner.hand and winner.dice):
+        return say("{name} as the host's choice", name=name)
+    hand = with_aside(hand_name(winner.hand), faces(winner.dice))
+    return say("{name} with {claim}", name=name, claim=hand)
+
+
+def _subject(actor: Actor, banquet: Banquet) -> Message:
+    if actor == HOST:
+        return say("The organiser")
+    return ACTORS[actor][0] if actor in ACTORS else _cohost(actor, banquet)[0]
+
+
+def _cohost(helper_id: str, banquet: Banquet) -> tuple[Message, Message]:
+    helper = banquet.helper(helper_id)
+    return helper_names("cohost", (helper and helper.label) or helper_id)

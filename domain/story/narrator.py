@@ -10,7 +10,7 @@ from domain.room.entries import Entry
 from domain.room.orders import OrderTaken
 from domain.room.state import Room
 from domain.rules.prizes import Prize
-from domain.story import banquet, course, people, throws
+from domain.story import course, orders, people, throws
 from domain.story.lines import Line
 from domain.story.scene import Scene
 from domain.story.settings import changes
@@ -97,7 +97,7 @@ class Narrator:
             case e.HostTokenReplaced():
                 yield Line("room", say("The host token is replaced by {actor}.", actor=scene.actor))
             case OrderTaken():
-                yield banquet.order(scene, event)
+                yield orders.order(scene, event)
             case (
                 e.RoomOpened()
                 | e.TurnChanged()

@@ -12,7 +12,7 @@ from domain.room.events import PlayerId, Role
 from domain.room.state import Room
 
 # Each actor's name at the start of a sentence, and within one.
-_ACTORS: Final = {
+ACTORS: Final = {
     HOST: (say("The host"), say("the host")),
     GUEST: (say("A guest"), say("a guest")),
     OPERATOR: (say("The operator"), say("the operator")),
@@ -32,7 +32,7 @@ class Scene(Struct, frozen=True):
     def helper(self, helper_id: str) -> Message:
         helper = self.after.helper(helper_id) or self.before.helper(helper_id)
         assert helper
-        return _helper_names(helper.role, helper.label or helper.id)[1]
+        return helper_names(helper.role, helper.label or helper.id)[1]
 
     @property
     def subject(self) -> Message:
@@ -46,15 +46,15 @@ class Scene(Struct, frozen=True):
 
     def _actor(self) -> tuple[Message, Message]:
         actor = self.command[0].actor
-        if actor in _ACTORS:
-            return _ACTORS[actor]
+        if actor in ACTORS:
+            return ACTORS[actor]
         if role := self.before.role_of(actor):
             helper = self.before.helper(actor)
-            return _helper_names(role, (helper and helper.label) or actor)
+            return helper_names(role, (helper and helper.label) or actor)
         return self.name(actor), self.name(actor)
 
 
-def _helper_names(role: Role, label: str) -> tuple[Message, Message]:
+def helper_names(role: Role, label: str) -> tuple[Message, Message]:
     if role == "scorer":
         return say("The scorer {label}", label=label), say("the scorer {label}", label=label)
     return say("The cohost {label}", label=label), say("the cohost {label}", label=label)

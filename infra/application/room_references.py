@@ -1,4 +1,4 @@
-"""The ways in which an operator can name a room: by its code, its id or its link."""
+"""The ways in which an operator can name a room or a banquet: by its code, its id or its link."""
 
 import re
 from contextlib import suppress
@@ -12,12 +12,14 @@ __all__ = ["ROOM_LINK", "read_code", "read_room"]
 
 # The service may sit under a path of its own. A host's link has a token after the #.
 ROOM_LINK: Final = re.compile(
-    r"(?P<service>https?://[^/?#]+[^?#]*?)/(?:r|v1/rooms)/(?P<code>[^/?#]+)(?:[/?#].*)?", re.I
+    r"(?P<service>https?://[^/?#]+[^?#]*?)/(?:r|v1/rooms|(?P<banquet>b|v1/banquets))"
+    r"/(?P<code>[^/?#]+)(?:[/?#].*)?",
+    re.I,
 )
 
 
 def read_room(typed: str) -> str | UUID | None:
-    """Return the room's code or id that was typed, or the code in its link."""
+    """Return the code or id that was typed, or the code in its link."""
     if link := ROOM_LINK.fullmatch(typed.strip()):
         return read_code(unquote(link["code"]))
     with suppress(ValueError):

@@ -13,7 +13,8 @@ from sqlalchemy import ColumnElement, case, delete, func, or_, select, update
 
 from infra.postgres.database import Database
 from infra.postgres.notifications import CHANNEL, payload_for
-from infra.postgres.tables import entries, is_live, rooms
+from infra.postgres.tables import entries, expires_at, is_live, of_banquet, rooms
+from infra.store.kinds import KindName
 from infra.store.log_store import PAGE, LogStore
 
 # Finding titles scans logs and erasing deletes one, which is slow for the largest.
@@ -21,6 +22,8 @@ _TIMEOUT: Final = 120.0
 
 
 class StoredRoom(Struct, frozen=True):
+    """A room or a banquet."""
+
     id: str
     code: str
     version: int
@@ -29,13 +32,20 @@ class StoredRoom(Struct, frozen=True):
     expires_at: datetime
     held_until: datetime | None
     title: str | None
+    kind: KindName
+    banquet: str | None  # the code of a room's banquet, whose expiry and hold the room shares
 
 
 # A name or note can't match this pattern, because its quotes would be escaped.
-_changes_settings = entries.c.line.bool_op("LIKE")(b'%"type":"SettingsChanged"%')
-_latest_settings = (
+_has_a_title = or_(
+    entries.c.seq == 1,
+    entries.c.line.bool_op("LIKE")(b'%"type":"SettingsChanged"%'),
+    entries.c.line.bool_op("LIKE")(b'%"type":"BanquetRenamed"%'),
+)
+_held_until = of_banquet("held_until", otherwise=rooms.c.held_until)
+_latest_title = (
     select(entries.c.line)
-    .where(entries.c.room_id == rooms.c.id, or_(entries.c.seq == 1, _changes_settings))
+    .where(entries.c.room_id == rooms.c.id, _has_a_title)
     .order_by(entries.c.seq.desc())
     .limit(1)
 )
@@ -45,9 +55,11 @@ _ROOMS: Final = select(
     rooms.c.version,
     rooms.c.head,
     case((is_live, "live"), (rooms.c.deleted_at.is_not(None), "deleted"), else_="expired"),
-    rooms.c.expires_at,
-    case((rooms.c.held_until > func.now(), rooms.c.held_until)),
-    _latest_settings.scalar_subquery(),
+    expires_at,
+    case((_held_until > func.now(), _held_until)),
+    _latest_title.scalar_subquery(),
+    rooms.c.kind,
+    of_banquet("code"),
 )
 
 
@@ -62,9 +74,16 @@ class AdminStore:
         rows = await self._database.execute(_ROOMS.where(wanted), seconds=_TIMEOUT)
         return _stored_room(rows[0]) if rows else None
 
+    async def with_its_rooms(self, room: StoredRoom) -> list[StoredRoom]:
+        """Read it again with any rooms that it has, at one moment. It comes first, unless gone."""
+        query = _ROOMS.where(_it_and_its_rooms(room)).order_by(rooms.c.id != room.id)
+        return list(map(_stored_room, await self._database.execute(query, seconds=_TIMEOUT)))
+
     async def latest(self, limit: int, *, held_only: bool) -> tuple[Sequence[StoredRoom], int]:
-        """Return the rooms most recently played in, and how many there are in all."""
-        wanted: list[ColumnElement[bool]] = [rooms.c.held_until > func.now()] if held_only else []
+        """Return those that expire last, and how many there are. A banquet stands for its rooms."""
+        wanted: list[ColumnElement[bool]] = [rooms.c.banquet_id.is_(None)]
+        if held_only:
+            wanted.append(rooms.c.held_until > func.now())
         newest = _ROOMS.where(*wanted).order_by(rooms.c.expires_at.desc()).limit(limit)
         rows = await self._database.execute(newest, seconds=_TIMEOUT)
         [(total,)] = await self._database.execute_with_retry(
@@ -89,20 +108,25 @@ class AdminStore:
 
     async def erase(self, room: StoredRoom) -> None:
         """Delete the room with all that belongs to it, and tell its watchers."""
-        notify = func.pg_notify(CHANNEL, payload_for([room.id]))
-        erasing = delete(rooms).filter_by(id=room.id).returning(notify)
+        notify = func.pg_notify(CHANNEL, func.concat(f"{payload_for([])} ", rooms.c.id))
+        erasing = delete(rooms).where(_it_and_its_rooms(room)).returning(notify)
         await self._database.execute(erasing, seconds=_TIMEOUT)
 
 
+def _it_and_its_rooms(room: StoredRoom) -> ColumnElement[bool]:
+    return or_(rooms.c.id == room.id, rooms.c.banquet_id == room.id)
+
+
 def _stored_room(row: Sequence[Any]) -> StoredRoom:
-    fields: list[Any] = [*row[:-1], _title_in(row[-1])]
-    return StoredRoom(*fields)
+    fields = dict(zip(StoredRoom.__struct_fields__, row, strict=True))
+    fields["title"] = _title_in(fields["title"])
+    return StoredRoom(**fields)
 
 
 def _title_in(line: bytes | None) -> str | None:
     """Parse leniently, so that a room with a damaged or newer entry is still listed."""
     with suppress(msgspec.DecodeError, UnicodeError):
         match msgspec.json.decode(line or b""):
-            case {"event": {"settings": {"title": str(title)}}}:
+            case {"event": {"title": str(title)} | {"settings": {"title": str(title)}}}:
                 return title
     return None

@@ -87,6 +87,24 @@ def rechained(entries):
     return chained
 
 
+def logs_of(hall):
+    return [[json.loads(line) for line in log] for log in hall.lines]
+
+
+def all_rechained(own, *rooms):
+    """Rebuild every hash of a banquet's logs, with those that its reports and heads record."""
+    rooms = [rechained(log) for log in rooms]
+    by_id, tables = {log[0]["event"].get("id"): log for log in rooms}, {}
+    for event in (entry["event"] for entry in own):
+        if "room" in event:
+            tables[event.get("table", "final")] = by_id.get(event["room"], [])
+        for head in [event] if "summary" in event else event.get("heads", []):
+            for entry in tables.get(head["table"], []):
+                if entry["seq"] == head["version"]:
+                    head["hash"] = entry["hash"]
+    return [rechained(own), *rooms]
+
+
 def fields_of(value):
     """Every (container, key) in a JSON value, however deep."""
     if isinstance(value, dict | list):

@@ -60,6 +60,18 @@ def test_a_watcher_may_join_in_and_stop_the_demo(server, http, method, path, sta
         assert demo.wait() == status
 
 
+def test_a_banquet_plays_itself_to_the_end_of_its_final(server, http):
+    result = run_bobing("demo", "--url", server.url, "--pace", 0, "--tables", 3)
+
+    assert (result.returncode, result.stderr) == (0, "")
+    code = re.match(rf"Hall screen +{server.url}/b/(\w+)\n", result.stdout)[1]
+    hall = ok(http.get(f"/v1/banquets/{code}"))
+    assert [(table["status"], table["players"]) for table in hall["tables"]] == [
+        ("finished", 10)
+    ] * 3
+    assert result.stdout.endswith(f"{hall['winners'][0]['name']} is the champion of champions.\n")
+
+
 def test_with_no_server_the_demo_says_how_to_start_one():
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))

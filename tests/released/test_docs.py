@@ -12,11 +12,13 @@ from typing import get_args
 import pytest
 from cryptography.exceptions import InvalidSignature
 
+from domain.banquet.events import BanquetEvent
 from domain.room.events import Event
 from domain.rules.fair_dice import derive_dice
 from infra.keys.seals import sign
-from tests.domain.forgery import entries_of, eventful_table
-from tests.exports import KEY, RELEASED, export_of, forged, verdict_on
+from tests.domain.forgery import as_lines, entries_of, eventful_table, logs_of, rechained
+from tests.domain.hall import hall_with_every_event
+from tests.exports import KEY, RELEASED, banquet_export, export_of, forged, verdict_on
 from tests.released import other_verifier
 from tests.servers import BOBING
 
@@ -51,6 +53,24 @@ def test_it_also_tells_forgeries():
         other_verifier.verify(honest.replace(b'{"seal":{"at":"2', b'{"seal":{"at":"3'), [KEY])
 
 
+def test_it_checks_how_a_banquets_logs_are_tied_together():
+    def check(*logs):
+        other_verifier.verify(banquet_export([as_lines(rechained(log)) for log in logs]), [KEY])
+
+    own, first, *others = logs_of(hall_with_every_event())
+    check(own, first, *others)
+    with pytest.raises(AssertionError, match="a missing room"):
+        check(own, *others)
+    with pytest.raises(AssertionError, match="an extra room"):
+        check(own, first, *others, first)
+    first[1]["event"]["name"] = "Ben"
+    with pytest.raises(AssertionError, match="a head"):
+        check(own, first, *others)
+    first[0]["event"]["banquet"]["table"] = "t2"
+    with pytest.raises(AssertionError, match="the link"):
+        check(own, first, *others)
+
+
 def test_the_dice_vectors_hold():
     seed = bytes.fromhex(SEED)
     vectors = re.findall(r'\| `"(.*)"` \| `(\w+)` \| ([1-6 ]+) \|', FORMAT)
@@ -75,12 +95,13 @@ def test_the_export_vector_holds():
     assert sign(bytes.fromhex(SEED), head=seal["hash"], **fields).signature == seal["signature"]
 
 
-def test_the_page_lists_every_event_with_its_fields():
-    table = FORMAT.partition("| Other fields |")[2].partition("\n\n")[0]
+@pytest.mark.parametrize(("number", "events"), [(1, Event), (2, BanquetEvent)])
+def test_the_page_lists_every_event_with_its_fields(number, events):
+    table = FORMAT.split("| Other fields |")[number].partition("\n\n")[0]
     rows = [[re.findall(r"`(\w+)`", cell) for cell in row.split("|")] for row in table.split("\n")]
     listed = {kind: tuple(fields) for _, kinds, fields, _ in rows[2:] for kind in kinds}
 
-    assert listed == {event.__name__: event.__struct_fields__ for event in get_args(Event)}
+    assert listed == {event.__name__: event.__struct_fields__ for event in get_args(events)}
 
 
 @pytest.mark.parametrize(
@@ -95,7 +116,7 @@ def test_each_dispute_is_shown_with_its_real_output(example):
     printed = subprocess.run(
         ["sh", "-c", command],
         cwd=RELEASED,
-        env={"PATH": path, "KEY": RELEASED_KEY, "PYTHONUTF8": "1"},
+        env={"PATH": path, "KEY": RELEASED_KEY, "BANQUET_KEY": KEY, "PYTHONUTF8": "1"},
         capture_output=True,
         encoding="utf-8",
     ).stdout

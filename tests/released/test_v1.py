@@ -9,6 +9,7 @@ from typing import get_args
 
 import pytest
 
+from domain.banquet.events import BanquetEvent
 from domain.room.events import Event
 from tests.client import RoomClient, ok
 from tests.exports import RELEASED, invoke, verdict_on
@@ -31,9 +32,10 @@ def test_an_export_is_sound_and_replays_to_the_room_that_it_was(name):
 
 
 def test_the_released_exports_use_every_event():
-    files = RELEASED.parent.glob("*/*.jsonl")
+    files = RELEASED.parent.rglob("*.jsonl")
     entries = [json.loads(line) for file in files for line in file.read_bytes().splitlines()[:-1]]
-    assert {entry["event"]["type"] for entry in entries} == {e.__name__ for e in get_args(Event)}
+    events = (*get_args(Event), *get_args(BanquetEvent))
+    assert {entry["event"]["type"] for entry in entries} == {e.__name__ for e in events}
 
 
 def test_a_dump_is_served_and_played_on_with_its_tokens_seeds_and_key(database, start_server):

@@ -1,10 +1,12 @@
-"""The commands that settle a dispute from a room's log."""
+"""The commands that settle a dispute from the log of a room or a banquet."""
 
 import re
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
-from typing import Final
+from typing import TYPE_CHECKING, Final
 
 import rich_click as click
 
@@ -25,9 +27,14 @@ from domain.rules.switches import RULESETS, Ruleset
 from infra.errors import SetupError, Unavailable, Unreadable
 from infra.languages import Language
 
+if TYPE_CHECKING:
+    from api.cli.disputes.sources import Source
+    from infra.application.disputes.findings import Findings
+
 _SOURCES: Final = (
-    "SOURCE is an export file, - for standard input, a room's link, or the code or id of a room "
-    "in the database. A file needs no database and no network."
+    "SOURCE is an export file, - for standard input, a room's link, a banquet's link with #token= "
+    "and the organiser's token, or the code or id of either in the database. A file needs no "
+    "database and no network."
 )
 _EXIT_STATUS: Final = {
     "sound": 0,
@@ -37,6 +44,13 @@ _EXIT_STATUS: Final = {
     "parted": 4,
     "different_rooms": 5,
 }
+
+
+table_option: Final = click.option(
+    "--table",
+    metavar="TABLE",
+    help="Of a banquet, only this table: its id (t7), its title, final, or its room's id.",
+)
 
 
 class Hex32(click.ParamType):  # type: ignore[type-arg]
@@ -111,6 +125,7 @@ def verify(
 
 @click.command(epilog=_SOURCES)
 @click.argument("source")
+@table_option
 @click.option(
     "--at", type=click.IntRange(1), metavar="SEQ", help="Stop after this entry's command."
 )
@@ -128,11 +143,14 @@ def verify(
     metavar="KEY=VALUE",
     help="Score the same throws with this house rule, and compare. Repeat it for several.",
 )
-@click.option("--json", "as_json", is_flag=True, help="Print the room, or the comparison, as JSON.")
+@click.option(
+    "--json", "as_json", is_flag=True, help="Print the state, or the comparison, as JSON."
+)
 @language_option
 @crashes_exit_with_2()
 def replay(
     source: str,
+    table: str | None,
     at: int | None,
     player: str | None,
     game: int | None,
@@ -141,18 +159,27 @@ def replay(
     as_json: bool,
     language: Language,
 ) -> None:
-    """Tell a room's games throw by throw, each with its scores.
+    """Tell a room's games throw by throw, each with its scores, or a banquet's evening.
 
     The log is checked first. One that is unsound is told as far as it holds, and exits with 1.
     """
-    from api.cli.disputes import other_rules, retelling, verdicts
-    from api.cli.disputes.sources import read_source
-    from infra.application.disputes import verification
+    from api.cli.disputes import evening, other_rules, retelling
+    from infra.application.disputes.findings import BanquetFindings
 
-    log = read_source(source)
-    with progress_bar() as track:
-        findings = verification.verify(log.lines, log.trust, track)
-    if findings.records:
+    of_one_room = {"--player": player, "--game": game, "--ruleset": ruleset, "--rule": switches}
+    needs_a_table = next((name for name, x in of_one_room.items() if x not in (None, ())), None)
+    with checked_log(source, table, needs_a_table, language) as (log, findings):
+        if not (findings and findings.records):
+            return
+        if isinstance(findings, BanquetFindings):
+            records = retelling.through(findings, at)
+            if as_json:
+                from api.cli.disputes.views import banquet_as_json
+
+                show_json(banquet_as_json(records, log))
+            else:
+                show(evening.retell(records, findings, log, language))
+            return
         span = retelling.choose_span(findings, at, game)
         if ruleset or switches:
             comparisons = other_rules.compare(span, ruleset, switches)
@@ -162,13 +189,30 @@ def replay(
                 show(other_rules.tell(comparisons, ruleset, language))
         elif as_json:
             from api.cli.disputes.views import room_as_json
-            from domain.room import evolve
 
-            show_json(room_as_json(evolve.replay(span.records), log))
+            show_json(room_as_json(span.records, log))
         else:
             show(retelling.retell(span, log, player, language))
+
+
+@contextmanager
+def checked_log(
+    source: str, table: str | None, needs_a_table: str | None, language: Language
+) -> "Iterator[tuple[Source, Findings | None]]":
+    """Yield as much of a log as holds. If it is unsound, say why afterwards and exit with 1."""
+    from api.cli.disputes.sources import read_source
+    from api.cli.disputes.tables import choose_table
+    from api.cli.disputes.verdicts import why_unsound
+    from infra.application.disputes import verification
+
+    log = read_source(source)
+    with progress_bar() as track:
+        findings = verification.verify(log.lines, log.trust, track)
+    if table is not None:
+        log = replace(log, code=None)  # It is the banquet's.
+    yield log, choose_table(findings, table, needs_a_table)
     if findings.fault:
-        why = verdicts.why_unsound(findings.fault, language)
+        why = why_unsound(findings.fault, language)
         complain(language(say("This log is unsound. {reason}", reason=why)))
         sys.exit(_EXIT_STATUS["unsound"])
 
@@ -178,7 +222,7 @@ def replay(
 @output_option
 @crashes_exit_with_2()
 def export(source: str, output: Path | None) -> None:
-    """Print a room's sealed log. Given a file, print that as the service first wrote it."""
+    """Print a room's or a banquet's sealed log, or a file as the service first wrote it."""
     from api.cli.disputes.sources import read_source
 
     lines = read_source(source, sealed=True).lines

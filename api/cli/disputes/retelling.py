@@ -21,17 +21,20 @@ from api.cli.terminal import (
     width_of,
     wrapped,
 )
+from domain.log.entries import BaseEntry, E
+from domain.log.entries import Record as AnyRecord
 from domain.messages import Message, comma_separated, say
 from domain.room import events as e
 from domain.room.entries import Entry, Record
 from domain.room.evolve import by_command
+from domain.room.state import table_name
 from domain.rules.dice import RED as RED_FACE
 from domain.story.lines import Kind, Line, ThrowParts
 from domain.story.narrator import Narrator
 from domain.story.scene import Scene
 from domain.story.wording import faces
 from domain.text import name_key
-from infra.application.disputes.verification import Findings
+from infra.application.disputes.findings import LogFindings, RoomFindings
 from infra.errors import SetupError
 from infra.languages import Language
 
@@ -56,15 +59,22 @@ class Span(NamedTuple):
     after: int = 0
 
 
-def choose_span(findings: Findings, at: int | None, game: int | None) -> Span:
-    records, games = findings.records, findings.games
-    if findings.fault:
-        # If the request goes past the fault, show what is sound, so that the fault gets reported.
-        at, game = at and min(at, len(records)), game and min(game, len(games))
-    if at and at > len(records):
+def through(findings: LogFindings[E], at: int | None) -> Sequence[AnyRecord[E]]:
+    """Return the log up to the end of the command that wrote an entry, or else all of it."""
+    records = findings.records
+    # If the request goes past a fault, show what is sound, so that the fault gets reported.
+    if at and at > len(records) and not findings.fault:
         raise SetupError(
             say("There is no seq {seq}: this log ends at {last}.", seq=at, last=len(records))
         )
+    return records[: records[min(at or len(records), len(records)) - 1].entry.through]
+
+
+def choose_span(findings: RoomFindings, at: int | None, game: int | None) -> Span:
+    records, games = findings.records, findings.games
+    end = len(through(findings, at))
+    if findings.fault:
+        game = game and min(game, len(games))
     if game and game not in games:
         raise SetupError(
             say(
@@ -72,7 +82,7 @@ def choose_span(findings: Findings, at: int | None, game: int | None) -> Span:
             )
         )
     after = games[game - 1].version if game and game > 1 else 0
-    if at and at <= after:
+    if end <= after:
         raise SetupError(
             say(
                 "Seq {seq} is before game {game}, which begins at seq {first}.",
@@ -81,8 +91,7 @@ def choose_span(findings: Findings, at: int | None, game: int | None) -> Span:
                 first=after + 1,
             )
         )
-    last = games[game].version if game else len(records)
-    return Span(records[: records[min(at or last, last) - 1].entry.through], after)
+    return Span(records[: min(end, games[game].version) if game else end], after)
 
 
 def retell(span: Span, source: Source, wanted: str | None, language: Language) -> Iterator[str]:
@@ -101,23 +110,31 @@ def retell(span: Span, source: Source, wanted: str | None, language: Language) -
         told = narrator.tell(command, before, room)
         story += layout.lines(command[0], told, remarks.get(command[0].seq, []), room.game)
 
-    yield styled(room.settings.title or language(say("Bobing")), BOLD)
-    preface = [
-        say("Room {id}, opened {when}.", id=room.id, when=moment(room.created_at)),
-        say(
-            "Lines start with their seq in the log and the time, up to seq {seq}.", seq=room.version
-        ),
-    ]
-    if not source.service:
-        preface.append(say("This is what the file says. `bobing verify` tells if it is genuine."))
-    for sentence in preface:
-        yield from paragraph(language(sentence))
+    opened = say("Room {id}, opened {when}.", id=room.id, when=moment(room.created_at))
+    title = room.settings.title
+    if room.banquet:
+        title = language(table_name(room.banquet.table, title))
+    yield from preface(title, opened, room.version, source, language)
     yield from story
     yield ""
     yield from tell_scores(room, language)
     if player:
         yield ""
         yield from tell_face_counts(player.id, player.name, entries[span.after :], language)
+
+
+def preface(
+    title: str | None, opened: Message, last: int, source: Source, language: Language
+) -> Iterator[str]:
+    yield styled(title or language(say("Bobing")), BOLD)
+    sentences = [
+        opened,
+        say("Lines start with their seq in the log and the time, up to seq {seq}.", seq=last),
+    ]
+    if not source.service:
+        sentences.append(say("This is what the file says. `bobing verify` tells if it is genuine."))
+    for sentence in sentences:
+        yield from paragraph(language(sentence))
 
 
 def _remarks_on_throws(records: Sequence[Record]) -> dict[int, list[Message]]:
@@ -170,21 +187,50 @@ def _find_player(entries: Sequence[Entry], wanted: str) -> _Named:
     raise SetupError(trouble.of(name=wanted, choices=comma_separated(choices[:100])))
 
 
-class _Layout:
+class Margin:
+    """Sets lines beside their entry's seq and time, and wraps them clear of that margin."""
+
+    def __init__(self, first: BaseEntry, last_seq: int, language: Language) -> None:
+        self._language = language
+        self._seq_width = len(str(last_seq))
+        self._margin = self._seq_width + len("  12:00:00  ")
+        self._width = line_width()
+        self._day = first.at[:10]
+
+    def beside(
+        self, entry: BaseEntry, told: Sequence[Line], faded: Style | None = None
+    ) -> Iterator[str]:
+        if entry.at[:10] != self._day:
+            self._day = entry.at[:10]
+            yield styled(f"{'':{self._seq_width}}  {self._day}", DIM)
+        margin = styled(f"{entry.seq:>{self._seq_width}}  {entry.at[11:19]}  ", DIM)
+        for line in told:
+            yield from self._line(margin, line, faded)
+            margin = " " * self._margin
+
+    def _line(self, margin: str, line: Line, faded: Style | None) -> Iterator[str]:
+        text = ("★ " if line.kind == "title" else "") + self._language(line.text)
+        return self._hang(margin, self._margin, text, faded or _STYLES.get(line.kind))
+
+    def _hang(self, start: str, column: int, text: str, style: Style | None) -> Iterator[str]:
+        for line in wrapped(text, self._width and max(self._width - column, _NARROWEST_TEXT)):
+            yield start + styled(line, style)
+            start = " " * column
+
+
+class _Layout(Margin):
+    """Adds a room's rounds, and sets its throws in columns."""
+
     def __init__(
         self, entries: Sequence[Entry], highlighted: e.PlayerId | None, language: Language
     ) -> None:
-        self._language = language
+        super().__init__(entries[0], len(entries), language)
         self._undone = {x.event.throw_seq for x in entries if isinstance(x.event, e.ThrowUndone)}
         names = dict(_namings(entries))
         widest = max((width_of(name) for _, name in _namings(entries)), default=0)
         has_namesakes = len(set(names.values())) < len(names)  # They are shown with their groups.
         self._name_width = _WIDEST_NAME if has_namesakes else min(widest, _WIDEST_NAME)
-        self._seq_width = len(str(len(entries)))
-        self._margin = self._seq_width + len("  12:00:00  ")
-        self._width = line_width()
         self._highlighted = highlighted
-        self._day = entries[0].at[:10]
         self._round = (0, 0)
 
     def lines(
@@ -193,20 +239,14 @@ class _Layout:
         if (throw := told[0].throw) and self._round != (game, throw.round):
             self._round = (game, throw.round)
             yield from ("", styled(self._language(say("Round {round}", round=throw.round)), BOLD))
-        if entry.at[:10] != self._day:
-            self._day = entry.at[:10]
-            yield styled(f"{'':{self._seq_width}}  {self._day}", DIM)
-        margin = styled(f"{entry.seq:>{self._seq_width}}  {entry.at[11:19]}  ", DIM)
-        faded = DIM if entry.seq in self._undone else None
-        for line in told:
-            if line.throw:
-                yield from self._throw(margin, line.throw, faded)
-            else:
-                text = ("★ " if line.kind == "title" else "") + self._language(line.text)
-                yield from self._hang(margin, self._margin, text, faded or _STYLES.get(line.kind))
-            margin = " " * self._margin
+        yield from self.beside(entry, told, DIM if entry.seq in self._undone else None)
         for remark in remarks:
-            yield from self._hang(margin, self._margin, self._language(remark), RED)
+            yield from self._hang(" " * self._margin, self._margin, self._language(remark), RED)
+
+    def _line(self, margin: str, line: Line, faded: Style | None) -> Iterator[str]:
+        if line.throw:
+            return self._throw(margin, line.throw, faded)
+        return super()._line(margin, line, faded)
 
     def _throw(self, margin: str, throw: ThrowParts, faded: Style | None) -> Iterator[str]:
         name, hand, outcome = map(self._language, (throw.name, throw.hand, throw.outcome))
@@ -225,8 +265,3 @@ class _Layout:
             yield start
             start = " " * column
         yield from self._hang(start, column, outcome, faded or (GREEN if throw.won else None))
-
-    def _hang(self, start: str, column: int, text: str, style: Style | None) -> Iterator[str]:
-        for line in wrapped(text, self._width and max(self._width - column, _NARROWEST_TEXT)):
-            yield start + styled(line, style)
-            start = " " * column

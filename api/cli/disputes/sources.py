@@ -4,6 +4,7 @@ Each imports what it needs, so that reading a file loads no database driver or H
 """
 
 import io
+import re
 import sys
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -15,7 +16,7 @@ from api.cli.urls import checked_url
 from domain.messages import Message, say
 from infra import clock
 from infra.application.disputes.export_file import MAX_BYTES, Line, read_export
-from infra.application.disputes.verification import StoredHead, Trust
+from infra.application.disputes.findings import Trust
 from infra.application.room_references import ROOM_LINK, read_room
 from infra.errors import Unreadable
 
@@ -73,10 +74,9 @@ def _from_database(wanted: str | UUID, *, sealed: bool) -> Source:
             )
         )
     room = stored.room
-    head = StoredHead(room.id, room.version, room.hash, stored.public_keys)
     return Source(
         read_export(io.BytesIO(b"\n".join(stored.lines))),
-        Trust(from_service=True, stored=head),
+        Trust(from_service=True, stored=stored.head),
         say("the service's database"),
         room.code,
         clock.to_instant(room.expires_at),
@@ -88,24 +88,43 @@ def _download(link: str) -> Source:
 
     found, code = ROOM_LINK.fullmatch(link.strip()), read_room(link)
     if not found or not isinstance(code, str):
-        raise Unreadable(say("That is not a room's link, which ends in /r/CODE or /v1/rooms/CODE."))
+        raise Unreadable(
+            say(
+                "That is not a room's link, which ends in /r/CODE or /v1/rooms/CODE, or a "
+                "banquet's, which has /b/CODE."
+            )
+        )
+    kind, headers = ("banquets", _authorization_in(link)) if found["banquet"] else ("rooms", {})
     body = io.BytesIO()
     try:
-        with httpx.Client(timeout=30, follow_redirects=True) as http:
-            url = f"{found['service']}/v1/rooms/{code}"
+        with httpx.Client(timeout=30, follow_redirects=True, headers=headers) as http:
+            url = f"{found['service']}/v1/{kind}/{code}"
             expires_at = _expiry_in(http.get(checked_url(url)))
             with http.stream("GET", f"{url}/export") as response:
                 _require_success(response)
                 for chunk in response.iter_bytes():
                     body.write(chunk)
                     if body.tell() > MAX_BYTES:
-                        break  # `read_export` reports that it is too large.
+                        cause = say("It is over {limit} MiB. Save it as a file, and give that.")
+                        raise Unreadable(cause.of(limit=MAX_BYTES // 2**20))
     except (httpx.HTTPError, httpx.InvalidURL) as error:
-        cause = str(error).rstrip(".") or type(error).__name__
-        raise Unreadable(say("The log could not be fetched: {cause}.", cause=cause)) from None
+        why = str(error).rstrip(".") or type(error).__name__
+        raise Unreadable(say("The log could not be fetched: {cause}.", cause=why)) from None
     body.seek(0)
     service = say("the service at {address}", address=response.url.netloc.decode())
     return Source(read_export(body), Trust(from_service=True), service, code, expires_at)
+
+
+def _authorization_in(link: str) -> dict[str, str]:
+    """A banquet's export names every guest, so its code alone can't fetch it."""
+    if token := re.search(r"#(?:.*&)?token=([\w-]+)", link, re.ASCII):
+        return {"Authorization": f"Bearer {token[1]}"}
+    raise Unreadable(
+        say(
+            "Only the organiser or a cohost can download a banquet's export. End the link with "
+            "#token= and their token, or give the file."
+        )
+    )
 
 
 def _expiry_in(response: "httpx.Response") -> str:

@@ -14,7 +14,8 @@ from domain.messages import Message, say
 from domain.room import events as e
 from domain.room.evolve import replay
 from infra.application.disputes.comparison import Comparison, compare
-from infra.application.disputes.verification import Findings, hash_not_found, verify
+from infra.application.disputes.findings import BanquetFindings, Findings, RoomFindings
+from infra.application.disputes.verification import hash_not_found, verify
 from infra.errors import SetupError, Unavailable, Unreadable
 from infra.languages import Language
 
@@ -55,7 +56,7 @@ def check(first: str, second: str, keys: Collection[str], known_hash: str | None
     if len(both) < 2 or any(findings.fault for findings in both):
         return pair
     # An honest log that ends sooner, or parts from the other, lacks the hash. One must have it.
-    if known_hash and not any(findings.hash_seq for findings in both):
+    if known_hash and not any(log.hash_seq for findings in both for log in findings.logs):
         for findings in both:
             findings.fault, findings.vouchers = hash_not_found(), []
         return pair
@@ -79,12 +80,19 @@ def report(pair: Pair) -> dict[str, Any]:
         else verdicts.report_unreadable(outcome)
         for outcome, _ in pair.logs
     ]
-    comparison = None
+    comparison: dict[str, Any] | None = None
     if pair.comparison:
-        relation, shared, _ = pair.comparison
-        parting = [log.records[shared] for log in pair.findings] if relation == "parted" else []
-        entries = [msgspec.json.decode(record.line) for record in parting]
-        comparison = pair.comparison._asdict() | {"entries": entries}
+        compared, relation, shared, shorter_is_later = pair.comparison
+        parting = [log.records[shared].line for log in compared] if relation == "parted" else []
+        comparison = {
+            "relation": relation,
+            "shared_through": shared,
+            "shorter_is_later": shorter_is_later,
+            "entries": list(map(msgspec.json.decode, parting)),
+        }
+        if any(isinstance(findings, BanquetFindings) for findings in pair.findings):
+            table = _table_compared(pair.comparison, pair.findings)
+            comparison["table"] = table and table.table
     return {"verdict": pair.verdict, "logs": logs, "comparison": comparison}
 
 
@@ -100,9 +108,17 @@ def tell(pair: Pair, language: Language) -> Iterator[str]:
         yield from paragraph(language(say("The logs are compared only if both hold.")))
         return
     headline, *details = _compared(pair.comparison, pair.findings)
+    if table := _table_compared(pair.comparison, pair.findings):
+        headline = say("{table}: {news}", table=table.name, news=headline)
     yield from paragraph(language(headline), GREEN if pair.verdict == "sound" else YELLOW)
     for detail in details:
         yield from paragraph(language(detail))
+
+
+def _table_compared(comparison: Comparison, both: list[Findings]) -> RoomFindings | None:
+    """Return the room that the comparison is about, if it is one of a whole banquet's."""
+    pairs = zip(comparison.logs, both, strict=True)
+    return next((x for x, whole in pairs if x is not whole and isinstance(x, RoomFindings)), None)
 
 
 def _compared(comparison: Comparison, both: list[Findings]) -> Iterator[Message]:
@@ -114,7 +130,7 @@ def _compared(comparison: Comparison, both: list[Findings]) -> Iterator[Message]
             yield say("These are the same log, entry for entry.")
         case "parted":
             yield say("These logs part at seq {seq}. Neither continues the other.", seq=shared + 1)
-            for letter, findings in zip(_LETTERS, both, strict=True):
+            for letter, findings in zip(_LETTERS, comparison.logs, strict=True):
                 yield _entry_after(shared, letter, findings)
             yield _why_parted(both)
         case "first_continues" | "second_continues":
@@ -125,7 +141,7 @@ def _compared(comparison: Comparison, both: list[Findings]) -> Iterator[Message]
                 longer=longer,
                 shorter=shorter,
                 seq=shared,
-                last=max(len(findings.records) for findings in both),
+                last=max(len(findings.records) for findings in comparison.logs),
             )
             if comparison.shorter_is_later:
                 yield say(
@@ -138,7 +154,7 @@ def _compared(comparison: Comparison, both: list[Findings]) -> Iterator[Message]
 def _entry_after(shared: int, letter: str, findings: Findings) -> Message:
     record = findings.records[shared]
     entry, event = record.entry, record.entry.event
-    if isinstance(event, e.RollRecorded):
+    if isinstance(findings, RoomFindings) and isinstance(event, e.RollRecorded):
         name = replay(findings.records[:shared]).player(event.player).name
         what = say("a roll of {dice} for {name}", dice=" ".join(map(str, event.dice)), name=name)
     else:

@@ -1,18 +1,29 @@
 """A replayed log as the API gives it. A file doesn't hold the codes or the expiry."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from msgspec.structs import asdict
 
 from api.cli.disputes.sources import Source
+from api.v1.banquets.views import view_banquet
 from api.v1.views import view_room
-from domain.room.state import Room
+from domain.log.entries import Record
 from infra import clock
-from infra.application.queries import Snapshot
+from infra.application.queries import BANQUET, ROOM, Snapshot
 
 
-def room_as_json(room: Room, source: Source) -> dict[str, Any]:
-    shown = asdict(view_room(Snapshot(room, "", clock.now(), lambda _: "")))
-    if banquet := shown["banquet"]:
-        shown["banquet"] = asdict(banquet) | {"code": None}
-    return shown | {"code": source.code, "expires_at": source.expires_at}
+def room_as_json(records: Sequence[Record[Any]], source: Source) -> dict[str, Any]:
+    room = view_room(Snapshot(ROOM.replay(records, None), "", clock.now(), lambda _: ""))
+    return _with_known_codes(asdict(room), "banquet", source)
+
+
+def banquet_as_json(records: Sequence[Record[Any]], source: Source) -> dict[str, Any]:
+    banquet = view_banquet(Snapshot(BANQUET.replay(records, None), "", clock.now(), lambda _: ""))
+    return _with_known_codes(asdict(banquet), "final", source)
+
+
+def _with_known_codes(view: dict[str, Any], related: str, source: Source) -> dict[str, Any]:
+    if view[related]:
+        view[related] = asdict(view[related]) | {"code": None}
+    return view | {"code": source.code, "expires_at": source.expires_at}

@@ -1,13 +1,16 @@
-"""How two logs that each hold together stand to one another."""
+"""How two exports that each hold together stand to one another."""
 
 from typing import Literal, NamedTuple
 
-from infra.application.disputes.verification import Findings
+from infra.application.disputes.findings import Findings
 
 Relation = Literal["same", "first_continues", "second_continues", "parted", "different_rooms"]
 
 
 class Comparison(NamedTuple):
+    """Of one log that both have. Where they share a banquet's many, it is the one most at odds."""
+
+    logs: tuple[Findings, Findings]
     relation: Relation
     shared_through: int = 0  # the last seq that they have in common
     shorter_is_later: bool = False  # so the service no longer had the other's last entries
@@ -15,18 +18,31 @@ class Comparison(NamedTuple):
 
 def compare(first: Findings, second: Findings) -> Comparison:
     """Seals play no part in whether they agree: each export of a log has a seal of its own."""
-    assert first.room
-    assert second.room
-    if first.room.id != second.room.id:
-        return Comparison("different_rooms")
-    for ours, theirs in zip(first.records, second.records, strict=False):
-        if ours.entry.hash != theirs.entry.hash:
-            return Comparison("parted", ours.entry.seq - 1)
-    if len(first.records) == len(second.records):
-        return Comparison("same", len(first.records))
-    if len(first.records) > len(second.records):
-        return Comparison("first_continues", len(second.records), _is_later(second, first))
-    return Comparison("second_continues", len(first.records), _is_later(first, second))
+    theirs = {log.state.id: log for log in second.logs if log.state}
+    later = _is_later(first, second), _is_later(second, first)
+    each = [
+        _compare_logs(log, theirs[log.state.id], later)
+        for log in first.logs
+        if log.state and log.state.id in theirs
+    ]
+    return max(
+        each,
+        key=lambda x: (x.relation == "parted", x.shorter_is_later, x.relation != "same"),
+        default=Comparison((first, second), "different_rooms"),
+    )
+
+
+def _compare_logs(first: Findings, second: Findings, later: tuple[bool, bool]) -> Comparison:
+    logs = first, second
+    ours, theirs = ([record.entry.hash for record in log.records] for log in logs)
+    for shared, (our_hash, their_hash) in enumerate(zip(ours, theirs, strict=False)):
+        if our_hash != their_hash:
+            return Comparison(logs, "parted", shared)
+    if len(ours) == len(theirs):
+        return Comparison(logs, "same", len(ours))
+    if len(ours) > len(theirs):
+        return Comparison(logs, "first_continues", len(theirs), later[1])
+    return Comparison(logs, "second_continues", len(ours), later[0])
 
 
 def _is_later(log: Findings, other: Findings) -> bool:

@@ -10,16 +10,19 @@ import json
 import re
 from collections import Counter
 from collections.abc import Iterator
-from typing import IO, Any, Final, NamedTuple, NoReturn
+from typing import IO, Any, Final, Literal, NamedTuple, NoReturn
 
+from domain.banquet.decide.tables import MAX_ROOMS
 from domain.log.chain import canonical, with_hash
 from domain.messages import Message, message_in, say
 from domain.room.entries import Entry
 from infra.errors import Unreadable
 
-# A log stops at 50,000 entries, plus those of a final ending. Most are 400 bytes, and none is near
-# 64 KiB.
+# These apply to each log in a file. A room's stops at 50,000 entries, plus those of a final ending.
+# Most are 400 bytes, and none is near 64 KiB.
 MAX_ENTRIES: Final = 51_000
+# The service never refuses a report, so a banquet's own log can be longer than any room's.
+MAX_BANQUET_ENTRIES: Final = 1_000_000
 MAX_ENTRY_LENGTH: Final = 64 * 1024
 MAX_BYTES: Final = 512 * 1024 * 1024
 MAX_DEPTH: Final = 16
@@ -43,19 +46,27 @@ class Line(NamedTuple):
     number: int
     text: bytes
     is_seal: bool
+    opens: Literal["room", "banquet"] | None = None  # for the first entry of a log
 
 
 def read_export(file: IO[bytes]) -> list[Line]:
     """Raises Unreadable. Time is linear in the file's size, and a foreign file fails at once."""
     lines: list[Line] = []
-    for number, fields in _Scanner(file).objects():
-        if len(lines) > MAX_ENTRIES:
-            cause = say("is past the {limit:,} entries that a log can hold.", limit=MAX_ENTRIES)
-            raise Unreadable(cause, number)
+    scanner, rooms, start = _Scanner(file), 0, 0
+    for number, fields in scanner.objects():
         try:
-            lines.append(_as_line(number, fields))
+            lines.append(line := _as_line(number, fields))
         except UnicodeEncodeError:
             raise Unreadable(say("holds half of a character (a lone surrogate)."), number) from None
+        if line.opens == "room" and lines[0].opens == "banquet":
+            rooms, start, scanner.bytes_in_log = rooms + 1, len(lines) - 1, 0
+        limit = MAX_BANQUET_ENTRIES if lines[start].opens == "banquet" else MAX_ENTRIES
+        if len(lines) - start > limit + 1:  # The seal may be one more.
+            cause = say("is past the {limit:,} entries that a log can hold.", limit=limit)
+            raise Unreadable(cause, number)
+        if rooms > MAX_ROOMS:
+            cause = say("is past the {limit} rooms that a banquet can have.", limit=MAX_ROOMS)
+            raise Unreadable(cause, number)
     if not lines:
         raise Unreadable(say("It holds no entries. The download or the copy must have failed."))
     return lines
@@ -71,13 +82,20 @@ def _as_line(number: int, fields: dict[str, Any]) -> Line:
         )
         raise Unreadable(cause, number)
     entry_hash = fields.pop("hash")
-    return Line(number, with_hash(canonical(fields), entry_hash), is_seal=False)
+    line = Line(number, with_hash(canonical(fields), entry_hash), is_seal=False)
+    match fields:
+        case {"event": {"type": "BanquetOpened"}}:
+            return line._replace(opens="banquet")
+        case {"seq": 1} | {"event": {"type": "RoomOpened"}}:
+            return line._replace(opens="room")
+    return line
 
 
 class _Scanner:
     """Finds JSON objects one after another, however they are laid out, in a bounded window."""
 
     def __init__(self, file: IO[bytes]) -> None:
+        self.bytes_in_log = 0
         self._chunks = _decode(file)
         self._window = ""
         self._at = 0
@@ -105,9 +123,14 @@ class _Scanner:
             self._move_to(gap.end())
             if self._ended or len(self._window) - self._at > MAX_ENTRY_LENGTH:
                 return self._at < len(self._window)
-            more = next(self._chunks, None)
-            self._ended = more is None
-            self._window, self._at = self._window[self._at :] + (more or ""), 0
+            size, more = next(self._chunks)
+            self._ended = size == 0
+            self._window, self._at = self._window[self._at :] + more, 0
+            self.bytes_in_log += size
+            if self.bytes_in_log > MAX_BYTES:
+                self._refuse(
+                    say("goes past {limit} MiB, which no log does.", limit=MAX_BYTES // 2**20)
+                )
 
     def _move_to(self, position: int) -> None:
         self._line += self._window.count("\n", self._at, position)
@@ -169,20 +192,16 @@ class _Scanner:
         raise Unreadable(cause, self._line) from None
 
 
-def _decode(file: IO[bytes]) -> Iterator[str]:
-    """Yield the file as text, a chunk at a time, with every line end as a line feed."""
+def _decode(file: IO[bytes]) -> Iterator[tuple[int, str]]:
+    """Yield each chunk's size, and its text with every line end as a line feed. The last is 0."""
     chunk = file.read(_CHUNK)
     if chunk.startswith(_PACKED):
         raise Unreadable(say("It is a compressed archive. Unpack it first."))
     # UTF-8, UTF-16 or UTF-32, with a byte-order mark or without.
     encoding = json.detect_encoding(chunk)
     decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder(encoding)(), translate=True)
-    size, line = 0, 1
+    line = 1
     while True:
-        size += len(chunk)
-        if size > MAX_BYTES:
-            cause = say("goes past {limit} MiB, which no export does.", limit=MAX_BYTES // 2**20)
-            raise Unreadable(cause, line)
         try:
             text = decoder.decode(chunk, final=not chunk)
         except UnicodeDecodeError as error:
@@ -195,7 +214,7 @@ def _decode(file: IO[bytes]) -> Iterator[str]:
                 encoding=name,
             )
             raise Unreadable(cause, line) from None
-        yield text
+        yield len(chunk), text
         if not chunk:
             return
         line += text.count("\n")

@@ -1,4 +1,4 @@
-"""The commands that reach a room through its service or its database."""
+"""The commands that reach a room or a banquet through its service or its database."""
 
 import json
 from contextlib import closing
@@ -6,6 +6,7 @@ from contextlib import closing
 import pytest
 
 from infra.errors import SetupError
+from tests.banquet_client import TOP_HAND, open_banquet
 from tests.client import connect, ok, open_room, refusal
 from tests.exports import KEY, invoke, verdict_on
 from tests.postgres import fresh_database, query, reachable_folder
@@ -172,3 +173,97 @@ def test_the_commands_share_a_running_servers_private_postgres():
         result = run_bobing("rooms", "host-token", room.code, data_dir=folder)
 
         ok(room.send("POST", "/end", token=result.stdout.strip()))
+
+
+@pytest.fixture
+def banquet(http):
+    """With a removed table, and a final."""
+    banquet = open_banquet(http, [["Mei"], ["Lola"], []], title="Party")
+    banquet.as_host("DELETE", "/tables/t3")
+    banquet.throw("t1", TOP_HAND)
+    banquet.as_host("POST", "/end")
+    banquet.as_host("POST", "/final")
+    return banquet
+
+
+def test_a_banquet_is_read_with_all_its_rooms_from_the_database_or_the_service(
+    bobing, banquet, server
+):
+    link = f"{server.url}/b/{banquet.code}"
+
+    for source in (banquet.code, banquet.id, f"{link}#spare=host&token={banquet.host_token}"):
+        report = bobing("verify", source, "--json")
+        assert (report["vouched_by"], report["rooms"]) == (["service"], 4)
+    assert "Only the organiser or a cohost can download" in bobing("verify", link, status=2)
+    assert "answered 401" in bobing("verify", f"{link}#token=host_x", status=2)
+    exported = bobing("export", banquet.code).encode()
+    assert exported.splitlines()[:-1] == banquet.download("/export").splitlines()[:-1]
+    sheet = invoke("sheet", "prizes", "-", "--lang", "zh-Hant", stdin=exported).stdout_bytes
+    assert sheet == banquet.download("/prizes.csv?lang=zh-Hant")
+
+
+def test_one_table_is_read_alone(bobing, banquet):
+    table = banquet.room("t1")
+
+    assert "It is t1 of the banquet" in bobing("verify", table.code)
+    shown = bobing("replay", table.code, "--json")
+    assert (shown["code"], shown["expires_at"]) == (table.code, banquet.state()["expires_at"])
+
+
+def test_a_banquet_is_listed_once_by_its_present_title(bobing, banquet):
+    banquet.as_host("PATCH", "", {"title": "中秋"})
+
+    row = listed(bobing, banquet)
+
+    assert (row["kind"], row["title"], row["state"]) == ("banquet", "中秋", "live")
+    assert listed(bobing, banquet.room("t1")) is None
+
+
+def test_holding_a_table_keeps_its_whole_banquet(bobing, banquet, server):
+    table = banquet.room("t2")
+
+    assert f"Banquet {banquet.id}, with all its tables," in bobing("rooms", "hold", table.code)
+    expire(server, banquet)
+    bobing("expire")
+
+    assert refusal(table.get()) == "room_not_found"
+    assert bobing("verify", banquet.code, "--json")["rooms"] == 4
+    bobing("rooms", "release", f"{server.url}/b/{banquet.code}")
+    bobing("expire")
+    assert "no such room" in bobing("verify", table.code, status=2)
+
+
+def test_one_table_cannot_be_released_erased_or_given_a_token(bobing, banquet):
+    table = banquet.room("t1")
+
+    for command in ("release", "erase", "host-token"):
+        with pytest.raises(SetupError, match=f"give the banquet's code: {banquet.code}"):
+            bobing("rooms", command, table.code)
+    bobing("verify", banquet.code)
+
+
+def test_erasing_a_banquet_takes_its_rooms_and_tells_their_watchers(bobing, banquet, server):
+    table = banquet.room("t2")
+
+    with table.stream(after="now") as frames:
+        next(frames)
+        assert f"Erased banquet {banquet.id} and its 4 rooms" in bobing(
+            "rooms", "erase", banquet.code
+        )
+        assert next(frames).data == {"reason": "deleted"}
+
+    assert refusal(banquet.get()) == "banquet_not_found"
+    left = f"SELECT count(*) FROM entries WHERE room_id IN ('{table.id}', '{banquet.id}')"
+    assert not query(server.database_url, left)
+
+
+def test_a_new_organisers_token_works_at_every_table_and_revokes_the_scorers(bobing, banquet):
+    banquet.as_host("POST", "/scorers")
+    final, scorer = banquet.room("final"), banquet.cards()["final"]["scorer_token"]
+
+    token = bobing("rooms", "host-token", banquet.code, "--json")["token"]
+
+    for old in (banquet.host_token, scorer):
+        assert refusal(final.send("POST", "/start", token=old)) == "token_invalid"
+    ok(final.send("POST", "/start", token=token))
+    assert "The operator replaces the organiser's token." in bobing("replay", banquet.code)

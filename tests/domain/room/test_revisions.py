@@ -1,8 +1,8 @@
 import pytest
 
+from domain.log.audit import Unsound
 from domain.room import commands as c
 from domain.room import events as e
-from domain.room.audit import Unsound
 from domain.room.decide import HANDLERS
 from tests.domain.forgery import as_lines, entries_of, rechained
 from tests.domain.table import NOTHING, Table, audit

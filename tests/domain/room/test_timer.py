@@ -1,9 +1,9 @@
 import pytest
 from msgspec.structs import replace
 
+from domain.log.audit import Unsound
 from domain.log.instants import add_seconds
 from domain.room import commands as c
-from domain.room.audit import Unsound
 from domain.room.commands import CLOCK, GUEST
 from domain.room.decide import decide
 from domain.room.decide.timer import deadline

@@ -1,7 +1,8 @@
 """A state machine that runs banquets on two processes and a real database, with work lost and late.
 
 Whatever happens, once the due work is done the banquet's view agrees with its tables, and each
-table has taken its orders in turn and once. To hunt for longer, with fresh randomness:
+table has taken its orders in turn and once, and the auditor finds the logs sound. To hunt for
+longer, with fresh randomness:
 BOBING_TEST_EVENINGS=2000 pytest --timeout=0 THIS_FILE
 """
 
@@ -12,7 +13,7 @@ from contextlib import suppress
 from random import Random
 from typing import get_args
 
-from hypothesis import settings
+from hypothesis import seed, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, rule, run_state_machine_as_test
 from sqlalchemy import text
@@ -35,6 +36,7 @@ from infra.postgres.database import Database
 from infra.store import history
 from infra.store.due_work import DueWork
 from infra.store.kinds import BANQUET, ROOM
+from tests.domain.hall import audit_banquet
 from tests.domain.strategies import repeatable
 from tests.domain.table import audit, only, patch
 
@@ -176,6 +178,14 @@ class Evening(RuleBasedStateMachine):
 
     async def check_the_logs(self):
         banquet, rooms = await self.read()
+        # Through the store, as a removed table can no longer be found by its code.
+        store = self.cluster.processes[0].queries.store
+        codes = [banquet.code, *map(banquet.code_of, banquet.state.rooms)]
+        logs = [
+            await store.read(head.id, after=0, through=head.version)
+            async for _, head in store.heads(codes)
+        ]
+        assert audit_banquet(*logs) == banquet.state
         reported = Counter()
         for entry in await self.entries_of(banquet):
             if type(event := entry.event).__name__ == "FinalOpened":
@@ -216,7 +226,7 @@ def banquet_command(random, banquet, rooms):
         *[b.Stop("now"), b.OpenFinal(), b.IssueScorers(replace=random.random() < 0.3)] * 2,
         b.Stop("after_round"),
         b.OpenFinal(players=(random.choice(seats),)),
-        b.WithdrawFinal(),
+        *[b.WithdrawFinal()] * (6 if banquet.final else 1),
         new_table(random),
         *[b.RemoveTable(random.choice(tables[-2:]))] * 2,
         b.MoveGuest(random.choice(seats), random.choice(tables)),
@@ -256,15 +266,20 @@ def room_command(random, room):
 def test_a_banquets_view_always_comes_to_agree_with_its_tables(migrated):
     reached, cluster = Counter(), Cluster(migrated)
     hunt = int(os.environ.get("BOBING_TEST_EVENINGS", 0))
-    effort = settings(
-        repeatable, max_examples=hunt or 30, stateful_step_count=40, derandomize=not hunt
-    )
+    effort = settings(repeatable, max_examples=hunt or 15, stateful_step_count=40)
+    wanted = {"a winner", *(x.__name__ for x in (*get_args(BanquetEvent), *get_args(OrderEvent)))}
 
     try:
-        run_state_machine_as_test(lambda: Evening(cluster, reached), settings=effort)
+        # The processes really race, so no seed is sure to reach everything. Go on until one has.
+        for attempt in range(10):
+            machine = seed(Random().random() if hunt else attempt)(
+                lambda: Evening(cluster, reached)
+            )
+            run_state_machine_as_test(machine, settings=effort)
+            if set(+reached) >= wanted:
+                break
     finally:
         cluster.close()
 
     print(*sorted(reached.items()), sep="\n")
-    events = [*get_args(BanquetEvent), *get_args(OrderEvent)]
-    assert set(+reached) >= {*(event.__name__ for event in events), "a winner"}
+    assert wanted - set(+reached) == set()

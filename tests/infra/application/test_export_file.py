@@ -7,7 +7,7 @@ import pytest
 from infra.application.disputes import export_file
 from infra.application.disputes.export_file import read_export
 from infra.errors import Unreadable
-from tests.exports import RELEASED
+from tests.exports import BANQUET, RELEASED
 from tests.fuzz_files import try_case
 
 CONTENT = (RELEASED / "pua-tiong-chiu.jsonl").read_bytes()
@@ -143,3 +143,23 @@ def test_damaged_files_and_dice_get_a_verdict_and_never_a_crash():
         "roster read",
         "roster refused",
     }
+
+
+def test_the_limits_apply_to_each_log_of_a_banquet(monkeypatch):
+    *lines, seal = BANQUET.read_bytes().splitlines(keepends=True)
+    padded = b"".join(line + b" " * 10_000 for line in lines) + seal
+    monkeypatch.setattr(export_file, "MAX_BYTES", 2**20)
+    monkeypatch.setattr(export_file, "MAX_ENTRIES", 36)  # Its own log has 73, and table 2's has 36.
+
+    assert len(padded) > export_file.MAX_BYTES
+    assert len(read_export(io.BytesIO(padded))) == 191
+
+    for limit, value, message in [
+        ("MAX_ROOMS", 5, "Line 175 is past the 5 rooms"),
+        ("MAX_ENTRIES", 34, "Line 144 is past the 34 entries"),
+        ("MAX_BANQUET_ENTRIES", 70, "Line 72 is past the 70 entries"),
+        ("MAX_BYTES", 2**19, "goes past"),
+    ]:
+        monkeypatch.setattr(export_file, limit, value)
+        with pytest.raises(Unreadable, match=message):
+            read_export(io.BytesIO(padded))

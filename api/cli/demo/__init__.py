@@ -1,0 +1,1 @@
+"""`bobing demo`: a game or a banquet that plays itself, for a frontend to watch."""
