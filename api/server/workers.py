@@ -4,6 +4,7 @@ import gc
 import os
 import resource
 import socket
+import sys
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
@@ -64,6 +65,9 @@ def _start_worker(config: Config) -> ASGIApp:
     # Sending a roll to thousands of subscribers makes thousands of short-lived objects. At the
     # default threshold of 700, that would trigger dozens of collections that free nothing.
     gc.set_threshold(30_000, 2, 10)
+    # While a thread is opening a banquet, the event loop waits this long for the interpreter after
+    # each system call. At the default of 5 ms, one roll would add up to a noticeable pause.
+    sys.setswitchinterval(0.0005)
     return app
 
 

@@ -23,7 +23,7 @@ from domain.room.membership import Membership
 from domain.room.orders import FINAL, HomeTable
 from domain.room.settings import Settings
 from domain.room.throw_stack import Penalties, Throw, ThrowStack
-from domain.rules.prizes import NO_PRIZES, PRIZES, Tally
+from domain.rules.prizes import LOWER_PRIZES, NO_PRIZES, PRIZES, Tally
 
 # The most entries in a log. The host and helpers have more, to finish a room that a guest flooded.
 LOG_LIMIT: Final = 45_000
@@ -178,6 +178,10 @@ class Room(Struct, frozen=True, kw_only=True):
         """The prizes still on the table."""
         stock, taken = self.settings.prizes, self.taken
         return {prize: stock[prize].count - taken[prize] for prize in PRIZES}
+
+    @property
+    def has_a_lower_prize_left(self) -> bool:
+        return any(self.taken[x] < self.settings.prizes[x].count for x in LOWER_PRIZES)
 
     @property
     def seated(self) -> tuple[Player, ...]:

@@ -5,6 +5,7 @@ first issued. And a restored database doesn't produce the same seeds again, as a
 """
 
 import base64
+import hashlib
 import hmac
 import secrets
 from collections.abc import Sequence
@@ -54,7 +55,7 @@ class RoomSecret:
     def sign(self, previous_hash: str, lines: Sequence[bytes]) -> str:
         """Vouch for new entries in a notification, which anyone on the database could send."""
         message = b"\n".join([b"entries", previous_hash.encode(), *lines])
-        return hmac.digest(self.key, message, "sha256")[:16].hex()
+        return hashlib.blake2b(message, key=self.key, digest_size=16).hexdigest()
 
     def _derive(self, label: str, origin: Origin) -> bytes:
         return hmac.digest(self.key, f"{label} {origin.at} {origin.after}".encode(), "sha256")

@@ -1,6 +1,7 @@
 """The buffer of recent entries, and the heartbeat timer, that one log's subscribers share."""
 
 import asyncio
+import time
 from collections import deque
 from collections.abc import Awaitable, Sequence
 from dataclasses import dataclass
@@ -39,6 +40,7 @@ class Feed:
         self._woken = asyncio.Event()
         self._late_wake: asyncio.TimerHandle | None = None
         self._interval = heartbeat_interval
+        self._last_beat = time.monotonic()
         self._timer = asyncio.get_running_loop().call_later(heartbeat_interval, self._beat)
 
     def publish(self, lines: Sequence[bytes]) -> None:
@@ -48,7 +50,12 @@ class Feed:
             self._recent_bytes -= len(self._recent.popleft())
         self.newest_batch = len(lines)
         self.encoded = None
-        self.wake()
+        if time.monotonic() - self._last_beat > self._interval / 2:
+            # A heartbeat that goes out early with these entries saves a write to every socket.
+            self._timer.cancel()
+            self._beat()
+        else:
+            self.wake()
 
     def rewind(self) -> None:
         """Discard the buffer, because a restore has removed entries that were published."""
@@ -84,5 +91,6 @@ class Feed:
 
     def _beat(self) -> None:
         self.heartbeats += 1
+        self._last_beat = time.monotonic()
         self.wake()
         self._timer = asyncio.get_running_loop().call_later(self._interval, self._beat)

@@ -90,15 +90,12 @@ class Subscriber:
                         self.states.start_again()
                 elif self.cursor < live.state.version:
                     chunk = self._newest_batch() or await self._catch_up()
-                    chunk += self._state_if_caught_up()
+                    chunk += self._state_if_caught_up() + self._ping_if_due()
                 elif chunk := self._state_if_caught_up():
                     pass  # It was held back, as it came too soon after the last.
                 elif self.presence and (who := self.presence.take()):
                     chunk = frames.presence(who)
-                elif self.heartbeats != feed.heartbeats:
-                    self.heartbeats = feed.heartbeats
-                    chunk = frames.ping(live.state)
-                else:
+                elif not (chunk := self._ping_if_due()):
                     await feed.wait()
         except (Unavailable, Refusal):
             if not live.gone:
@@ -136,6 +133,14 @@ class Subscriber:
         chunk = self.frames.entries(self.cursor, lines)
         self.cursor += len(lines)
         return chunk
+
+    def _ping_if_due(self) -> bytes:
+        """A ping names the log's head, so it waits until the entries up to there have been sent."""
+        state, feed = self.live.state, self.feed
+        if self.heartbeats == feed.heartbeats or self.cursor != state.version:
+            return b""
+        self.heartbeats = feed.heartbeats
+        return self.frames.ping(state) if self.rewinds == feed.rewinds else b""
 
     def _state_if_caught_up(self) -> bytes:
         live, feed = self.live, self.feed

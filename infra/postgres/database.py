@@ -167,13 +167,13 @@ class Database:
         parameters: Parameters = None,
         seconds: float = STATEMENT_TIMEOUT,
     ) -> Rows:
-        compiled = _compile(statement).sql
-        values = compiled.construct_params(parameters) or {}
-        arguments = [values[name] for name in compiled.positiontup or ()]
+        compiled = _compile(statement)
+        values = {**compiled.constants, **(parameters or {})}
+        arguments = [values[name] for name in compiled.parameter_names]
         connection = None
         try:
             connection = await self._pool.take()
-            rows = await _fetch(connection, compiled.string, arguments, seconds)
+            rows = await _fetch(connection, compiled.sql, arguments, seconds)
         except DATABASE_FAULTS as fault:
             raise self._handle(fault, connection) from fault
         except BaseException:
@@ -229,7 +229,9 @@ async def _fetch(connection: Connection, sql: str, arguments: list[Any], seconds
 
 
 class _Compiled(NamedTuple):
-    sql: SQLCompiler
+    sql: str
+    parameter_names: Sequence[str]  # in the order of $1, $2 and so on
+    constants: Mapping[str, Any]  # the parameters whose values are part of the statement
     writes: bool
 
 
@@ -237,4 +239,8 @@ class _Compiled(NamedTuple):
 def _compile(statement: ClauseElement) -> _Compiled:
     compiled = statement.compile(dialect=_DIALECT)
     assert isinstance(compiled, SQLCompiler)
-    return _Compiled(compiled, bool(re.search(r"\b(INSERT|UPDATE|DELETE)\b", compiled.string)))
+    constants = {
+        name: x.effective_value for x, name in compiled.bind_names.items() if not x.required
+    }
+    writes = bool(re.search(r"\b(INSERT|UPDATE|DELETE)\b", compiled.string))
+    return _Compiled(compiled.string, compiled.positiontup or (), constants, writes)

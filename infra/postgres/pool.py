@@ -21,8 +21,11 @@ class Slots:
         self._free = asyncio.Semaphore(count)
 
     async def __aenter__(self) -> None:
+        if not self._free.locked():  # the usual case, which needs no timer
+            await self._free.acquire()
+            return
         try:
-            async with asyncio.timeout(_QUEUE_TIMEOUT if self._free.locked() else None):
+            async with asyncio.timeout(_QUEUE_TIMEOUT):
                 await self._free.acquire()
         except TimeoutError:
             raise Unavailable(say("The service is too busy.")) from None

@@ -18,7 +18,7 @@ def is_done(room: Room) -> bool:
     rules = room.settings.rules
     if room.round_limit_lifted:
         return bool(room.claims)
-    if has_lower_prize(room.left):
+    if room.has_a_lower_prize_left:
         return False
     if rules.max_rounds and not has_lower_prize(room.settings.counts):
         return False  # A game for the top prize alone plays all its rounds.

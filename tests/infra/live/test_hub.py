@@ -1,4 +1,6 @@
 import asyncio
+import time
+from types import SimpleNamespace
 
 import pytest
 
@@ -80,6 +82,19 @@ async def test_a_full_hub_has_room_again_when_a_subscriber_leaves(new_process, l
         pass
     with small.hub.watch(room) as feed:
         assert feed.subscribers == 1
+
+
+async def test_entries_bring_a_heartbeat_forward_once_it_is_half_due(here, live, monkeypatch):
+    with here.hub.watch(live) as feed:
+        await here.roll(live.code)
+        assert feed.heartbeats == 0
+
+        later = time.monotonic() + 8
+        monkeypatch.setattr("infra.live.feed.time", SimpleNamespace(monotonic=lambda: later))
+        await here.roll(live.code)
+        await here.roll(live.code)
+
+        assert feed.heartbeats == 1
 
 
 async def test_draining_wakes_every_subscriber(here, live):

@@ -74,8 +74,9 @@ async def test_entries_that_dont_fit_in_a_notification_are_read_from_the_log(
     codes = [(await elsewhere.open())[0] for _ in range(30)]
     async with watching(here, codes[-1]) as live:
         *_, last = await asyncio.gather(*map(elsewhere.roll, codes))
-        batch = await next_news()
-        assert [news.lines for news in batch] == [()] * len(codes)
+        while (batch := await next_news())[-1].log_id != live.state.id:
+            pass
+        assert not any(news.lines for news in batch)
 
         here.hub.receive(batch)
 
