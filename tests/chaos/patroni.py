@@ -104,7 +104,8 @@ class Machine:
 
     @property
     def log(self):
-        return (self._folder / "patroni.log").read_text()
+        lines = (self._folder / "patroni.log").read_text().splitlines()
+        return "\n".join(line for line in lines if "INFO: no action" not in line)
 
     def has_role(self, role):
         for process in self._started:

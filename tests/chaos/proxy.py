@@ -1,5 +1,6 @@
 """A loopback TCP proxy between a server and Postgres, which fails as networks do."""
 
+import random
 import socket
 import threading
 from concurrent.futures import Future
@@ -10,11 +11,17 @@ from urllib.parse import urlsplit
 _READY = b"Z\0\0\0\x05I"
 # What a client sends at the end of a statement.
 _SYNC = b"S\0\0\0\x04"
+# Below the ephemeral range, where any new socket could take a port first. Each is given out once,
+# and in random order, so that test processes don't choose the same.
+_PORTS = iter(random.sample(range(20_000, 32_000), 12_000))
 
 
 def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return probe.getsockname()[1]
+    """Return a port for a program that binds it later, or again after it has been killed."""
+    for port in _PORTS:
+        with suppress(OSError), socket.create_server(("127.0.0.1", port)):
+            return port
+    raise AssertionError("no port is free")
 
 
 def reached_at(database_url, port):
