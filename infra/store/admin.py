@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from sqlalchemy import ColumnElement, case, delete, func, or_, select, update
 
 from infra.postgres.database import Database
-from infra.postgres.notifications import CHANNEL, payload_for
+from infra.postgres.notifications import CHANNEL, News, payload_for
 from infra.postgres.tables import entries, expires_at, is_live, of_banquet, rooms
 from infra.store.kinds import KindName
 from infra.store.log_store import PAGE, LogStore
@@ -109,8 +109,9 @@ class AdminStore:
     async def erase(self, room: StoredRoom) -> None:
         """Delete the room with all that belongs to it, and tell its watchers."""
         notify = func.pg_notify(CHANNEL, func.concat(f"{payload_for([])} ", rooms.c.id))
-        erasing = delete(rooms).where(_it_and_its_rooms(room)).returning(notify)
-        await self._database.execute(erasing, seconds=_TIMEOUT)
+        erasing = delete(rooms).where(_it_and_its_rooms(room)).returning(rooms.c.id, notify)
+        erased = await self._database.execute(erasing, seconds=_TIMEOUT)
+        self._store.announce(News(log_id) for log_id, _ in erased)
 
 
 def _it_and_its_rooms(room: StoredRoom) -> ColumnElement[bool]:

@@ -10,7 +10,7 @@ from tests.banquet_client import TOP_HAND, open_banquet
 from tests.bus_server import PASSWORD, BusServer
 from tests.client import connect, entries_through, open_room
 from tests.postgres import query
-from tests.servers import eventually
+from tests.servers import eventually, run_bobing
 
 
 @pytest.fixture(scope="module")
@@ -122,6 +122,17 @@ def test_every_kind_of_change_to_a_banquet_is_published(pair, published):
     while "TableReported" not in published("bobing", banquet.id):
         pass
     assert published("bobing", second.id).endswith(second.id)  # the deletion, with no entries
+
+
+def test_an_operators_erasure_is_published_before_the_command_exits(stage, pair, bus, published):
+    room = open_room(pair[0].http)
+
+    erased = run_bobing(
+        "rooms", "erase", room.code, "--yes", database_url=stage.database, bus_url=bus.url
+    )
+
+    assert erased.returncode == 0, erased.stderr
+    assert published("bobing", room.id)
 
 
 def test_forged_and_malformed_messages_change_nothing(pair, bus, published):

@@ -6,8 +6,10 @@ import sys
 import time
 import traceback
 
+from tests import bus_server
 from tests.chaos import (
     banquets,
+    bus,
     crashes,
     doubts,
     expiry,
@@ -33,6 +35,9 @@ SCENARIOS = [
     doubts.openings_and_deletions_cut,
     outages.listeners_killed,
     outages.listener_stalled,
+    bus.bus_killed,
+    bus.bus_frozen,
+    bus.switching_to_the_bus,
     outages.database_refusing,
     outages.database_stalled,
     outages.tables_locked,
@@ -77,6 +82,8 @@ def main():
         parser.error(f"no scenario has {options.only!r} in its title")
     if missing := " ".join(p for p in middlemen.PROGRAMS if not middlemen.find_program(p)):
         sys.exit(f"First install what is missing: apt install {missing}, or brew install {missing}")
+    if any(each.__module__ == bus.__name__ for each in chosen) and not bus_server.find_program():
+        sys.exit(bus_server.ADVICE)
     needs_patroni = any(each.__module__ == failovers.__name__ for each in chosen)
     if needs_patroni and (advice := patroni.what_is_missing()):
         sys.exit(advice)
