@@ -14,6 +14,7 @@ from bench.rig import Rig
 from bench.subscribers import subscribed
 from bench.wire import Connection, connected, request
 from domain.room.decide.helpers import MAX_HELPERS
+from domain.roster.model import MAX_PEOPLE, MAX_ROWS
 from domain.rules.prizes import MAX_STOCK, PRIZES
 from domain.rules.switches import TOP_HANDS
 from domain.text import MAX_REF
@@ -36,6 +37,7 @@ async def worst(rig: Rig, result: Result) -> None:
             ask = _timed(asker, bystander, longest)
             await _ask_everything(ask, rig.size(150, quick=5))
             await _ask_about_people(ask, server.port)
+            await _send_rosters(ask)
             for subject, seconds in longest.items() if run else ():
                 result.record(subject, {_HELD: 1000 * seconds})
     slowest = max(result.samples, key=lambda subject: result.median(subject, _HELD))
@@ -189,6 +191,15 @@ async def _forecast(ask: Ask) -> None:
     await ask("forecast an opening", "POST /v1/forecast", opening())
     opened = await ask("open a room", "POST /v1/rooms", opening(), status=201)
     await ask("read …/forecast", f"GET /v1/rooms/{opened['room']['code']}/forecast")
+
+
+async def _send_rosters(ask: Ask) -> None:
+    """The longest text that the server's own process reads, and the one with the largest reply."""
+    # A child process reads this one. Names that are slow to normalise would only make it time out.
+    people = [f"{'𠀀' * 36}{n:04},{n:064},{'😀' * 40}" for n in range(MAX_PEOPLE)]
+    largest = "\n".join(["Name,ID,Group", *people, *["-" * 80] * (MAX_ROWS - MAX_PEOPLE - 1)])
+    for subject, text in (("a short roster", "a\n" * 512), ("the largest roster", largest)):
+        await ask(subject, "POST /v1/rosters", msgspec.Raw(text.encode()))
 
 
 async def _send_nonsense(ask: Ask, command: Ask, room: str) -> None:
