@@ -147,7 +147,7 @@ class _RoomLog:
         """Replay up to a version. Every order and cohost on the way must be `banquet`'s by now."""
         while self.room.version < version:
             first = self.records[self.room.version].entry
-            with self._taking_the_blame():
+            with self._attributing_faults_to_this_room():
                 _check_authority(first, self.room, banquet)
             self.room = replay(self.records[first.seq - 1 : first.through], self.room)
         return self.room
@@ -158,12 +158,12 @@ class _RoomLog:
             version, head = (
                 (change.before.version, change.before.hash) if change.before else (0, "")
             )
-            with self._taking_the_blame():
+            with self._attributing_faults_to_this_room():
                 compare(self.records[version : change.after.version], change.records, head)
             self.room = change.after
 
     @contextmanager
-    def _taking_the_blame(self) -> Iterator[None]:
+    def _attributing_faults_to_this_room(self) -> Iterator[None]:
         try:
             yield
         except Unsound as unsound:

@@ -83,7 +83,7 @@ class TableRemoved(Revision2Event, frozen=True):
 
     table: TableId
     heads: tuple[TableHead, ...]
-    """That table's."""
+    """The removed table's last entry."""
 
 
 class TableReported(Revision2Event, frozen=True):
@@ -131,7 +131,7 @@ class BanquetStopped(Revision2Event, frozen=True):
 
 
 class BanquetStopLifted(Revision2Event, frozen=True):
-    """A later `ends_at` lifted the stop."""
+    """A new `ends_at` lifted the stop."""
 
 
 class FinalOpened(Revision2Event, frozen=True):

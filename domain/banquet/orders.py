@@ -16,7 +16,7 @@ TableOutcome = Literal["applied", "unchanged", "refused", "pending"]
 """A table `applied` a command, was `unchanged` by it, or `refused` it. While it is `pending`, the
 table has yet to take it, and will by itself.
 """
-# A command can give several orders. The last of these that any of them came to is its outcome.
+# If a command gave a table several orders, the outcome that is latest in this list counts.
 _PRECEDENCE: Final[tuple[TableOutcome, ...]] = ("unchanged", "applied", "refused", "pending")
 
 

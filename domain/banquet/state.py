@@ -69,7 +69,7 @@ class Banquet(Struct, frozen=True, kw_only=True):
     orders: tuple[Order, ...] = ()
     # For each seat that a guest was moved to, the seat that they first had.
     first_seats: Mapping[Seat, Seat] = {}
-    commands: int = 0  # not counting reports
+    commands: int = 0  # not counting the clock's
 
     @property
     def status(self) -> BanquetStatus:

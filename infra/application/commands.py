@@ -46,12 +46,17 @@ class RoomCommands:
 
     async def submit(self, live: LiveLog[Room], submission: Submission[c.Command]) -> Outcome[Room]:
         """Carry out a command, or repeat its first outcome if its idempotency key was used."""
-        # The room's own tokens are checked against each state that is decided on. Others can't be.
+        # Whoever has a token of the room's banquet, and the room's state before that was checked.
+        checked_after = live.state
         outsider = submission.by or await self._banquet_holder(live, submission.token)
         if submission.by is None:
             await self._charge(live, submission, outsider)
 
         async def decide(state: Room) -> Decision[Room]:
+            nonlocal outsider, checked_after
+            if outsider and state is not checked_after:  # The new entries may be its revocation.
+                checked_after = state
+                outsider = submission.by or await self._banquet_holder(live, submission.token)
             with self._limits.metered(submission.address):
                 actor = outsider or live.secret.identify(state, submission.token)
                 return _decide(live, state, submission, submission.admit(state, actor))

@@ -73,8 +73,7 @@ class LogWriter:
                 code, receipt = opened
                 receipt.require_same_request(key)
                 on_page = partial(self._limits.charge_after_read, address, prepaid=False)
-                live = await self._cache.unconfirmed(kind, code, on_page)
-                await self._cache.confirm(live)
+                live = await self._cache.confirmed(kind, code, on_page)
                 return await self._replay(live, receipt, key, address)
 
             change, rooms, _ = await decide()

@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
 from typing import Final, NoReturn, assert_never
@@ -25,7 +25,8 @@ from infra.tasks import Tasks
 log = structlog.get_logger()
 
 _MAX_IN_PROGRESS: Final = 250  # more than a banquet has tables, so that they report together
-# Shorter than any timer, so new work is seen before it is due.
+# Shorter than any turn timer, so a new one is seen before it runs out. Other work that another
+# process has scheduled may be found this late.
 _LONGEST_SLEEP: Final = MIN_TIMER_SECONDS - 1
 # Work that falls due within this long is taken, and committed, as one batch.
 _SHORTEST_SLEEP: Final = 0.05
@@ -42,7 +43,7 @@ class Scheduler:
         self._cache = cache
         self._commands = commands
         self._relay = relay
-        self._in_progress: set[tuple[str, Kind]] = set()
+        self._in_progress: Counter[tuple[str, Kind]] = Counter()
         self._due_at_once = asyncio.Event()
         self._tasks = Tasks()
 
@@ -55,8 +56,8 @@ class Scheduler:
         finally:
             await self._tasks.cancel()
 
-    def note(self, schedule: Schedule) -> None:
-        """Be told of the work that this process has written, as polling would find some late."""
+    def wake_for(self, schedule: Schedule) -> None:
+        """Wake early if this process has scheduled a report, which polling would find late."""
         if any(due_at == AT_ONCE for _, due_at in schedule):
             self._due_at_once.set()
 
@@ -73,7 +74,7 @@ class Scheduler:
             wait = 0 if known_to_be_due else await self._due_work.seconds_until_next()
             if wait is None or wait > 0:
                 return max(min(wait or _LONGEST_SLEEP, _LONGEST_SLEEP), _SHORTEST_SLEEP)
-            room_for = max(_MAX_IN_PROGRESS - len(self._in_progress), 0)
+            room_for = max(_MAX_IN_PROGRESS - self._in_progress.total(), 0)
             self.start(await self._due_work.take(room_for))
         except Unavailable:
             return _SLEEP_AFTER_A_FAILURE
@@ -86,8 +87,9 @@ class Scheduler:
         """Carry out work in the background. A banquet's tables report in one command."""
         batches: defaultdict[tuple[str, Kind], list[Work]] = defaultdict(list)
         for work in taken:
-            if (work.code, work.kind) not in self._in_progress:
-                self._in_progress.add((work.code, work.kind))
+            # A report that is in progress may have read the table before its latest change.
+            if work.kind == "report" or not self._in_progress[work.code, work.kind]:
+                self._in_progress[work.code, work.kind] += 1
                 appends_to = work.banquet_code if work.kind == "report" else None
                 batches[appends_to or work.code, work.kind].append(work)
         return [self._tasks.spawn(self._carry_out(*key, batch)) for key, batch in batches.items()]
@@ -98,7 +100,7 @@ class Scheduler:
             with suppress(Refusal, Unavailable):
                 await self._do(code, kind, batch)
         finally:
-            self._in_progress -= {(work.code, kind) for work in batch}
+            self._in_progress -= Counter((work.code, kind) for work in batch)
 
     async def _do(self, code: str, kind: Kind, batch: Sequence[Work]) -> None:
         due_by = clock.to_instant(batch[0].taken_at)

@@ -64,7 +64,7 @@ def wire(config: Config, *, accept_standby: bool = False) -> Services:
     banquet_commands = BanquetCommands(writer, cache, limits)
     relay = Relay(banquet_commands, writer, cache)
     scheduler = Scheduler(DueWork(database), cache, commands, relay)
-    writer.on_scheduled = scheduler.note
+    writer.on_scheduled = scheduler.wake_for
     health = Health(database, store, hub)
     return Services(
         commands=commands,

@@ -13,7 +13,7 @@ from infra.bus.client import BUS_FAULTS, TIMEOUT, channel_name
 from infra.bus.publisher import Publisher
 from infra.postgres.connector import explain
 from infra.postgres.listener import PING_INTERVAL, ListenerStatus
-from infra.postgres.notifications import CHANNEL, News, read_payload
+from infra.postgres.notifications import CHANNEL, THIS_PROCESS, News, read_payload
 
 # Long polls come and go, and it is cheaper to stay subscribed between them.
 _UNSUBSCRIBE_INTERVAL: Final = 2.0
@@ -91,7 +91,7 @@ class BusListener:
         await asyncio.wait_for(self._echoed.wait(), TIMEOUT)  # the subscription's confirmation
         while True:
             self._echoed.clear()
-            self._publisher.publish(CHANNEL, [News(self._echo_id)])
+            self._publisher.publish(CHANNEL, THIS_PROCESS, [News(self._echo_id)])
             await asyncio.wait_for(self._echoed.wait(), TIMEOUT)
             self.status.up()
             await asyncio.sleep(PING_INTERVAL)

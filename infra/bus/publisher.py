@@ -7,7 +7,7 @@ from contextlib import suppress
 from typing import Final
 
 from infra.bus.client import BUS_FAULTS, TIMEOUT, channel_name, new_client
-from infra.postgres.notifications import THIS_PROCESS, News, encode_within_limit
+from infra.postgres.notifications import News, encode_within_limit
 from infra.tasks import Tasks
 
 # While the bus is slow or down, older messages are dropped. Watchers then catch up by polling.
@@ -24,13 +24,11 @@ class Publisher:
         self._sending = False
         self._tasks = Tasks()
 
-    def publish(self, topic: str, batch: Iterable[News]) -> None:
+    def publish(self, topic: str, sender: str, batch: Iterable[News]) -> None:
         """Queue a message for each log's own channel, with the payload that a NOTIFY would have."""
         for news in batch:
             [encoded] = encode_within_limit([news])
-            self._unsent.append(
-                (channel_name(self.client, topic, news.log_id), THIS_PROCESS + encoded)
-            )
+            self._unsent.append((channel_name(self.client, topic, news.log_id), sender + encoded))
         if self._unsent and not self._sending:
             self._sending = True
             self._tasks.spawn(self._send_until_none_is_left())

@@ -53,17 +53,19 @@ class LogCache:
             raise kind.not_found()
         return live
 
-    async def confirmed(self, kind: LogKind[S], code: str) -> LiveLog[S]:
-        live = await self.unconfirmed(kind, code)
+    async def confirmed(self, kind: LogKind[S], code: str, on_page: OnPage = None) -> LiveLog[S]:
+        live = await self.unconfirmed(kind, code, on_page)
         await self.confirm(live)
         return live
 
-    async def all_confirmed(self, kind: LogKind[S], codes: Sequence[str]) -> list[LiveLog[S]]:
+    async def all_confirmed(
+        self, kind: LogKind[S], codes: Sequence[str], on_page: OnPage
+    ) -> list[LiveLog[S]]:
         """As `confirmed` for each, in one query if they are cached. It leaves out any gone."""
 
         async def confirmed_unless_gone(code: str) -> LiveLog[S] | None:
             with suppress(Refusal):
-                return await self.confirmed(kind, code)
+                return await self.confirmed(kind, code, on_page)
             return None
 
         found = {code: self._cached(code) for code in codes}

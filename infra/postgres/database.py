@@ -110,7 +110,10 @@ class Database:
         urgent: bool = False,
         seconds: float = STATEMENT_TIMEOUT,
     ) -> Rows:
-        """Run a statement once, as its own transaction. After Unavailable it may have committed."""
+        """Run a statement once, as its own transaction. After Unavailable it may have committed.
+
+        An `urgent` one may use the connections that are reserved.
+        """
         run = self._run if urgent else self._queue_and_run
         # Cancelling a statement could end its wait for a synchronous standby, and so expose a
         # commit that a failover would lose. It therefore runs on if its caller is cancelled.

@@ -14,7 +14,7 @@ CHANNEL: Final = "bobing"
 PRESENCE_CHANNEL: Final = "bobing_presence"
 # A payload must stay under 8,000 bytes, and an id takes 37.
 _MAX_BYTES: Final = 7_900
-MAX_ROOMS: Final = 200
+MAX_IDS_PER_PAYLOAD: Final = 200
 
 THIS_PROCESS: Final = secrets.token_hex(8)
 ANY_PROCESS: Final = "-"  # as the sender, so that the process that sent it acts on it too
@@ -35,7 +35,8 @@ class News(NamedTuple):
         return f" {self.log_id} \t{self.signature}\t{entries.decode()}\n"
 
 
-Publish = Callable[[str, Iterable[News]], None]  # on the bus, with a channel above as its topic
+# Publishes on the bus. It takes one of the channels above as the topic, and one of the senders.
+Publish = Callable[[str, str, Iterable[News]], None]
 
 
 def encode_within_limit(batch: Sequence[News]) -> list[str]:

@@ -48,7 +48,6 @@ class Deletion(Struct, frozen=True):
     room_id: str
     version: int
     expected_head: str
-    expires_at: datetime = NEVER
 
     @property
     def news(self) -> News:
@@ -66,7 +65,7 @@ def head_rows(
         "move_key": [x.key and x.key.digest for x in appends] + [None] * len(deletions),
         "move_version": [entry.seq for entry in last] + [x.version for x in deletions],
         "move_head": [entry.hash for entry in last] + [x.expected_head for x in deletions],
-        "move_expires_at": [x.expires_at for x in every],
+        "move_expires_at": [x.expires_at for x in appends] + [NEVER] * len(deletions),
         "move_deleted": [False] * len(appends) + [True] * len(deletions),
         "move_news": encode_within_limit([x.news for x in every]) if notify else [],
     }

@@ -74,7 +74,7 @@ class DueWork:
         return [Work(*row) for row in rows]
 
     async def finish(self, taken_together: Sequence[Work]) -> None:
-        """For work of one kind that appends to other logs than its own, and so can't cancel it."""
+        """Clear reports or orders that still have this lease. No append to their log does so."""
         first = taken_together[0]
         finished = {
             "logs": [work.log_id for work in taken_together],

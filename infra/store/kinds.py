@@ -1,4 +1,4 @@
-"""The two kinds of log. This is all that the store, cache, hub and stream know of either."""
+"""The two kinds of log, as the store, cache, hub and stream see them: apart from their rules."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass

@@ -13,7 +13,14 @@ from infra import metrics
 from infra.errors import Unavailable
 from infra.postgres.batcher import Batcher
 from infra.postgres.database import Database, Rejected
-from infra.postgres.notifications import CHANNEL, MAX_ROOMS, News, Publish
+from infra.postgres.notifications import (
+    ANY_PROCESS,
+    CHANNEL,
+    MAX_IDS_PER_PAYLOAD,
+    THIS_PROCESS,
+    News,
+    Publish,
+)
 from infra.store import statements
 from infra.store.appends import Append, Deletion, Opening, entry_rows, head_rows, new_log_rows
 from infra.store.idempotency import IdempotencyKey, Receipt
@@ -56,7 +63,7 @@ class LogStore:
         self._database = database
         self._publish = publish
         self._appends = Batcher(
-            self._append_all, max_size=MAX_ROOMS, exclusive=lambda append: append.room_id
+            self._append_all, max_size=MAX_IDS_PER_PAYLOAD, exclusive=lambda append: append.room_id
         )
         self._heads = Batcher(self._find_heads, max_size=_HEADS_IN_A_BATCH)
         self._last_write_failed = False
@@ -116,13 +123,14 @@ class LogStore:
         """Mark a room as deleted, or a banquet and its rooms. Return False on a lost race."""
         guard = {"room": room_id, "expected_head": expected_head}
         deleted = await self._database.execute_with_retry(statements.DELETE, guard)
-        self.announce(News(log_id) for log_id, _ in deleted)
+        # To this process too, which may be watching a deleted banquet's rooms.
+        self.announce((News(log_id) for log_id, _ in deleted), ANY_PROCESS)
         return bool(deleted)
 
-    def announce(self, committed: Iterable[News]) -> None:
+    def announce(self, committed: Iterable[News], sender: str = THIS_PROCESS) -> None:
         """Publish on the bus, if there is one. Otherwise the statement has notified."""
         if self._publish:
-            self._publish(CHANNEL, committed)
+            self._publish(CHANNEL, sender, committed)
 
     async def try_a_write(self) -> None:
         """Raise Unavailable unless an append would commit now. Nothing is left behind."""

@@ -9,7 +9,14 @@ from sqlalchemy import Integer, Text, Uuid, any_, bindparam, case, delete, func,
 from sqlalchemy.dialects.postgresql import insert
 
 from infra.postgres.database import Database
-from infra.postgres.notifications import MAX_ROOMS, PRESENCE_CHANNEL, News, Publish, payload_for
+from infra.postgres.notifications import (
+    MAX_IDS_PER_PAYLOAD,
+    PRESENCE_CHANNEL,
+    THIS_PROCESS,
+    News,
+    Publish,
+    payload_for,
+)
 from infra.postgres.tables import presence, rooms
 from infra.store.statements import array_parameter, row_parameters
 
@@ -61,8 +68,8 @@ class PresenceStore:
     async def write(self, here: Mapping[str, Watchers], *, changed: bool) -> None:
         """Record this process's watchers by room id, and tell the others if they have `changed`."""
         room_ids, notify = list(here), changed and not self._publish
-        for start in range(0, len(room_ids), MAX_ROOMS):
-            batch = room_ids[start : start + MAX_ROOMS]
+        for start in range(0, len(room_ids), MAX_IDS_PER_PAYLOAD):
+            batch = room_ids[start : start + MAX_IDS_PER_PAYLOAD]
             parameters = {
                 "process": self._process,
                 "given_room_id": batch,
@@ -72,7 +79,7 @@ class PresenceStore:
             }
             await self._database.execute_with_retry(_WRITE, parameters)
             if changed and self._publish:
-                self._publish(PRESENCE_CHANNEL, map(News, batch))
+                self._publish(PRESENCE_CHANNEL, THIS_PROCESS, map(News, batch))
 
     async def read(self, room_ids: Sequence[str]) -> list[Watchers]:
         """Return each room's watchers on all the other processes."""

@@ -121,7 +121,7 @@ def test_every_kind_of_change_to_a_banquet_is_published(pair, published):
         pass
     while "TableReported" not in published("bobing", banquet.id):
         pass
-    assert published("bobing", second.id).endswith(second.id)  # the deletion, with no entries
+    assert published("bobing", second.id) == f"- {second.id}"  # the deletion, to every process
 
 
 def test_an_operators_erasure_is_published_before_the_command_exits(stage, pair, bus, published):

@@ -34,7 +34,7 @@ async def export_banquet(request: ApiRequest, banquet: CurrentBanquet) -> ASGIAp
 
     Removed tables and withdrawn finals are included. `bobing verify` checks such a file offline.
     """
-    banquet.require_organiser(request.token)
+    banquet.require_organiser_or_cohost(request.token)
     own, rooms = await banquet.heads()
     name = f"{file_stem(banquet.state)}-banquet-v{own.version}.jsonl"
     return Download(name, JSON_LINES, banquet.export(own, rooms))
@@ -61,7 +61,7 @@ async def banquet_prizes_csv(
 
     Its words follow the language, and its last column is left empty to sign in.
     """
-    banquet.require_organiser(request.token)
+    banquet.require_organiser_or_cohost(request.token)
     rows = sheets.banquet_prizes(await banquet.rooms_with_players(), language_of(request.scope))
     return Download(f"{file_stem(banquet.state)}-banquet-prizes.csv", CSV, rows)
 

@@ -127,7 +127,7 @@ async def find_guests(
 )
 async def list_tables(request: ApiRequest, banquet: CurrentBanquet) -> ASGIApp:
     """List the tables' codes and scorers' tokens. This is what their cards are printed from."""
-    banquet.require_organiser(request.token)
+    banquet.require_organiser_or_cohost(request.token)
     cards = [
         views.TableCardView(table, room.settings.title, code, token, room.round, room.changed_at)
         for table, room, code, token in await banquet.cards()

@@ -99,7 +99,7 @@ class BanquetView(Struct):
     ends_at: Instant | None
     end_when: EndWhen
     stopped: bool
-    """Whether play has been stopped, and no later `ends_at` has lifted that."""
+    """Whether play has been stopped, and no new `ends_at` has lifted that."""
     settings: TableSettingsView
     helpers: Sequence[HelperView]
     """The cohosts whose tokens are valid."""

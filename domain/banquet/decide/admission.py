@@ -17,11 +17,11 @@ _BY_THE_CLOCK: Final = (c.Report, c.StopOnTime)
 # every table's log.
 MAX_COMMANDS: Final = 5_000
 MAX_ORDERS: Final = 300
-# Past those limits, a banquet can still be stopped and secured. The operator's reserve outlasts a
-# stolen token's.
+# Past those limits, a banquet can still be stopped and secured. The organiser's reserve outlasts a
+# cohost's, and the operator's outlasts a stolen token's.
 _IN_THE_RESERVE: Final = (c.Stop, c.RemoveCohost, c.ReplaceOrganiserToken)
-_RESERVE: Final = 50
-_OPERATOR_RESERVE: Final = 100
+_COHOST_RESERVE: Final = 25
+_RESERVES: Final = {HOST: 50, OPERATOR: 100}
 
 
 def admit(banquet: Banquet, command: c.Command, actor: Actor) -> None:
@@ -34,8 +34,7 @@ def admit(banquet: Banquet, command: c.Command, actor: Actor) -> None:
         _check_length(banquet, command, actor)
 
 
-def require_organiser(banquet: Banquet, actor: Actor) -> None:
-    """Refuse anyone but the organiser and the cohosts."""
+def require_organiser_or_cohost(banquet: Banquet, actor: Actor) -> None:
     if actor == GUEST:
         raise Refusal("token_required", say("Only the organiser or a cohost can do that."))
     if actor != HOST and not banquet.helper(actor):
@@ -46,8 +45,12 @@ def named_table(banquet: Banquet, table: TableId, pointer: str | None = None) ->
     """Return a table that the request's path names or, given a `pointer`, its body."""
     if found := banquet.tables.get(table):
         return found
+    raise no_such_table(pointer)
+
+
+def no_such_table(pointer: str | None) -> Refusal:
     detail = say("There is no such table in this banquet. Name one by id, such as t1.")
-    raise Refusal("table_not_found", detail) if pointer is None else invalid(pointer, detail)
+    return Refusal("table_not_found", detail) if pointer is None else invalid(pointer, detail)
 
 
 def _check_permission(banquet: Banquet, command: c.Command, actor: Actor) -> None:
@@ -55,15 +58,13 @@ def _check_permission(banquet: Banquet, command: c.Command, actor: Actor) -> Non
         if actor != CLOCK:
             raise Refusal("forbidden", say("Only the service itself can do that."))
     elif not (actor == OPERATOR and isinstance(command, c.ReplaceOrganiserToken)):
-        require_organiser(banquet, actor)
+        require_organiser_or_cohost(banquet, actor)
         if actor != HOST and isinstance(command, ORGANISER_ONLY):
             raise Refusal("forbidden", say("Only the organiser can do that."))
 
 
 def _check_length(banquet: Banquet, command: c.Command, actor: Actor) -> None:
-    reserve = 0
-    if isinstance(command, _IN_THE_RESERVE):
-        reserve = _OPERATOR_RESERVE if actor == OPERATOR else _RESERVE
+    reserve = _RESERVES.get(actor, _COHOST_RESERVE) if isinstance(command, _IN_THE_RESERVE) else 0
     if banquet.commands >= MAX_COMMANDS + reserve or len(banquet.orders) >= MAX_ORDERS + reserve:
         raise Refusal(
             "log_full",

@@ -2,7 +2,7 @@
 
 from domain.banquet import commands as c
 from domain.banquet import events as e
-from domain.banquet.decide.admission import named_table
+from domain.banquet.decide.admission import no_such_table
 from domain.banquet.draft import Draft
 from domain.messages import say
 from domain.refusals import Refusal
@@ -43,7 +43,7 @@ def issue_scorers(draft: Draft, command: c.IssueScorers) -> None:
     known = draft.banquet.tables_and_final
     for index, table in enumerate(command.tables or ()):
         if table not in known:
-            named_table(draft.banquet, table, f"/tables/{index}")
+            raise no_such_table(f"/tables/{index}")
     tables = tuple(x for x in known if command.tables is None or x in command.tables)
     if tables:
         draft.record(e.ScorersIssued(tables, command.replace))

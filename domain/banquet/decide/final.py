@@ -1,12 +1,12 @@
 """The final, in which the tables' champions meet."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 from typing import Final
 
 from domain.banquet import commands as c
 from domain.banquet import events as e
 from domain.banquet.decide.admission import named_table
-from domain.banquet.decide.tables import allot_room, identity
+from domain.banquet.decide.tables import allot_room, is_same_person
 from domain.banquet.draft import Draft
 from domain.messages import listed, say
 from domain.refusals import Refusal, invalid, within
@@ -87,26 +87,22 @@ def _settings(of_the_tables: Settings, given: SettingsPatch) -> Settings:
 
 def _champions(draft: Draft, heads: Sequence[e.TableHead]) -> tuple[e.Seat, ...]:
     """A guest who was moved can be the champion of two tables, and is seated once."""
-    seats: dict[Hashable, e.Seat] = {}
-    for head in heads:
-        if head.champion:
-            player = draft.rooms[head.table].player(head.champion)
-            person = identity(draft.banquet, head.table, player)
-            seats.setdefault(person, e.Seat(head.table, player.id))
-    return tuple(seats.values())
+    seats: list[e.Seat] = []
+    for seat in (e.Seat(head.table, head.champion) for head in heads if head.champion):
+        if not any(is_same_person(draft, seat, earlier) for earlier in seats):
+            seats.append(seat)
+    return tuple(seats)
 
 
 def _chosen(draft: Draft, seats: Sequence[e.Seat]) -> tuple[e.Seat, ...]:
     if not seats:
         raise invalid("/players", say("A final needs at least one player."))
-    people = set()
     for index, seat in enumerate(seats):
         with within(f"/players/{index}"):
             named_table(draft.banquet, seat.table, "/table")
             player = named_player(draft.rooms[seat.table], seat.player, "/player")
-            if (person := identity(draft.banquet, seat.table, player)) in people:
+            if any(is_same_person(draft, seat, earlier) for earlier in seats[:index]):
                 raise invalid("", say("{name} is on the list twice.", name=player.name))
-            people.add(person)
     return tuple(seats)
 
 

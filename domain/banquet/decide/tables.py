@@ -1,6 +1,6 @@
 """Adding and removing tables, and moving guests between them."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Mapping
 from typing import Final
 
 from msgspec.structs import replace
@@ -16,7 +16,7 @@ from domain.refusals import Refusal, invalid, within
 from domain.room.commands import Join, Leave, Return
 from domain.room.decide.turns import named_player
 from domain.room.orders import TableId
-from domain.room.state import Player, table_name
+from domain.room.state import table_name
 
 MAX_TABLES: Final = 200
 MAX_GUESTS: Final = 4_000
@@ -79,26 +79,29 @@ def move_guest(draft: Draft, command: c.MoveGuest) -> None:
     if source is target:
         return
     heads = draft.heads([source.id, target.id])
+    seat = _earlier_seat(draft, command.guest, target.id)
     draft.command_room(source.id, Leave(guest.id))
     with within("", target.name):
-        seat = _seat_guest(draft, target.id, guest, identity(draft.banquet, source.id, guest))
+        if seat:  # They get it back, with their prizes and their claim.
+            draft.command_room(target.id, Return(seat.player))
+        else:
+            room = draft.command_room(target.id, Join(guest.name, False, guest.ref, guest.group))
+            seat = e.Seat(target.id, room.players[-1].id)
     draft.record(e.GuestMoved(command.guest, seat, heads))
 
 
-def identity(banquet: Banquet, table: TableId, player: Player) -> Hashable:
-    """Return a key that is equal for all the seats that one person has had."""
-    seat = e.Seat(table, player.id)
-    return player.ref or banquet.first_seats.get(seat, seat)
+def is_same_person(draft: Draft, one: e.Seat, other: e.Seat) -> bool:
+    """A ref alone doesn't prove it, as each table's own routes check only that table's refs."""
+    first_seats = draft.banquet.first_seats
+    if first_seats.get(one, one) == first_seats.get(other, other):
+        return True
+    a, b = (draft.rooms[seat.table].player(seat.player) for seat in (one, other))
+    return a.ref is not None and (a.ref, a.name) == (b.ref, b.name)
 
 
-def _seat_guest(draft: Draft, table: TableId, guest: Player, person: Hashable) -> e.Seat:
-    """Someone who played at this table before gets that seat back, with their prizes and claim."""
-    for player in draft.rooms[table].players:
-        if player.status == "left" and identity(draft.banquet, table, player) == person:
-            draft.command_room(table, Return(player.id))
-            return e.Seat(table, player.id)
-    room = draft.command_room(table, Join(guest.name, False, guest.ref, guest.group))
-    return e.Seat(table, room.players[-1].id)
+def _earlier_seat(draft: Draft, guest: e.Seat, table: TableId) -> e.Seat | None:
+    left = (e.Seat(table, x.id) for x in draft.rooms[table].players if x.status == "left")
+    return next((seat for seat in left if is_same_person(draft, seat, guest)), None)
 
 
 def _check_size(banquet: Banquet, added: Mapping[str, c.AddTable]) -> None:

@@ -65,7 +65,7 @@ class BanquetCommands:
     ) -> Outcome[Banquet]:
         """Record a command, with any changes to rooms that must be committed with it.
 
-        The orders that it gives are left for `Orders.deliver`.
+        `Relay.submit` also delivers the orders that it gives.
         """
         if submission.by is None:
             await self._charge(live, submission)

@@ -1,10 +1,9 @@
 """The reads that only a banquet has. Most of them read its rooms."""
 
 from collections.abc import AsyncGenerator, Mapping, Sequence
-from functools import partial
 from typing import NamedTuple
 
-from domain.banquet.decide.admission import require_organiser
+from domain.banquet.decide.admission import require_organiser_or_cohost
 from domain.banquet.guests import Guest, find_guests
 from domain.banquet.state import Banquet
 from domain.messages import say
@@ -34,9 +33,8 @@ class BanquetQueries(LogQueries[Banquet]):
 
     kind = BANQUET
 
-    def require_organiser(self, token: str | None) -> None:
-        """Refuse any token but the organiser's or a cohost's."""
-        require_organiser(self.state, self._holder_of(token))
+    def require_organiser_or_cohost(self, token: str | None) -> None:
+        require_organiser_or_cohost(self.state, self._holder_of(token))
 
     async def cards(self) -> list[TableCard]:
         """Return every table's, and then the final's."""
@@ -84,11 +82,11 @@ class BanquetQueries(LogQueries[Banquet]):
         self, own: SealedRoom, rooms: Sequence[SealedRoom]
     ) -> AsyncGenerator[bytes, None]:
         """Read the logs up to these heads as JSON Lines, followed by their seal."""
-        # Charged as it is read, since the whole could cost more than an address may spend at once.
-        charge = partial(self._queries.limits.charge_after_read, self._address, prepaid=False)
         seal = await self._queries.keyring.seal_banquet(own, rooms)
         for head in (own, *rooms):
-            pages = self._queries.store.pages(head.room, through=head.version, on_page=charge)
+            pages = self._queries.store.pages(
+                head.room, through=head.version, on_page=self._charge_as_read
+            )
             async for lines in pages:
                 yield b"\n".join(lines) + b"\n"
         yield seal.line + b"\n"
@@ -101,4 +99,8 @@ class BanquetQueries(LogQueries[Banquet]):
     async def _rooms(self) -> Mapping[TableId, LiveLog[Room]]:
         tables = self.state.tables_and_final.values()
         self._queries.limits.charge_before_read(self._address, players=len(tables))
-        return await confirmed_rooms(self._queries.cache, self._live, tables)
+        return await confirmed_rooms(self._queries.cache, self._live, tables, self._charge_as_read)
+
+    def _charge_as_read(self, lines: list[bytes]) -> None:
+        """All the logs together could cost more than an address may spend in advance."""
+        self._queries.limits.charge_after_read(self._address, lines, prepaid=False)

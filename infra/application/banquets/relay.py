@@ -81,5 +81,5 @@ class Relay:
         for failure in await asyncio.gather(*map(deliver_to, behind), return_exceptions=True):
             if failure:
                 raise failure
-        if behind:  # They would report by themselves, but whoever gave the order may look first.
+        if behind:  # Report now, so that a read after the reply shows the result.
             await self.report(live, {room.state.id for room in behind})

@@ -14,7 +14,7 @@ from infra.errors import Unavailable
 from infra.keys.room_codes import new_code
 from infra.keys.room_secret import RoomSecret
 from infra.postgres.database import Database, Rejected
-from infra.postgres.notifications import MAX_ROOMS
+from infra.postgres.notifications import MAX_IDS_PER_PAYLOAD
 from infra.store.appends import Append, Opening
 from infra.store.idempotency import IdempotencyKey
 from infra.store.log_store import LogStore
@@ -126,7 +126,7 @@ async def test_a_code_is_given_once(store):
 
 
 async def test_more_rooms_than_one_notification_can_name_all_commit(store):
-    openings = await asyncio.gather(*(opened(store) for _ in range(MAX_ROOMS + 30)))
+    openings = await asyncio.gather(*(opened(store) for _ in range(MAX_IDS_PER_PAYLOAD + 30)))
 
     assert all(await asyncio.gather(*(store.append(following(o)) for o in openings)))
 

@@ -142,6 +142,19 @@ def test_a_champion_of_two_tables_is_seated_once(http):
     assert banquet.as_host("POST", "/final")["banquet"]["final"]["players"] == 1
 
 
+def test_two_champions_who_were_given_one_ref_are_not_taken_for_one_person(http):
+    banquet = open_banquet(http)
+    for table in ("t1", "t2"):
+        banquet.room(table).as_host("PATCH", "/players/p1", {"ref": "7"})
+        banquet.throw(table, TOP_HAND)
+    banquet.as_host("POST", "/end", {"when": "now"})
+
+    assert refusal(banquet.send("POST", "/final", token=banquet.host_token)) == "ref_taken"
+
+    banquet.room("t2").as_host("PATCH", "/players/p1", {"ref": "8"})
+    assert banquet.as_host("POST", "/final")["banquet"]["final"]["players"] == 2
+
+
 def test_the_organiser_can_choose_the_finalists_and_their_rules(http):
     banquet = open_banquet(http)
     banquet.as_host("POST", "/end")
