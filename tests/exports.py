@@ -48,6 +48,15 @@ def banquet_export(logs, key=SERVICE_KEY):
     return as_file([*(line for lines in logs for line in lines), seal.line])
 
 
+def logs_in(export):
+    """The reverse of `banquet_export`."""
+    logs = []
+    for line in export.splitlines()[:-1]:
+        logs += [[]] if json.loads(line)["seq"] == 1 else []
+        logs[-1].append(line)
+    return logs
+
+
 def forged_banquet(logs):
     """With every chain, report and head repaired, and sealed afresh by the forger."""
     return banquet_export(list(map(as_lines, all_rechained(*logs))), FORGERS_KEY)

@@ -29,6 +29,7 @@ from tests.exports import (
     RELEASED,
     as_file,
     forged_banquet,
+    logs_in,
     seal_for,
 )
 from tests.exports import KEY as BANQUET_KEY
@@ -113,10 +114,7 @@ def forge_values(rng):
 
 def forge_banquet(rng):
     """As `forge_values`, or with whole commands or logs dropped, repeated or out of place."""
-    logs = []
-    for entry in map(json.loads, BANQUET_SAMPLE.splitlines()[:-1]):
-        logs += [[]] if entry["seq"] == 1 else []
-        logs[-1].append(entry)
+    logs = [list(map(json.loads, lines)) for lines in logs_in(BANQUET_SAMPLE)]
     log = rng.choice([logs[0], rng.choice(logs)])
     match rng.randrange(8):
         case 0:
