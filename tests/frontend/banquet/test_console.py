@@ -170,7 +170,8 @@ def test_a_final_that_a_correction_outdates_is_withdrawn(phone, projector, new_b
     banquet = new_banquet()
     _, second = finish(banquet, t1=[TOP_HAND, NOTHING], t2=[TOP_HAND])["t1"]
     banquet.organise_from(phone).tap("Open the final", "Open the final")
-    projector.visit(f"{banquet.link}?view=screen").sees("Guest 1-1 Table 1")
+    projector.visit(f"{banquet.link}?view=screen").sees("please come up")
+    projector.sees("Guest 1-1")
 
     banquet.at("t1", "POST", "/corrections", throw_seq=second["entries"][0]["seq"], dice="444466")
     phone.is_told("A table’s champion has changed")
@@ -178,4 +179,5 @@ def test_a_final_that_a_correction_outdates_is_withdrawn(phone, projector, new_b
     projector.sees_headline("The tables have finished")
     phone.tap("Open the final", "Open the final")
 
-    projector.sees("Guest 1-2 Table 1")
+    projector.sees("please come up")
+    expect(projector.page.locator(".tile-name")).to_have_text(["Guest 1-2", "Guest 2-1"])

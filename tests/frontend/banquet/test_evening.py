@@ -42,7 +42,7 @@ def test_an_evening_from_the_spreadsheet_to_the_prize_list(new_phone):
     first, second = (new_phone().visit(link) for link in scorers_cards)
     organiser.confirm("全场开博")
     record(first, "张芳", "444412")
-    hall.sees("1 号桌新状元：张芳")
+    hall.sees("1 号桌 张芳 暂居状元")
     record(second, "陈伟", ONE_RED)
     record(second, "林美玲", "444465")
     guest.sees("Leads for the top prize")
@@ -56,12 +56,15 @@ def test_an_evening_from_the_spreadsheet_to_the_prize_list(new_phone):
 
     organiser.tap("开王中王决赛")
     organiser.field("奖品（可不填）").fill("电饭煲")
-    organiser.tap("开王中王决赛", "决赛开始")
+    organiser.tap("开王中王决赛")
+    hall.sees("请 2 位选手上台")
     organiser.follow("进入决赛桌")
+    organiser.tap("开始博饼")
     finalists = ["张芳（1 号桌）", "林美玲（2 号桌）"] * 2
     for name, dice in zip(finalists, ["444445", NOTHING, NOTHING, NOTHING], strict=True):
         expect(hall.page.locator("h1")).to_contain_text(name)
         expect(hall.front).not_to_contain_text("博得")
+        expect(hall.page.locator(".winner")).to_have_count(0)
         expect(organiser.page.locator("h1")).to_contain_text(name)
         organiser.tap(*dice)
         organiser.tap(f"记给{name}")

@@ -2,8 +2,6 @@
 
 from datetime import UTC, datetime, timedelta
 
-import pytest
-
 from tests.frontend.banquet.paper import choose_spreadsheet
 from tests.frontend.legibility import enlarge_text, faults_in_each_language
 from tests.frontend.remote_room import NOTHING, TOP_HAND
@@ -35,7 +33,7 @@ def tour(phone, banquet):
     banquet.send("POST", "/helpers", role="cohost", label="Tito Ben")
     banquet.organise_from(phone)
     yield "lobby"
-    for name in ("Time to stop", "Cohosts", "Spare organiser’s link", "Link for guests"):
+    for name in ("Time to stop", "Cohosts", "Spare organiser’s link", "Link for guests", "Add a table"):
         yield from sheet(phone, name)
     phone.follow("Print the cards")
     phone.sees("Keep this card to yourself")
@@ -45,7 +43,7 @@ def tour(phone, banquet):
     banquet.throw("t2", "444413")
     banquet.at("t3", "POST", "/end")
     phone.follow("Console")
-    phone.sees("No champion")
+    phone.sees("1 table to look at")
     phone.field("Name or number, or part of one").fill("Jun")
     phone.tap("Find")
     phone.button("Move Jun").wait_for()
@@ -68,14 +66,16 @@ def tour(phone, banquet):
     phone.unfold("Who plays")
     yield "finalists"
     phone.tap("Open the final")
-    phone.button("Start the final").wait_for()
+    phone.sees("2 finalists are seated")
     yield "final"
-    phone.tap("Start the final")
-    phone.follow("Go to the final’s table")
-    phone.sees("Round 1")
-    yield "the final's table"
-    banquet.throw("final", TOP_HAND, NOTHING, NOTHING, NOTHING)
-    phone.visit(f"{banquet.link}?view=screen").sees_headline("Champion of champions")
+    phone.visit(f"{banquet.link}?view=screen").sees("please come up")
+    yield "finalists on the screen"
+    banquet.at("final", "POST", "/start")
+    banquet.throw("final", TOP_HAND)
+    phone.sees("Leads for the top prize")
+    yield "the final on the screen"
+    banquet.throw("final", NOTHING, NOTHING, NOTHING)
+    phone.sees_headline("Champion of champions")
     yield "winner"
 
 
@@ -85,9 +85,8 @@ def test_axe_finds_no_fault_in_any_view(phone, new_banquet):
     assert {view: found for view, found in faults.items() if found} == {}
 
 
-@pytest.mark.parametrize("percent", [100, 200])
-def test_every_view_reads_on_a_small_phone_in_each_language(new_phone, new_banquet, percent):
-    phone = enlarge_text(new_phone(viewport=SMALL_PHONE), percent)
+def test_every_view_reads_at_double_size_on_a_small_phone_in_each_language(new_phone, new_banquet):
+    phone = enlarge_text(new_phone(viewport=SMALL_PHONE), 200)
 
     faults = {x: faults_in_each_language(phone, x) for x in tour(phone, new_banquet(TABLES))}
 

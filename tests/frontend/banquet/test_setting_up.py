@@ -10,7 +10,7 @@ from tests.frontend.test_lost_replies import lose_replies
 DROP = """(text) => {
     const dataTransfer = new DataTransfer();
     dataTransfer.items.add(new File([text], "staff.csv"));
-    document.querySelector("h1").dispatchEvent(new DragEvent("drop", {dataTransfer, bubbles: true}));
+    document.body.dispatchEvent(new DragEvent("drop", {dataTransfer, bubbles: true}));
 }"""
 
 
@@ -85,12 +85,12 @@ def test_the_time_to_stop_is_on_the_organisers_clock_and_must_be_ahead(new_phone
     paste(phone, "Mei")
     phone.sees("1 table, 1 guest")
     phone.field("Stop play at").fill("21:30")
-    phone.field("Date").fill("2020-10-01")
+    phone.field("Day of the banquet").fill("2020-10-01")
     phone.tap("Open the banquet")
     phone.is_told("21:30 has passed")
 
     day = (datetime.now(UTC) + timedelta(days=3)).date().isoformat()
-    phone.field("Date").fill(day)
+    phone.field("Day of the banquet").fill(day)
 
     assert open_banquet(phone, http)["ends_at"].startswith(f"{day}T13:30:00")
 

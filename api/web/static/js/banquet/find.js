@@ -4,7 +4,7 @@ import { tableName } from "../table/table-names.js";
 import { card, link } from "../views/controls.js";
 import { t } from "../words/language.js";
 import { personLabel } from "./guest-search.js";
-import { standingRow, statusLine } from "./summary.js";
+import { standingList, statusLine } from "./summary.js";
 import { w } from "./words.js";
 
 /** @import { BanquetVisit } from "./visit.js" */
@@ -36,14 +36,7 @@ export function findPage(visit, banquet) {
         winners.map(({ name }) => h("p.found-table", t.winsBanquet(name))),
         link(`/r/${final.code}`, w.watchFinal),
       ),
-    standings.length > 0 &&
-      card(
-        w.bestInHall,
-        h(
-          "ol.ruled",
-          standings.slice(0, BEST_HANDS).map((standing) => standingRow(visit, standing)),
-        ),
-      ),
+    standings.length > 0 && card(w.bestInHall, standingList(visit, standings.slice(0, BEST_HANDS))),
     h(
       "div.buttons",
       link("?view=screen", w.hallScreen, { class: "button small" }),

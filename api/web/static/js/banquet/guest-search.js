@@ -18,11 +18,12 @@ export class GuestSearch {
   }
 
   async run() {
-    const { path, token } = this._visit;
+    const visit = this._visit;
     const asked = this.typed.trim();
     if (!asked) return;
     await attempt(async () => {
-      const { guests } = await read(`${path}/guests?q=${encodeURIComponent(asked)}`, { token });
+      const path = `${visit.path}/guests?q=${encodeURIComponent(asked)}`;
+      const { guests } = await visit.asHolder((token) => read(path, { token }));
       this._found = { asked, guests };
     });
   }

@@ -2,7 +2,7 @@
 // needs them. This is the only module of this folder that the rest of the page imports.
 import { BASE_PATH, currentPath } from "../base-path.js";
 
-const STYLES = ["setup", "console", "cards", "hall"];
+const STYLES = ["setup", "console", "cards", "hall", "final"];
 
 export const atBanquet = () => /^\/b\/./.test(currentPath());
 

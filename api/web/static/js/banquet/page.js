@@ -52,7 +52,11 @@ const absentPage = (reason) =>
 export function page() {
   const banquet = visit?.gone ? null : visit?.banquet;
   const title = banquet ? (banquet.title ?? t.banquet) : null;
-  const around = { title, table: null, offline: Boolean(banquet && visit?.offline) };
+  const around = {
+    title,
+    table: null,
+    offline: Boolean(banquet && (visit?.offline || visit?.final?.offline)),
+  };
   document.title = [title, t.brand].filter(Boolean).join(" · ");
   setBigScreen(view() === "screen" && Boolean(banquet));
   if (!visit) return framePage(around, setupPage());

@@ -47,7 +47,11 @@ export function banquetFields(draft, seats, afterTitle) {
   return [
     field(w.banquetTitle, h("input", title)),
     afterTitle,
-    h("p.callout", w.perTable, " ", draft.diceMode === "real" ? w.realDiceHint : w.onlineDiceHint),
+    h(
+      "div.callout",
+      h("p", w.perTable),
+      h("p", draft.diceMode === "real" ? w.realDiceHint : w.onlineDiceHint),
+    ),
     settingsFields(draft, seats),
   ];
 }

@@ -13,6 +13,9 @@ let nextTick = 0;
 /** @param {number} number */
 const padded = (number) => String(number).padStart(2, "0");
 
+/** @param {Date} day */
+const isToday = (day) => day.toDateString() === new Date().toDateString();
+
 /** `ends_at` and `end_when` while they are edited, in this device's time zone. */
 export class StopDraft {
   /** @param {V1.Banquet} [banquet] */
@@ -68,7 +71,7 @@ export function stopFields(draft) {
 export function clockTime(instant) {
   const at = new Date(instant);
   const time = `${padded(at.getHours())}:${padded(at.getMinutes())}`;
-  if (at.toDateString() === new Date().toDateString()) return time;
+  if (isToday(at)) return time;
   return `${at.toLocaleDateString(language, { month: "short", day: "numeric" })} ${time}`;
 }
 
@@ -85,7 +88,11 @@ export function stopCountdown({ ends_at: at, stopped, status }) {
   return h(
     "p.stop-clock",
     { role: "timer", class: counted && ms <= URGENT_MS && "urgent" },
-    h("span", w.stopsAt(clockTime(at))),
+    // Before the start, "today" shows up a date that was left as it was by mistake.
+    h(
+      "span",
+      (status === "lobby" && isToday(new Date(at)) ? w.stopsToday : w.stopsAt)(clockTime(at)),
+    ),
     counted && [" ", h("b", left)],
   );
 }

@@ -8,11 +8,17 @@ import { w } from "./words.js";
 /** @import { BanquetVisit } from "./visit.js" */
 
 /** @param {V1.Banquet} banquet */
-export const statusLine = ({ status, stopped }) =>
-  status === "playing" && stopped ? w.lastRound : phraseFor(w.statuses, status);
+export function statusLine({ status, stopped, final }) {
+  if (status === "playing" && stopped) return w.lastRound;
+  return final?.status === "lobby" ? w.finalIsNext : phraseFor(w.statuses, status);
+}
+
+/** How many prizes a table starts with. @param {V1.Banquet["settings"]} settings */
+export const prizeCount = ({ prizes }) =>
+  Object.values(prizes).reduce((sum, { count }) => sum + count, 0);
 
 /** @param {V1.Banquet} banquet @param {V1.Room["status"]} status */
-export const countOf = ({ tables }, status) => tables.filter((x) => x.status === status).length;
+const countOf = ({ tables }, status) => tables.filter((x) => x.status === status).length;
 
 /** @param {V1.Banquet} banquet */
 export function tally(banquet) {
@@ -22,17 +28,26 @@ export function tally(banquet) {
   return w.progress(countOf(banquet, "playing"), countOf(banquet, "finished"));
 }
 
-/** @param {BanquetVisit} visit @param {V1.Banquet["standings"][number]} standing */
-export const standingRow = (visit, { place, table, name, dice, hand }) =>
+/**
+ * A ranked list of top hands.
+ * @param {BanquetVisit} visit
+ * @param {Omit<V1.Banquet["standings"][number], "group">[]} standings
+ */
+export const standingList = (visit, standings) =>
   h(
-    "li.standing",
-    { key: table },
-    h("span.place", place),
-    h(
-      "p.holder",
-      h("b", { class: fitting(name, 11) }, name),
-      " ",
-      h("small", visit.tableName(table)),
+    "ol.ruled",
+    standings.map(({ place, table, player, name, dice, hand }) =>
+      h(
+        "li.standing",
+        { key: `${table} ${player}` },
+        h("span.place", place),
+        h(
+          "p.holder",
+          h("b", { class: fitting(name, 11) }, name),
+          " ",
+          h("small", visit.tableName(table)),
+        ),
+        h("p.thrown", diceRow(dice), " ", h("small", visit.handName(hand))),
+      ),
     ),
-    h("p.thrown", diceRow(dice), " ", h("small", visit.handName(hand))),
   );

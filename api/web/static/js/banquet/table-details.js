@@ -1,7 +1,10 @@
 import { read } from "../client/requests.js";
+import { msUntil } from "../client/server-clock.js";
 import { redraw } from "../dom.js";
+import { BackgroundRead } from "../table/background-read.js";
 
 /** @import { BanquetVisit } from "./visit.js" */
+/** @typedef {V1.TableDetail & { idleMinutes: number }} Detail */
 
 const REFRESH_MS = 15000;
 
@@ -11,23 +14,20 @@ export class TableDetails {
   /** @param {BanquetVisit} visit */
   constructor(visit) {
     this._visit = visit;
-    /** @type {V1.TableDetail[] | null} */
+    /** @type {Detail[] | null} */
     this._tables = null;
-    /** The tables and statuses for which the last read was made. Empty once it is out of date. */
+    /** The banquet's tables and status, and `_refreshes`, when they were last read. */
     this._readFor = "";
-    this._reading = false;
+    this._refreshes = 0;
+    this._reading = new BackgroundRead();
     this._timer = 0;
   }
 
   /** null until the first read. Call it while drawing. */
   get all() {
-    const { banquet } = this._visit;
-    const wanted = JSON.stringify([
-      banquet?.tables.map(({ id }) => id),
-      banquet?.status,
-      banquet?.final?.code,
-    ]);
-    if (wanted !== this._readFor && !this._reading) this._read(wanted);
+    const { tables = [], status, final } = this._visit.banquet ?? {};
+    const wanted = String([tables.map(({ id }) => id), status, final?.code, this._refreshes]);
+    if (wanted !== this._readFor) this._reading.start(() => this._read(wanted));
     return this._tables;
   }
 
@@ -37,28 +37,23 @@ export class TableDetails {
   }
 
   refresh() {
-    this._readFor = "";
+    this._refreshes += 1;
     redraw();
-  }
-
-  stop() {
-    clearTimeout(this._timer);
   }
 
   /** @param {string} wanted */
   async _read(wanted) {
-    const { path, token } = this._visit;
-    [this._readFor, this._reading] = [wanted, true];
-    this.stop();
-    let pause = REFRESH_MS;
-    try {
-      this._tables = (await read(`${path}/tables`, { token })).tables;
-    } catch (error) {
-      this._visit.dropIfRevoked(error, token);
-      pause = 3000;
-    }
-    this._reading = false;
-    this._timer = setTimeout(() => this.refresh(), pause);
-    redraw();
+    /** @type {{ tables: V1.TableDetail[] }} */
+    const { tables } = await this._visit.asHolder((token) =>
+      read(`${this._visit.path}/tables`, { token }),
+    );
+    // Counted as of this read, or every table would look stuck when a phone wakes up.
+    this._tables = tables.map((table) => ({
+      ...table,
+      idleMinutes: Math.floor(-msUntil(table.changed_at) / 60000),
+    }));
+    this._readFor = wanted;
+    clearTimeout(this._timer);
+    this._timer = setTimeout(() => this.refresh(), REFRESH_MS);
   }
 }

@@ -4,6 +4,7 @@ import { read, refusedAs } from "../client/requests.js";
 import { follow } from "../client/stream.js";
 import { redraw } from "../dom.js";
 import { attempt, report, tell } from "../table/attempt.js";
+import { BackgroundRead } from "../table/background-read.js";
 import { tableName } from "../table/table-names.js";
 import { handName } from "../table/table.js";
 import { Visit } from "../table/visit.js";
@@ -38,9 +39,9 @@ export class BanquetVisit {
      * @type {Map<string, string>} */
     this.issuedTokens = new Map();
 
-    /** @type {V1.Rulebook | null} */
-    this._rulebook = null;
-    this._rules = "";
+    /** @type {{ rules: string, rulebook: V1.Rulebook } | null} */
+    this._book = null;
+    this._readingBook = new BackgroundRead();
     this._showsFinal = false;
     /** @type {Outbox<V1.BanquetReply>} */
     this._outbox = new Outbox(this.path, (reply, order) => this._carriedOut(reply, order), redraw);
@@ -61,7 +62,6 @@ export class BanquetVisit {
   close() {
     this._following.stop();
     this._outbox.close();
-    this.details.stop();
     this.showsFinal(false);
   }
 
@@ -79,9 +79,14 @@ export class BanquetVisit {
     return holderOf(this.token ?? "") === "host";
   }
 
-  /** @param {V1.Hand} hand */
+  /** "" until the rule book has been read. Call it while drawing. @param {V1.Hand} hand */
   handName(hand) {
-    return this._rulebook ? handName(this._rulebook, hand) : "";
+    const rules = JSON.stringify([this.banquet?.settings.ruleset, this.banquet?.settings.rules]);
+    if (this._book?.rules === rules) return handName(this._book.rulebook, hand);
+    this._readingBook.start(async () => {
+      this._book = { rules, rulebook: await read(`${this.path}/rulebook`) };
+    });
+    return "";
   }
 
   /** @param {string} id */
@@ -99,19 +104,26 @@ export class BanquetVisit {
    * @returns {Promise<V1.BanquetReply | undefined>} undefined if it failed
    */
   send(method, path, fields, purpose) {
-    const { token, banquet } = this;
+    const { banquet } = this;
     const seen = banquet ? { version: banquet.version, hash: banquet.hash } : undefined;
     return attempt(() =>
-      this._outbox.send({ method, path, fields, token, seen, purpose }).catch((error) => {
-        this.dropIfRevoked(error, token);
-        throw error;
-      }),
+      this.asHolder((token) => this._outbox.send({ method, path, fields, token, seen, purpose })),
     );
   }
 
-  /** @param {unknown} error @param {string | undefined} token The one that the request had. */
-  dropIfRevoked(error, token) {
-    if (refusedAs(error, "token_invalid") && token === this.token) this._dismiss();
+  /**
+   * Makes a request with this browser's token, and forgets the token if it has been revoked.
+   * @template Reply
+   * @param {(token: string | undefined) => Promise<Reply>} request
+   */
+  async asHolder(request) {
+    const { token } = this;
+    try {
+      return await request(token);
+    } catch (error) {
+      if (refusedAs(error, "token_invalid") && token === this.token) this._dismiss();
+      throw error;
+    }
   }
 
   /** @param {boolean} shown Whether to follow the final's room, whenever there is one. */
@@ -134,7 +146,6 @@ export class BanquetVisit {
     this.gone = reason;
     // An unknown banquet may yet be restored from a backup.
     if (reason !== "unknown") forgetBanquetKey(this.code);
-    this.details.stop();
     this.showsFinal(false);
     closeSheet();
   }
@@ -188,7 +199,6 @@ export class BanquetVisit {
   _learn(banquet) {
     this.banquet = banquet;
     this._checkKey(banquet);
-    this._followRules(banquet);
     this.showsFinal(this._showsFinal);
     redraw();
   }
@@ -200,19 +210,5 @@ export class BanquetVisit {
     const holder = holderOf(key.token);
     if (holder !== "host" && !banquet.helpers.some(({ id }) => id === holder)) this._dismiss();
     else keepBanquetKey(banquet, key.token);
-  }
-
-  /** @param {V1.Banquet} banquet */
-  async _followRules({ settings }) {
-    const rules = JSON.stringify([settings.ruleset, settings.rules]);
-    if (rules === this._rules) return;
-    this._rules = rules;
-    try {
-      this._rulebook = await read(`${this.path}/rulebook`);
-      redraw();
-    } catch {
-      // The next state asks again.
-      this._rules = "";
-    }
   }
 }

@@ -56,8 +56,8 @@ export function fullScreenButton() {
   return document.fullscreenEnabled && button(t.fullScreen, fill, { class: "small" });
 }
 
-/** @param {Visit} visit @param {Table} table @param {import("../dom.js").View} [back] The way out. */
-export function screenPage(visit, table, back) {
+/** @param {Visit} visit @param {Table} table */
+export function screenPage(visit, table) {
   const { room } = table;
   const waiting = room.status === "lobby";
   const crowd = table.seated.length;
@@ -76,7 +76,7 @@ export function screenPage(visit, table, back) {
     h("div.column", waiting ? guestList(table) : [champion(table), scoreboard(table)]),
     h(
       "div.buttons.screen-tools",
-      back ?? link(`/r/${room.code}`, t.backToTable, { class: "button small" }),
+      link(`/r/${room.code}`, t.backToTable, { class: "button small" }),
       fullScreenButton(),
     ),
   );

@@ -3,7 +3,7 @@ import { holderOf } from "../../client/banquet-keys.js";
 import { h } from "../../dom.js";
 import { distinctions } from "../../table/namesakes.js";
 import { tableName } from "../../table/table-names.js";
-import { fitting } from "../../views/controls.js";
+import { fitting, widthOf } from "../../views/controls.js";
 import { keyLink } from "../../views/host/key-links.js";
 import { qrCode } from "../../views/qr-code.js";
 import { onlyThisComputer, roomLink, scanOrType } from "../../views/share.js";
@@ -40,7 +40,7 @@ export function tableCard(banquet, table, players) {
     h(
       "div",
       occasion(banquet),
-      h("h2", { class: fitting(name, 12) }, name),
+      h("h2", { class: fitting(name, 12) || (widthOf(name) <= 8 && "short") }, name),
       h(
         "ol.seats",
         { class: seats.length > 24 ? "over-24" : seats.length > 10 && "over-10" },

@@ -1,5 +1,5 @@
 // Which tables the organiser should walk over to.
-import { msUntil } from "../../client/server-clock.js";
+import { prizeCount } from "../summary.js";
 import { w } from "../words.js";
 
 /** A dozen throws at the usual pace. */
@@ -9,17 +9,17 @@ const SLOW_SHARE = 0.25;
 
 /**
  * @param {V1.Banquet} banquet
- * @param {V1.TableDetail[]} details
+ * @param {import("../table-details.js").Detail[]} details
  * @returns {Map<string, string[]>} what is wrong, by table, for those that need attention
  */
 export function concerns({ tables, settings, status: stage, final }, details) {
-  const lastMoved = new Map(details.map(({ id, changed_at }) => [id, changed_at]));
+  const idleAt = new Map(details.map(({ id, idleMinutes }) => [id, idleMinutes]));
   const left = tables.flatMap((x) => (x.status === "lobby" ? [] : x.prizes_left));
   const median = left.sort((a, b) => a - b)[Math.floor((left.length - 1) / 2)];
-  const prizes = Object.values(settings.prizes).reduce((sum, { count }) => sum + count, 0);
+  const prizes = prizeCount(settings);
   const found = new Map();
   for (const { id, status, players, prizes_left, champion } of final ? [] : tables) {
-    const idle = Math.floor(-msUntil(lastMoved.get(id) ?? "") / 60000);
+    const idle = idleAt.get(id) ?? 0;
     const playing = status === "playing";
     const onlyTopLeft = playing && prizes_left <= settings.prizes.top.count;
     const notes = [

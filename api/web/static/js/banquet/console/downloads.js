@@ -11,9 +11,13 @@ import { w } from "../words.js";
 /** @import { BanquetVisit } from "../visit.js" */
 
 /** @param {BanquetVisit} visit @param {V1.Banquet} banquet */
-export function downloadsCard({ path, token }, { status, expires_at: expires }) {
+export function downloadsCard(visit, { status, expires_at: expires }) {
   const save = (/** @type {string} */ file) => () =>
-    attempt(() => read(`${path}/${file}`, { token, download: true }).then(saveFile));
+    attempt(() =>
+      visit
+        .asHolder((token) => read(`${visit.path}/${file}`, { token, download: true }))
+        .then(saveFile),
+    );
   return card(
     t.downloads,
     /MicroMessenger/.test(navigator.userAgent) && h("p.callout", w.downloadsInWeChat),

@@ -1,7 +1,5 @@
 // Opening the final, and running it from the console.
 import { h } from "../../dom.js";
-import { attempt } from "../../table/attempt.js";
-import { request } from "../../client/requests.js";
 import {
   bound,
   button,
@@ -15,7 +13,7 @@ import {
   tick,
 } from "../../views/controls.js";
 import { closeAfter, confirmFirst, openSheet } from "../../views/sheet.js";
-import { listed, t } from "../../words/language.js";
+import { t } from "../../words/language.js";
 import { GuestSearch, personLabel } from "../guest-search.js";
 import { w } from "../words.js";
 import { openScorer } from "./tables.js";
@@ -79,7 +77,7 @@ export function openFinalists(visit, banquet) {
     h("p", { role: "status" }, w.finalistCount(draft.ticked.size)),
     banquet.standings.length > MOST_FINALISTS && h("p.callout", w.tooManyChampions(MOST_FINALISTS)),
     without.length > 0 &&
-      h("p.callout", w.withoutChampion(listed(without.map(({ id }) => visit.tableName(id))))),
+      h("p.callout", w.withoutChampion(without.map(({ id }) => visit.tableName(id)))),
     fold(w.chooseFinalists, h("div", draft.candidates.map(choice))),
     fold(
       w.addFinalist,
@@ -88,8 +86,10 @@ export function openFinalists(visit, banquet) {
     form(
       open,
       radios(w.finalLength, w.finalLengths, draft.length, (length) => (draft.length = length)),
-      draft.length === "fixed" &&
+      draft.length === "fixed" && [
         field(w.throwsEach, h("input", { ...NUMBER, max: 1000, ...bound(draft, "throws") })),
+        h("p.hint", w.throwsEachHint),
+      ],
       h(
         "div.inline",
         field(w.finalPrize, h("input", { maxlength: 120, ...bound(draft, "label") })),
@@ -105,30 +105,23 @@ export function openFinalists(visit, banquet) {
 
 /** @param {BanquetVisit} visit @param {V1.Banquet} banquet @param {NonNullable<V1.Banquet["final"]>} final */
 export function finalCard(visit, { winners, settings }, { code, status, players, outdated }) {
-  // A second start is only refused, so this needs no idempotency key.
-  const start = () =>
-    attempt(() => request(`/rooms/${code}/start`, { method: "POST", token: visit.token }));
+  const decided = winners.length > 0;
   const withdraw = () =>
     confirmFirst(w.withdrawFinal, w.withdrawHint, () => visit.send("DELETE", "/final"));
   return card(
     t.theFinal,
     outdated && h("p.callout.warning", { role: "alert" }, w.outdated),
     winners.map(({ name }) => h("p.found-table", t.winsBanquet(name))),
-    status === "finished" && winners.length === 0 && h("p", t.endedWithoutChampion),
+    status === "finished" && !decided && h("p.callout", w.finalUndecided),
     status === "lobby" && [
-      h(
-        "p",
-        w.finalReady(players),
-        " ",
-        settings.dice_mode === "real" ? w.finalRealHint : w.finalOnlineHint,
-      ),
-      button(w.startFinal, start, { class: "main" }),
+      h("p", w.finalReady(players)),
+      h("p.hint", settings.dice_mode === "real" ? w.finalRealHint : w.finalOnlineHint),
     ],
-    link(`/r/${code}`, w.runFinal, { class: status === "playing" ? "button main" : "button" }),
+    link(`/r/${code}`, w.runFinal, { class: decided ? "button" : "button main" }),
     h(
       "div.buttons",
-      status !== "finished" && button(w.scorerCard, () => openScorer(visit, "final")),
-      button(w.withdrawFinal, withdraw),
+      !decided && button(w.scorerCard, () => openScorer(visit, "final"), { class: "small" }),
+      button(w.withdrawFinal, withdraw, { class: "small" }),
     ),
   );
 }

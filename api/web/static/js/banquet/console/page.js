@@ -1,6 +1,8 @@
 // The console of the organiser and the cohosts.
+import { BASE_PATH } from "../../base-path.js";
 import { h } from "../../dom.js";
 import { button, card, link } from "../../views/controls.js";
+import { spacedCode } from "../../views/share.js";
 import { stopCountdown } from "../stop-time.js";
 import { statusLine, tally } from "../summary.js";
 import { w } from "../words.js";
@@ -30,7 +32,10 @@ function preparations(visit) {
           button(w.spareLink, () => openSpareLink(visit)),
         ),
       step(w.printCardsHint, link("?view=cards", w.printCards)),
-      step(w.hallScreenHint, screenLink(w.hallScreen)),
+      step(
+        w.hallScreenHint(location.host + BASE_PATH, spacedCode(visit.code)),
+        screenLink(w.hallScreen),
+      ),
     ),
   );
 }

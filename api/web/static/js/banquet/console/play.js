@@ -9,7 +9,7 @@ import { closeAfter, confirmFirst, openSheet } from "../../views/sheet.js";
 import { t } from "../../words/language.js";
 import { banquetInvitation, banquetLink } from "../key-links.js";
 import { BanquetDraft, banquetFields } from "../settings.js";
-import { StopDraft, stopFields } from "../stop-time.js";
+import { StopDraft, clockTime, stopFields } from "../stop-time.js";
 import { w } from "../words.js";
 import { openFinalists } from "./final.js";
 
@@ -51,13 +51,16 @@ function openStop(visit) {
 
 /** @param {BanquetVisit} visit @param {V1.Banquet} banquet */
 export function playControls(visit, banquet) {
-  const { status, tables } = banquet;
+  const { status, stopped, tables } = banquet;
   const waiting = tables.filter((table) => table.status === "lobby" && table.players > 0).length;
   const startLabel = status === "lobby" ? w.startAll : w.startRest;
   const start = () =>
     confirmFirst(startLabel, w.startHint(waiting), () => visit.send("POST", "/start"));
   return card(
     w.play,
+    status === "lobby" &&
+      stopped &&
+      h("p.callout.warning", { role: "alert" }, w.stoppedBeforeStart),
     status === "between" &&
       button(w.openFinal, () => openFinalists(visit, banquet), { class: "main" }),
     (status === "lobby" || waiting > 0) &&
@@ -65,6 +68,7 @@ export function playControls(visit, banquet) {
     status === "lobby" && waiting === 0 && h("p.hint", w.nobodySeated),
     status === "playing" && button(w.stopPlay, () => openStop(visit), { class: "main" }),
     button(w.timeToStop, () => openStopTime(visit, banquet)),
+    status === "lobby" && h("p.hint", w.keptUntil(clockTime(banquet.expires_at))),
     status === "playing" && h("p.hint", w.finalComesNext),
   );
 }

@@ -1,9 +1,11 @@
 // The console's list of tables, and the sheet for each.
-import { readRoster } from "../../client/requests.js";
 import { h } from "../../dom.js";
 import { attempt } from "../../table/attempt.js";
+import { numberNamesakes } from "../../table/namesakes.js";
+import { PastedList } from "../../table/pasted-list.js";
 import { bound, button, card, field, form, link, submit } from "../../views/controls.js";
 import { keyPanel } from "../../views/host/key-links.js";
+import { listPreview } from "../../views/pasted-list.js";
 import { closeAfter, confirmFirst, openSheet } from "../../views/sheet.js";
 import { t } from "../../words/language.js";
 import { scorerLink } from "../cards/cards.js";
@@ -95,12 +97,11 @@ function openTable(visit, id) {
 
 /** @param {BanquetVisit} visit */
 function openNewTable(visit) {
-  const draft = { title: "", names: "" };
+  const [draft, list] = [{ title: "" }, new PastedList()];
   async function add() {
-    const listed = draft.names.trim();
-    const roster = listed ? await attempt(() => readRoster(new Blob([listed]))) : { tables: [] };
-    if (!roster) return;
-    const players = roster.tables.flatMap((table) => table.players);
+    const people = (await attempt(() => list.read()))?.people;
+    if (!people) return;
+    const players = numberNamesakes(people);
     closeAfter(visit.send("POST", "/tables", { title: draft.title.trim() || null, players }));
   }
   const title = { maxlength: 120, placeholder: w.nextNumber, ...bound(draft, "title") };
@@ -108,7 +109,8 @@ function openNewTable(visit) {
     form(
       add,
       field(w.tableTitle, h("input", title)),
-      field(t.whoPlays, h("textarea", { rows: 5, ...bound(draft, "names") })),
+      field(t.whoPlays, h("textarea", { rows: 5, ...bound(list, "text") })),
+      listPreview(list),
       submit(w.addTable),
     ),
   );
@@ -125,7 +127,10 @@ function tableButton(visit, table, notes = []) {
       notes.map((note) => [" ", h("span.concern", note)]),
     ),
     h("small", progress(visit, table)),
-    champion && h("span.leader", `${champion.name} · ${visit.handName(champion.hand)}`),
+    // Always a line once play has begun, so that a first champion moves no button.
+    champion
+      ? h("span.leader", `${champion.name} · ${visit.handName(champion.hand)}`)
+      : status !== "lobby" && h("span.hint", status === "playing" ? w.noChampionYet : "—"),
   );
   // Its words change with every prize, but it still opens the same table.
   const props = { class: `seat ${status}`, "data-means": id };

@@ -1,69 +1,105 @@
-// The tables on the hall screen. More than 30 would be too small to read from the back of a hall,
-// so they take turns, a page at a time.
+// The hall screen until the final: every table, the best hands, and news of each new champion.
 import { h, redraw } from "../../dom.js";
 import { diceRow } from "../../views/bowl.js";
+import { card, fitting } from "../../views/controls.js";
+import { banquetInvitation } from "../key-links.js";
+import { stopCountdown } from "../stop-time.js";
+import { prizeCount, standingList, statusLine, tally } from "../summary.js";
 import { w } from "../words.js";
+import { tileGrid, tileName } from "./tiles.js";
 
 /** @import { BanquetVisit } from "../visit.js" */
 
-/** Columns and rows, with the size of the type in rem. */
-const LAYOUTS = [
-  [2, 2, 2.5],
-  [3, 2, 2.1],
-  [3, 3, 1.8],
-  [4, 3, 1.55],
-  [4, 4, 1.4],
-  [5, 4, 1.25],
-  [5, 5, 1.15],
-  [6, 5, 1.1],
-];
-const MOST = 30;
-const PAGE_MS = 8000;
-let pageTimer = 0;
+const BEST_HANDS = 6;
+/** The QR code gives way to the best hands once there are more than this. */
+const BEST_HANDS_WITH_QR = 4;
+const NEWS_MS = 10000;
+let newsTimer = 0;
 
-/** By the clock, so that the screens in one hall turn together. @param {number} pages */
-function pageOnShow(pages) {
-  clearTimeout(pageTimer);
-  if (pages > 1) pageTimer = setTimeout(redraw, PAGE_MS - (Date.now() % PAGE_MS));
-  return Math.floor(Date.now() / PAGE_MS) % pages;
+/** The tables whose champions are news, oldest first. @param {BanquetVisit} visit */
+function inTheNews({ newChampions }) {
+  const fresh = [...newChampions].filter(([, at]) => at + NEWS_MS > Date.now());
+  clearTimeout(newsTimer);
+  if (fresh.length > 0) newsTimer = setTimeout(redraw, fresh[0][1] + NEWS_MS - Date.now());
+  return fresh.map(([table]) => table);
 }
 
-/** How wide a name is, in Latin letters. @param {string} name */
-const width = (name) => name.replace(/\p{sc=Han}/gu, "..").length;
+/** @param {BanquetVisit} visit @param {V1.Banquet} banquet @param {string | undefined} id */
+function news(visit, banquet, id) {
+  const champion = banquet.tables.find((table) => table.id === id)?.champion;
+  if (!id || !champion) return null;
+  const words = w.takesLeadAt(champion.name, visit.tableName(id));
+  return h(
+    "div.new-champion",
+    { key: `${id} ${champion.dice}` },
+    h("b", { class: fitting(words, 34) }, words),
+    diceRow(champion.dice),
+  );
+}
 
 /** @param {BanquetVisit} visit @param {V1.BanquetTable} table @param {number} prizes @param {boolean} fresh */
 function tile(visit, { id, status, players, prizes_left: left, champion }, prizes, fresh) {
-  const name = champion?.name ?? "";
   const notes = { lobby: w.guestCount(players), playing: w.leftCount(left), finished: w.finished };
   return h(
     "li.tile",
     { key: id, class: `${status} ${fresh ? "fresh" : ""}` },
     h("p.tile-title", visit.tableName(id)),
-    champion && [
-      h("p.tile-name", { class: width(name) > 16 ? "longer" : width(name) > 8 && "long" }, name),
-      diceRow(champion.dice),
-    ],
-    h("p.tile-note", { class: champion && "extra" }, notes[status]),
+    h(
+      "div.tile-body",
+      champion && [tileName(champion.name), diceRow(champion.dice)],
+      h("p.tile-note", { class: champion && "extra" }, notes[status]),
+    ),
     status === "playing" &&
       h("div.tile-progress", { vars: { won: Math.max(0, 1 - left / prizes) } }),
   );
 }
 
-/** @param {BanquetVisit} visit @param {V1.Banquet} banquet @param {string[]} fresh Tables with a new champion. */
-export function tableGrid(visit, { tables, settings }, fresh) {
-  const pages = Math.max(1, Math.ceil(tables.length / MOST));
-  const [columns, rows, size] =
-    LAYOUTS.find(([across, down]) => across * down * pages >= tables.length) ?? LAYOUTS[0];
-  const from = pageOnShow(pages) * columns * rows;
-  const shown = tables.slice(from, from + columns * rows);
-  const prizes = Object.values(settings.prizes).reduce((sum, { count }) => sum + count, 0);
+/** @param {BanquetVisit} visit @param {V1.Banquet} banquet */
+function bestHands(visit, { standings }) {
+  const hidden = standings.slice(BEST_HANDS);
+  const tied = hidden.filter(({ place }) => place === standings[BEST_HANDS - 1].place);
   return h(
-    "div.hall-tables",
-    h(
-      "ol.tiles",
-      { class: rows > 3 && "dense", vars: { columns, rows, size: `${size}rem` } },
-      shown.map((table) => tile(visit, table, prizes || 1, fresh.includes(table.id))),
-    ),
-    pages > 1 && h("p.hall-paging", w.showingTables(from + 1, from + shown.length, tables.length)),
+    "section.card.best-hands",
+    { class: standings.length >= BEST_HANDS && "full" },
+    h("h2", w.bestInHall),
+    standingList(visit, standings.slice(0, BEST_HANDS)),
+    tied.length > 0 && h("p.hint", w.alsoInPlace(tied.length, tied[0].place)),
   );
+}
+
+/** @param {BanquetVisit} visit @param {V1.Banquet} banquet */
+function side(visit, banquet) {
+  const [count, invitation] = [banquet.standings.length, banquetInvitation(banquet.code)];
+  if (count === 0) return h("div.hall-side.way-in", card(w.findYourTable, invitation));
+  return h(
+    "div.hall-side.column",
+    bestHands(visit, banquet),
+    count <= BEST_HANDS_WITH_QR && h("div.card", invitation),
+  );
+}
+
+/** @param {BanquetVisit} visit @param {V1.Banquet} banquet */
+export function tablesView(visit, banquet) {
+  const fresh = inTheNews(visit);
+  const latest = news(visit, banquet, fresh[fresh.length - 1]);
+  const prizes = prizeCount(banquet.settings) || 1;
+  return [
+    h(
+      "div.hall-head",
+      h(
+        "div.hall-status",
+        { class: latest && "behind-news" },
+        h("h1", statusLine(banquet)),
+        h("p", tally(banquet)),
+      ),
+      h("div", { role: "status" }, latest),
+    ),
+    stopCountdown(banquet),
+    tileGrid(
+      banquet.tables,
+      (table) => tile(visit, table, prizes, fresh.includes(table.id)),
+      w.showingTables,
+    ),
+    side(visit, banquet),
+  ];
 }

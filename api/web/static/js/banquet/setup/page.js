@@ -1,16 +1,16 @@
 // Setting up a banquet: the roster, the seating, and then the game and its time to stop.
 import { keepBanquetKey } from "../../client/banquet-keys.js";
 import { Outbox } from "../../client/outbox.js";
-import { readRulesets } from "../../client/requests.js";
 import { h, redraw } from "../../dom.js";
 import { attempt, report, tell } from "../../table/attempt.js";
+import { knownRulesets, rulesetsUnreachable } from "../../table/rulesets.js";
 import { card, form, go, submit } from "../../views/controls.js";
 import { localWarning, onlyThisComputer } from "../../views/share.js";
 import { t } from "../../words/language.js";
 import { BanquetDraft, banquetFields } from "../settings.js";
 import { StopDraft, stopFields } from "../stop-time.js";
 import { w } from "../words.js";
-import { dropTarget, rosterCard } from "./roster.js";
+import { readFile, rosterCard, takeDroppedFiles } from "./roster.js";
 import { Seating } from "./seating.js";
 import { seatingCard } from "./tables.js";
 
@@ -34,21 +34,13 @@ export function enterSetup() {
   if (openings) return;
   openings = new Outbox("/banquets", opened, redraw);
   for (const reply of openings.resume()) reply.then(enter, report);
-  loadRulesets();
+  takeDroppedFiles((file) => readFile(seating, file));
 }
 
 export function leaveSetup() {
   openings?.close();
   openings = null;
-}
-
-async function loadRulesets() {
-  try {
-    draft = draft ?? new BanquetDraft((await readRulesets()).rulesets);
-  } catch {
-    setTimeout(loadRulesets, 3000);
-  }
-  redraw();
+  takeDroppedFiles(null);
 }
 
 /** @param {BanquetDraft} settings */
@@ -69,10 +61,11 @@ function gameForm(settings) {
   );
 }
 
-export const setupPage = () =>
-  h(
+export function setupPage() {
+  const rulesets = knownRulesets();
+  if (rulesets && !draft) draft = new BanquetDraft(rulesets);
+  return h(
     "main.setup",
-    dropTarget(seating),
     h("div.page-head", h("h1", t.hostBanquet), h("p", w.setupIntro)),
     h(
       "div.column",
@@ -80,5 +73,9 @@ export const setupPage = () =>
       rosterCard(seating),
       seatingCard(seating),
     ),
-    card(w.gameStep, draft ? gameForm(draft) : h("p", t.loading)),
+    card(
+      w.gameStep,
+      draft ? gameForm(draft) : h("p", rulesetsUnreachable() ? t.offline : t.loading),
+    ),
   );
+}

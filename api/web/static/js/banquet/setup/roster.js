@@ -11,7 +11,7 @@ const MAX_BYTES = 2 * 1024 * 1024;
 const typed = { list: "", emptyTables: "" };
 
 /** @param {Seating} seating @param {File | undefined} file */
-function readFile(seating, file) {
+export function readFile(seating, file) {
   if (!file) return;
   if (file.size > MAX_BYTES) return tell(() => w.fileTooLarge);
   // A copy, as a browser can't read a file again once it has been saved over.
@@ -22,16 +22,25 @@ function readFile(seating, file) {
   });
 }
 
-/** The props that let a file be dropped on an element. @param {Seating} seating */
-export const dropTarget = (seating) => ({
-  ondragover: (/** @type {DragEvent} */ event) =>
-    event.dataTransfer?.types.includes("Files") && event.preventDefault(),
-  ondrop: (/** @type {DragEvent} */ event) => {
-    const file = event.dataTransfer?.files[0];
-    if (file) event.preventDefault();
-    readFile(seating, file);
-  },
-});
+/**
+ * The whole window takes a file, as the browser would leave the page to open one that missed.
+ * @param {((file: File) => void) | null} take null stops taking them.
+ */
+export function takeDroppedFiles(take) {
+  window.ondragover =
+    take &&
+    ((event) => {
+      if (event.dataTransfer?.types.includes("Files")) event.preventDefault();
+    });
+  window.ondrop =
+    take &&
+    ((event) => {
+      const file = event.dataTransfer?.files[0];
+      if (!file) return;
+      event.preventDefault();
+      take(file);
+    });
+}
 
 /** @param {Seating} seating */
 function filePicker(seating) {

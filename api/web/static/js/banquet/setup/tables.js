@@ -10,6 +10,11 @@ import { w } from "../words.js";
 
 /** @import { DraftTable, Person, Seating } from "./seating.js" */
 
+/** On a phone, more than this put the last step several screens down. */
+const TABLES_IN_SIGHT = 4;
+
+const toNextStep = () => document.querySelector(".setup > .card")?.scrollIntoView();
+
 /** @param {Seating} seating @param {DraftTable} table */
 const nameOf = (seating, table) =>
   tableName({ id: `t${seating.tables.indexOf(table) + 1}`, title: table.title?.trim() || null });
@@ -143,6 +148,7 @@ export function seatingCard(seating) {
     h("p.headcount-line", { role: "status" }, w.headcount(tables.length, guests)),
     ignoredLines(seating),
     dealingForm(seating),
+    tables.length > TABLES_IN_SIGHT && button(w.skipSeating, toNextStep, { class: "skip-seating" }),
     h(
       "ol.seating",
       tables.map((table) => tableBox(seating, table)),

@@ -37,10 +37,12 @@ export function tellThrow(table, entry) {
   const labels = (/** @type {V1.Prize[]} */ prizes) =>
     listed(prizes.map((id) => table.prizeLabel(id)));
   const [hand, won] = [table.handName(roll.hand), labels(roll.won)];
+  // A prize of which none was put out, as in a final, has not run out.
+  const missed = roll.missed.filter((id) => table.room.prizes[id].count > 0);
   const results = [
     roll.rank !== null && t.topHand,
     won && (won === hand ? t.winsPrize : t.wins(won)),
-    roll.missed.length > 0 && t.missed(labels(roll.missed)),
+    missed.length > 0 && t.missed(labels(missed)),
   ];
   return {
     ...turn,

@@ -42,6 +42,7 @@ export const en = {
   tableSizeHint: "This is for guests whose table isn’t on the list.",
   dealAgain: "Seat them again",
   dealAgainHint: "The seating starts again from the list, without the changes that you made here.",
+  skipSeating: "Go on to step 3 ↓",
   change: "Change",
   changeNamed: /** @type {Phrase} */ (table) => `Change ${table}`,
   tableTitle: "Number or name of the table",
@@ -68,7 +69,7 @@ export const en = {
 
   // The time to stop
   timeToStop: "Time to stop",
-  stopDate: "Date",
+  stopDate: "Day of the banquet",
   stopTime: "Stop play at",
   stopTimeHint: "With no time, tables play until their prizes are gone or you stop them.",
   noStopTime: "Set no time",
@@ -81,9 +82,13 @@ export const en = {
   timeHasPassed: /** @type {Phrase} */ (time) =>
     `${time} has passed. Check the date and the time to stop.`,
   stopsAt: /** @type {Phrase} */ (time) => `Play stops at ${time}`,
+  stopsToday: /** @type {Phrase} */ (time) => `Play stops today at ${time}`,
   moreMinutes: /** @type {Count} */ (count) => `${count} minutes more`,
   laterTimeHint:
     "Play has been stopped. A later time lifts that, but a table that has finished stays finished until you open it and resume.",
+  stoppedBeforeStart: "The time to stop has already passed. Set a new one before you start.",
+  keptUntil: /** @type {Phrase} */ (time) =>
+    `Unless it is used, this banquet is deleted on ${time}. For a later day, set the time to stop.`,
 
   // How the banquet stands
   statuses: {
@@ -94,6 +99,7 @@ export const en = {
     finished: "The final is over",
   },
   lastRound: "Last round",
+  finalIsNext: "The final is about to start",
   progress: /** @type {Count} */ (playing, finished) => `${playing} playing, ${finished} finished`,
   waiting: "Waiting",
   finished: "Finished",
@@ -124,6 +130,12 @@ export const en = {
   alsoInPlace: /** @type {Count} */ (count, place) => `and ${count} more in place ${place}`,
   takesLeadAt: /** @type {Phrase} */ (name, table) => `${table}: ${name} leads`,
   showingTables: /** @type {Count} */ (from, to, all) => `Tables ${from}–${to} of ${all}`,
+  comeUp: /** @type {Count} */ (count) =>
+    count === 1 ? "Finalist, please come up" : `${count} finalists, please come up`,
+  playingFor: /** @type {Phrase} */ (prize) => `Prize: ${prize}`,
+  scanToFollow: "Follow it on your phone",
+  finalistsScan: "Scan, and tap your name",
+  nextUp: "Get ready",
   championOfChampions: "Champion of champions",
 
   // Cards
@@ -154,8 +166,9 @@ export const en = {
   spareLinkOffer:
     "Only this browser can run the banquet. Send yourself the spare link, to use your phone too.",
   printCardsHint: "One for each table, one for each scorer, and a poster for the door.",
-  hallScreenHint: "Open it on the computer that feeds the projector.",
-  play: "Play",
+  hallScreenHint: /** @type {Phrase} */ (address, code) =>
+    `Show it on the projector. On another computer, go to ${address}, type ${code}, and choose “Hall screen”.`,
+  play: "Start and stop",
   startAll: "Start every table",
   startRest: "Start the waiting tables",
   startHint: /** @type {Count} */ (count) =>
@@ -173,6 +186,7 @@ export const en = {
   stuck: /** @type {Count} */ (minutes) => `Nothing for ${minutes} min`,
   slow: "Slow",
   noChampion: "No champion",
+  noChampionYet: "No champion yet",
   notStarted: "Not started",
   openAsHost: "Open this table",
   openAsHostHint:
@@ -222,8 +236,8 @@ export const en = {
     `${count} will play. The final takes over the hall screen as soon as it opens.`,
   tooManyChampions: /** @type {Count} */ (most) =>
     `A final seats ${most}, so the best ${most} hands are ticked. Equal hands at the cut are taken in table order.`,
-  withoutChampion: /** @type {Phrase} */ (tables) =>
-    `No champion at ${tables}. You can add someone from there.`,
+  withoutChampion: /** @type {(tables: string[]) => string} */ (tables) =>
+    `No champion at ${tables.join(", ")}. You can add someone from there.`,
   chooseFinalists: "Who plays",
   addFinalist: "Add someone else",
   finalLength: "How long it lasts",
@@ -232,14 +246,17 @@ export const en = {
     fixed: "Everyone has a set number of throws, and the best top hand wins.",
   },
   throwsEach: "Throws each",
+  throwsEachHint: "If nobody has a top hand by then, you can play on for one.",
   finalPrize: "The prize (optional)",
   winnerCount: "How many winners",
   finalReady: /** @type {Count} */ (count) =>
     count === 1 ? "1 finalist is seated." : `${count} finalists are seated.`,
-  finalRealHint: "Record their dice yourself, or give someone the scorer’s card.",
-  finalOnlineHint: "They scan the hall screen and tap their names, or you can throw for them.",
-  startFinal: "Start the final",
+  finalRealHint:
+    "Start the game at the final’s table. Record the dice yourself, or give someone the scorer’s card.",
+  finalOnlineHint:
+    "They scan the hall screen and tap their names, or you can throw for them. Start the game at the final’s table.",
   runFinal: "Go to the final’s table",
+  finalUndecided: "The final ended without a champion. Go to its table to play on, or withdraw it.",
   withdrawFinal: "Withdraw the final",
   withdrawHint:
     "Its throws and prizes won’t count, and the hall screen goes back to the tables. You can then open another.",
