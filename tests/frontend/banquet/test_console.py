@@ -1,4 +1,4 @@
-from datetime import datetime
+from datetime import UTC, datetime, timedelta
 
 from playwright.sync_api import expect
 
@@ -60,6 +60,31 @@ def test_a_guest_is_found_and_moved_and_tables_are_added_and_removed(phone, new_
 
     phone.sees("2 tables, 4 guests")
     assert [x["name"] for x in banquet.at("t3", "GET")["players"]] == ["Ana", "Cy", "Maria Luisa"]
+
+
+def test_namesakes_can_be_added_and_one_who_cannot_be_moved_is_explained(phone, new_banquet):
+    tables = [{"players": ["Bo", {"name": "Jun", "ref": "1"}]}, {"players": ["Bo"]}]
+    new_banquet(tables).organise_from(phone).tap("Add a table")
+    phone.field("Who is playing?").fill("Ana\nAna")
+    phone.tap("Add a table")
+    phone.sees("3 tables, 5 guests")
+
+    table_button(phone, "Table 1").click()
+    phone.tap("Move Bo", "Move")
+
+    phone.is_told("Table 2 already has a Bo. Open each one’s table")
+
+
+def test_play_cannot_start_until_a_time_to_stop_that_has_passed_is_changed(phone, new_banquet):
+    banquet = new_banquet()
+    banquet.send("PATCH", ends_at=(datetime.now(UTC) + timedelta(seconds=3)).isoformat())
+
+    banquet.organise_from(phone).is_told("The time to stop has already passed")
+    expect(phone.button("Start every table")).to_be_disabled()
+    phone.tap("Time to stop", "Set no time", "Save")
+    phone.confirm("Start every table")
+
+    phone.sees_headline("The tables are playing")
 
 
 def test_the_time_and_the_prizes_are_changed_for_every_table(phone, new_banquet):

@@ -33,7 +33,13 @@ def tour(phone, banquet):
     banquet.send("POST", "/helpers", role="cohost", label="Tito Ben")
     banquet.organise_from(phone)
     yield "lobby"
-    for name in ("Time to stop", "Cohosts", "Spare organiser’s link", "Link for guests", "Add a table"):
+    for name in (
+        "Time to stop",
+        "Cohosts",
+        "Spare organiser’s link",
+        "Link for guests",
+        "Add a table",
+    ):
         yield from sheet(phone, name)
     phone.follow("Print the cards")
     phone.sees("Keep this card to yourself")

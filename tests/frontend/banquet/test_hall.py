@@ -3,9 +3,10 @@ from datetime import UTC, datetime, timedelta
 import pytest
 from playwright.sync_api import expect
 
+from tests.frontend.banquet.conftest import PROJECTOR
 from tests.frontend.banquet.remote_banquet import tables_of
 from tests.frontend.legibility import faults_in_each_language
-from tests.frontend.remote_room import NOTHING, TOP_HAND
+from tests.frontend.remote_room import NOTHING, ONE_RED, TOP_HAND
 
 SIZE = "(element) => parseFloat(getComputedStyle(element).fontSize)"
 NAMES = ["欧阳阿明", "Maria Luisa Tan", "张芳", "Robert Tan Jr.", "林美玲"]
@@ -34,6 +35,71 @@ def test_every_table_is_shown_in_large_type(projector, new_banquet, count, pixel
     assert seen == {f"Table {number}" for number in range(1, count + 1)}
     assert page.locator(".tile-title").first.evaluate(SIZE) >= pixels
     assert faults_in_each_language(projector, "hall") == {}
+
+
+def test_every_stage_of_the_evening_fits_the_screen(projector, new_banquet):
+    banquet = new_banquet([{"players": [name]} for name in NAMES])
+    faults = {}
+
+    def shows(text):
+        projector.sees(text)
+        faults[text] = faults_in_each_language(projector, text)
+
+    projector.visit(f"{banquet.link}?view=screen")
+    shows("Waiting to start")
+    assert [link.endswith(banquet.link) for link in projector.scanned()] == [True]
+    banquet.send("POST", "/start")
+    for number in range(1, 5):
+        banquet.throw(f"t{number}", TOP_HAND)
+    banquet.wait_until(lambda state: len(state["standings"]) == 4)
+    projector.page.reload()
+    shows("Four Reds")
+    banquet.send("POST", "/end", when="now")
+    banquet.send("POST", "/final", settings={"prizes": {"top": {"count": 2, "label": "A bicycle"}}})
+    shows("4 finalists, please come up")
+    banquet.at("final", "POST", "/start")
+    banquet.throw("final", "444412", "444456", "444466", ONE_RED)
+    shows("One Red")
+    expect(projector.front).not_to_contain_text("none left")
+    expect(projector.page.locator(".holder b")).to_have_text([NAMES[2], NAMES[1], NAMES[0]])
+    banquet.throw("final", NOTHING, NOTHING)
+    expect(projector.page.locator(".next-up li")).to_have_text([f"{NAMES[3]} (Table 4)"])
+    banquet.throw("final", NOTHING, NOTHING)
+    shows("Champion of champions")
+
+    expect(projector.page.locator(".winner")).to_have_text([NAMES[2], NAMES[1]])
+    assert {stage: found for stage, found in faults.items() if found} == {}
+
+
+def test_nobody_is_crowned_until_the_last_dice_have_come_to_rest(new_phone, new_banquet):
+    banquet = new_banquet(tables_of(1))
+    banquet.send("POST", "/start")
+    banquet.throw("t1", TOP_HAND)
+    banquet.send("POST", "/end", when="now")
+    banquet.send("POST", "/final", settings={"rules": {"max_rounds": 1}})
+    banquet.at("final", "POST", "/start")
+    projector = new_phone(viewport=PROJECTOR, reduced_motion="no-preference")
+    page = projector.page
+    # The timer that ends a tumble is held, until the test lets it go.
+    page.add_init_script("""const wait = setTimeout;
+        window.setTimeout = (then, ms) => (ms === 1100 ? ((window.land = then), 0) : wait(then, ms));
+        const listen = EventSource.prototype.addEventListener;
+        EventSource.prototype.addEventListener = function (name, handle) {
+            listen.call(this, name, (frame) => {
+                handle(frame);
+                const ofBanquet = name !== "message" && this.url.includes("/banquets/");
+                if (ofBanquet && frame.data.includes("/winners")) window.knowsWinners = true;
+            });
+        };""")
+    projector.visit(f"{banquet.link}?view=screen").sees("Nobody yet")
+
+    banquet.throw("final", TOP_HAND)
+
+    page.wait_for_function("() => window.land && window.knowsWinners")
+    page.evaluate("() => new Promise(requestAnimationFrame)")
+    assert page.locator(".winner").count() == 0
+    page.evaluate("land()")
+    expect(page.locator(".winner")).to_have_text("Guest 1-1")
 
 
 def test_a_champion_is_announced_from_the_report_without_waiting_for_a_state(

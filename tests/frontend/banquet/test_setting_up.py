@@ -110,16 +110,17 @@ def test_an_opening_whose_reply_is_lost_is_found_after_a_reload(phone):
     assert len(keys - {None}) == 1
 
 
-@pytest.mark.parametrize("paper", ["A4", "Letter"])
-def test_no_card_is_split_and_scorers_cards_have_their_own_sheets(laptop, new_banquet, paper):
-    new_banquet(tables_of(4, size=10)).organise_from(laptop).follow("Print the cards")
+def test_no_card_is_split_and_scorers_cards_have_their_own_sheets(laptop, new_banquet):
+    tables = [*tables_of(2, size=10), *tables_of(2, size=12)]
+    new_banquet(tables).organise_from(laptop).follow("Print the cards")
 
-    poster, *sheets = printed_pages(laptop, paper)
+    for paper in ("A4", "Letter"):
+        poster, *sheets = printed_pages(laptop, paper)
 
-    assert "Find your table" in poster
-    assert [sheet.count("See who has won what") for sheet in sheets] == [2, 2, 0, 0]
-    assert [sheet.count("Guest ") for sheet in sheets] == [20, 20, 0, 0]
-    assert [sheet.count("Keep this card to yourself") for sheet in sheets] == [0, 0, 3, 1]
+        assert "Find your table" in poster
+        assert [sheet.count("See who has won what") for sheet in sheets] == [2, 2, 0, 0]
+        assert [sheet.count("Guest ") for sheet in sheets] == [20, 24, 0, 0]
+        assert [sheet.count("Keep this card to yourself") for sheet in sheets] == [0, 0, 3, 1]
 
 
 def test_printing_again_gives_the_same_scorers_card(laptop, new_banquet):

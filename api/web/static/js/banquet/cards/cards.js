@@ -34,6 +34,7 @@ export function tableCard(banquet, table, players) {
     const note = namesakes.get(id) ?? group;
     return h("li", name, note && [" ", h("small", note)]);
   });
+  const exceeded = [24, 12, 10].find((most) => seats.length > most);
   return h(
     "article.printed.table-card",
     { key: table.id },
@@ -41,11 +42,7 @@ export function tableCard(banquet, table, players) {
       "div",
       occasion(banquet),
       h("h2", { class: fitting(name, 12) || (widthOf(name) <= 8 && "short") }, name),
-      h(
-        "ol.seats",
-        { class: seats.length > 24 ? "over-24" : seats.length > 10 && "over-10" },
-        seats,
-      ),
+      h("ol.seats", { class: exceeded && `over-${exceeded}` }, seats),
     ),
     h(
       "div",

@@ -69,45 +69,55 @@ export function openFinalists(visit, banquet) {
   /** @param {Candidate} candidate */
   const choice = (candidate) =>
     tick(
-      [personLabel(candidate), " ", h("small.tag", visit.tableName(candidate.table))],
+      [personLabel(candidate), " ", h("span.distinction", visit.tableName(candidate.table))],
       draft.ticked.has(seatOf(candidate)),
       (on) => draft.set(candidate, on),
     );
-  openSheet(w.openFinal, () => [
-    h("p", { role: "status" }, w.finalistCount(draft.ticked.size)),
-    banquet.standings.length > MOST_FINALISTS && h("p.callout", w.tooManyChampions(MOST_FINALISTS)),
-    without.length > 0 &&
-      h("p.callout", w.withoutChampion(without.map(({ id }) => visit.tableName(id)))),
-    fold(w.chooseFinalists, h("div", draft.candidates.map(choice))),
-    fold(
-      w.addFinalist,
-      search.view(choice, ({ status }) => status !== "left"),
-    ),
-    form(
-      open,
-      radios(w.finalLength, w.finalLengths, draft.length, (length) => (draft.length = length)),
-      draft.length === "fixed" && [
-        field(w.throwsEach, h("input", { ...NUMBER, max: 1000, ...bound(draft, "throws") })),
-        h("p.hint", w.throwsEachHint),
-      ],
-      h(
-        "div.inline",
-        field(w.finalPrize, h("input", { maxlength: 120, ...bound(draft, "label") })),
-        field(
-          w.winnerCount,
-          h("input", { ...NUMBER, max: MOST_FINALISTS, ...bound(draft, "count") }),
-        ),
+  openSheet(
+    w.openFinal,
+    () => [
+      h("p", { role: "status" }, w.finalistCount(draft.ticked.size)),
+      banquet.standings.length > MOST_FINALISTS &&
+        h("p.callout", w.tooManyChampions(MOST_FINALISTS)),
+      without.length > 0 &&
+        h("p.callout", w.withoutChampion(without.map(({ id }) => visit.tableName(id)))),
+      fold(w.chooseFinalists, h("div", draft.candidates.map(choice))),
+      fold(
+        w.addFinalist,
+        search.view(choice, ({ status }) => status !== "left"),
       ),
-      submit(w.openFinal),
-    ),
-  ]);
+      form(
+        open,
+        radios(w.finalLength, w.finalLengths, draft.length, (length) => (draft.length = length)),
+        draft.length === "fixed" && [
+          field(w.throwsEach, h("input", { ...NUMBER, max: 1000, ...bound(draft, "throws") })),
+          h("p.hint", w.throwsEachHint),
+        ],
+        h(
+          "div.inline",
+          field(w.finalPrize, h("input", { maxlength: 120, ...bound(draft, "label") })),
+          field(
+            w.winnerCount,
+            h("input", { ...NUMBER, max: MOST_FINALISTS, ...bound(draft, "count") }),
+          ),
+        ),
+        submit(w.openFinal),
+      ),
+    ],
+    () => !visit.banquet?.final,
+  );
 }
 
 /** @param {BanquetVisit} visit @param {V1.Banquet} banquet @param {NonNullable<V1.Banquet["final"]>} final */
 export function finalCard(visit, { winners, settings }, { code, status, players, outdated }) {
   const decided = winners.length > 0;
   const withdraw = () =>
-    confirmFirst(w.withdrawFinal, w.withdrawHint, () => visit.send("DELETE", "/final"));
+    confirmFirst(
+      w.withdrawFinal,
+      w.withdrawHint,
+      () => visit.send("DELETE", "/final"),
+      () => visit.banquet?.final?.code === code,
+    );
   return card(
     t.theFinal,
     outdated && h("p.callout.warning", { role: "alert" }, w.outdated),

@@ -1,6 +1,6 @@
 // Finding a guest, and moving them to another table.
 import { h } from "../../dom.js";
-import { tell } from "../../table/attempt.js";
+import { reword, tell } from "../../table/attempt.js";
 import { button, card, choiceField, form, submit } from "../../views/controls.js";
 import { closeSheet, openSheet } from "../../views/sheet.js";
 import { personLabel } from "../guest-search.js";
@@ -13,7 +13,9 @@ function openMove(visit, table, player, name) {
   const draft = { to: "" };
   async function move() {
     const { to } = draft;
-    if (!(await visit.send("POST", "/moves", { table, player, to }))) return;
+    if (!(await visit.send("POST", "/moves", { table, player, to }))) {
+      return reword("name_taken", () => w.namesakeThere(name, visit.tableName(to)));
+    }
     closeSheet();
     await visit.search.run();
     tell(() => w.moved(name, visit.tableName(to)));
@@ -26,7 +28,7 @@ function openMove(visit, table, player, name) {
     return form(
       move,
       choiceField(w.moveTo, draft, "to", options),
-      h("p.hint", w.moveHint(visit.tableName(table))),
+      h("p.hint", w.moveHint),
       submit(w.move),
     );
   });
@@ -46,7 +48,7 @@ export function guestsCard(visit) {
   const row = (guest) =>
     h(
       "div.row",
-      h("p", personLabel(guest), " ", h("span.tag", visit.tableName(guest.table))),
+      h("p", personLabel(guest), " ", h("span.distinction", visit.tableName(guest.table))),
       moveButton(visit, guest.table, guest.player, guest.name),
     );
   return card(

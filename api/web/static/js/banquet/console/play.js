@@ -17,6 +17,10 @@ import { openFinalists } from "./final.js";
 
 const EXTRA_MINUTES = 10;
 
+/** Closes a sheet that a cohost or the clock has overtaken.
+ * @param {BanquetVisit} visit @param {V1.Banquet["status"]} status */
+const stillAt = (visit, status) => () => visit.banquet?.status === status;
+
 /** @param {BanquetVisit} visit @param {V1.Banquet} banquet */
 function openStopTime(visit, banquet) {
   const { ends_at: at, stopped } = banquet;
@@ -29,7 +33,7 @@ function openStopTime(visit, banquet) {
     return change({ ends_at: new Date(later).toISOString() });
   };
   openSheet(w.timeToStop, () => [
-    stopped && h("p.callout", w.laterTimeHint),
+    stopped && banquet.status !== "lobby" && h("p.callout", w.laterTimeHint),
     at && button(w.moreMinutes(EXTRA_MINUTES), () => postpone(at)),
     form(save, stopFields(draft), submit(t.save)),
   ]);
@@ -46,7 +50,7 @@ function openStop(visit) {
       }),
       h("p.hint", w.stopWays[when]),
     );
-  openSheet(w.stopPlay, () => [way("after_round", "main"), way("now")]);
+  openSheet(w.stopPlay, () => [way("after_round", "main"), way("now")], stillAt(visit, "playing"));
 }
 
 /** @param {BanquetVisit} visit @param {V1.Banquet} banquet */
@@ -54,17 +58,26 @@ export function playControls(visit, banquet) {
   const { status, stopped, tables } = banquet;
   const waiting = tables.filter((table) => table.status === "lobby" && table.players > 0).length;
   const startLabel = status === "lobby" ? w.startAll : w.startRest;
+  const hint = status === "lobby" ? w.startHint : w.startRestHint;
   const start = () =>
-    confirmFirst(startLabel, w.startHint(waiting), () => visit.send("POST", "/start"));
+    confirmFirst(
+      startLabel,
+      hint(waiting),
+      () => visit.send("POST", "/start"),
+      stillAt(visit, status),
+    );
+  // Tables that are started after the stop would never be stopped.
+  const tooLate = status === "lobby" && stopped;
   return card(
     w.play,
-    status === "lobby" &&
-      stopped &&
-      h("p.callout.warning", { role: "alert" }, w.stoppedBeforeStart),
+    tooLate && h("p.callout.warning", { role: "alert" }, w.stoppedBeforeStart),
     status === "between" &&
       button(w.openFinal, () => openFinalists(visit, banquet), { class: "main" }),
     (status === "lobby" || waiting > 0) &&
-      button(startLabel, start, { class: status === "lobby" && "main", off: waiting === 0 }),
+      button(startLabel, start, {
+        class: status === "lobby" && "main",
+        off: waiting === 0 || tooLate,
+      }),
     status === "lobby" && waiting === 0 && h("p.hint", w.nobodySeated),
     status === "playing" && button(w.stopPlay, () => openStop(visit), { class: "main" }),
     button(w.timeToStop, () => openStopTime(visit, banquet)),

@@ -1,7 +1,6 @@
 // The console's list of tables, and the sheet for each.
 import { h } from "../../dom.js";
 import { attempt } from "../../table/attempt.js";
-import { numberNamesakes } from "../../table/namesakes.js";
 import { PastedList } from "../../table/pasted-list.js";
 import { bound, button, card, field, form, link, submit } from "../../views/controls.js";
 import { keyPanel } from "../../views/host/key-links.js";
@@ -101,7 +100,10 @@ function openNewTable(visit) {
   async function add() {
     const people = (await attempt(() => list.read()))?.people;
     if (!people) return;
-    const players = numberNamesakes(people);
+    // A ref may occur once in the whole banquet, and no earlier table was added at this version.
+    const players = people.map(({ repeated, ...player }, seat) =>
+      repeated ? { ...player, ref: `${visit.banquet?.version}-${seat + 1}` } : player,
+    );
     closeAfter(visit.send("POST", "/tables", { title: draft.title.trim() || null, players }));
   }
   const title = { maxlength: 120, placeholder: w.nextNumber, ...bound(draft, "title") };

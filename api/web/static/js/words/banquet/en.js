@@ -173,6 +173,8 @@ export const en = {
   startRest: "Start the waiting tables",
   startHint: /** @type {Count} */ (count) =>
     `${tableCount(count)} will start. After that, the rules can’t be changed.`,
+  startRestHint: /** @type {Count} */ (count) =>
+    `${tableCount(count)} will start. The others stay as they are.`,
   nobodySeated: "No table has a guest yet.",
   stopPlay: "Stop play",
   stopActions: { after_round: "Stop after this round", now: "Stop now" },
@@ -199,7 +201,10 @@ export const en = {
     `The scorer’s card of ${table} stops working at once, on every phone that scanned it. What was recorded stands.`,
   scorerReplaced: "The old card no longer works. Let the scorer scan this one.",
   findGuest: "Find or move a guest",
-  moveHint: /** @type {Phrase} */ (table) => `Anything that they won at ${table} stays theirs.`,
+  moveHint:
+    "Anything that they have won stays theirs, and is listed at the table where they won it.",
+  namesakeThere: /** @type {Phrase} */ (name, table) =>
+    `${table} already has a ${name}. Open each one’s table, give each a number under Seats, and try again.`,
   moved: /** @type {Phrase} */ (name, table) => `${name} now sits at ${table}.`,
   tools: "More",
   titleAndSettings: "Name and settings",

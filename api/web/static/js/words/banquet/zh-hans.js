@@ -121,7 +121,7 @@ export const zhHans = {
   scorerOf: (table) => `${table} 记分员`,
   scorerSteps: [
     "用手机扫这个码。",
-    "每掷一次，点出六颗骰子再记下，页面会显示得什么奖。",
+    "每掷一次，照着碗点六颗骰子，再记下。",
     "记错了，点“撤销上一掷”。",
   ],
   scorerWarning: "请自己收好，不要放在桌上：谁扫码，谁就能记分。",
@@ -135,6 +135,7 @@ export const zhHans = {
   startAll: "全场开博",
   startRest: "让未开始的桌开博",
   startHint: (count) => `${count} 桌将同时开始。开始后不能再改规则。`,
+  startRestHint: (count) => `${count} 桌将开始，其他各桌不受影响。`,
   nobodySeated: "各桌都还没有人。",
   stopPlay: "宣布结束",
   stopActions: { after_round: "博完这一轮结束", now: "立即结束" },
@@ -157,7 +158,9 @@ export const zhHans = {
     `${table}的记分员卡会立即失效，扫过它的手机都不能再记分。已记的成绩不变。`,
   scorerReplaced: "旧卡已失效。请记分员扫这个新码。",
   findGuest: "找人、换桌",
-  moveHint: (table) => `在${table}已得的奖品仍归本人。`,
+  moveHint: "已得的奖品仍归本人，记在原来那一桌。",
+  namesakeThere: (name, table) =>
+    `${table}已有一位${name}。请进入两人各自的桌，在“座次”里各填一个编号，再来换桌。`,
   moved: (name, table) => `${name}已换到 ${table}。`,
   tools: "其他",
   titleAndSettings: "名称和设置",

@@ -121,7 +121,7 @@ export const zhHant = {
   scorerOf: (table) => `${table} 記分員`,
   scorerSteps: [
     "用手機掃這個碼。",
-    "每擲一次，點出六顆骰子再記下，頁面會顯示得什麼獎。",
+    "每擲一次，照著碗點六顆骰子，再記下。",
     "記錯了，點「撤回上一擲」。",
   ],
   scorerWarning: "請自己收好，不要放在桌上：誰掃碼，誰就能記分。",
@@ -135,6 +135,7 @@ export const zhHant = {
   startAll: "全場開博",
   startRest: "讓未開始的桌開博",
   startHint: (count) => `${count} 桌將同時開始。開始後不能再改規則。`,
+  startRestHint: (count) => `${count} 桌將開始，其他各桌不受影響。`,
   nobodySeated: "各桌都還沒有人。",
   stopPlay: "宣布結束",
   stopActions: { after_round: "博完這一輪結束", now: "立即結束" },
@@ -157,7 +158,9 @@ export const zhHant = {
     `${table}的記分員卡會立即失效，掃過它的手機都不能再記分。已記的成績不變。`,
   scorerReplaced: "舊卡已失效。請記分員掃這個新碼。",
   findGuest: "找人、換桌",
-  moveHint: (table) => `在${table}已得的獎品仍歸本人。`,
+  moveHint: "已得的獎品仍歸本人，記在原來那一桌。",
+  namesakeThere: (name, table) =>
+    `${table}已有一位${name}。請進入兩人各自的桌，在「座次」裡各填一個編號，再來換桌。`,
   moved: (name, table) => `${name}已換到 ${table}。`,
   tools: "其他",
   titleAndSettings: "名稱和設定",
