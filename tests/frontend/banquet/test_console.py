@@ -52,7 +52,7 @@ def test_a_guest_is_found_and_moved_and_tables_are_added_and_removed(phone, new_
 
     phone.field("Name or number, or part of one").fill("luisa")
     phone.tap("Find", "Move Maria Luisa")
-    phone.field("To").select_option("Table 3 (2 guests)")
+    phone.front.get_by_role("combobox").select_option("Table 3 (2 guests)")
     phone.tap("Move")
     phone.is_told("Maria Luisa now sits at Table 3.")
     table_button(phone, "Table 2").click()
@@ -81,7 +81,9 @@ def test_play_cannot_start_until_a_time_to_stop_that_has_passed_is_changed(phone
 
     banquet.organise_from(phone).is_told("The time to stop has already passed")
     expect(phone.button("Start every table")).to_be_disabled()
-    phone.tap("Time to stop", "Set no time", "Save")
+    phone.tap("Time to stop")
+    expect(phone.button("Set no time")).to_have_count(0)
+    phone.tap("10 minutes more")
     phone.confirm("Start every table")
 
     phone.sees_headline("The tables are playing")

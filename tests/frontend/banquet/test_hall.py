@@ -9,7 +9,7 @@ from tests.frontend.legibility import faults_in_each_language
 from tests.frontend.remote_room import NOTHING, ONE_RED, TOP_HAND
 
 SIZE = "(element) => parseFloat(getComputedStyle(element).fontSize)"
-NAMES = ["欧阳阿明", "Maria Luisa Tan", "张芳", "Robert Tan Jr.", "林美玲"]
+NAMES = ["欧阳阿明", "Maria Luisa Tan", "张芳", "Robert Tan Jr.", "Margaret"]
 
 
 @pytest.mark.parametrize(("count", "pixels"), [(5, 55), (30, 29), (200, 29)])
@@ -29,11 +29,12 @@ def test_every_table_is_shown_in_large_type(projector, new_banquet, count, pixel
     for _ in range(-(-count // 30)):
         page.clock.run_for(100)
         seen.update(page.locator(".tile-title").all_inner_texts())
+        size = page.locator(".tile-title").first.evaluate(SIZE)
         page.clock.fast_forward(8000)
     page.clock.resume()
 
     assert seen == {f"Table {number}" for number in range(1, count + 1)}
-    assert page.locator(".tile-title").first.evaluate(SIZE) >= pixels
+    assert size >= pixels
     assert faults_in_each_language(projector, "hall") == {}
 
 
@@ -82,7 +83,7 @@ def test_nobody_is_crowned_until_the_last_dice_have_come_to_rest(new_phone, new_
     page = projector.page
     # The timer that ends a tumble is held, until the test lets it go.
     page.add_init_script("""const wait = setTimeout;
-        window.setTimeout = (then, ms) => (ms === 1100 ? ((window.land = then), 0) : wait(then, ms));
+        window.setTimeout = (then, ms) => ms === 1100 ? !(window.land = then) : wait(then, ms);
         const listen = EventSource.prototype.addEventListener;
         EventSource.prototype.addEventListener = function (name, handle) {
             listen.call(this, name, (frame) => {
@@ -111,7 +112,9 @@ def test_a_champion_is_announced_from_the_report_without_waiting_for_a_state(
     banquet.wait_until(lambda state: state["standings"])
     projector.page.add_init_script("""const listen = EventSource.prototype.addEventListener;
         EventSource.prototype.addEventListener = function (name, handle) {
-            listen.call(this, name, (frame) => (window.onlyEntries && name !== "message") || handle(frame));
+            listen.call(this, name, (frame) => {
+                if (name === "message" || !window.onlyEntries) handle(frame);
+            });
         };""")
     news = projector.visit(f"{banquet.link}?view=screen").page.locator(".new-champion")
     projector.sees("Guest 1-1")

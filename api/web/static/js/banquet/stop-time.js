@@ -25,6 +25,8 @@ export class StopDraft {
     this.date = `${day.getFullYear()}-${padded(day.getMonth() + 1)}-${padded(day.getDate())}`;
     this.time = at ? `${padded(at.getHours())}:${padded(at.getMinutes())}` : "";
     this.when = banquet?.end_when ?? "after_round";
+    /** Only a new time lifts a stop. Having no time doesn't. */
+    this.needsTime = Boolean(banquet?.stopped);
   }
 
   /** What is wrong with the time, if anything. @returns {(() => string) | null} */
@@ -55,15 +57,20 @@ export function stopFields(draft) {
       field(w.stopDate, h("input", { ...date, ...bound(draft, "date") })),
       field(
         w.stopTime,
-        h("input", { type: "time", placeholder: "21:00", ...bound(draft, "time") }),
+        h("input", {
+          type: "time",
+          placeholder: "21:00",
+          required: draft.needsTime,
+          ...bound(draft, "time"),
+        }),
       ),
     ),
     draft.time
       ? [
           radios(w.atThatTime, w.stopWays, draft.when, (when) => (draft.when = when)),
-          button(w.noStopTime, () => (draft.time = ""), { class: "small" }),
+          !draft.needsTime && button(w.noStopTime, () => (draft.time = ""), { class: "small" }),
         ]
-      : h("p.hint", w.stopTimeHint),
+      : !draft.needsTime && h("p.hint", w.stopTimeHint),
   ];
 }
 

@@ -30,7 +30,9 @@ function pageOnShow(pages) {
 /** @param {string} name */
 export function tileName(name) {
   const width = widthOf(name);
-  return h("p.tile-name", { class: width > 16 ? "longer" : width > 8 && "long" }, name);
+  // Four Chinese characters fit at full size, or seven letters.
+  const long = width > 8 || name.length > 7;
+  return h("p.tile-name", { class: width > 10 ? "longer" : long && "long" }, name);
 }
 
 /**
