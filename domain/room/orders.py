@@ -62,7 +62,7 @@ class StopOrdered(OrderTaken, frozen=True):
 
 
 class StopLifted(OrderTaken, frozen=True):
-    """The banquet set a later time to stop. If its stop called a last round, that is taken back."""
+    """The banquet set a new time to stop. If its stop called a last round, that is taken back."""
 
 
 class SettingsOrdered(OrderTaken, frozen=True):

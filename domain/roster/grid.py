@@ -56,8 +56,8 @@ def read_grid(rows: Sequence[Row]) -> Reading:
 
 def cannot_tell_columns(place: Place) -> Refusal:
     cause = say(
-        "There are several columns and no headings, so it isn't clear which holds the names. "
-        "Add a row on top with headings such as Name, Department and Table."
+        "There are several columns, and no heading says which holds the names. "
+        "Put headings on top, such as Name, Department and Table."
     )
     return unreadable(cause, place)
 

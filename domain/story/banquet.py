@@ -80,7 +80,7 @@ class BanquetNarrator:
             case e.BanquetStopped():
                 yield Line("ending", _stop(entry.actor, event, before))
             case e.BanquetStopLifted():
-                yield Line("game", say("{actor} sets a later time to stop, so play may go on."))
+                yield Line("game", say("{actor} sets a new time to stop, so play may go on."))
             case e.FinalOpened():
                 yield Line("ending", self._final(event, before))
             case e.FinalWithdrawn():

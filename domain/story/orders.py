@@ -28,7 +28,7 @@ def _wording(scene: Scene, event: o.OrderEvent) -> Message:
         case o.StopOrdered():
             return say("{actor} stops play at all the tables.")
         case o.StopLifted():
-            return say("{actor} sets a later time to stop, so play may go on.")
+            return say("{actor} sets a new time to stop, so play may go on.")
         case o.SettingsOrdered():
             return say("{actor} changes the settings of all the tables.")
         case o.RenameOrdered():

@@ -51,7 +51,7 @@ def open_final(draft: Draft, command: c.OpenFinal) -> None:
         )
     new = allot_room(draft)
     draft.record(e.FinalOpened(new.id, seats, command.players is not None, heads))
-    draft.open_room(FINAL, new, settings, [_finalist(draft, seat) for seat in seats])
+    draft.open_room(FINAL, new, settings, _finalists(draft, seats))
     draft.deliver_orders(banquet.tables)
 
 
@@ -106,9 +106,12 @@ def _chosen(draft: Draft, seats: Sequence[e.Seat]) -> tuple[e.Seat, ...]:
     return tuple(seats)
 
 
-def _finalist(draft: Draft, seat: e.Seat) -> Newcomer:
-    room = draft.rooms[seat.table]
-    player = room.player(seat.player)
-    return Newcomer(
-        player.name, player.ref, player.group, HomeTable(seat.table, room.settings.title)
-    )
+def _finalists(draft: Draft, seats: Sequence[e.Seat]) -> list[Newcomer]:
+    """If two were given one ref at their tables, the second goes without it."""
+    finalists: list[Newcomer] = []
+    for seat in seats:
+        room = draft.rooms[seat.table]
+        player, home = room.player(seat.player), HomeTable(seat.table, room.settings.title)
+        ref = None if any(x.ref == player.ref for x in finalists) else player.ref
+        finalists.append(Newcomer(player.name, ref, player.group, home))
+    return finalists

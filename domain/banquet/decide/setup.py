@@ -3,6 +3,7 @@
 from typing import Final
 
 from msgspec import UNSET
+from msgspec.structs import replace
 
 from domain.banquet import commands as c
 from domain.banquet import events as e
@@ -16,14 +17,12 @@ from domain.room.settings import DEFAULT_SETTINGS, SettingsPatch, check_settings
 
 MAX_DAYS_AHEAD: Final = 90
 
-_WITH_REAL_DICE: Final = SettingsPatch({"locked": True, "who_rolls": "scorers"})
-_WITH_ONLINE_DICE: Final = SettingsPatch({"who_rolls": "own_seat"})
+_WITH_REAL_DICE: Final = {"locked": True, "who_rolls": "scorers"}
+_WITH_ONLINE_DICE: Final = {"locked": False, "who_rolls": "own_seat"}
 
 
 def open_banquet(draft: Draft, command: c.OpenBanquet) -> None:
-    real = command.settings.general.get("dice_mode") == "real"
-    defaults = merge(DEFAULT_SETTINGS, _WITH_REAL_DICE if real else _WITH_ONLINE_DICE)
-    settings = merge(defaults, command.settings)
+    settings = merge(DEFAULT_SETTINGS, _with_defaults_for_its_dice(command.settings))
     with within("/settings"):
         check_settings(settings)
     _check_end_time(command.ends_at, draft.at)
@@ -51,13 +50,25 @@ def change(draft: Draft, command: c.ChangeBanquet) -> None:
             draft.record(e.BanquetStopLifted())
 
 
+def _with_defaults_for_its_dice(patch: SettingsPatch) -> SettingsPatch:
+    """Guests mustn't type in their own real dice, and need their seats to roll online ones."""
+    real = patch.general.get("dice_mode") == "real"
+    return replace(
+        patch, general={**(_WITH_REAL_DICE if real else _WITH_ONLINE_DICE), **patch.general}
+    )
+
+
 def changes_the_rules(banquet: Banquet, patch: SettingsPatch) -> bool:
     return not merge(banquet.settings, patch).plays_like(banquet.settings)
 
 
 def _change_settings(draft: Draft, patch: SettingsPatch) -> None:
     """Settings are ordered even if they are the banquet's already, as a table's may differ."""
-    banquet, settings = draft.banquet, merge(draft.banquet.settings, patch)
+    banquet = draft.banquet
+    dice = {banquet.settings.dice_mode, patch.general.get("dice_mode", banquet.settings.dice_mode)}
+    if len(dice) > 1 and "real" in dice:
+        patch = _with_defaults_for_its_dice(patch)
+    settings = merge(banquet.settings, patch)
     with within("/settings"):
         check_settings(settings)
     if not changes_the_rules(banquet, patch):

@@ -16,7 +16,7 @@ from domain.refusals import Refusal, invalid, within
 from domain.room.commands import Join, Leave, Return
 from domain.room.decide.turns import named_player
 from domain.room.orders import TableId
-from domain.room.state import table_name
+from domain.room.state import Player, table_name
 
 MAX_TABLES: Final = 200
 MAX_GUESTS: Final = 4_000
@@ -82,12 +82,24 @@ def move_guest(draft: Draft, command: c.MoveGuest) -> None:
     seat = _earlier_seat(draft, command.guest, target.id)
     draft.command_room(source.id, Leave(guest.id))
     with within("", target.name):
-        if seat:  # They get it back, with their prizes and their claim.
-            draft.command_room(target.id, Return(seat.player))
-        else:
-            room = draft.command_room(target.id, Join(guest.name, False, guest.ref, guest.group))
-            seat = e.Seat(target.id, room.players[-1].id)
+        seat = _seat_guest(draft, guest, target.id, seat)
     draft.record(e.GuestMoved(command.guest, seat, heads))
+
+
+def _seat_guest(draft: Draft, guest: Player, table: TableId, earlier: e.Seat | None) -> e.Seat:
+    """Someone who played at this table before gets that seat back, with their prizes and claim."""
+    joining = Return(earlier.player) if earlier else Join(guest.name, False, guest.ref, guest.group)
+    try:
+        room = draft.command_room(table, joining)
+    except Refusal as refusal:
+        if refusal.code != "name_taken":
+            raise
+        detail = say(
+            "There is already a {name} at this table. Rename one of them, or give each a ref.",
+            name=guest.name,
+        )
+        raise Refusal("name_taken", detail) from None
+    return earlier or e.Seat(table, room.players[-1].id)
 
 
 def is_same_person(draft: Draft, one: e.Seat, other: e.Seat) -> bool:
@@ -96,7 +108,7 @@ def is_same_person(draft: Draft, one: e.Seat, other: e.Seat) -> bool:
     if first_seats.get(one, one) == first_seats.get(other, other):
         return True
     a, b = (draft.rooms[seat.table].player(seat.player) for seat in (one, other))
-    return a.ref is not None and (a.ref, a.name) == (b.ref, b.name)
+    return bool(a.ref) and (a.ref, a.name) == (b.ref, b.name) and "left" in (a.status, b.status)
 
 
 def _earlier_seat(draft: Draft, guest: e.Seat, table: TableId) -> e.Seat | None:

@@ -7,6 +7,7 @@ from domain.refusals import Refusal
 from domain.room import commands as c
 from domain.room.commands import CLOCK, GUEST, HOST, OPERATOR, Actor
 from domain.room.decide.handlers import Handler, Permission
+from domain.room.orders import FINAL
 from domain.room.state import HOST_LOG_LIMIT, LOG_LIMIT, Room, Status
 
 # Past the host's limit, a room can still be secured. The operator's reserve outlasts a stolen host
@@ -37,6 +38,8 @@ def admit(room: Room, command: c.Command, actor: Actor, handler: Handler) -> Non
 
 def check_status(room: Room, command: c.Command, handler: Handler) -> None:
     if handler.statuses and room.status not in handler.statuses:
+        if room.banquet and room.status == "finished":  # where there are no rematches
+            raise Refusal("wrong_status", say("The game is over. The organiser can resume it."))
         raise Refusal("wrong_status", _WRONG_STATUS[room.status])
     if handler.status_check and (reason := handler.status_check(room, command)):
         raise Refusal("wrong_status", reason)
@@ -73,10 +76,10 @@ def _check_banquet(room: Room, command: c.Command, handler: Handler) -> None:
         raise Refusal("wrong_status", say("This final was withdrawn, and can only be read."))
     only_alone = handler.only_alone
     if only_alone(room, command) if callable(only_alone) else only_alone:
-        raise Refusal(
-            "in_a_banquet",
-            say("This table is part of a banquet, and that can't be done to one table alone."),
-        )
+        detail = say("This table is part of a banquet, and that can't be done to one table alone.")
+        if room.banquet and room.banquet.table == FINAL:
+            detail = say("That can't be done to a final. Withdraw it, and open another.")
+        raise Refusal("in_a_banquet", detail)
 
 
 def _fits_in_log(room: Room, command: c.Command, actor: Actor, handler: Handler) -> bool:

@@ -149,10 +149,10 @@ def test_two_champions_who_were_given_one_ref_are_not_taken_for_one_person(http)
         banquet.throw(table, TOP_HAND)
     banquet.as_host("POST", "/end", {"when": "now"})
 
-    assert refusal(banquet.send("POST", "/final", token=banquet.host_token)) == "ref_taken"
+    banquet.as_host("POST", "/final")
 
-    banquet.room("t2").as_host("PATCH", "/players/p1", {"ref": "8"})
-    assert banquet.as_host("POST", "/final")["banquet"]["final"]["players"] == 2
+    finalists = banquet.room("final").state()["players"]
+    assert [(x["name"], x["ref"]) for x in finalists] == [("Mei", "7"), ("Lola", None)]
 
 
 def test_the_organiser_can_choose_the_finalists_and_their_rules(http):

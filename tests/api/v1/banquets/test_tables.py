@@ -170,3 +170,17 @@ def test_the_halls_stream_has_every_report_and_ends_in_the_banquets_state(http):
     table, report = banquet.room("t2").state(), entries[0]["event"]
     assert (report["version"], report["hash"]) == (table["version"], table["hash"])
     assert frame.data == banquet.state()
+
+
+def test_a_change_of_dice_brings_its_defaults_unless_they_are_given_too(http):
+    banquet = open_banquet(http, start=False, settings={})
+
+    def who_may_play_after(settings):
+        banquet.as_host("PATCH", "", {"settings": settings})
+        room = banquet.room("t1").state()
+        return room["who_rolls"], room["locked"]
+
+    assert who_may_play_after({"dice_mode": "real"}) == ("scorers", True)
+    assert who_may_play_after({"dice_mode": "online"}) == ("own_seat", False)
+    assert who_may_play_after({"dice_mode": "real", "locked": False}) == ("scorers", False)
+    assert who_may_play_after({"dice_mode": "real"}) == ("scorers", False)
