@@ -16,7 +16,7 @@ def test_a_refusal_in_a_sheet_covers_no_button_and_goes_as_it_is_put_right(phone
     phone.field("One Red: how many").fill("1")
     phone.tap("Save")
 
-    phone.is_told("Players have already won 2 of One Red")
+    phone.is_told("Players have already won 2 of “One Red”")
     notice, save = phone.page.locator(".notice").bounding_box(), phone.button("Save").bounding_box()
     assert 0 <= notice["y"] < notice["y"] + notice["height"] < save["y"]
     phone.field("One Red: how many").fill("3")

@@ -1,6 +1,7 @@
 """One short evening in Firefox and in WebKit. The other tests run in Chromium."""
 
 import time
+from functools import partial
 
 import pytest
 
@@ -8,8 +9,10 @@ from tests.client import ok
 from tests.frontend.legibility import CHECK
 from tests.frontend.other_engines import Firefox, WebKit, eventually
 
-# The page drops a tap on what has only just appeared.
-READING_TIME = 0.7
+# The page drops a tap on what has only just appeared or moved, before the document hears of it.
+READING_TIME = 0.6
+NOTE_TAPS = """window.tapped = false;
+document.addEventListener("click", () => (window.tapped = true), { capture: true, once: true });"""
 
 
 class Player:
@@ -21,13 +24,17 @@ class Player:
         return eventually(lambda: self.browser.find(f"({xpath})[last()]"), xpath)
 
     def tap(self, *names):
+        """As a person would, it taps again if a tap was dropped."""
         for name in names:
-            control = (
-                f"//*[self::button or self::a or self::label][.='{name}' or @aria-label='{name}']"
-            )
-            self._last(control)
-            time.sleep(READING_TIME)
-            self.browser.click(self._last(control))
+            eventually(partial(self._tap_once, name), f"a tap on {name}")
+
+    def _tap_once(self, name):
+        named = f"[.='{name}' or @aria-label='{name}'][not(@aria-disabled)]"
+        control = self._last(f"//*[self::button or self::a or self::label]{named}")
+        time.sleep(READING_TIME)
+        self.browser.run(NOTE_TAPS)
+        self.browser.click(control)
+        return self.browser.run("return window.tapped")
 
     def fill(self, label, text):
         self.browser.type(self._last(f"//label[span='{label}']/*[last()]"), text)
@@ -48,6 +55,7 @@ def test_a_game_is_opened_played_and_shown(browser, server, http):
     mei = Player(browser)
     browser.visit(server.url)
     mei.fill("Who is playing?", "Mei, Jun")
+    eventually(lambda: browser.find("//ol/li[.='Jun']"), "the names to be read")
     mei.tap("Both: a bowl here, cousins far away", "Open the room", "I am Mei")
     mei.reads("My seat")
     link = browser.run("return location.href")
@@ -55,7 +63,9 @@ def test_a_game_is_opened_played_and_shown(browser, server, http):
 
     mei.tap("Start the game", "Roll the dice")
     mei.reads("Jun’s turn")
-    mei.tap("Undo throw", "Undo throw")
+    mei.tap("Undo throw")
+    mei.reads("Take back")
+    mei.tap("Undo throw")
     mei.reads("Your turn")
     mei.tap("Use real dice", *"444412", "Record for Mei")
     mei.reads("To beat: Four Reds")
@@ -65,7 +75,9 @@ def test_a_game_is_opened_played_and_shown(browser, server, http):
     ok(http.post(f"{room}/rolls", json={"dice": "123456"}))
     mei.reads("Your turn")
 
-    mei.tap("Host", "End the game", "End the game")
+    mei.tap("Host", "End the game")
+    mei.reads("You can resume")
+    mei.tap("End the game")
     mei.reads("Mei is the champion!")
     holdings = [player["holds"] for player in ok(http.get(room))["players"]]
     assert [[prize for prize in held if held[prize]] for held in holdings] == [
