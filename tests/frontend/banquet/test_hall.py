@@ -9,7 +9,7 @@ from tests.frontend.legibility import faults_in_each_language
 from tests.frontend.remote_room import NOTHING, ONE_RED, TOP_HAND
 
 SIZE = "(element) => parseFloat(getComputedStyle(element).fontSize)"
-NAMES = ["欧阳阿明", "Maria Luisa Tan", "张芳", "Robert Tan Jr.", "Margaret"]
+NAMES = ["欧阳阿明", "Maria Luisa Tan", "张芳", "Maria Concepcion Villanueva-Sy", "Margaret"]
 
 
 @pytest.mark.parametrize(("count", "pixels"), [(5, 55), (30, 29), (200, 29)])

@@ -1,7 +1,7 @@
 // How a banquet stands, in the words and rows that the console, the hall and guests all see.
 import { h } from "../dom.js";
 import { diceRow } from "../views/bowl.js";
-import { fitting } from "../views/controls.js";
+import { fitting, widthOf } from "../views/controls.js";
 import { phraseFor } from "../words/language.js";
 import { w } from "./words.js";
 
@@ -43,7 +43,7 @@ export const standingList = (visit, standings) =>
         h("span.place", place),
         h(
           "p.holder",
-          h("b", { class: fitting(name, 11) }, name),
+          h("b", { class: widthOf(name) > 16 ? "longer" : fitting(name, 11) }, name),
           " ",
           h("small", visit.tableName(table)),
         ),

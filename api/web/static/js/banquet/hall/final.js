@@ -3,14 +3,14 @@ import { h } from "../../dom.js";
 import { diceRow } from "../../views/bowl.js";
 import { card, fitting } from "../../views/controls.js";
 import { roomForecast } from "../../views/game/forecast.js";
-import { headline } from "../../views/game/headline.js";
+import { headline, linesUnderHeadline } from "../../views/game/headline.js";
 import { roundLine } from "../../views/game/progress.js";
 import { lastThrow } from "../../views/game/throws.js";
 import { invitation } from "../../views/share.js";
 import { t } from "../../words/language.js";
 import { standingList } from "../summary.js";
 import { w } from "../words.js";
-import { tileGrid, tileName } from "./tiles.js";
+import { tileGrid, tileName, tileTitle } from "./tiles.js";
 
 /** @import { Table } from "../../table/table.js" */
 /** @import { Visit } from "../../table/visit.js" */
@@ -33,7 +33,7 @@ function finalists(table) {
     h(
       "li.tile",
       { key: id },
-      h("p.tile-title", table.distinction(id)),
+      tileTitle(table.distinction(id) ?? ""),
       h("div.tile-body", tileName(name)),
     );
   return [
@@ -81,7 +81,12 @@ function leaders(visit, table) {
 export function finalView(visit, final, table) {
   if (table.room.status === "lobby") return finalists(table);
   return [
-    h("div.final-stage", headline(table), lastThrow(table)),
+    h(
+      "div.final-stage",
+      { vars: { notes: linesUnderHeadline(table) } },
+      headline(table),
+      lastThrow(table),
+    ),
     h("div.final-side.column", leaders(visit, table), nextUp(table)),
     roomForecast(final.forecast, table.room),
   ];
@@ -93,11 +98,20 @@ export function winnersView(visit, { winners }) {
     h(
       "li",
       { key: player },
-      h("p.winner", { class: fitting(name, winners.length > 1 ? 8 : 12) }, name),
+      h("p.winner", name),
       h("p", [table && visit.tableName(table), group].filter(Boolean).join(" · ")),
       dice && hand && h("p.winning-hand", diceRow(dice), " ", h("span", visit.handName(hand))),
     ),
   );
-  const vars = { across: Math.ceil(Math.sqrt(winners.length * 2) - 0.5) };
-  return h("div.crowning", { vars }, h("h1", w.championOfChampions), h("ol", shown));
+  const across = Math.min(winners.length, Math.ceil(Math.sqrt(winners.length * 2)));
+  const rows = Math.ceil(winners.length / across);
+  // As large as the screen's height and width allow. All names are one size, as all have won.
+  const vars = { across, size: `${Math.min(2.6 / rows, 4.2 / across)}rem` };
+  const long = winners.some(({ name }) => fitting(name, across > 1 ? 8 : 12));
+  return h(
+    "div.crowning",
+    { vars },
+    h("h1", w.championOfChampions),
+    h("ol", { class: long && "long" }, shown),
+  );
 }

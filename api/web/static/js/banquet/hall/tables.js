@@ -6,7 +6,7 @@ import { banquetInvitation } from "../key-links.js";
 import { stopCountdown } from "../stop-time.js";
 import { prizeCount, standingList, statusLine, tally } from "../summary.js";
 import { w } from "../words.js";
-import { tileGrid, tileName } from "./tiles.js";
+import { tileGrid, tileName, tileTitle } from "./tiles.js";
 
 /** @import { BanquetVisit } from "../visit.js" */
 
@@ -43,7 +43,7 @@ function tile(visit, { id, status, players, prizes_left: left, champion }, prize
   return h(
     "li.tile",
     { key: id, class: `${status} ${fresh ? "fresh" : ""}` },
-    h("p.tile-title", visit.tableName(id)),
+    tileTitle(visit.tableName(id)),
     h(
       "div.tile-body",
       champion && [tileName(champion.name), diceRow(champion.dice)],

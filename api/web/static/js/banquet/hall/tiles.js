@@ -1,7 +1,7 @@
 // A grid of tiles that fills the hall screen. More than 30 would be too small to read from the back
 // of a hall, so they take turns, a page at a time.
 import { h, redraw } from "../../dom.js";
-import { widthOf } from "../../views/controls.js";
+import { fitting, widthOf } from "../../views/controls.js";
 
 /** @import { View } from "../../dom.js" */
 
@@ -31,9 +31,12 @@ function pageOnShow(pages) {
 export function tileName(name) {
   const width = widthOf(name);
   // Four Chinese characters fit at full size, or seven letters.
-  const long = width > 8 || name.length > 7;
-  return h("p.tile-name", { class: width > 10 ? "longer" : long && "long" }, name);
+  const size = width > 10 ? "longer" : width > 8 || name.length > 7 ? "long" : "";
+  return h("p.tile-name", { class: `${size} ${width > 22 ? "longest" : ""}` }, name);
 }
+
+/** @param {string} title */
+export const tileTitle = (title) => h("p.tile-title", { class: fitting(title, 11) }, title);
 
 /**
  * @template Item

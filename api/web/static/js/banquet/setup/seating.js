@@ -1,5 +1,7 @@
 import { readRoster } from "../../client/requests.js";
+import { BackgroundRead } from "../../table/background-read.js";
 import { folded, freeRef } from "../../table/namesakes.js";
+import { language } from "../../words/language.js";
 
 /** @typedef {V1.Roster["tables"][number]} DraftTable */
 /** @typedef {DraftTable["players"][number]} Person */
@@ -17,6 +19,9 @@ export class Seating {
     /** The roster as it was given, to be dealt again. @type {Blob | null} */
     this.source = null;
     this.adjusted = false;
+    /** The language in which the service gave the reasons in `ignored`. */
+    this._explainedIn = language;
+    this._translating = new BackgroundRead();
   }
 
   get guests() {
@@ -25,9 +30,20 @@ export class Seating {
 
   /** A failure is thrown, and changes nothing. @param {Blob} source @param {string} fileName */
   async read(source, fileName) {
-    const { tables, ignored } = await readRoster(source, Number(this.tableSize) || undefined);
-    Object.assign(this, { tables, ignored, source, fileName, adjusted: false });
+    const _explainedIn = language;
+    const { tables, ignored } = await this._readRoster(source);
+    Object.assign(this, { tables, ignored, source, fileName, adjusted: false, _explainedIn });
     for (const table of this.tables) table.title = table.title ?? this._freeNumber();
+  }
+
+  /** Asks for the reasons in `ignored` again if the language has changed. Call it while drawing. */
+  followLanguage() {
+    const [{ source }, _explainedIn] = [this, language];
+    if (!source || this._explainedIn === language) return;
+    this._translating.start(async () => {
+      const { ignored } = await this._readRoster(source);
+      if (source === this.source) Object.assign(this, { ignored, _explainedIn });
+    });
   }
 
   addTable() {
@@ -66,6 +82,11 @@ export class Seating {
   /** An opening's `tables`. */
   fields() {
     return this.tables.map(({ title, players }) => ({ title: title?.trim() || null, players }));
+  }
+
+  /** @param {Blob} source */
+  _readRoster(source) {
+    return readRoster(source, Number(this.tableSize) || undefined);
   }
 
   _refs() {

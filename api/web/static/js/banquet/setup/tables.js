@@ -142,6 +142,7 @@ function dealingForm(seating) {
 /** @param {Seating} seating */
 export function seatingCard(seating) {
   const { tables, guests, source } = seating;
+  seating.followLanguage();
   if (!source && tables.length === 0) return card(w.seatingStep, h("p.hint", w.seatingHint));
   return card(
     w.seatingStep,
