@@ -120,11 +120,11 @@ export function homePage() {
         ),
       ),
       yourRooms(),
-      card(t.manyTables, h("p.hint", t.banquetOffer), link("/b/new", t.hostBanquet)),
     ),
     card(
       t.newRoom,
       draft ? openingForm(draft) : h("p", rulesetsUnreachable() ? t.offline : t.loading),
     ),
+    card(t.manyTables, h("p.hint", t.banquetOffer), link("/b/new", t.hostBanquet)),
   );
 }

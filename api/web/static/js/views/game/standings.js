@@ -34,7 +34,10 @@ export function pyramid(table) {
       h("span.unseen", t.leftOf(left, count)),
     );
   });
-  return card(t.onTheTable, h("ol.pyramid", tiers));
+  const longLabels = table.prizes
+    .map((prize) => fitting(table.prizeLabel(prize), 14))
+    .find(Boolean);
+  return card(t.onTheTable, h("ol.pyramid", { class: longLabels }, tiers));
 }
 
 /** Alike dice first, so that two hands can be compared at a glance. @param {number[]} dice */
