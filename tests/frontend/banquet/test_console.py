@@ -196,7 +196,7 @@ def test_the_organiser_chooses_who_plays_in_the_final(phone, new_banquet):
 def test_a_final_that_a_correction_outdates_is_withdrawn(phone, projector, new_banquet):
     banquet = new_banquet()
     _, second = finish(banquet, t1=[TOP_HAND, NOTHING], t2=[TOP_HAND])["t1"]
-    banquet.organise_from(phone).tap("Open the final", "Open the final")
+    banquet.organise_from(phone).confirm("Open the final")
     projector.visit(f"{banquet.link}?view=screen").sees("please come up")
     projector.sees("Guest 1-1")
 
@@ -204,7 +204,7 @@ def test_a_final_that_a_correction_outdates_is_withdrawn(phone, projector, new_b
     phone.is_told("A table’s champion has changed")
     phone.confirm("Withdraw the final")
     projector.sees_headline("The tables have finished")
-    phone.tap("Open the final", "Open the final")
+    phone.confirm("Open the final")
 
     projector.sees("please come up")
     expect(projector.page.locator(".tile-name")).to_have_text(["Guest 1-2", "Guest 2-1"])

@@ -38,7 +38,7 @@ def test_a_question_that_a_cohost_has_overtaken_closes(phone, new_banquet):
 def test_a_table_whose_reply_is_lost_is_added_once(phone, new_banquet):
     banquet = new_banquet()
     banquet.organise_from(phone).tap("Add a table")
-    phone.page.locator(".table-list").wait_for(state="attached")
+    phone.sees("Number or name of the table")
     lose_replies(phone, "**/tables")
     phone.tap("Add a table")
     phone.is_told("whether that went through")

@@ -1,5 +1,5 @@
 import { banquetKeys, forgetBanquetKey, holderOf, keepBanquetKey } from "../client/banquet-keys.js";
-import { Outbox } from "../client/outbox.js";
+import { Outbox, sending } from "../client/outbox.js";
 import { read, refusedAs } from "../client/requests.js";
 import { follow } from "../client/stream.js";
 import { redraw } from "../dom.js";
@@ -121,7 +121,8 @@ export class BanquetVisit {
     try {
       return await request(token);
     } catch (error) {
-      if (refusedAs(error, "token_invalid") && token === this.token) this._dismiss();
+      // A command that is under way may be this browser's own replacement of the token.
+      if (refusedAs(error, "token_invalid") && token === this.token && !sending()) this._dismiss();
       throw error;
     }
   }
@@ -184,7 +185,9 @@ export class BanquetVisit {
    * @param {V1.BanquetEntry} entry */
   _hear({ seq, event }) {
     const { banquet } = this;
-    if (event.type !== "TableReported" || !banquet || seq <= banquet.version) return;
+    // Any other entry may have changed a token, this browser's or a scorer's.
+    if (event.type !== "TableReported") return this.details.refresh();
+    if (!banquet || seq <= banquet.version) return;
     const { champion } = event.summary;
     const table = banquet.tables.find(({ id }) => id === event.table);
     if (!table || identity(table.champion) === identity(champion)) return;
