@@ -1,10 +1,11 @@
-"""Two facts about a request that the server's layers pass to each other in its ASGI scope."""
+"""What the server's layers pass to each other about a request, in its ASGI scope."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, Final
 
 HEAD: Final = "head"
 DISCONNECTED: Final = "disconnected"
+TRY_WRITE: Final = "try_write"
 
 
 def is_head(scope: Mapping[str, Any]) -> bool:
@@ -14,3 +15,13 @@ def is_head(scope: Mapping[str, Any]) -> bool:
 
 def has_disconnected(scope: Mapping[str, Any]) -> bool:
     return DISCONNECTED in scope["state"]
+
+
+def direct_writer(scope: Mapping[str, Any]) -> Callable[[bytes], bool]:
+    """Return `Connection.try_write`. Under another ASGI server, every chunk must use `send`."""
+    try_write: Callable[[bytes], bool] = scope["state"].get(TRY_WRITE, _cannot_write)
+    return try_write
+
+
+def _cannot_write(chunk: bytes) -> bool:
+    return False

@@ -9,7 +9,7 @@ from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol, RequestResp
 from api.http import problems
 from api.http.parameters import malformed
 from api.http.responses import encode_json
-from api.http.scope import DISCONNECTED
+from api.http.scope import DISCONNECTED, TRY_WRITE
 from api.server.backpressure import UNREAD_REPLIES, ReadAhead
 from domain.messages import Message, say
 from infra import metrics
@@ -55,8 +55,16 @@ class Connection(HttpToolsProtocol):
         super().on_response_complete()
         self._parse_until_a_request_waits()
 
+    def try_write(self, chunk: bytes) -> bool:
+        """Add to the chunked reply in progress, unless ASGI's `send` would have to wait."""
+        if self.flow.write_paused or self.transport.is_closing():
+            return False
+        self.transport.write(b"%x\r\n%b\r\n" % (len(chunk), chunk))
+        return True
+
     def _start_asgi_task(self, cycle: RequestResponseCycle, app: Any) -> None:
         """As uvicorn's, but it remembers the task. uvicorn knows only the last request parsed."""
+        cycle.scope["state"][TRY_WRITE] = self.try_write
         task = self.loop.create_task(cycle.run_asgi(app))
         task.add_done_callback(self.tasks.discard)
         self.tasks.add(task)

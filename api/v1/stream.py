@@ -12,7 +12,7 @@ from api.http.dependencies import services_of
 from api.http.operation import Operation
 from api.http.parameters import Flag, Text, WholeNumber
 from api.http.request import ApiRequest
-from api.http.scope import has_disconnected, is_head
+from api.http.scope import direct_writer, has_disconnected, is_head
 from api.v1 import frames
 from api.v1.reads import NOW, After, Hash
 from api.v1.views import view_room
@@ -112,7 +112,10 @@ def event_stream(
                 return
             # api/server/connection.py cancels this if the client disconnects.
             last_frames = await subscriber.follow(
-                lambda chunk: send({"type": "http.response.body", "body": chunk, "more_body": True})
+                lambda chunk: send(
+                    {"type": "http.response.body", "body": chunk, "more_body": True}
+                ),
+                direct_writer(scope),
             )
         await _finish(send, last_frames)
 

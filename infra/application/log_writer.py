@@ -12,7 +12,6 @@ from domain.messages import say
 from domain.refusals import Refusal
 from infra import clock, metrics
 from infra.application.submissions import Outcome
-from infra.cohort import Cohort
 from infra.errors import Unavailable
 from infra.live.live_log import LiveLog
 from infra.live.log_cache import LogCache
@@ -57,7 +56,6 @@ class LogWriter:
         self._store = store
         self._cache = cache
         self._limits = limits
-        self._cohort = Cohort()
 
     async def open(
         self,
@@ -93,11 +91,8 @@ class LogWriter:
     ) -> Outcome[S]:
         """Carry out a command, or repeat its first outcome if its idempotency key was used."""
         deadline = time.monotonic() + _TIMEOUT
-        with self._cohort:
-            await self._cohort.next_stage()
-            async with live.command_lock:
-                result = await self._execute(live, decide, key, deadline)
-            await self._cohort.next_stage()
+        async with live.command_lock:
+            result = await self._execute(live, decide, key, deadline)
         if isinstance(result, Outcome):
             return result
         assert key
@@ -125,7 +120,6 @@ class LogWriter:
                     raise
             else:
                 if change.records and not dry_run:
-                    await self._cohort.next_stage()
                     if await self._commit(change, rooms, key):
                         return Outcome.of(live, change.after, change.records)
                     metrics.CONFLICTS.inc()

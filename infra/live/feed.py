@@ -3,7 +3,7 @@
 import asyncio
 import time
 from collections import deque
-from collections.abc import Awaitable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from typing import Final
@@ -28,6 +28,7 @@ class SharedView:
 
 class Feed:
     def __init__(self, heartbeat_interval: float) -> None:
+        self._loop = asyncio.get_running_loop()
         self.subscribers = 0
         self.heartbeats = 0
         self.rewinds = 0
@@ -37,11 +38,12 @@ class Feed:
         self.shared_view: SharedView | None = None
         self._recent: deque[bytes] = deque()
         self._recent_bytes = 0
-        self._woken = asyncio.Event()
+        self._listeners: dict[Callable[[], None], None] = {}  # an ordered set
+        self._is_waking = False
         self._late_wake: asyncio.TimerHandle | None = None
         self._interval = heartbeat_interval
         self._last_beat = time.monotonic()
-        self._timer = asyncio.get_running_loop().call_later(heartbeat_interval, self._beat)
+        self._timer = self._loop.call_later(heartbeat_interval, self._beat)
 
     def publish(self, lines: Sequence[bytes]) -> None:
         self._recent.extend(lines)
@@ -70,20 +72,38 @@ class Feed:
         return list(islice(self._recent, skipped, None)) if skipped >= 0 else None
 
     def wake(self) -> None:
-        """Wake every subscriber that is in `wait`."""
-        self._woken.set()
-        self._woken.clear()
+        """Call every listener in the loop's next turn, so that a command's reply goes first."""
+        if not self._is_waking:
+            self._is_waking = True
+            self._loop.call_soon(self._call_listeners)
 
     def wake_in(self, seconds: float) -> None:
         """Wake them later, unless that is already arranged. Whoever is still early asks again."""
         if self._late_wake is None:
-            self._late_wake = asyncio.get_running_loop().call_later(seconds, self._wake_late)
+            self._late_wake = self._loop.call_later(seconds, self._wake_late)
 
-    def wait(self) -> Awaitable[object]:
-        return self._woken.wait()
+    def listen(self, listener: Callable[[], None]) -> None:
+        """Have a function called at each `wake`, until `stop_listening`. It must not raise."""
+        self._listeners[listener] = None
+
+    def stop_listening(self, listener: Callable[[], None]) -> None:
+        del self._listeners[listener]
+
+    async def wait(self) -> None:
+        woken = asyncio.Event()
+        self.listen(woken.set)
+        try:
+            await woken.wait()
+        finally:
+            self.stop_listening(woken.set)
 
     def close(self) -> None:
         self._timer.cancel()
+
+    def _call_listeners(self) -> None:
+        self._is_waking = False
+        for listener in self._listeners:
+            listener()
 
     def _wake_late(self) -> None:
         self._late_wake = None
@@ -93,4 +113,4 @@ class Feed:
         self.heartbeats += 1
         self._last_beat = time.monotonic()
         self.wake()
-        self._timer = asyncio.get_running_loop().call_later(self._interval, self._beat)
+        self._timer = self._loop.call_later(self._interval, self._beat)

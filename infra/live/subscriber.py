@@ -1,6 +1,8 @@
 """A subscriber: a cursor over one log, which sends each entry once and in order."""
 
+import asyncio
 from collections.abc import Awaitable, Callable, Sequence
+from functools import partial
 from typing import Any, Final, Protocol
 
 import structlog
@@ -19,6 +21,10 @@ log = structlog.get_logger()
 
 # The most entries that one subscriber can have in memory while it catches up.
 _PAGE: Final = 200
+
+
+# Writes a chunk and returns True, unless the client isn't ready for it.
+TryWrite = Callable[[bytes], bool]
 
 
 class Frames(StateEncoding, Protocol):
@@ -74,7 +80,7 @@ class Subscriber:
         """For a cursor from before a restore: act as if the feed had been rewound since."""
         self.rewinds -= 1
 
-    async def follow(self, write: Callable[[bytes], Awaitable[None]]) -> bytes:
+    async def follow(self, write: Callable[[bytes], Awaitable[None]], try_write: TryWrite) -> bytes:
         """Write frames until the room is gone or the server can't go on. Return the last frames."""
         live, feed, frames = self.live, self.feed, self.frames
         chunk = frames.opening(self.cursor, live.state) + self._state_if_caught_up()
@@ -88,21 +94,58 @@ class Subscriber:
                     chunk = frames.reset(live.state)
                     if self.states:
                         self.states.start_again()
+                elif chunk := self._frames_from_memory():
+                    pass
                 elif self.cursor < live.state.version:
-                    chunk = self._newest_batch() or await self._catch_up()
-                    chunk += self._state_if_caught_up() + self._ping_if_due()
-                elif chunk := self._state_if_caught_up():
-                    pass  # It was held back, as it came too soon after the last.
-                elif self.presence and (who := self.presence.take()):
-                    chunk = frames.presence(who)
-                elif not (chunk := self._ping_if_due()):
-                    await feed.wait()
+                    chunk = await self._catch_up() + self._state_if_caught_up()
+                else:
+                    chunk = await self._write_while_keeping_up(try_write)
         except (Unavailable, Refusal):
             if not live.gone:
                 metrics.DROPPED_STREAMS.labels("unavailable").inc()
         except Exception as failure:
             log.error("stream failed", room=live.state.id, exc_info=failure)
         return chunk + self._closing_frames()
+
+    async def _write_while_keeping_up(self, try_write: TryWrite) -> bytes:
+        """Write from the feed's callback, which costs far less than resuming this task each time.
+
+        Return as soon as there is something that may have to wait, with any frames not yet written.
+        """
+        done: asyncio.Future[bytes] = asyncio.get_running_loop().create_future()
+        listener = partial(self._on_wake, try_write, done)
+        self.feed.listen(listener)
+        try:
+            return await done
+        finally:
+            self.feed.stop_listening(listener)
+
+    def _on_wake(self, try_write: TryWrite, done: asyncio.Future[bytes]) -> None:
+        if done.done():
+            return
+        if self.live.gone or self.hub.draining or self.rewinds != self.feed.rewinds:
+            done.set_result(b"")
+            return
+        try:
+            chunk = self._frames_from_memory()
+            if self.cursor < self.live.state.version or (chunk and not try_write(chunk)):
+                done.set_result(chunk)
+        except Exception as failure:
+            done.set_exception(failure)
+
+    def _frames_from_memory(self) -> bytes:
+        """Return all that is due, or nothing if the cursor is more than one batch behind."""
+        state, feed, chunk = self.live.state, self.feed, b""
+        if self.cursor != state.version and not (chunk := self._newest_batch() or b""):
+            return b""
+        if self.states:
+            chunk += self.states.take(self.live, feed, self.frames)
+        if self.presence and (who := self.presence.take()):
+            chunk += self.frames.presence(who)
+        if self.heartbeats != feed.heartbeats:
+            self.heartbeats = feed.heartbeats
+            chunk += self.frames.ping(state)
+        return chunk
 
     def _closing_frames(self) -> bytes:
         """Send buffered entries first: if the room is gone, they can't be fetched later."""
@@ -133,14 +176,6 @@ class Subscriber:
         chunk = self.frames.entries(self.cursor, lines)
         self.cursor += len(lines)
         return chunk
-
-    def _ping_if_due(self) -> bytes:
-        """A ping names the log's head, so it waits until the entries up to there have been sent."""
-        state, feed = self.live.state, self.feed
-        if self.heartbeats == feed.heartbeats or self.cursor != state.version:
-            return b""
-        self.heartbeats = feed.heartbeats
-        return self.frames.ping(state) if self.rewinds == feed.rewinds else b""
 
     def _state_if_caught_up(self) -> bytes:
         live, feed = self.live, self.feed

@@ -61,6 +61,12 @@ _WRITE_PROBE: Final = text("""
         END IF;
     END $$
 """)
+# Postgres would plan a small batch of appends afresh each time, which costs nearly as much as
+# running it. A plan that is kept should use indexes even if the tables were small when it was made.
+# That setting inflates the estimates of statements that need a scan, which would set off the JIT.
+_PLAN_ONCE: Final = (
+    "SET plan_cache_mode = force_generic_plan; SET enable_seqscan = off; SET jit = off"
+)
 _TIME: Final = select(func.clock_timestamp())
 _DIALECT: Final = dialect()  # type: ignore[no-untyped-call]
 
@@ -112,12 +118,14 @@ class Database:
     ) -> Rows:
         """Run a statement once, as its own transaction. After Unavailable it may have committed.
 
-        An `urgent` one may use the connections that are reserved.
+        An `urgent` one may use the reserved connections. It must come from a task that no request
+        can cancel, such as a Batcher's.
         """
-        run = self._run if urgent else self._queue_and_run
+        if urgent:
+            return await self._run(statement, parameters, seconds)
         # Cancelling a statement could end its wait for a synchronous standby, and so expose a
         # commit that a failover would lose. It therefore runs on if its caller is cancelled.
-        return await self._tasks.shield(run(statement, parameters, seconds))
+        return await self._tasks.shield(self._queue_and_run(statement, parameters, seconds))
 
     async def execute_with_retry(
         self, statement: ClauseElement, parameters: Parameters = None, *, urgent: bool = False
@@ -146,6 +154,8 @@ class Database:
         connection = await self._connector.connect()
         try:
             await connection.set_type_codec("uuid", schema="pg_catalog", encoder=str, decoder=str)
+            if not connection.behind_pooler:
+                await connection.execute(_PLAN_ONCE, timeout=STATEMENT_TIMEOUT)
         except BaseException:
             connection.terminate()
             raise
