@@ -181,8 +181,9 @@ def test_throws_typed_ahead_of_a_slow_reply_are_all_recorded(new_phone, new_room
 
     phone.page.keyboard.type("123456\n441256\n41")
     phone.sees("4 to go")
+    phone.count_tumbles()
     held.pop().continue_()
-    phone.sees("Mei throws…")
+    phone.page.wait_for_function("() => tumbles > 0")
     phone.page.keyboard.type("2235\n")
 
     phone.sees("One Red ×1")
@@ -230,6 +231,7 @@ def test_back_closes_a_sheet_and_then_leaves_the_room(new_phone, new_room):
     phone.sees_headline("Mei’s turn")
 
     phone.tap("Invite", "Close", "Invite", "Close")
+    expect(phone.page.get_by_role("dialog")).to_have_count(0)
     phone.page.evaluate("history.back()")
     phone.sees("Host a game")
 
