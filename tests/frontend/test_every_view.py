@@ -22,7 +22,7 @@ def tour(phone, room, odd=True):
     phone.tap("Start the game")
     phone.sees("The bowl is ready")
     room.throw("412235", "444412", "444413", "122335")
-    room.send("PATCH", "", turn_timer={"seconds": 3600, "then": "roll"}, who_rolls="own_seat")
+    room.send("PATCH", "", turn_timer={"seconds": 86_400, "then": "roll"}, who_rolls="own_seat")
     room.send("POST", "/helpers", role="cohost", label=MARKUP + "W" * 60 if odd else "Tito Ben")
     details = {"group": MARKUP, "ref": "W" * 64} if odd else {"group": "Finance", "ref": "00006"}
     room.send("PATCH", "/players/p2", **details)

@@ -1,12 +1,17 @@
 """Every view in `tour` is read in each language. To check a new view, add it there."""
 
+import re
+
 import pytest
+from playwright.sync_api import expect
 
 from tests.frontend.legibility import enlarge_text, faults_in_each_language, unreadable
 from tests.frontend.test_every_view import TOUR_TIMEOUT, tour
 
 SMALL_PHONE = {"width": 360, "height": 640}
 PRIZES = {"one_red": {"label": "A bag of rice"}, "top": {"label": "五仁大月饼礼盒", "count": 2}}
+# Each timer is well inside its format, so the clock keeps its width while it is checked.
+CLOCKS = {59: r"\d\d s", 3000: r"\d\d:\d\d(?!:)", 86_400: r"\d\d:\d\d:\d\d"}
 
 
 @TOUR_TIMEOUT
@@ -19,6 +24,20 @@ def test_every_view_reads_on_a_small_phone_in_each_language(new_phone, new_room,
     faults = {view: faults_in_each_language(phone, view) for view in tour(phone, room, odd=False)}
 
     assert {view: found for view, found in faults.items() if found} == {}
+
+
+@pytest.mark.parametrize("percent", [100, 150, 200])
+def test_the_countdown_reads_on_a_small_phone_at_any_length(new_phone, new_room, percent):
+    room = new_room()
+    phone = enlarge_text(new_phone(viewport=SMALL_PHONE), percent).visit(room.link)
+
+    faults = {}
+    for seconds, clock in CLOCKS.items():
+        room.send("PATCH", "", turn_timer={"seconds": seconds, "then": "roll"})
+        expect(phone.page.get_by_role("timer")).to_contain_text(re.compile(f"^{clock}"))
+        faults[seconds] = faults_in_each_language(phone, f"{seconds} s")
+
+    assert {seconds: found for seconds, found in faults.items() if found} == {}
 
 
 def test_the_whole_of_a_room_code_shows_in_its_field(new_phone):

@@ -85,7 +85,7 @@ def test_a_player_whom_the_timer_marked_away_comes_back_with_one_tap(phone, new_
 
 
 def test_the_big_screen_has_room_for_the_countdown(new_phone, new_room):
-    timer, rules = {"seconds": 300, "then": "roll"}, {"void_penalty": "next_turn_too"}
+    timer, rules = {"seconds": 86_400, "then": "roll"}, {"void_penalty": "next_turn_too"}
     room = new_room(turn_timer=timer, rules=rules)
     room.send("POST", "/voids")
     page = new_phone(viewport=TV).visit(f"{room.link}?view=screen").page

@@ -1,6 +1,10 @@
 """Every view in `tour` is checked by axe, and read in each language. Add a new view there."""
 
+import re
 from datetime import UTC, datetime, timedelta
+
+import pytest
+from playwright.sync_api import expect
 
 from tests.frontend.banquet.paper import choose_spreadsheet
 from tests.frontend.legibility import enlarge_text, faults_in_each_language
@@ -29,7 +33,7 @@ def tour(phone, banquet):
     phone.field("Stop play at").fill("23:59")
     yield "set-up"
     yield from sheet(phone, "Change Table 2")
-    banquet.send("PATCH", ends_at=(datetime.now(UTC) + timedelta(hours=1)).isoformat())
+    banquet.send("PATCH", ends_at=(datetime.now(UTC) + timedelta(hours=5)).isoformat())
     banquet.send("POST", "/helpers", role="cohost", label="Tito Ben")
     banquet.organise_from(phone)
     yield "lobby"
@@ -97,6 +101,22 @@ def test_every_view_reads_at_double_size_on_a_small_phone_in_each_language(new_p
     faults = {x: faults_in_each_language(phone, x) for x in tour(phone, new_banquet(TABLES))}
 
     assert {view: found for view, found in faults.items() if found} == {}
+
+
+@pytest.mark.parametrize("query", ["", "?view=screen"], ids=["console", "hall"])
+def test_the_time_to_stop_reads_on_a_small_phone_at_its_longest(new_phone, new_banquet, query):
+    banquet = new_banquet(TABLES)
+    banquet.send("POST", "/start")
+    banquet.send("PATCH", ends_at=(datetime.now(UTC) + timedelta(hours=5)).isoformat())
+    phone = enlarge_text(new_phone(viewport=SMALL_PHONE), 200)
+    # A time on another day than the device's is shown with its date.
+    phone.page.clock.install(time=datetime.now(UTC) - timedelta(days=2))
+
+    banquet.organise_from(phone).visit(banquet.link + query)
+
+    date_time_and_hours_left = re.compile(r"[A-Z][a-z]{2} \d+ \d\d:\d\d.* 4:5\d:\d\d")
+    expect(phone.page.get_by_role("timer")).to_contain_text(date_time_and_hours_left)
+    assert faults_in_each_language(phone, "time to stop") == {}
 
 
 def test_what_people_type_stays_text_and_fits_a_small_phone(new_phone, new_banquet):

@@ -19,7 +19,7 @@ def test_every_table_is_shown_in_large_type(projector, new_banquet, count, pixel
     for number in range(1, min(count, 8) + 1):
         banquet.throw(f"t{number}", f"4444{number % 3 + 1}{number % 2 + 5}")
     banquet.at("t2", "POST", "/end")
-    banquet.send("PATCH", ends_at=(datetime.now(UTC) + timedelta(minutes=30)).isoformat())
+    banquet.send("PATCH", ends_at=(datetime.now(UTC) + timedelta(hours=5)).isoformat())
     banquet.wait_until(lambda state: state["tables"][1]["status"] == "finished")
     page, seen = projector.page, set()
     page.clock.install(time=0)
