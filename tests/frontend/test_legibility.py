@@ -10,7 +10,8 @@ from tests.frontend.test_every_view import TOUR_TIMEOUT, tour
 
 SMALL_PHONE = {"width": 360, "height": 640}
 PRIZES = {"one_red": {"label": "A bag of rice"}, "top": {"label": "五仁大月饼礼盒", "count": 2}}
-# Each timer is well inside its format, so the clock keeps its width while it is checked.
+# A timer's length in seconds, and how its clock reads. The lengths are far above 0, 60 and 3600,
+# where the format changes, so that a clock keeps its width while it is checked.
 CLOCKS = {59: r"\d\d s", 3000: r"\d\d:\d\d(?!:)", 86_400: r"\d\d:\d\d:\d\d"}
 
 

@@ -1,8 +1,12 @@
 """A banquet run through the API, to set a scene for the page or to check what it did."""
 
 import time
+from datetime import UTC, datetime, timedelta
 
 from tests.frontend.remote_room import only
+
+# The page counts down the last six hours, and the clock is widest while it shows hours.
+LONG_COUNTDOWN = timedelta(hours=5)
 
 
 def tables_of(count, size=2):
@@ -27,6 +31,9 @@ class RemoteBanquet:
 
     def state(self):
         return self.send("GET")
+
+    def stop_in(self, delay, **fields):
+        return self.send("PATCH", ends_at=(datetime.now(UTC) + delay).isoformat(), **fields)
 
     def wait_until(self, holds):
         """Tables report to the banquet a moment after they change."""

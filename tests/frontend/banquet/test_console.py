@@ -1,4 +1,4 @@
-from datetime import UTC, datetime, timedelta
+from datetime import datetime, timedelta
 
 from playwright.sync_api import expect
 
@@ -77,7 +77,7 @@ def test_namesakes_can_be_added_and_one_who_cannot_be_moved_is_explained(phone, 
 
 def test_play_cannot_start_until_a_time_to_stop_that_has_passed_is_changed(phone, new_banquet):
     banquet = new_banquet()
-    banquet.send("PATCH", ends_at=(datetime.now(UTC) + timedelta(seconds=3)).isoformat())
+    banquet.stop_in(timedelta(seconds=3))
 
     banquet.organise_from(phone).is_told("The time to stop has already passed")
     expect(phone.button("Start every table")).to_be_disabled()

@@ -7,6 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.frontend.banquet.paper import choose_spreadsheet
+from tests.frontend.banquet.remote_banquet import LONG_COUNTDOWN
 from tests.frontend.legibility import enlarge_text, faults_in_each_language
 from tests.frontend.remote_room import NOTHING, TOP_HAND
 from tests.frontend.test_every_view import MARKUP
@@ -33,7 +34,7 @@ def tour(phone, banquet):
     phone.field("Stop play at").fill("23:59")
     yield "set-up"
     yield from sheet(phone, "Change Table 2")
-    banquet.send("PATCH", ends_at=(datetime.now(UTC) + timedelta(hours=5)).isoformat())
+    banquet.stop_in(LONG_COUNTDOWN)
     banquet.send("POST", "/helpers", role="cohost", label="Tito Ben")
     banquet.organise_from(phone)
     yield "lobby"
@@ -107,7 +108,7 @@ def test_every_view_reads_at_double_size_on_a_small_phone_in_each_language(new_p
 def test_the_time_to_stop_reads_on_a_small_phone_at_its_longest(new_phone, new_banquet, query):
     banquet = new_banquet(TABLES)
     banquet.send("POST", "/start")
-    banquet.send("PATCH", ends_at=(datetime.now(UTC) + timedelta(hours=5)).isoformat())
+    banquet.stop_in(LONG_COUNTDOWN)
     phone = enlarge_text(new_phone(viewport=SMALL_PHONE), 200)
     # A time on another day than the device's is shown with its date.
     phone.page.clock.install(time=datetime.now(UTC) - timedelta(days=2))

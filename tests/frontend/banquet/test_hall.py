@@ -1,10 +1,10 @@
-from datetime import UTC, datetime, timedelta
+from datetime import timedelta
 
 import pytest
 from playwright.sync_api import expect
 
 from tests.frontend.banquet.conftest import PROJECTOR
-from tests.frontend.banquet.remote_banquet import tables_of
+from tests.frontend.banquet.remote_banquet import LONG_COUNTDOWN, tables_of
 from tests.frontend.legibility import faults_in_each_language
 from tests.frontend.remote_room import NOTHING, ONE_RED, TOP_HAND
 
@@ -19,7 +19,7 @@ def test_every_table_is_shown_in_large_type(projector, new_banquet, count, pixel
     for number in range(1, min(count, 8) + 1):
         banquet.throw(f"t{number}", f"4444{number % 3 + 1}{number % 2 + 5}")
     banquet.at("t2", "POST", "/end")
-    banquet.send("PATCH", ends_at=(datetime.now(UTC) + timedelta(hours=5)).isoformat())
+    banquet.stop_in(LONG_COUNTDOWN)
     banquet.wait_until(lambda state: state["tables"][1]["status"] == "finished")
     page, seen = projector.page, set()
     page.clock.install(time=0)
@@ -132,8 +132,7 @@ def test_the_countdown_runs_out_and_play_stops(projector, new_banquet):
     banquet.send("POST", "/start")
     projector.visit(f"{banquet.link}?view=screen").sees_headline("The tables are playing")
 
-    soon = datetime.now(UTC) + timedelta(seconds=4)
-    banquet.send("PATCH", ends_at=soon.isoformat(), end_when="now")
+    banquet.stop_in(timedelta(seconds=4), end_when="now")
 
     expect(projector.page.get_by_role("timer")).to_contain_text("0:0")
     projector.sees_headline("The tables have finished")
