@@ -1,7 +1,9 @@
 """Serves the reference page, its assets and the QR code of a room's link."""
 
+import gzip
 import hashlib
-from dataclasses import dataclass
+import re
+from dataclasses import dataclass, field
 from functools import cache, cached_property
 from pathlib import Path
 from typing import Annotated
@@ -41,6 +43,9 @@ HEADERS = {
     "X-Content-Type-Options": "nosniff",
 }
 
+# In Accept-Encoding, a weight of zero refuses an encoding.
+_ACCEPTS_GZIP = re.compile(r"\bgzip\b(?!\s*;\s*q=0\.?0*\s*(?:,|$))", re.IGNORECASE)
+
 # The longest DNS name, with a port. Cutting there limits the time that a QR code takes to draw.
 _LONGEST_HOST = 260
 
@@ -49,6 +54,14 @@ _LONGEST_HOST = 260
 class Asset:
     body: bytes
     media_type: str
+    headers: dict[str, str] = field(default_factory=dict)
+
+    @cached_property
+    def gzipped(self) -> "Asset":
+        """Compressed once, where Litestar's middleware would do it again for every phone."""
+        # With no time in its header, every process makes the same bytes, and so the same ETag.
+        body = gzip.compress(self.body, mtime=0)
+        return Asset(body, self.media_type, {"Content-Encoding": "gzip"})
 
     @cached_property
     def etag(self) -> str:
@@ -58,7 +71,7 @@ class Asset:
         headers = HEADERS | {"ETag": self.etag}
         if if_none_match and if_none_match.matches(self.etag):
             return Response(b"", status_code=304, headers=headers)
-        return Response(self.body, media_type=self.media_type, headers=headers)
+        return Response(self.body, media_type=self.media_type, headers=headers | self.headers)
 
 
 @cache
@@ -83,13 +96,19 @@ async def page(request: ApiRequest, if_none_match: IfNoneMatchHeader = None) -> 
     return assets(request.scope["root_path"])["/index.html"].answer(if_none_match)
 
 
-@route("/assets/{name:path}", http_method=["GET", "HEAD"])
+@route(
+    "/assets/{name:path}",
+    http_method=["GET", "HEAD"],
+    response_headers={"Vary": "Accept-Encoding"},
+)
 async def asset(
     request: ApiRequest, name: FromPath[str], if_none_match: IfNoneMatchHeader = None
 ) -> Response[bytes]:
     found = assets(request.scope["root_path"]).get(name)
     if found is None:
         raise NotFoundException
+    if _ACCEPTS_GZIP.search(request.header(b"accept-encoding") or ""):
+        found = found.gzipped
     return found.answer(if_none_match)
 
 

@@ -5,6 +5,8 @@ from urllib.parse import urljoin
 import pytest
 import segno
 
+from api.web.routes import STATIC
+
 
 @pytest.mark.parametrize("path", ["/", "/r/7K3QM9XB2D", "/r/7k3qm-9xb2d?view=screen"])
 def test_the_page_is_served_under_a_policy_that_allows_only_its_own_files(http, path):
@@ -42,6 +44,24 @@ def test_an_unchanged_file_is_not_sent_twice(http, weakened):
     assert first.headers["Cache-Control"] == "no-cache"
     assert http.get("/assets/js/main.js", headers=held).status_code == 304
     assert http.get("/assets/js/dom.js", headers=held).status_code == 200
+
+
+@pytest.mark.parametrize(
+    ("accepted", "encoding"),
+    [
+        ("gzip, deflate, br", "gzip"),
+        ("br, GZIP;q=0.5", "gzip"),
+        ("gzip; q=0.0, br", None),
+        ("gzip;q=0", None),
+        ("identity", None),
+    ],
+)
+def test_a_file_is_compressed_for_a_client_that_accepts_it(http, accepted, encoding):
+    reply = http.get("/assets/js/main.js", headers={"Accept-Encoding": accepted})
+
+    assert reply.headers.get("Content-Encoding") == encoding
+    assert reply.headers["Vary"] == "Accept-Encoding"
+    assert reply.content == (STATIC / "js/main.js").read_bytes()
 
 
 def test_a_link_checker_gets_headers_without_a_body(http):
