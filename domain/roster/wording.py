@@ -151,4 +151,6 @@ def why_not_a_name_alone(text: str) -> Message | None:
         return why
     if _TITLE.search(text[:200]):
         return TITLE
-    return NOTE if len(text) > MAX_NAME or _NOTE.search(text) else None
+    if len(text) > MAX_NAME:
+        return say("too long for a name, which can have {limit} characters", limit=MAX_NAME)
+    return NOTE if _NOTE.search(text) else None

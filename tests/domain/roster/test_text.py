@@ -76,6 +76,15 @@ def test_all_that_is_left_out_of_a_chat_is_listed():
     ]
 
 
+@pytest.mark.parametrize("heading", ["", "Name,ID"])
+def test_a_line_that_is_too_long_for_a_name_is_left_out_for_that_reason(heading):
+    name = "Maria Cristina Concepcion delos Santos Uy"
+
+    roster = read(f"{heading}\nMei\n{name}")
+
+    assert left_out(roster)[-1] == (3, name, "too long for a name, which can have 40 characters")
+
+
 @pytest.mark.parametrize(
     "text",
     [
