@@ -106,6 +106,55 @@ def test_the_time_to_stop_is_on_the_organisers_clock_and_must_be_ahead(new_phone
     assert open_banquet(phone, http)["ends_at"].startswith(f"{day}T13:30:00")
 
 
+def test_a_reload_keeps_the_seating_the_settings_and_the_time_to_stop(new_phone, http):
+    phone = new_phone(timezone_id="UTC")
+    day = (datetime.now(UTC) + timedelta(days=3)).date().isoformat()
+    choose_spreadsheet(phone.visit("/b/new"))
+    phone.tap("Change Table 2", "Remove Robert Tan", "Done")
+    phone.field("Name of the banquet").fill("Moon night")
+    phone.field("Roll on the screen").check()
+    phone.field("Day of the banquet").fill(day)
+    phone.field("Stop play at").fill("21:30")
+    phone.sees("At that time")
+
+    phone.page.reload()
+
+    phone.sees("line 1: a title")
+    banquet = open_banquet(phone, http)
+    assert [table["players"] for table in banquet["tables"]] == [2, 2]
+    assert (banquet["title"], banquet["settings"]["dice_mode"]) == ("Moon night", "online")
+    assert banquet["ends_at"].startswith(f"{day}T21:30:00")
+
+
+def test_the_guest_list_is_kept_only_in_its_tab_and_until_the_opening(phone, http):
+    paste(phone, "Mei\nJun")
+    phone.sees("1 table, 2 guests")
+    assert "Jun" in phone.page.evaluate("JSON.stringify(sessionStorage)")
+    assert "Jun" not in phone.page.evaluate("JSON.stringify(localStorage)")
+
+    open_banquet(phone, http)
+
+    assert "Jun" not in phone.page.evaluate("JSON.stringify(sessionStorage)")
+    phone.visit("/b/new").sees("The tables appear here")
+
+
+def test_a_reload_during_a_slow_opening_cannot_lead_to_a_second_banquet(phone):
+    held = []
+    paste(phone, "Mei\nJun")
+    phone.sees("1 table, 2 guests")
+    phone.page.route("**/v1/banquets", lambda route: held.append(route))
+    with phone.page.expect_request("**/v1/banquets"):
+        phone.tap("Open the banquet")
+
+    with phone.page.expect_request("**/v1/banquets"):
+        phone.page.reload()
+    phone.tap("Open the banquet", "Change Table 1", "Done")
+    held[-1].continue_()
+
+    phone.sees_headline("Waiting to start")
+    assert len({route.request.headers["idempotency-key"] for route in held}) == 1
+
+
 def test_an_opening_whose_reply_is_lost_is_found_after_a_reload(phone):
     keys = set()
     phone.page.on("request", lambda request: keys.add(request.headers.get("idempotency-key")))

@@ -1,5 +1,7 @@
-// localStorage, or this tab's memory in a browser that refuses it.
+// The browser's storage, or this tab's memory in a browser that refuses it.
 import { BASE_PATH } from "./base-path.js";
+
+/** @typedef {"localStorage" | "sessionStorage"} Area The second is one tab's, and closes with it. */
 
 /** Services under different paths of one site share its storage, but not their rooms. */
 const NAMESPACE = `bobing${BASE_PATH}`;
@@ -7,20 +9,24 @@ const NAMESPACE = `bobing${BASE_PATH}`;
 /** @type {Map<string, string>} */
 const unsaved = new Map();
 
-/** @param {string} name @returns {any} null if nothing readable is kept under that name */
-export function recall(name) {
+/**
+ * @param {string} name
+ * @param {Area} [area]
+ * @returns {any} null if nothing readable is kept under that name
+ */
+export function recall(name, area = "localStorage") {
   try {
-    return JSON.parse(unsaved.get(name) ?? localStorage.getItem(`${NAMESPACE}.${name}`) ?? "null");
+    return JSON.parse(unsaved.get(name) ?? window[area].getItem(`${NAMESPACE}.${name}`) ?? "null");
   } catch {
     return null;
   }
 }
 
-/** @param {string} name @param {unknown} value */
-export function keep(name, value) {
+/** @param {string} name @param {unknown} value @param {Area} [area] */
+export function keep(name, value, area = "localStorage") {
   const text = JSON.stringify(value);
   try {
-    localStorage.setItem(`${NAMESPACE}.${name}`, text);
+    window[area].setItem(`${NAMESPACE}.${name}`, text);
     unsaved.delete(name);
   } catch {
     unsaved.set(name, text);

@@ -34,6 +34,11 @@ export class BanquetDraft extends SettingsDraft {
     const { title, ...settings } = this.changes();
     return { title, settings };
   }
+
+  /** What is saved for a reload: the organiser's choices, without what the service supplies. */
+  toJSON() {
+    return { ...this, rulesets: undefined, forecast: undefined };
+  }
 }
 
 /**

@@ -1,30 +1,30 @@
 // Setting up a banquet: the roster, the seating, and then the game and its time to stop.
 import { keepBanquetKey } from "../../client/banquet-keys.js";
-import { Outbox } from "../../client/outbox.js";
+import { Outbox, sending } from "../../client/outbox.js";
 import { h, redraw } from "../../dom.js";
 import { attempt, report, tell } from "../../table/attempt.js";
-import { knownRulesets, rulesetsUnreachable } from "../../table/rulesets.js";
+import { rulesetsUnreachable } from "../../table/rulesets.js";
 import { card, form, go, submit } from "../../views/controls.js";
 import { localWarning, onlyThisComputer } from "../../views/share.js";
 import { t } from "../../words/language.js";
-import { BanquetDraft, banquetFields } from "../settings.js";
-import { StopDraft, stopFields } from "../stop-time.js";
+import { banquetFields } from "../settings.js";
+import { stopFields } from "../stop-time.js";
 import { w } from "../words.js";
+import { SetupDraft } from "./draft.js";
 import { readFile, rosterCard, takeDroppedFiles } from "./roster.js";
-import { Seating } from "./seating.js";
 import { seatingCard } from "./tables.js";
 
-let seating = new Seating();
-const stop = new StopDraft();
-/** @type {BanquetDraft | null} */
-let draft = null;
+/** @import { BanquetDraft } from "../settings.js" */
+
+let draft = new SetupDraft();
 /** @type {Outbox<V1.BanquetReply> | null} */
 let openings = null;
 
 /** @param {V1.BanquetReply} reply */
 function opened({ banquet, token }) {
   if (token) keepBanquetKey(banquet, token);
-  seating = new Seating();
+  SetupDraft.discardSaved();
+  draft = new SetupDraft();
 }
 
 /** @param {V1.BanquetReply | undefined} reply */
@@ -34,7 +34,7 @@ export function enterSetup() {
   if (openings) return;
   openings = new Outbox("/banquets", opened, redraw);
   for (const reply of openings.resume()) reply.then(enter, report);
-  takeDroppedFiles((file) => readFile(seating, file));
+  takeDroppedFiles((file) => readFile(draft.seating, file));
 }
 
 export function leaveSetup() {
@@ -45,6 +45,9 @@ export function leaveSetup() {
 
 /** @param {BanquetDraft} settings */
 async function open(settings) {
+  // An opening from before a reload may still be on its way, and this would be a second one.
+  if (sending()) return;
+  const { seating, stop } = draft;
   if (seating.tables.length === 0) return tell(() => w.noTables);
   if (stop.fault) return tell(stop.fault);
   const fields = { ...settings.fields(), ...stop.fields(), tables: seating.fields() };
@@ -53,6 +56,7 @@ async function open(settings) {
 
 /** @param {BanquetDraft} settings */
 function gameForm(settings) {
+  const { seating, stop } = draft;
   const seats = Math.round(seating.guests / Math.max(1, seating.tables.length));
   return form(
     () => open(settings),
@@ -62,8 +66,9 @@ function gameForm(settings) {
 }
 
 export function setupPage() {
-  const rulesets = knownRulesets();
-  if (rulesets && !draft) draft = new BanquetDraft(rulesets);
+  const { seating, settings } = draft;
+  // Every change is followed by a draw.
+  draft.save();
   return h(
     "main.setup",
     h("div.page-head", h("h1", t.hostBanquet), h("p", w.setupIntro)),
@@ -75,7 +80,7 @@ export function setupPage() {
     ),
     card(
       w.gameStep,
-      draft ? gameForm(draft) : h("p", rulesetsUnreachable() ? t.offline : t.loading),
+      settings ? gameForm(settings) : h("p", rulesetsUnreachable() ? t.offline : t.loading),
     ),
   );
 }

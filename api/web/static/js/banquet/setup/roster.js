@@ -8,7 +8,7 @@ import { w } from "../words.js";
 
 /** The service's limit. A larger upload would only be refused after a long wait. */
 const MAX_BYTES = 2 * 1024 * 1024;
-const typed = { list: "", emptyTables: "" };
+const typed = { emptyTables: "" };
 
 /** @param {Seating} seating @param {File | undefined} file */
 export function readFile(seating, file) {
@@ -50,19 +50,18 @@ function filePicker(seating) {
     target.value = "";
   };
   const choose = () => document.getElementById("roster-file")?.click();
+  const hasList = Boolean(seating.source || seating.fileName);
   return h(
     "div.drop-zone.stack.tight",
     h("input", { id: "roster-file", type: "file", hidden: true, onchange }),
-    button(seating.source ? w.chooseAnotherFile : w.chooseFile, choose, {
-      class: !seating.source && "main",
-    }),
+    button(hasList ? w.chooseAnotherFile : w.chooseFile, choose, { class: !hasList && "main" }),
     h("p.hint", seating.fileName || w.fileHint),
   );
 }
 
 /** @param {Seating} seating */
 export function rosterCard(seating) {
-  const readList = () => attempt(() => seating.read(new Blob([typed.list]), ""));
+  const readList = () => attempt(() => seating.read(new Blob([seating.pasted]), ""));
   const addTables = () => {
     for (let count = 0; count < Number(typed.emptyTables); count++) seating.addTable();
     typed.emptyTables = "";
@@ -75,7 +74,10 @@ export function rosterCard(seating) {
       w.pasteInstead,
       form(
         readList,
-        field(w.pastedList, h("textarea", { rows: 5, required: true, ...bound(typed, "list") })),
+        field(
+          w.pastedList,
+          h("textarea", { rows: 5, required: true, ...bound(seating, "pasted") }),
+        ),
         submit(w.readList, ""),
       ),
     ),

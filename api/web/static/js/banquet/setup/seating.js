@@ -14,6 +14,8 @@ export class Seating {
     /** @type {V1.Roster["ignored"]} */
     this.ignored = [];
     this.tableSize = "10";
+    /** What is in the box for a pasted list, read or not. */
+    this.pasted = "";
     /** The file's name, or "" for pasted text. */
     this.fileName = "";
     /** The roster as it was given, to be dealt again. @type {Blob | null} */
@@ -82,6 +84,12 @@ export class Seating {
   /** An opening's `tables`. */
   fields() {
     return this.tables.map(({ title, players }) => ({ title: title?.trim() || null, players }));
+  }
+
+  /** What is saved for a reload. `source` may be too large for the browser's storage. */
+  toJSON() {
+    const { tables, ignored, tableSize, pasted, fileName, adjusted } = this;
+    return { tables, ignored, tableSize, pasted, fileName, adjusted };
   }
 
   /** @param {Blob} source */
