@@ -1,4 +1,4 @@
-"""One short evening in Firefox and in WebKit. The other tests run in Chromium."""
+"""A short game and a small banquet in Firefox and in WebKit. The other tests run in Chromium."""
 
 import time
 from functools import partial
@@ -6,8 +6,10 @@ from functools import partial
 import pytest
 
 from tests.client import ok
+from tests.frontend.banquet.remote_banquet import RemoteBanquet, tables_of
 from tests.frontend.legibility import CHECK
 from tests.frontend.other_engines import Firefox, WebKit, eventually
+from tests.frontend.remote_room import NOTHING
 
 # The page drops a tap on what has only just appeared or moved, before the document hears of it.
 READING_TIME = 0.6
@@ -30,7 +32,7 @@ class Player:
 
     def _tap_once(self, name):
         named = f"[.='{name}' or @aria-label='{name}'][not(@aria-disabled)]"
-        control = self._last(f"//*[self::button or self::a or self::label]{named}")
+        control = self._last(f"//*[self::button or self::a or self::label or self::summary]{named}")
         time.sleep(READING_TIME)
         self.browser.run(NOTE_TAPS)
         self.browser.click(control)
@@ -89,3 +91,46 @@ def test_a_game_is_opened_played_and_shown(browser, server, http):
     mei.reads("Tradition: Xiamen Bobing")
     mei.tap("Back to the table", "TV")
     mei.reads("Best hands")
+
+
+def test_a_banquet_is_set_up_through_a_reload_and_gets_its_cards(browser, server):
+    organiser = Player(browser)
+    browser.visit(f"{server.url}/b/new")
+    organiser.tap("Paste a list instead")
+    organiser.fill("Cells from a sheet, or a list from a chat", "Mei, Jun")
+    organiser.tap("Read the list")
+    organiser.reads("1 table, 2 guests")
+
+    browser.visit(f"{server.url}/b/new")
+    organiser.reads("1 table, 2 guests")
+    organiser.tap("Open the banquet")
+    organiser.reads("Waiting to start")
+    organiser.tap("Print the cards")
+    organiser.reads("Scorer: Table 1")
+
+
+def test_a_banquet_is_run_from_its_start_to_its_champion(browser, server, http):
+    banquet = RemoteBanquet(http, tables_of(2, size=1))
+    organiser = Player(browser)
+    browser.visit(f"{server.url}{banquet.link}#spare=host&token={banquet.token}")
+    organiser.tap("Start every table")
+    organiser.reads("2 tables will start")
+    organiser.tap("Start every table")
+    organiser.reads("The tables are playing")
+    banquet.throw("t1", "444412")
+    banquet.throw("t2", "444465")
+
+    organiser.tap("Stop play", "Stop now")
+    organiser.reads("The tables have finished")
+    organiser.tap("Open the final")
+    organiser.reads("2 will play")
+    organiser.tap("Open the final")
+    organiser.reads("2 finalists are seated")
+
+    browser.visit(f"{server.url}{banquet.link}?view=screen")
+    organiser.reads("2 finalists, please come up")
+    banquet.at("final", "POST", "/start")
+    banquet.throw("final", "444445", NOTHING, NOTHING, NOTHING)
+    winner = "//*[contains(@class, 'winner')][contains(., 'Guest 1-1')]"
+    eventually(lambda: browser.find(winner), "the winner")
+    organiser.reads("Champion of champions")
