@@ -52,7 +52,7 @@ def test_a_guest_is_found_and_moved_and_tables_are_added_and_removed(phone, new_
 
     phone.field("Name or number, or part of one").fill("luisa")
     phone.tap("Find", "Move Maria Luisa")
-    phone.front.get_by_role("combobox").select_option("Table 3 (2 guests)")
+    phone.front.get_by_role("combobox", name="To").select_option("Table 3 (2 guests)")
     phone.tap("Move")
     phone.is_told("Maria Luisa now sits at Table 3.")
     table_button(phone, "Table 2").click()
@@ -114,6 +114,7 @@ def test_a_table_offers_its_organiser_only_what_a_banquet_allows(phone, new_banq
     phone.tap("Settings")
     phone.sees("Every table plays by the banquet’s rules.")
     phone.tap("Save", "Start the game", "Host")
+    phone.page.get_by_role("dialog").wait_for()
     offered = phone.front.get_by_role("button").all_inner_texts()
     phone.confirm("End the game")
     phone.button("Resume the game").wait_for()

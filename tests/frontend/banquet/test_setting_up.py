@@ -42,7 +42,7 @@ def test_a_dropped_file_is_read_and_its_seating_can_be_changed(laptop, http):
     laptop.page.evaluate(DROP, "Name,Table\nMei,1\nJun,1\nAna,2\nBo,2\nCy,3")
 
     laptop.tap("Change Table 1", "Move Jun")
-    laptop.front.get_by_role("combobox").select_option("Table 2 (2 guests)")
+    laptop.front.get_by_role("combobox", name="To").select_option("Table 2 (2 guests)")
     laptop.tap("Move")
     laptop.field("Number or name of the table").fill("Head table")
     laptop.field("Name").fill("Mei")
