@@ -43,7 +43,7 @@ HEADERS = {
     "X-Content-Type-Options": "nosniff",
 }
 
-# In Accept-Encoding, a weight of zero refuses an encoding.
+# Finds gzip in Accept-Encoding, unless it has q=0, which means that the client refuses it.
 _ACCEPTS_GZIP = re.compile(r"\bgzip\b(?!\s*;\s*q=0\.?0*\s*(?:,|$))", re.IGNORECASE)
 
 # The longest DNS name, with a port. Cutting there limits the time that a QR code takes to draw.
@@ -54,12 +54,12 @@ _LONGEST_HOST = 260
 class Asset:
     body: bytes
     media_type: str
-    headers: dict[str, str] = field(default_factory=dict)
+    extra_headers: dict[str, str] = field(default_factory=dict)
 
     @cached_property
     def gzipped(self) -> "Asset":
-        """Compressed once, where Litestar's middleware would do it again for every phone."""
-        # With no time in its header, every process makes the same bytes, and so the same ETag.
+        """Cached. Litestar's middleware would compress the file again for every request."""
+        # mtime=0 leaves out the timestamp, so that every process gives the file the same ETag.
         body = gzip.compress(self.body, mtime=0)
         return Asset(body, self.media_type, {"Content-Encoding": "gzip"})
 
@@ -71,7 +71,7 @@ class Asset:
         headers = HEADERS | {"ETag": self.etag}
         if if_none_match and if_none_match.matches(self.etag):
             return Response(b"", status_code=304, headers=headers)
-        return Response(self.body, media_type=self.media_type, headers=headers | self.headers)
+        return Response(self.body, media_type=self.media_type, headers=headers | self.extra_headers)
 
 
 @cache

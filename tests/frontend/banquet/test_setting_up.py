@@ -148,7 +148,8 @@ def test_a_reload_during_a_slow_opening_cannot_lead_to_a_second_banquet(phone):
 
     with phone.page.expect_request("**/v1/banquets"):
         phone.page.reload()
-    phone.tap("Open the banquet", "Change Table 1", "Done")
+    phone.tap("Open the banquet")
+    phone.tap("Change Table 1", "Done")  # gives a second request time to be sent
     held[-1].continue_()
 
     phone.sees_headline("Waiting to start")

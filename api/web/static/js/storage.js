@@ -1,7 +1,7 @@
 // The browser's storage, or this tab's memory in a browser that refuses it.
 import { BASE_PATH } from "./base-path.js";
 
-/** @typedef {"localStorage" | "sessionStorage"} Area The second is one tab's, and closes with it. */
+/** @typedef {"localStorage" | "sessionStorage"} Area */
 
 /** Services under different paths of one site share its storage, but not their rooms. */
 const NAMESPACE = `bobing${BASE_PATH}`;

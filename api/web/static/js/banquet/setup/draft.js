@@ -1,5 +1,5 @@
-// All that an organiser has entered before the opening. It survives a reload, as a phone may
-// discard the page while its owner is in another app.
+// A banquet's seating, settings and time to stop, before it is opened. They survive a reload, as a
+// phone may discard the page while its owner is in another app.
 import { keep, recall } from "../../storage.js";
 import { knownRulesets } from "../../table/rulesets.js";
 import { BanquetDraft } from "../settings.js";

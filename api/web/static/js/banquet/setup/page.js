@@ -45,7 +45,7 @@ export function leaveSetup() {
 
 /** @param {BanquetDraft} settings */
 async function open(settings) {
-  // An opening from before a reload may still be on its way, and this would be a second one.
+  // An opening from before a reload may still be on its way, and this would open a second banquet.
   if (sending()) return;
   const { seating, stop } = draft;
   if (seating.tables.length === 0) return tell(() => w.noTables);
@@ -67,7 +67,7 @@ function gameForm(settings) {
 
 export function setupPage() {
   const { seating, settings } = draft;
-  // Every change is followed by a draw.
+  // Saving here catches every change, because each one redraws the page.
   draft.save();
   return h(
     "main.setup",
