@@ -31,7 +31,8 @@ class Subscriber(Wire):
     async def follow(self, path: str) -> None:
         self._transport.write(request("GET", path, headers="accept: text/event-stream\r\n"))
         try:
-            await asyncio.wait_for(self._answered.wait(), PATIENCE)
+            async with asyncio.timeout(PATIENCE):
+                await self._answered.wait()
         except TimeoutError:
             raise Spoiled(f"GET {path} had no reply in {PATIENCE:.0f} s.") from None
         if (status := self._parser.get_status_code()) != 200:

@@ -76,7 +76,8 @@ class Jobs:
         await self._hub.close()
         # The streams have closed, and the other processes should know.
         with suppress(TimeoutError):
-            await asyncio.wait_for(self._presence.sync(), _PRESENCE_SYNC_INTERVAL)
+            async with asyncio.timeout(_PRESENCE_SYNC_INTERVAL):
+                await self._presence.sync()
         await self._news.close()
         await self._database.close()
 

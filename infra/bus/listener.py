@@ -84,15 +84,18 @@ class BusListener:
             if removed:
                 await pubsub.unsubscribe(*self._channels(removed))
             with suppress(TimeoutError):
-                await asyncio.wait_for(self._watched_has_grown.wait(), _UNSUBSCRIBE_INTERVAL)
+                async with asyncio.timeout(_UNSUBSCRIBE_INTERVAL):
+                    await self._watched_has_grown.wait()
 
     async def _check_echoes(self) -> NoReturn:
         """Publish to ourselves, which tests both connections and the right to use them."""
-        await asyncio.wait_for(self._echoed.wait(), TIMEOUT)  # the subscription's confirmation
+        async with asyncio.timeout(TIMEOUT):
+            await self._echoed.wait()  # the subscription's confirmation
         while True:
             self._echoed.clear()
             self._publisher.publish(CHANNEL, THIS_PROCESS, [News(self._echo_id)])
-            await asyncio.wait_for(self._echoed.wait(), TIMEOUT)
+            async with asyncio.timeout(TIMEOUT):
+                await self._echoed.wait()
             self.status.up()
             await asyncio.sleep(PING_INTERVAL)
 

@@ -37,7 +37,8 @@ class Publisher:
         await self._tasks.wait(_SECONDS_TO_FLUSH)
         await self._tasks.cancel()
         with suppress(*BUS_FAULTS):
-            await asyncio.wait_for(self.client.aclose(), _SECONDS_TO_FLUSH)
+            async with asyncio.timeout(_SECONDS_TO_FLUSH):
+                await self.client.aclose()
 
     async def _send_until_none_is_left(self) -> None:
         try:

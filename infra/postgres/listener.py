@@ -104,7 +104,8 @@ class Listener:
             while True:
                 await connection.execute("SELECT 1", timeout=STATEMENT_TIMEOUT)
                 with suppress(TimeoutError):
-                    await asyncio.wait_for(closed.wait(), PING_INTERVAL)
+                    async with asyncio.timeout(PING_INTERVAL):
+                        await closed.wait()
         finally:
             connection.terminate()
 
@@ -113,7 +114,8 @@ class Listener:
         self._echoed.clear()
         await self._database.execute_with_retry(select(func.pg_notify(CHANNEL, self._echo_payload)))
         with suppress(TimeoutError):
-            await asyncio.wait_for(self._echoed.wait(), _ECHO_TIMEOUT)
+            async with asyncio.timeout(_ECHO_TIMEOUT):
+                await self._echoed.wait()
         return self._echoed.is_set()
 
     def _on_notification(
