@@ -11,6 +11,10 @@ class Unavailable(Exception):
     """The work can't be done now, or its outcome is unknown. A retry may succeed."""
 
 
+class UnreadableLog(Unavailable):
+    """One stored log is damaged, or a newer release wrote to it. Other logs are unaffected."""
+
+
 class Unreadable(Exception):
     """The source can't be read as a log, so there is no verdict on it."""
 

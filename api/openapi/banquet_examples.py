@@ -89,9 +89,10 @@ class _Hall:
         self._at_table("t1", c.DeleteRoom())
         self._read(before)
         do("stop_tables", when="now")
-        prizes = asyncio.run(text_of(sheets.banquet_prizes(self._tables, ENGLISH)))
+        prizes = asyncio.run(text_of(sheets.banquet_prizes(self._banquet, self._tables, ENGLISH)))
         self._examples.replies["banquet_prizes_csv"] = prizes
         do("change_banquet", ends_at="2026-09-25T21:30:00+08:00")
+        do("change_banquet", day="2026-09-25", search_gives_codes=True)
         do("open_final", settings={"rules": {"max_rounds": 6}})
         do("withdraw_final")
         do("replace_organiser_token")
@@ -142,7 +143,7 @@ class _Hall:
             return NewRoom(next(self._ids), SECRET.commitment(Origin(self._now, "")))
 
         before = self._banquet if self._log else None
-        records, _, changes = step(before, self._tables, command, actor, self._now, new_room)
+        records, _, changes, _ = step(before, self._tables, command, actor, self._now, new_room)
         self._log += records
         self._note_events(records)
         for change in changes:
@@ -183,13 +184,13 @@ class _Hall:
         stream = frames.opening(after, live.state) + frames.entries(after, lines)
         code, guest, scorer = live.code_of(room.id), room.players[0], SECRET.token(room, "h1")
         found = views.GuestView("t1", "1", code, guest.id, guest.name, guest.group, guest.status)
-        card = views.TableCardView("t1", "1", code, scorer, room.round, room.changed_at)
+        card = views.TableCardView("t1", "1", code, scorer, room.round, room.changed_at, False)
         page = views.BanquetEntryPage(list(map(msgspec.Raw, lines)), version, version)
         self._examples.replies |= {
             "get_banquet": plain(views.view_banquet(live.snapshot())),
             "list_banquet_entries": plain(page),
             "stream_banquet": re.sub(r"^retry: \d+", "retry: 2000", stream.decode()),
-            "find_guests": plain(views.GuestList([found])),
+            "find_guests": plain(views.GuestList([found], [])),
             "list_tables": plain(views.TableCardList([card])),
             "get_banquet_rulebook": self._examples.replies["get_rulebook"],
         }

@@ -53,6 +53,10 @@ _SECURITY: Final[dict[str | None, tuple[list[Json], str]]] = {
         "With `who_rolls: own_seat` this needs that player's token, or the host's, and "
         "with `scorers` the host's.",
     ),
+    "any_player": (
+        _ANYONE,
+        "Unless `who_rolls` is `anyone`, this needs any seat's token, or the host's.",
+    ),
     "unless_locked": (_ANYONE, "In a `locked` room this needs the host token."),
 }
 _HELPERS: Final[dict[Role | None, tuple[list[Json], str]]] = {

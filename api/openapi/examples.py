@@ -172,6 +172,9 @@ class Examples:
         while timer.deadline(self.room):
             self._step("skip", {}, c.Skip(), c.CLOCK)
         do("remove_helper", "h1", seat="h1")
+        while timer.deadline(self.room):
+            self._step("skip", {}, c.Skip(), c.CLOCK)
+        do("wake_timer")
         do("remove_helper", seat="h1")
 
     def _play_to_a_close(self) -> None:

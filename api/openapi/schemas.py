@@ -16,6 +16,7 @@ from api.openapi.docstrings import documented_aliases, field_docstrings
 from api.v1.patches import PatchOperation
 from api.v1.views import Heartbeat
 from domain.banquet.entries import BanquetEntry
+from domain.revisions import Stored
 from domain.room.entries import Entry
 from domain.rules.prizes import PRIZES
 from infra import live
@@ -68,10 +69,12 @@ def build_schemas(structs: Iterable[type]) -> Json:
     _describe_from_file(schemas)
     for struct in set(_structs_in(inspect.multi_type_info(roots))):
         docstrings = field_docstrings(struct)
-        properties = schemas[component_name(struct.__name__)]["properties"]
+        schema = schemas[component_name(struct.__name__)]
+        if issubclass(struct, Stored):
+            del schema["additionalProperties"]  # A client must accept a later release's fields.
         for field in msgspec.structs.fields(struct):
             if field.name in docstrings:
-                properties[field.encode_name]["description"] = docstrings[field.name]
+                schema["properties"][field.encode_name]["description"] = docstrings[field.name]
     return dict(sorted(schemas.items()))
 
 

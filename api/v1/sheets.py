@@ -8,6 +8,8 @@ import re
 from collections.abc import AsyncGenerator, AsyncIterable, Iterable, Iterator, Mapping, Sequence
 from typing import Final
 
+from domain.banquet.guests import with_finalists_refs
+from domain.banquet.state import Banquet
 from domain.messages import say, with_aside
 from domain.room import events as e
 from domain.room.entries import Entry, Record
@@ -95,13 +97,17 @@ async def prizes(room: Room, language: Language) -> AsyncGenerator[bytes, None]:
 
 
 async def banquet_prizes(
-    rooms: Mapping[TableId, Room], language: Language
+    banquet: Banquet, rooms: Mapping[TableId, Room], language: Language
 ) -> AsyncGenerator[bytes, None]:
     """A finalist's rows also name their own table, which is where to find them."""
     headings = [language(heading) for heading in (say("Table"), *_HAND_OUT, say("Signature"))]
     yield codecs.BOM_UTF8 + _encode([headings])
-    for table, room in rooms.items():
-        name, rows = table_name(table, room.settings.title), list[Row]()
+    rooms = with_finalists_refs(banquet, rooms)
+    for table in banquet.tables_and_final.values():
+        if (room := rooms.get(table.id)) is None:
+            yield _encode([(_as_text(language(table.unreadable)), *[None] * (len(headings) - 1))])
+            continue
+        name, rows = table_name(table.id, room.settings.title), list[Row]()
         for player in room.players:
             home = player.table
             where = language(with_aside(name, table_name(home.id, home.title)) if home else name)

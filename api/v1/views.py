@@ -9,7 +9,7 @@ from msgspec.structs import astuple, fields
 
 from domain.log.chain import Instant
 from domain.room.claims import BehindOn, standings
-from domain.room.decide.timer import deadline
+from domain.room.decide.timer import deadline, idle_deadline
 from domain.room.decide.turns import seats_from
 from domain.room.events import EndReason, PlayerId, Role, ScoredRoll
 from domain.room.orders import HomeTable, TableId
@@ -182,10 +182,14 @@ class RoomView(Struct):
     """
     banquet: BanquetOfRoom | None
     """`null` unless the room is a table or the final of a banquet."""
+    idle_ends_at: Instant | None
+    """In the last round after a banquet's stop, when the clock ends the game unless anyone acts."""
+    timed_out: bool
+    """Whether the clock ended the game, as nobody threw in time. `ended` says what was due."""
 
 
 class PrizeChange(Struct):
-    """Prizes that a player gains by a correction, or must hand back."""
+    """Prizes that a player gains by a correction, an undo or a resume, or must hand back."""
 
     player: PlayerId
     prize: Prize
@@ -203,7 +207,9 @@ class Reply(Struct):
     token: str | None
     """The token that the command issued. No read shows it again."""
     changes: Sequence[PrizeChange] | None
-    """For a correction, what must change hands. `null` for any other command."""
+    """For a correction, an undo or a resume, what must change hands. Otherwise `null`."""
+    preview: RoomView | None
+    """For a `dry_run`, the room as it would be afterwards. Otherwise `null`."""
 
 
 class EntryPage(Struct):
@@ -308,6 +314,8 @@ def view_room(snapshot: Snapshot[Room]) -> RoomView:
         if banquet
         else None,
         last_throw_counts_as=counts_as if last_throw and counts_as != last_throw.roll else None,
+        idle_ends_at=idle_deadline(room),
+        timed_out=room.ending is not None and room.ending.timed_out,
     )
 
 

@@ -70,7 +70,9 @@ def _cost_of_the_game_alone(rooms: int) -> float:
     for room, records in map(next, islice(cycle(games), count)):
         entries = [Raw(record.line) for record in records]
         encode_json(
-            Reply(view_room(Snapshot(room, code, expires_at, lambda _: "")), entries, None, None)
+            Reply(
+                view_room(Snapshot(room, code, expires_at, lambda _: "")), entries, None, None, None
+            )
         )
     return (time.process_time() - started) / count * 1e6
 

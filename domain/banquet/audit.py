@@ -19,15 +19,14 @@ from domain.banquet.entries import Record as BanquetRecord
 from domain.banquet.orders import pending_orders
 from domain.banquet.recovery import recover, recover_opening
 from domain.banquet.state import Banquet
-from domain.banquet.step import step
+from domain.banquet.step import repeat_step
 from domain.log.audit import LogAuditor, Unsound, blaming, compare, difference
 from domain.messages import Message, say
 from domain.room.commands import COHOST_PREFIX, is_banquet_cohost
 from domain.room.entries import Entry, Record
 from domain.room.evolve import replay
-from domain.room.orders import OrderTaken, TableId
+from domain.room.orders import FINAL, OrderTaken, TableId
 from domain.room.state import Room
-from domain.room.step import repeat_step
 
 
 class UnsoundRoom(Unsound):
@@ -46,14 +45,16 @@ class BanquetAuditor(LogAuditor[BanquetEntry, Banquet]):
         self._logs = list(map(_RoomLog, rooms))
         self._by_id = {log.room.id: log for log in reversed(self._logs)}
         self._opened: set[_RoomLog] = set()
+        # A room that couldn't be read when it was closed has no head at which its log must end.
+        self._closed_unread: set[str] = set()
 
     def finish(self) -> Banquet:
         banquet = super().finish()
-        standing = {table.room for table in banquet.tables_and_final.values()}
+        may_go_on = self._closed_unread | {x.room for x in banquet.tables_and_final.values()}
         for log in self._logs:
             if log not in self._opened:
                 raise log.fault(1, say("the banquet never opened this room, or it is here twice"))
-            if log.room.id not in standing and log.room.version < len(log.records):
+            if log.room.id not in may_go_on and log.room.version < len(log.records):
                 raise log.fault(log.room.version + 1, say("it comes after the room was closed"))
             log.advance(len(log.records), banquet)
         return banquet
@@ -78,7 +79,7 @@ class BanquetAuditor(LogAuditor[BanquetEntry, Banquet]):
                 command, rooms = recover_opening(events, first.actor, opened), {}
                 new_logs.insert(0, NewRoom(own_id, ""))
             new_room = iter(new_logs).__next__
-            expected = step(banquet, rooms, command, first.actor, first.at, new_room, repeat_step)
+            expected = repeat_step(banquet, rooms, command, first.actor, first.at, new_room)
         for change in expected.rooms:
             self._by_id[change.after.id].expect(change)
         return expected.records, expected.banquet
@@ -103,6 +104,10 @@ class BanquetAuditor(LogAuditor[BanquetEntry, Banquet]):
         recorded = dict(_versions_in(entries))
         tables, rooms = banquet.tables_and_final, {}
         for table in tables_to_read(banquet, command):
+            if table in getattr(entries[0].event, "unread", ()):
+                if isinstance(command, c.RemoveTable) or table == FINAL:
+                    self._closed_unread.add(tables[table].room)
+                continue
             if table not in recorded:
                 raise Unsound(entries[0].seq, say("it lacks the head of {table}", table=table))
             seq, version = recorded[table]

@@ -21,6 +21,8 @@ class OpenBanquet(Struct, frozen=True):
     tables: tuple[AddTable, ...] = ()
     ends_at: str | None = None
     end_when: EndWhen = "after_round"
+    day: str | None = None
+    search_gives_codes: bool = False
 
 
 class ChangeBanquet(Struct, frozen=True):
@@ -28,6 +30,8 @@ class ChangeBanquet(Struct, frozen=True):
     settings: SettingsPatch = SettingsPatch()
     ends_at: str | UnsetType | None = UNSET
     end_when: EndWhen | None = None
+    day: str | UnsetType | None = UNSET
+    search_gives_codes: bool | None = None
 
 
 class RemoveTable(Struct, frozen=True):
@@ -59,6 +63,7 @@ class StopOnTime(Struct, frozen=True):
 class OpenFinal(Struct, frozen=True):
     settings: SettingsPatch = SettingsPatch()
     players: tuple[Seat, ...] | None = None  # None: the tables' champions
+    without_refs: bool = True  # False only when auditing a final from before revision 3
 
 
 class WithdrawFinal(Struct, frozen=True):

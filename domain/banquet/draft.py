@@ -4,16 +4,18 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from domain.banquet import events as e
-from domain.banquet.entries import REVISION, BanquetEntry
+from domain.banquet.entries import BanquetEntry
 from domain.banquet.evolve import evolve
 from domain.banquet.orders import take_pending_orders
 from domain.banquet.state import Banquet
 from domain.banquet.summaries import champion_of, summary_of
+from domain.refusals import Refusal
 from domain.room import commands as c
+from domain.room.decide.turns import named_player
 from domain.room.entries import Record
 from domain.room.orders import FINAL, BanquetLink, TableId
 from domain.room.settings import Settings, SettingsPatch
-from domain.room.state import Room
+from domain.room.state import Player, Room
 from domain.room.step import Step
 
 RoomStep = Callable[[Room | None, c.Command, c.Actor, str], Step]
@@ -38,7 +40,8 @@ class RoomChange(NamedTuple):
 class Draft:
     """A decider records events and acts on rooms here, and sees the results of each at once.
 
-    Nothing outside it changes, so deciding is still a pure function of the arguments.
+    Nothing outside it changes, so deciding is still a pure function of the arguments. `rooms`
+    lacks any room whose log can't be read.
     """
 
     def __init__(
@@ -64,9 +67,29 @@ class Draft:
         assert self._banquet, "BanquetOpened must be recorded first"
         return self._banquet
 
+    def room(self, table: TableId) -> Room:
+        """Return a room that the command can't do without."""
+        if table not in self.rooms:
+            raise Refusal("unavailable", self.banquet.tables_and_final[table].unreadable)
+        return self.rooms[table]
+
+    def split_by_readable(
+        self, tables: Collection[TableId]
+    ) -> tuple[tuple[TableId, ...], tuple[TableId, ...]]:
+        """Return the tables whose logs were read, and those whose logs couldn't be."""
+        read = tuple(table for table in tables if table in self.rooms)
+        return read, tuple(table for table in tables if table not in self.rooms)
+
+    def guest(self, seat: e.Seat) -> Player:
+        """Of a table that can't be read, only the champion that it last reported is known."""
+        champion = self.banquet.tables[seat.table].summary.champion
+        if seat.table not in self.rooms and champion and champion.player == seat.player:
+            return Player(champion.player, champion.name, "active", group=champion.group)
+        return named_player(self.room(seat.table), seat.player, "/player")
+
     def record(self, event: e.BanquetEvent) -> None:
         seq = self._banquet.version + 1 if self._banquet else 1
-        unhashed = BanquetEntry(seq, seq, self.at, self.actor, REVISION, event, "")
+        unhashed = BanquetEntry(seq, seq, self.at, self.actor, 0, event, "")
         self._banquet = evolve(self._banquet, unhashed)
         self.events.append(event)
 
@@ -87,7 +110,7 @@ class Draft:
     def deliver_orders(self, tables: Iterable[TableId]) -> None:
         """Have these tables take their orders within this command, instead of after it."""
         for table in tables:
-            self._keep(table, take_pending_orders(self.banquet, self.rooms[table], self.at))
+            self._keep(table, take_pending_orders(self.banquet, self.room(table), self.at))
 
     def command_room(self, table: TableId, command: c.Command) -> Room:
         room = self.rooms[table]

@@ -5,8 +5,6 @@ from typing import Final, TypeAlias
 from domain.banquet.events import BanquetEvent
 from domain.log import entries
 
-REVISION: Final = 2  # the first that has banquets
-
 
 class BanquetEntry(entries.BaseEntry, frozen=True):
     """One event in a banquet's log. It is numbered and hashed as a room's entry is."""

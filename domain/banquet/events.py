@@ -1,16 +1,17 @@
 """The events that a banquet's log records. Their docstrings are published.
 
-As with a room's events: rename nothing, and give any field added later a default. None holds a
-code or a list of names. Rosters are in the tables' logs alone.
+As with a room's events: rename nothing, and mark what is added later. None holds a code or a
+list of names. Rosters are in the tables' logs alone.
 """
 
 from typing import Annotated
 
-from msgspec import Meta, Struct
+from msgspec import Meta
 
 from domain.banquet.summaries import TableSummary
-from domain.log.chain import Instant
-from domain.log.events import Revision2Event
+from domain.log.chain import Day, Instant
+from domain.log.events import Revision2Event, Revision3Event
+from domain.revisions import Since, Stored
 from domain.room.events import HelperAdded, HelperRemoved, HostTokenReplaced, PlayerId
 from domain.room.orders import EndWhen, TableId
 from domain.room.settings import Settings
@@ -19,14 +20,14 @@ from domain.rules.fair_dice import Hex32
 _Id = Annotated[str, Meta(extra_json_schema={"format": "uuid"})]
 
 
-class Seat(Struct, frozen=True):
+class Seat(Stored, frozen=True):
     """A guest, by their table and their id in its room."""
 
     table: TableId
     player: PlayerId
 
 
-class TableHead(Struct, frozen=True):
+class TableHead(Stored, frozen=True):
     """The last entry in a table's log when a command was decided on it."""
 
     table: TableId
@@ -84,6 +85,8 @@ class TableRemoved(Revision2Event, frozen=True):
     table: TableId
     heads: tuple[TableHead, ...]
     """The removed table's last entry."""
+    unread: Annotated[tuple[TableId, ...], Since(3)] = ()
+    """The table, if its log couldn't be read. It then has no head, and may have started."""
 
 
 class TableReported(Revision2Event, frozen=True):
@@ -145,6 +148,10 @@ class FinalOpened(Revision2Event, frozen=True):
     """True if the organiser listed them. False if they are the tables' champions."""
     heads: tuple[TableHead, ...]
     """Every table's."""
+    without_refs: Annotated[bool, Since(3)] = False
+    """True if the final's room, which the hall can read, was not given the finalists' refs."""
+    unread: Annotated[tuple[TableId, ...], Since(3)] = ()
+    """Any tables whose logs couldn't be read. Their last reports stand in for their heads."""
 
 
 class FinalWithdrawn(Revision2Event, frozen=True):
@@ -152,6 +159,21 @@ class FinalWithdrawn(Revision2Event, frozen=True):
 
     heads: tuple[TableHead, ...]
     """Every table's, and the final's."""
+    unread: Annotated[tuple[TableId, ...], Since(3)] = ()
+    """Any rooms whose logs couldn't be read, and which have no head."""
+
+
+class DayChanged(Revision3Event, frozen=True):
+    """The banquet's day was set or cleared."""
+
+    day: Day | None
+
+
+class GuestSearchChanged(Revision3Event, frozen=True):
+    """The organiser chose whether a search with no token gives the tables' codes."""
+
+    gives_codes: bool
+    """Whether it does from now on."""
 
 
 BanquetEvent = (
@@ -173,5 +195,7 @@ BanquetEvent = (
     | HelperAdded
     | HelperRemoved
     | HostTokenReplaced
+    | DayChanged
+    | GuestSearchChanged
 )
 """What happened at a banquet. Switch on `type`, and pass over any that you don't know."""

@@ -32,6 +32,7 @@ def evolve(banquet: Banquet | None, entry: BanquetEntry) -> Banquet:
         _apply(banquet, entry),
         version=entry.seq,
         hash=entry.hash,
+        revision=entry.revision,
         changed_at=entry.at,
         orders=(*banquet.orders, order) if order else banquet.orders,
         commands=banquet.commands + ends_a_command,
@@ -46,6 +47,7 @@ def _open(entry: BanquetEntry) -> Banquet:
         id=event.id,
         version=entry.seq,
         hash=entry.hash,
+        revision=entry.revision,
         created_at=entry.at,
         changed_at=entry.at,
         title=event.title,
@@ -72,7 +74,7 @@ def _apply(banquet: Banquet, entry: BanquetEntry) -> Banquet:
             tables = {x.id: x for x in banquet.tables.values() if x.id != event.table}
             return replace(banquet, tables=tables)
         case e.GuestMoved():
-            first_seat = banquet.first_seats.get(event.guest, event.guest)
+            first_seat = banquet.first_seat(event.guest)
             return replace(banquet, first_seats={**banquet.first_seats, event.to: first_seat})
         case e.BanquetRenamed():
             return replace(banquet, title=event.title)
@@ -88,15 +90,21 @@ def _apply(banquet: Banquet, entry: BanquetEntry) -> Banquet:
             return replace(banquet, stopped=True, stop_due_at=due_at)
         case e.BanquetStopLifted():
             return replace(banquet, stopped=False)
+        case e.DayChanged():
+            return replace(banquet, day=event.day)
+        case e.GuestSearchChanged():
+            return replace(banquet, search_gives_codes=event.gives_codes)
         case e.FinalOpened():
+            reported = {table: banquet.tables[table].champion_id for table in event.unread}
             return replace(
                 banquet,
                 final=Table(o.FINAL, event.room),
-                champions_at_final={head.table: head.champion for head in event.heads},
+                finalists={f"p{number}": seat for number, seat in enumerate(event.finalists, 1)},
+                champions_at_final=reported | {head.table: head.champion for head in event.heads},
                 rooms=(*banquet.rooms, event.room),
             )
         case e.FinalWithdrawn():
-            return replace(banquet, final=None, champions_at_final={})
+            return replace(banquet, final=None, finalists={}, champions_at_final={})
         case HelperAdded():
             helper = Helper.of(event, Origin(entry.at, banquet.hash), entry.actor)
             added = banquet.helpers_ever_added + 1

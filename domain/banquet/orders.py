@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Final, Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from domain.banquet.state import Banquet, Order
 from domain.refusals import Code
@@ -18,6 +19,8 @@ table has yet to take it, and will by itself.
 """
 # If a command gave a table several orders, the outcome that is latest in this list counts.
 _PRECEDENCE: Final[tuple[TableOutcome, ...]] = ("unchanged", "applied", "refused", "pending")
+
+_POSITION_IN_THE_LOG: Final = ("version", "hash", "revision", "changed_at", "orders", "commands")
 
 
 class TableResult(Struct, frozen=True):
@@ -58,6 +61,25 @@ def results(orders: Sequence[Order], rooms: Mapping[TableId, Room | None]) -> li
         if each := [_result(order, table, room) for order in orders if table in order.tables]:
             found.append(max(each, key=lambda result: _PRECEDENCE.index(result.outcome)))
     return found
+
+
+def results_if_nothing_changes(
+    before: Banquet, after: Banquet, rooms: Mapping[TableId, Room]
+) -> list[TableResult] | None:
+    """Try a command's orders on the tables. Return None if the banquet or any table changes."""
+    if before != replace(after, **{name: getattr(before, name) for name in _POSITION_IN_THE_LOG}):
+        return None
+    orders, tried = after.orders[len(before.orders) :], {}
+    for table in after.tables_and_final:
+        if not any(table in order.tables for order in orders):
+            continue
+        room = rooms.get(table)
+        if room is None or pending_orders(before, room):
+            return None
+        records, tried[table] = take_pending_orders(after, room, after.changed_at)
+        if len(records) != len(orders):  # Each order has an entry, and any more are its results.
+            return None
+    return results(orders, tried)
 
 
 def _result(order: Order, table: TableId, room: Room | None) -> TableResult:

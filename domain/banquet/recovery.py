@@ -24,7 +24,9 @@ def recover_opening(
     if not (isinstance(first, e.BanquetOpened) and actor == HOST):
         raise ValueError(say("A banquet's log starts with a BanquetOpened by the host."))
     title, tables = recorded_text(first.title), tuple(map(_table, opened))
-    return c.OpenBanquet(title, _patch(first.settings), tables, first.ends_at, first.end_when)
+    opening = c.OpenBanquet(title, _patch(first.settings), tables, first.ends_at, first.end_when)
+    rest = _change(events)
+    return replace(opening, day=rest.day or None, search_gives_codes=bool(rest.search_gives_codes))
 
 
 def recover(
@@ -35,7 +37,13 @@ def recover(
         case e.TableReported():
             tables = {x.table for x in events if isinstance(x, e.TableReported)}
             return c.Report({x.room for x in banquet.tables_and_final.values() if x.id in tables})
-        case e.BanquetSettingsChanged() | e.BanquetRenamed() | e.EndTimeChanged():
+        case (
+            e.BanquetSettingsChanged()
+            | e.BanquetRenamed()
+            | e.EndTimeChanged()
+            | e.DayChanged()
+            | e.GuestSearchChanged()
+        ):
             return _change(events)
         case e.TableAdded():
             return _table(opened[0])
@@ -51,7 +59,7 @@ def recover(
             return c.StopOnTime() if actor == CLOCK else c.Stop(first.when)
         case e.FinalOpened():
             chosen = first.finalists if first.chosen else None
-            return c.OpenFinal(SettingsPatch.of(opened[0].settings), chosen)
+            return c.OpenFinal(SettingsPatch.of(opened[0].settings), chosen, first.without_refs)
         case e.FinalWithdrawn():
             return c.WithdrawFinal()
         case HelperAdded():
@@ -78,6 +86,10 @@ def _change(events: Sequence[e.BanquetEvent]) -> c.ChangeBanquet:
                 change = replace(change, title=recorded_text(event.title))
             case e.EndTimeChanged():
                 change = replace(change, ends_at=event.ends_at, end_when=event.end_when)
+            case e.DayChanged():
+                change = replace(change, day=event.day)
+            case e.GuestSearchChanged():
+                change = replace(change, search_gives_codes=event.gives_codes)
     return change
 
 

@@ -7,7 +7,8 @@ from msgspec import Struct
 
 from domain.banquet.events import Seat
 from domain.banquet.summaries import ReportedChampion, TableSummary, Winner
-from domain.messages import Message
+from domain.log.instants import end_of_day
+from domain.messages import Message, say
 from domain.room.commands import HOST, Actor
 from domain.room.events import PlayerId
 from domain.room.orders import FINAL, EndWhen, OrderEvent, TableId
@@ -32,6 +33,15 @@ class Table(Struct, frozen=True):
     def name(self) -> Message:
         return table_name(self.id, self.summary.title)
 
+    @property
+    def unreadable(self) -> Message:
+        """What to tell people if the table's log can't be read."""
+        return say("{table}: its record can't be read. Tell the operator.", table=self.name)
+
+    @property
+    def champion_id(self) -> PlayerId | None:
+        return self.summary.champion.player if self.summary.champion else None
+
 
 class Order(Struct, frozen=True):
     event: OrderEvent
@@ -49,6 +59,7 @@ class Banquet(Struct, frozen=True, kw_only=True):
     id: str
     version: int
     hash: str
+    revision: int
     created_at: str
     changed_at: str
     title: str | None
@@ -58,11 +69,14 @@ class Banquet(Struct, frozen=True, kw_only=True):
     end_when: EndWhen
     stop_due_at: str | None  # `ends_at`, until the clock has acted on it
     stopped: bool = False
+    day: str | None = None
+    search_gives_codes: bool = False
     helpers: tuple[Helper, ...] = ()
     helpers_ever_added: int = 0
     tables: Mapping[TableId, Table] = {}  # in the order that they were added
     tables_ever_added: int = 0
     final: Table | None = None
+    finalists: Mapping[PlayerId, Seat] = {}  # by their ids in the final, their seats at the tables
     champions_at_final: Mapping[TableId, PlayerId | None] = {}
     # The ids of all its rooms as they were opened, with removed tables and withdrawn finals.
     rooms: tuple[str, ...] = ()
@@ -81,6 +95,11 @@ class Banquet(Struct, frozen=True, kw_only=True):
         return "between" if "finished" in statuses else "lobby"
 
     @property
+    def active_until(self) -> str:
+        """The instant from which its time to live is counted."""
+        return max(self.changed_at, self.ends_at or "", end_of_day(self.day) if self.day else "")
+
+    @property
     def tables_and_final(self) -> Mapping[TableId, Table]:
         return {**self.tables, FINAL: self.final} if self.final else self.tables
 
@@ -91,11 +110,7 @@ class Banquet(Struct, frozen=True, kw_only=True):
     @property
     def final_is_outdated(self) -> bool:
         """Whether a correction has given any table another champion since the final was opened."""
-        return any(
-            (table.summary.champion and table.summary.champion.player)
-            != self.champions_at_final[table.id]
-            for table in self.tables.values()
-        )
+        return any(x.champion_id != self.champions_at_final[x.id] for x in self.tables.values())
 
     def standings(self) -> Iterator[Standing]:
         """Equal hands share a place, as no clock can say fairly which table threw first."""
@@ -104,6 +119,14 @@ class Banquet(Struct, frozen=True, kw_only=True):
         places: dict[int, int] = {}
         for position, (table, champion) in enumerate(champions, 1):
             yield Standing(places.setdefault(champion.rank, position), table, champion)
+
+    def first_seat(self, seat: Seat) -> Seat:
+        return self.first_seats.get(seat, seat)
+
+    def finalist_seats(self) -> dict[Seat, PlayerId]:
+        """Return every seat that a finalist has had at any table, with their id in the final."""
+        ids = {self.first_seat(seat): finalist for finalist, seat in self.finalists.items()}
+        return ids | {seat: ids[first] for seat, first in self.first_seats.items() if first in ids}
 
     def helper(self, helper_id: str) -> Helper | None:
         return next((helper for helper in self.helpers if helper.id == helper_id), None)

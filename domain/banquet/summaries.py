@@ -1,7 +1,6 @@
 """What a table reports to its banquet. The docstrings are published in the OpenAPI document."""
 
-from msgspec import Struct
-
+from domain.revisions import Stored
 from domain.room.claims import Claim, as_claim
 from domain.room.events import PlayerId
 from domain.room.orders import FINAL, TableId
@@ -10,7 +9,7 @@ from domain.rules.dice import Dice
 from domain.rules.switches import Hand
 
 
-class ReportedChampion(Struct, frozen=True):
+class ReportedChampion(Stored, frozen=True):
     """A table's leading contender or, after a sweep, the sweeper."""
 
     player: PlayerId
@@ -22,7 +21,7 @@ class ReportedChampion(Struct, frozen=True):
     """A better hand has a higher rank, at any table of the banquet."""
 
 
-class Winner(Struct, frozen=True):
+class Winner(Stored, frozen=True):
     """A winner of a top prize in the final."""
 
     player: PlayerId
@@ -37,7 +36,7 @@ class Winner(Struct, frozen=True):
     """`null` if the prize was handed out, and not won by a hand."""
 
 
-class TableSummary(Struct, frozen=True):
+class TableSummary(Stored, frozen=True):
     """As much of a table as the hall is shown."""
 
     title: str | None

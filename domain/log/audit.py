@@ -187,12 +187,11 @@ def _check_link(record: Record[E], seq: int, previous_hash: str) -> None:
         raise Unsound(
             seq, say("it is missing: seq {seq} stands in its place", seq=record.entry.seq)
         )
-    try:
-        fields = msgspec.json.decode(record.line)
-        del fields["hash"]
-        unhashed = canonical(fields)
-    except (msgspec.DecodeError, RecursionError) as error:
-        # `read_record` skips unknown fields, so one of them may be invalid or too deeply nested.
-        raise Unsound(seq, say("it has a field that the service never writes")) from error
-    if link(previous_hash, unhashed) != record.entry.hash:
+    check_hash(record.line, seq, previous_hash)
+
+
+def check_hash(line: bytes, seq: int, previous_hash: str) -> None:
+    fields = msgspec.json.decode(line)
+    claimed = fields.pop("hash")
+    if link(previous_hash, canonical(fields)) != claimed:
         raise Unsound(seq, say("its hash does not match its content and the entry before it"))

@@ -11,6 +11,8 @@ _DATE: Final = "[1-9][0-9]{3}-(0[1-9]|1[0-2])-(0[1-9]|[12][0-9]|3[01])"
 _TIME: Final = r"([01][0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9]\.[0-9]{3}"
 Instant = Annotated[str, Meta(pattern=rf"^{_DATE}T{_TIME}Z$(?!\n)")]
 """A time in UTC, with milliseconds."""
+Day = Annotated[str, Meta(pattern=rf"^{_DATE}$(?!\n)")]
+"""A date, such as `2026-09-25`, in no particular time zone."""
 
 # Equal to RFC 8785 for ASCII keys and integers up to 2**53, which is all that entries hold.
 canonical: Final = msgspec.json.Encoder(order="sorted").encode
@@ -18,6 +20,10 @@ canonical: Final = msgspec.json.Encoder(order="sorted").encode
 
 class UnknownFormat(Exception):
     """An entry that a later release wrote."""
+
+
+class UnknownName(UnknownFormat):
+    """An entry of a known revision and type, with a field or an enum value that is unknown."""
 
 
 def link(previous_hash: str, unhashed: bytes) -> str:

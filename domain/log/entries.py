@@ -1,20 +1,22 @@
 """The entries of a log: events with their seq, time, actor and hash."""
 
+import re
 from collections.abc import Sequence
 from typing import Annotated, Any, Final, Generic, TypeVar, get_args, get_type_hints
 
 import msgspec
 from msgspec import Meta, Struct
 
-from domain.log.chain import Instant, UnknownFormat, canonical, link, with_hash
+from domain.log.chain import Instant, UnknownFormat, UnknownName, canonical, link, with_hash
 from domain.log.events import BaseEvent
 from domain.messages import say
+from domain.revisions import LATEST_REVISION, Stored
 
-# The newest revision of the log format that this release can read.
-LATEST_REVISION: Final = 2
+# How msgspec reports a field or an enum value that the type doesn't have.
+_UNKNOWN_NAME: Final = re.compile(r"(?:Object contains unknown field|Invalid enum value) [`'](\w+)")
 
 
-class BaseEntry(Struct, frozen=True):
+class BaseEntry(Stored, frozen=True):
     """Each kind of log subclasses this, to give `event` its own union of events."""
 
     seq: Annotated[int, Meta(extra_json_schema={"minimum": 1})]
@@ -66,7 +68,7 @@ class Codec(Generic[E]):
         head: str,
         actor: str,
         at: str,
-        revision: int = 1,
+        revision: int,
     ) -> list[Record[E]]:
         """Wrap one command's events as the entries that follow `version`, whose hash is `head`."""
         records = []
@@ -99,11 +101,15 @@ class Codec(Generic[E]):
     def _read_entry(self, line: bytes) -> E:
         try:
             return self._decode(line)
-        except msgspec.ValidationError:
+        except msgspec.ValidationError as error:
             # If a later release wrote the entry, report that instead of the failed validation.
             match msgspec.json.decode(line):
                 case {"revision": int(revision), "event": {"type": str(event_type)}}:
                     self._check_known(revision, event_type)
+            if unknown := _UNKNOWN_NAME.match(str(error)):
+                name = repr(unknown[1][:60])
+                cause = say("the field or value {name} is unknown to this release", name=name)
+                raise UnknownName(cause) from None
             raise
 
     def _check_known(self, revision: int, event_type: str) -> None:

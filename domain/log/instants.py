@@ -12,3 +12,8 @@ def add_seconds(instant: str, seconds: int) -> str:
     except OverflowError:
         return _LAST_INSTANT
     return f"{later.isoformat(timespec='milliseconds')}Z"
+
+
+def end_of_day(day: str) -> str:
+    """Return when a date is over in the last time zone, UTC-12. Raises ValueError."""
+    return add_seconds(f"{day}T00:00:00.000Z", 36 * 3600)

@@ -117,13 +117,14 @@ class Skip(UseTurn, frozen=True):
 class Undo(Command, frozen=True):
     throw_seq: int
     note: str | None = None
+    dry_run: bool = False  # It is decided as usual, but its events are not appended.
 
 
 class Correct(Command, frozen=True):
     throw_seq: int
     dice: Dice
     note: str | None = None
-    dry_run: bool = False  # It is decided as usual, but its events are not appended.
+    dry_run: bool = False
 
 
 class HandOut(Command, frozen=True):
@@ -150,6 +151,10 @@ class CallLastRound(Command, frozen=True):
 
 
 class Resume(Command, frozen=True):
+    dry_run: bool = False
+
+
+class RestartTimer(Command, frozen=True):
     pass
 
 

@@ -1,14 +1,15 @@
 """The events that a room's log records. Their docstrings are published in the OpenAPI document.
 
-A class's name is its `type` in the log, and logs outlive releases: rename nothing, and give any
-field added later a default.
+A class's name is its `type` in the log, and logs outlive releases: rename nothing, and mark what
+is added later, as `domain/revisions.py` shows.
 """
 
 from typing import Annotated, Literal
 
-from msgspec import Meta, Struct
+from msgspec import Meta
 
-from domain.log.events import BaseEvent, Revision2Event
+from domain.log.events import Revision1Event, Revision2Event, Revision3Event
+from domain.revisions import Since, Stored
 from domain.room.orders import BanquetLink, HomeTable, OrderEvent
 from domain.room.settings import Settings
 from domain.rules.dice import Dice
@@ -33,7 +34,7 @@ its limit of `rounds`.
 """
 
 
-class ScoredRoll(Struct, frozen=True, gc=False):
+class ScoredRoll(Stored, frozen=True, gc=False):
     """What a roll counts as."""
 
     roll_seq: int
@@ -47,7 +48,7 @@ class ScoredRoll(Struct, frozen=True, gc=False):
     """The lower prizes that it would take, had they not run out."""
 
 
-class ClosingTerms(Struct, frozen=True):
+class ClosingTerms(Stored, frozen=True):
     """What is still to be played: either a last round, or turns that are owed."""
 
     last_round: int | None
@@ -60,7 +61,7 @@ class ClosingTerms(Struct, frozen=True):
     """Under `until_unbeaten`, the player whom those turns are to beat."""
 
 
-class RoomOpened(BaseEvent, frozen=True):
+class RoomOpened(Revision1Event, frozen=True):
     """The first event of every room's log."""
 
     id: Annotated[str, Meta(extra_json_schema={"format": "uuid"})]
@@ -68,98 +69,82 @@ class RoomOpened(BaseEvent, frozen=True):
     settings: Settings
     commitment: Hex32
     """The SHA-256 of the seed for the room's first online roll."""
-    banquet: BanquetLink | None = None
+    banquet: Annotated[BanquetLink, Since(2)] | None = None
     """Absent unless the room is a table or the final of a banquet."""
 
-    @property
-    def revision(self) -> int:
-        return 2 if self.banquet else self.settings.revision
 
-
-class SettingsChanged(BaseEvent, frozen=True):
+class SettingsChanged(Revision1Event, frozen=True):
     """The host changed the settings. They are given in full."""
 
     settings: Settings
 
-    @property
-    def revision(self) -> int:
-        return self.settings.revision
 
-
-class PlayerJoined(BaseEvent, frozen=True):
+class PlayerJoined(Revision1Event, frozen=True):
     """Someone took the last seat."""
 
     player: PlayerId
     name: str
     status: SeatStatus
     """Whether the player is at the table."""
-    ref: str | None = None
+    ref: Annotated[str, Since(2)] | None = None
     """Absent if the player has none."""
-    group: str | None = None
+    group: Annotated[str, Since(2)] | None = None
     """Absent if the player has none."""
-    table: HomeTable | None = None
+    table: Annotated[HomeTable, Since(2)] | None = None
     """Absent unless the player is a banquet's finalist."""
 
-    @property
-    def revision(self) -> int:
-        return 2 if self.ref or self.group or self.table else 1
 
-
-class PlayerChanged(BaseEvent, frozen=True):
+class PlayerChanged(Revision1Event, frozen=True):
     """A player was renamed, stepped away or came back. Their details are given in full."""
 
     player: PlayerId
     name: str
     status: SeatStatus
     """Whether the player is at the table now."""
-    ref: str | None = None
+    ref: Annotated[str, Since(2)] | None = None
     """Absent if the player has none."""
-    group: str | None = None
+    group: Annotated[str, Since(2)] | None = None
     """Absent if the player has none."""
 
-    @property
-    def revision(self) -> int:
-        return 2 if self.ref or self.group else 1
 
-
-class PlayerLeft(BaseEvent, frozen=True):
+class PlayerLeft(Revision1Event, frozen=True):
     """A player left or was removed, which revokes the seat's token."""
 
     player: PlayerId
 
 
-class SeatClaimed(BaseEvent, frozen=True):
+class SeatClaimed(Revision1Event, frozen=True):
     """A token was issued for a seat."""
 
     player: PlayerId
 
 
-class SeatReleased(BaseEvent, frozen=True):
+class SeatReleased(Revision1Event, frozen=True):
     """A seat's token was revoked, so the seat can be claimed again."""
 
     player: PlayerId
 
 
-class PlayersReordered(BaseEvent, frozen=True):
+class PlayersReordered(Revision1Event, frozen=True):
     """The new seat order of all who haven't left."""
 
     players: tuple[PlayerId, ...]
     """Player ids, in the new order."""
 
 
-class GameStarted(BaseEvent, frozen=True):
+class GameStarted(Revision1Event, frozen=True):
     """Play began."""
 
     game: int
 
 
-class RematchOpened(BaseEvent, frozen=True):
+class RematchOpened(Revision1Event, frozen=True):
     """The room went back to its lobby for the next game."""
 
     game: int
 
 
-class TurnChanged(BaseEvent, frozen=True):
+class TurnChanged(Revision1Event, frozen=True):
     """The turn was handed out: to nobody, if nobody is active. Its seq is the turn's id."""
 
     player: PlayerId | None
@@ -167,7 +152,7 @@ class TurnChanged(BaseEvent, frozen=True):
     round: int
 
 
-class RollRecorded(BaseEvent, frozen=True):
+class RollRecorded(Revision1Event, frozen=True):
     """Six dice were thrown. `won` and `missed` are the hand's lower prizes: taken, and run out."""
 
     player: PlayerId
@@ -185,7 +170,7 @@ class RollRecorded(BaseEvent, frozen=True):
     """What it takes to work out online dice again. `null` for real ones."""
 
 
-class ThrowVoided(BaseEvent, frozen=True):
+class ThrowVoided(Revision1Event, frozen=True):
     """A die left the bowl, or landed tilted or stacked, at the cost that `void_penalty` sets."""
 
     player: PlayerId
@@ -193,14 +178,14 @@ class ThrowVoided(BaseEvent, frozen=True):
     note: str | None
 
 
-class TurnSkipped(BaseEvent, frozen=True):
+class TurnSkipped(Revision1Event, frozen=True):
     """The turn passed without a throw."""
 
     player: PlayerId
     round: int
 
 
-class PrizeAwarded(BaseEvent, frozen=True):
+class PrizeAwarded(Revision1Event, frozen=True):
     """A player took prizes from the table.
 
     `roll_seq` is the roll that earned them, the roll that was corrected, or 0 for a hand-out.
@@ -211,17 +196,13 @@ class PrizeAwarded(BaseEvent, frozen=True):
     count: int
     """How many."""
     roll_seq: int
-    reason: AwardReason
+    reason: Annotated[AwardReason, Since(2, "host", "correction")]
     """How it was won."""
-    note: str | None = None
+    note: Annotated[str, Since(2)] | None = None
     """The host's remark on a prize that they handed out. Absent if there is none."""
 
-    @property
-    def revision(self) -> int:
-        return 2 if self.reason == "host" else 1
 
-
-class PrizeRevoked(BaseEvent, frozen=True):
+class PrizeRevoked(Revision1Event, frozen=True):
     """Prizes went back on the table, by an undo, a resume or a correction."""
 
     player: PlayerId
@@ -229,11 +210,11 @@ class PrizeRevoked(BaseEvent, frozen=True):
     count: int
     """How many go back on the table."""
     roll_seq: int
-    reason: AwardReason
+    reason: Annotated[AwardReason, Since(2, "host", "correction")]
     """How it had been won."""
 
 
-class PrizeGiven(BaseEvent, frozen=True):
+class PrizeGiven(Revision1Event, frozen=True):
     """One player gave prizes to another."""
 
     giver: PlayerId
@@ -244,7 +225,7 @@ class PrizeGiven(BaseEvent, frozen=True):
     note: str | None
 
 
-class ChampionChanged(BaseEvent, frozen=True):
+class ChampionChanged(Revision1Event, frozen=True):
     """The leading claim to the top prize changed."""
 
     player: PlayerId | None
@@ -255,7 +236,7 @@ class ChampionChanged(BaseEvent, frozen=True):
     """The id of the champion until now, who may be the same player."""
 
 
-class ThrowUndone(BaseEvent, frozen=True):
+class ThrowUndone(Revision1Event, frozen=True):
     """The host took back the roll, void or skip at `throw_seq`, which stays in the log."""
 
     throw_seq: int
@@ -263,27 +244,29 @@ class ThrowUndone(BaseEvent, frozen=True):
     note: str | None
 
 
-class GameEnded(BaseEvent, frozen=True):
+class GameEnded(Revision1Event, frozen=True):
     """The game ended. The ending's awards follow."""
 
     game: int
-    reason: EndReason
+    reason: Annotated[EndReason, Since(2, "rounds")]
     """Why."""
-    after_round: int | None = None
+    after_round: Annotated[int, Since(2)] | None = None
     """The last round, if the game ended because it was over. Otherwise absent."""
+    timed_out: Annotated[bool, Since(3)] = False
+    """True if the clock ended it, as nobody threw in time. Otherwise absent."""
 
 
-class GameResumed(BaseEvent, frozen=True):
+class GameResumed(Revision1Event, frozen=True):
     """The host took back an ending. With `until_champion`, play goes on until a top hand."""
 
     game: int
     until_champion: bool
     """True if play now goes on until a top hand. False switches nothing off."""
-    lifts_round_limit: bool = False
+    lifts_round_limit: Annotated[bool, Since(2)] = False
     """True if `max_rounds` no longer holds and the first top hand decides. Otherwise absent."""
 
 
-class HostTokenReplaced(BaseEvent, frozen=True):
+class HostTokenReplaced(Revision1Event, frozen=True):
     """A new host token was issued, which revokes the old one."""
 
 
@@ -298,7 +281,7 @@ class LastRoundCalled(Revision2Event, frozen=True):
     """The host made this round the last."""
 
     round: int
-    for_banquet: bool = False
+    for_banquet: Annotated[bool, Since(2)] = False
     """True if it was the banquet's stop that did. Otherwise absent."""
 
 
@@ -352,7 +335,7 @@ class HelperAdded(Revision2Event, frozen=True):
     role: Role
     label: str | None
     """What the helper is called. Show it as text."""
-    for_banquet: bool = False
+    for_banquet: Annotated[bool, Since(2)] = False
     """True for the scorer whose token a banquet lists for this table. Otherwise absent."""
 
 
@@ -364,6 +347,13 @@ class HelperRemoved(Revision2Event, frozen=True):
 
 class TimerWoken(Revision2Event, frozen=True):
     """The command woke the sleeping turn timer, so the current turn's time starts afresh."""
+
+
+class TimerRestarted(Revision3Event, frozen=True):
+    """The time to throw starts afresh."""
+
+    reason: Literal["request", "outage"]
+    """Someone's `request` woke the sleeping timer, or time ran out during an `outage`."""
 
 
 Event = (
@@ -401,5 +391,6 @@ Event = (
     | HelperRemoved
     | TimerWoken
     | OrderEvent
+    | TimerRestarted
 )
 """What happened. Switch on `type`, and pass over any that you don't know."""

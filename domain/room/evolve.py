@@ -62,8 +62,10 @@ def evolve(room: Room | None, record: Record) -> Room:
         return _open(entry)
     if entry.actor == CLOCK or room.timed_out_in_a_row:
         room = _count_timeouts(room, entry)
+    attended = entry.actor != CLOCK or isinstance(entry.event, (o.OrderTaken, e.TimerRestarted))
     return replace(
         _apply(room, record),
+        attended_at=entry.at if attended else room.attended_at,
         version=entry.seq,
         hash=entry.hash,
         revision=entry.revision,
@@ -81,6 +83,7 @@ def _open(entry: Entry) -> Room:
         revision=entry.revision,
         created_at=entry.at,
         changed_at=entry.at,
+        attended_at=entry.at,
         settings=entry.event.settings,
         host_token=Origin(entry.at, ""),
         seed=Origin(entry.at, ""),
@@ -158,7 +161,7 @@ def _apply(room: Room, record: Record) -> Room:
             return replace(room, helpers=(*room.helpers, helper), helpers_ever_added=added)
         case e.HelperRemoved():
             return replace(room, helpers=tuple(x for x in room.helpers if x.id != event.helper))
-        case e.TimerWoken():
+        case e.TimerWoken() | e.TimerRestarted():
             return replace(room, timer_started_at=entry.at)
         case e.SeatClaimed():
             return _change(room, event.player, token=Origin(entry.at, room.hash))
@@ -300,7 +303,7 @@ def _end(room: Room, event: e.GameEnded) -> Room:
     # Any other ending interrupts a closing, which a resume would continue.
     closing = None if event.reason == "cleared" else room.closing
     active = tuple(player.id for player in room.players if player.status == "active")
-    ending = Ending(event.reason, place, active, event.after_round)
+    ending = Ending(event.reason, place, active, event.after_round, event.timed_out)
     return replace(room, status="finished", turn=None, closing=closing, ending=ending)
 
 

@@ -6,10 +6,11 @@ for it, even if it then does nothing, so its own log shows which orders it has t
 
 from typing import Annotated, Final, Literal
 
-from msgspec import Meta, Struct
+from msgspec import Meta
 
 from domain.log.events import Revision2Event
 from domain.refusals import Code
+from domain.revisions import Since, Stored
 from domain.room.settings import Settings
 
 TableId = str
@@ -20,7 +21,7 @@ EndWhen = Literal["now", "after_round"]
 OrderOutcome = Literal["applied", "unchanged", "refused"]
 
 
-class BanquetLink(Struct, frozen=True):
+class BanquetLink(Stored, frozen=True):
     """The banquet that a room was opened for, as it stood then."""
 
     id: Annotated[str, Meta(extra_json_schema={"format": "uuid"})]
@@ -34,7 +35,7 @@ class BanquetLink(Struct, frozen=True):
     """Whether play had already been stopped."""
 
 
-class HomeTable(Struct, frozen=True):
+class HomeTable(Stored, frozen=True):
     """The table that a finalist came from."""
 
     id: TableId
@@ -45,9 +46,9 @@ class HomeTable(Struct, frozen=True):
 class OrderTaken(Revision2Event, frozen=True, kw_only=True):
     banquet_seq: int
     """The `seq` of the banquet's entry that gave the order."""
-    outcome: OrderOutcome = "applied"
+    outcome: Annotated[OrderOutcome, Since(2)] = "applied"
     """`unchanged` or `refused`. Absent if the order was applied, and any results follow."""
-    code: Code | None = None
+    code: Annotated[Code, Since(2)] | None = None
     """Why it was refused. Otherwise absent."""
 
 

@@ -13,12 +13,32 @@ from msgspec.structs import replace
 from domain.lookalikes import lookalike_keys
 from domain.messages import say
 from domain.refusals import Refusal
+from domain.room import commands as c
 from domain.room import events as e
+from domain.room.decide.admission import runs_the_room
 from domain.room.decide.names import require_no_namesake
+from domain.room.orders import FINAL
 from domain.room.state import Player, Room
 
 # Every reply lists a room's earlier games.
 MAX_GAMES: Final = 500
+
+
+def screen_caller(room: Room, command: c.Command, actor: c.Actor) -> None:
+    """The whole hall is shown a final's code, so it admits nobody, whatever the settings say."""
+    if room.banquet is None or room.banquet.table != FINAL:
+        return
+    takes_another_seat = isinstance(command, c.Join) or (
+        isinstance(command, c.ClaimSeat) and command.player != actor
+    )
+    if actor == c.GUEST or (takes_another_seat and not runs_the_room(room, actor)):
+        raise Refusal(
+            "token_required" if actor == c.GUEST else "forbidden",
+            say(
+                "Only finalists play the final, each in their own seat. Use the phone that you "
+                "played with at your table, or ask the organiser."
+            ),
+        )
 
 
 def screen(room: Room | None, events: Sequence[e.Event]) -> None:

@@ -8,6 +8,7 @@ from msgspec.structs import asdict, replace
 
 from domain.messages import say
 from domain.refusals import invalid
+from domain.revisions import Since, Stored
 from domain.rules.prizes import DEFAULT_STOCK, MAX_STOCK, PRIZES, Prize, Tally
 from domain.rules.switches import RULESETS, Rules, Ruleset, check_rules
 
@@ -23,7 +24,7 @@ TimeoutAction = Literal["roll", "skip", "away"]
 MIN_TIMER_SECONDS: Final = 3
 
 
-class TurnTimer(Struct, frozen=True):
+class TurnTimer(Stored, frozen=True):
     """How long a turn may take, and what happens then."""
 
     seconds: Annotated[int, Meta(ge=MIN_TIMER_SECONDS, le=86_400)]
@@ -32,7 +33,7 @@ class TurnTimer(Struct, frozen=True):
     """`roll` can't go with `dice_mode: real`."""
 
 
-class Stock(Struct, frozen=True):
+class Stock(Stored, frozen=True):
     """How many of a prize a game is played for, and what the host calls it."""
 
     count: Annotated[int, Meta(ge=0, le=MAX_STOCK)]
@@ -40,7 +41,7 @@ class Stock(Struct, frozen=True):
     label: str | None
 
 
-class Settings(Struct, frozen=True, omit_defaults=True):
+class Settings(Stored, frozen=True, omit_defaults=True):
     """A room's settings, in full."""
 
     title: str | None
@@ -49,9 +50,9 @@ class Settings(Struct, frozen=True, omit_defaults=True):
     prizes: Mapping[Prize, Stock]
     """Each prize's count and label."""
     dice_mode: DiceMode
-    who_rolls: WhoRolls
+    who_rolls: Annotated[WhoRolls, Since(2, "scorers")]
     locked: bool
-    turn_timer: TurnTimer | None = None
+    turn_timer: Annotated[TurnTimer, Since(2)] | None = None
     """The turn timer. `null`, the default, is none."""
 
     @property
@@ -60,20 +61,6 @@ class Settings(Struct, frozen=True, omit_defaults=True):
 
     def plays_like(self, other: "Settings") -> bool:
         return (self.ruleset, self.rules) == (other.ruleset, other.rules)
-
-    @property
-    def revision(self) -> int:
-        """The first revision of the log format that can hold these settings."""
-        later = _sets_a_later_field(self) or _sets_a_later_field(self.rules)
-        return 2 if later or self.who_rolls == "scorers" else 1
-
-
-def _sets_a_later_field(struct: Struct) -> bool:
-    """The fields of revision 1 have no defaults, and every later one has."""
-    later = zip(
-        reversed(struct.__struct_fields__), reversed(struct.__struct_defaults__), strict=False
-    )
-    return any(getattr(struct, name) != default for name, default in later)
 
 
 class SettingsPatch(Struct, frozen=True):

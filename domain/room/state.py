@@ -121,6 +121,7 @@ class Ending(Struct, frozen=True):
     resume_from: Place
     active: tuple[PlayerId, ...]  # who was at the table then
     after_round: int | None = None  # as in GameEnded
+    timed_out: bool = False
     awards: tuple[PrizeAwarded, ...] = ()  # a sweep's, and the host's hand-outs
 
 
@@ -139,6 +140,7 @@ class Room(Struct, frozen=True, kw_only=True):
     revision: int
     created_at: str
     changed_at: str
+    attended_at: str  # the last entry that was not a timeout
     settings: Settings
     host_token: Origin
     seed: Origin
@@ -235,6 +237,11 @@ class Room(Struct, frozen=True, kw_only=True):
             if helper.id == helper_id:
                 return helper
         return None
+
+    def is_finalist(self, actor: Actor) -> bool:
+        """A finalist needs no claim, as their seat's token from their own table works here too."""
+        player = self.find(actor)
+        return bool(player and player.table and player.status != "left")
 
     def role_of(self, actor: Actor) -> Role | None:
         """Return the role of one of the room's helpers, or of a cohost of its banquet."""

@@ -10,8 +10,9 @@ from collections.abc import Iterator
 from itertools import count, islice
 from typing import Annotated, Final
 
-from msgspec import Meta, Struct
+from msgspec import Meta
 
+from domain.revisions import Stored
 from domain.rules.dice import Dice
 
 # `(?!\n)` because Python's `$` would also match before a final line break.
@@ -23,7 +24,7 @@ Entropy = Annotated[str, Meta(pattern=r"^[ -~]*$(?!\n)", max_length=64)]
 _UNBIASED_BELOW: Final = 252
 
 
-class Proof(Struct, frozen=True):
+class Proof(Stored, frozen=True):
     """The revealed seed and the roller's entropy, and the commitment to the next seed."""
 
     seed: Hex32

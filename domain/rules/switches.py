@@ -2,10 +2,11 @@
 
 from typing import Annotated, Final, Literal, get_args
 
-from msgspec import Meta, Struct
+from msgspec import Meta
 
 from domain.messages import say
 from domain.refusals import invalid
+from domain.revisions import Since, Stored
 
 LowerHand = Literal[
     "nothing",
@@ -57,8 +58,7 @@ VoidPenalty = Literal["turn", "none", "next_turn_too"]
 """A void throw costs that `turn`, `none` as the player throws again, or their `next_turn_too`."""
 
 
-# A switch that was added after revision 1 has a default, at which it is left out of the log.
-class Rules(Struct, frozen=True, omit_defaults=True):
+class Rules(Stored, frozen=True, omit_defaults=True):
     """The house rules as a log has them. An optional switch is left out at its default."""
 
     combined_prizes: bool
@@ -79,13 +79,13 @@ class Rules(Struct, frozen=True, omit_defaults=True):
     """Whether three alike twice wins a `straight` prize."""
     until_champion: bool
     """Whether play goes on, with the lower prizes gone, until someone has a top hand."""
-    closing: ClosingRule = "none"
+    closing: Annotated[ClosingRule, Since(2)] = "none"
     """What is played once no lower prize is left, and there is a champion if one is needed.
     Default: `none`.
     """
-    max_rounds: Annotated[int, Meta(ge=1, le=1000)] | None = None
+    max_rounds: Annotated[int, Meta(ge=1, le=1000), Since(2)] | None = None
     """The game ends when this round is over, whatever is left. `null`, the default, is no limit."""
-    void_penalty: VoidPenalty = "turn"
+    void_penalty: Annotated[VoidPenalty, Since(2)] = "turn"
     """What a die out of the bowl costs. Default: `turn`."""
 
     @property

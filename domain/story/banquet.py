@@ -56,6 +56,16 @@ class BanquetNarrator:
                 yield Line("room", say("{actor} changes {settings}.", settings=changed))
             case e.EndTimeChanged():
                 yield Line("game", sentences(say("The time to stop is changed."), _end_time(after)))
+            case e.DayChanged(day=None):
+                yield Line("room", say("{actor} clears the banquet's day."))
+            case e.DayChanged():
+                yield Line("room", say("{actor} sets the banquet's day to {day}.", day=event.day))
+            case e.GuestSearchChanged(gives_codes=True):
+                yield Line("room", say("{actor} lets the guests' search give the tables' codes."))
+            case e.GuestSearchChanged():
+                yield Line(
+                    "room", say("{actor} stops the guests' search giving the tables' codes.")
+                )
             case e.TableAdded():
                 yield Line(
                     "room", say("{actor} adds {table}.", table=after.tables[event.table].name)
@@ -111,8 +121,9 @@ class BanquetNarrator:
 
     def _name(self, seat: e.Seat, heads: Sequence[e.TableHead], banquet: Banquet) -> str:
         """Return the name that a guest had when a command was decided."""
-        version = next(head.version for head in heads if head.table == seat.table)
-        records = self._rooms[banquet.tables[seat.table].room][:version]
+        table = banquet.tables[seat.table]
+        version = next((x.version for x in heads if x.table == table.id), table.version)
+        records = self._rooms[table.room][:version]
         events = (record.entry.event for record in reversed(records))
         namings = (x for x in events if isinstance(x, PlayerJoined | PlayerChanged))
         return next(naming.name for naming in namings if naming.player == seat.player)

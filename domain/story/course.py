@@ -80,6 +80,8 @@ def gift(scene: Scene, event: e.PrizeGiven) -> Line:
 
 
 def _why_it_ends(event: e.GameEnded, after: Room) -> Message:
+    if event.timed_out:
+        return say("The game ends: time ran out for its last throws.")
     if event.reason == "host" and event.after_round:
         return say("The game ends: the round that was called as the last is over.")
     if event.reason == "cleared" and after.settings.rules.closing != "none":

@@ -49,7 +49,10 @@ class Narrator:
             case e.TurnForfeited():
                 passed = say("The bowl passes {name} by, for a void throw.")
                 yield Line("turn", passed.of(name=scene.name(event.player)))
-            case e.TimerWoken():
+            case e.TimerRestarted(reason="outage"):
+                afresh = say("The service was unavailable, so the time to throw starts afresh.")
+                yield Line("turn", afresh)
+            case e.TimerWoken() | e.TimerRestarted():
                 yield Line("turn", say("The turn timer wakes, and this turn's time starts afresh."))
             case e.GameStarted():
                 yield course.start(scene)

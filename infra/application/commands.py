@@ -3,21 +3,21 @@
 import uuid
 from collections.abc import Callable
 
-from domain.refusals import Refusal
 from domain.room import commands as c
 from domain.room.decide.admission import runs_the_room
 from domain.room.state import Origin, Room
 from domain.room.step import step
 from infra import clock, rate_limits
+from infra.application.banquets.tokens import Holder, holder_in_banquet
 from infra.application.log_writer import Change, Decision, LogWriter
 from infra.application.submissions import Outcome, Submission, TimeOut, as_timeout, with_proof
 from infra.keys.room_codes import new_code
-from infra.keys.room_secret import RoomSecret, holder_named_in
+from infra.keys.room_secret import RoomSecret
 from infra.live.live_log import LiveLog
 from infra.live.log_cache import LogCache
 from infra.rate_limits import RateLimits
 from infra.store.idempotency import IdempotencyKey
-from infra.store.kinds import BANQUET, ROOM
+from infra.store.kinds import ROOM
 
 
 class RoomCommands:
@@ -46,35 +46,35 @@ class RoomCommands:
 
     async def submit(self, live: LiveLog[Room], submission: Submission[c.Command]) -> Outcome[Room]:
         """Carry out a command, or repeat its first outcome if its idempotency key was used."""
-        # Whoever has a token of the room's banquet, and the room's state before that was checked.
-        checked_after = live.state
-        outsider = submission.by or await self._banquet_holder(live, submission.token)
+        checked_for: Room | None = live.state
+        outsider = await self._outsider(live, submission)
         if submission.by is None:
-            await self._charge(live, submission, outsider)
+            await self._charge(live, submission, outsider.actor if outsider else None)
 
         async def decide(state: Room) -> Decision[Room]:
-            nonlocal outsider, checked_after
-            if outsider and state is not checked_after:  # The new entries may be its revocation.
-                checked_after = state
-                outsider = submission.by or await self._banquet_holder(live, submission.token)
+            nonlocal outsider, checked_for
+            # New entries, or a lost race, may mean that an outsider's token has been revoked.
+            if outsider and state is not checked_for:
+                outsider = await self._outsider(live, submission)
+            checked_for = None
             with self._limits.metered(submission.address):
-                actor = outsider or live.secret.identify(state, submission.token)
-                return _decide(live, state, submission, submission.admit(state, actor))
+                actor = (
+                    outsider.actor if outsider else live.secret.identify(state, submission.token)
+                )
+                decision = _decide(live, state, submission, submission.admit(state, actor))
+            return decision._replace(cites=outsider.cites) if outsider else decision
 
         return await self._writer.execute(live, decide, submission.key, submission.address)
 
-    async def _banquet_holder(self, live: LiveLog[Room], token: str | None) -> c.Actor | None:
-        """Check the organiser's or a cohost's token against the banquet's present log."""
-        if not (live.banquet and token):
-            return None
-        named = holder_named_in(token)
-        if named != c.HOST and not c.is_banquet_cohost(named):
-            return None
-        try:
-            banquet = await self._cache.confirmed(BANQUET, live.banquet.code)
-        except Refusal:
-            raise ROOM.not_found() from None
-        return banquet.secret.identify(banquet.state, token)
+    async def _outsider(
+        self, live: LiveLog[Room], submission: Submission[c.Command]
+    ) -> Holder | None:
+        """Identify a caller whom the room's own log doesn't."""
+        if submission.by:
+            return Holder(submission.by)
+        if live.banquet and submission.token:
+            return await holder_in_banquet(self._cache, live, submission.token)
+        return None
 
     async def _charge(
         self, live: LiveLog[Room], submission: Submission[c.Command], actor: c.Actor | None
@@ -100,4 +100,5 @@ def _decide(
         command, at = as_timeout(command, live.secret, state, at)
     records, after = step(state, command, actor, at)
     change = Change(live, state, records, after, deleted=isinstance(command, c.DeleteRoom))
-    return Decision(change, dry_run=isinstance(command, c.Correct) and command.dry_run)
+    dry_run = isinstance(command, c.Correct | c.Undo | c.Resume) and command.dry_run
+    return Decision(change, dry_run=dry_run)

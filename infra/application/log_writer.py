@@ -3,6 +3,7 @@
 import asyncio
 import time
 from collections.abc import Awaitable, Callable, Sequence
+from contextlib import nullcontext
 from datetime import datetime, timedelta
 from functools import partial
 from typing import Any, Final, Generic, NamedTuple
@@ -15,10 +16,12 @@ from infra.application.submissions import Outcome
 from infra.errors import Unavailable
 from infra.live.live_log import LiveLog
 from infra.live.log_cache import LogCache
+from infra.postgres.database import Transaction
 from infra.postgres.tables import NEVER
 from infra.rate_limits import RateLimits
 from infra.store import history
 from infra.store.appends import Append, Deletion, Opening
+from infra.store.citations import Citation
 from infra.store.due_work import Schedule
 from infra.store.idempotency import IdempotencyKey, Receipt
 from infra.store.kinds import LogKind, S
@@ -26,7 +29,9 @@ from infra.store.log_store import LogStore
 
 # How long a command may spend waiting for its log and losing races before it gets a 503.
 _TIMEOUT: Final = 8.0
-_PAUSE_FOR_A_LOCKED_ROW: Final = 0.005
+# While another process has the log's row locked, the pause between attempts doubles.
+_FIRST_PAUSE: Final = 0.005
+_LONGEST_PAUSE: Final = 0.25
 _CLOCK_SKEW: Final = timedelta(seconds=5)
 
 
@@ -44,6 +49,8 @@ class Decision(NamedTuple, Generic[S]):
     change: Change[S]
     to_its_rooms: Sequence[Change[Any]] = ()  # a banquet's, committed with `change` or not at all
     dry_run: bool = False
+    cites: Sequence[Citation] = ()  # other logs that it was decided on, and doesn't change
+    unread_to_delete: Sequence[str] = ()  # the codes of a banquet's rooms that can't be read
 
 
 class LogWriter:
@@ -74,7 +81,7 @@ class LogWriter:
                 live = await self._cache.confirmed(kind, code, on_page)
                 return await self._replay(live, receipt, key, address)
 
-            change, rooms, _ = await decide()
+            change, rooms, *_ = await decide()
             openings = [self._opening(change, key), *map(self._opening, rooms)]
             if await self._store.create(*openings):
                 for room in rooms:
@@ -93,10 +100,13 @@ class LogWriter:
         deadline = time.monotonic() + _TIMEOUT
         async with live.command_lock:
             result = await self._execute(live, decide, key, deadline)
-        if isinstance(result, Outcome):
-            return result
-        assert key
-        return await self._replay(live, result, key, address)
+        if isinstance(result, Receipt):
+            assert key
+            return await self._replay(live, result, key, address)
+        if address and not (result.records or result.preview):
+            # A client may be repeating a command whose first attempt was never acknowledged.
+            await self._store.wait_until_durable()
+        return result
 
     async def _execute(
         self,
@@ -110,38 +120,69 @@ class LogWriter:
         An append succeeds only if that state was current and the key unused, so the usual command
         costs one statement. A refusal, no-op or dry run has no such check. It is returned only
         after the state has been confirmed and the key looked up.
-        """
-        state, confirmed = live.state, False
-        while time.monotonic() < deadline:
-            try:
-                change, rooms, dry_run = await decide(state)
-            except Refusal:
-                if confirmed:
-                    raise
-            else:
-                if change.records and not dry_run:
-                    if await self._commit(change, rooms, key):
-                        return Outcome.of(live, change.after, change.records)
-                    metrics.CONFLICTS.inc()
-                elif confirmed and (not change.deleted or await self._delete(live, state)):
-                    return Outcome.of(live, state, (), dry_run=change.records)
 
-            await self._cache.confirm(live)
+        A command to many logs could lose to one or another of them for ever. So once it has lost,
+        it locks them, and gets its whole time again.
+        """
+        confirmed, pause, to_lock = False, _FIRST_PAUSE, list[str]()
+        while time.monotonic() < deadline:
+            async with self._store.locking(to_lock) if to_lock else nullcontext() as transaction:
+                if confirmed:
+                    await self._cache.confirm(live)
+                # Read the state before checking the key, or a concurrent duplicate could be refused
+                # instead of replayed.
+                state = live.state
+                if confirmed and key and (receipt := await self._store.find_receipt(state.id, key)):
+                    return receipt
+                try:
+                    decision = await decide(state)
+                except Refusal:
+                    if confirmed:
+                        raise
+                else:
+                    if outcome := await self._conclude(decision, key, confirmed, transaction):
+                        return outcome
+                    if decision.to_its_rooms and not to_lock:
+                        deadline = time.monotonic() + _TIMEOUT
+                    if decision.to_its_rooms:
+                        to_lock = [x.after.id for x in (decision.change, *decision.to_its_rooms)]
             if confirmed and live.state is state:
-                await asyncio.sleep(_PAUSE_FOR_A_LOCKED_ROW)
-            # Read the state before checking the key, or a concurrent duplicate could be refused
-            # instead of replayed.
-            state, confirmed = live.state, True
-            if key and (receipt := await self._store.find_receipt(state.id, key)):
-                return receipt
+                await asyncio.sleep(pause)
+                pause = min(2 * pause, _LONGEST_PAUSE)
+            confirmed = True
         raise Unavailable(say("This room is too busy."))
 
+    async def _conclude(
+        self,
+        decision: Decision[S],
+        key: IdempotencyKey | None,
+        confirmed: bool,
+        transaction: Transaction | None,
+    ) -> Outcome[S] | None:
+        """Return None if the command must be decided again, on a newer or a confirmed state."""
+        live, before, records, after, deleted = decision.change
+        assert before
+        if records and not decision.dry_run:
+            if await self._commit(decision, key, transaction):
+                return Outcome.of(live, after, records)
+            metrics.CONFLICTS.inc()
+        elif confirmed and decision.dry_run:
+            return Outcome.of_dry_run(live, before, records, after)
+        elif confirmed and (not deleted or await self._delete(live, before)):
+            return Outcome.of(live, before, ())
+        return None
+
     async def _commit(
-        self, change: Change[S], rooms: Sequence[Change[Any]], key: IdempotencyKey | None
+        self, decision: Decision[S], key: IdempotencyKey | None, transaction: Transaction | None
     ) -> bool:
         """Return False on a lost race."""
-        append = self._append(change, key)
-        if not await (self._commit_with(append, rooms) if rooms else self._store.append(append)):
+        change, rooms = decision.change, decision.to_its_rooms
+        append = self._append(change, key, decision.cites)
+        if rooms or decision.unread_to_delete or transaction:
+            won = await self._commit_together(append, decision, transaction)
+        else:
+            won = await self._store.append(append)
+        if not won:
             return False
         if not change.live.banquet:
             active_until = clock.from_instant(change.live.kind.active_until(change.after))
@@ -157,16 +198,20 @@ class LogWriter:
             self.on_scheduled(append.schedule)
         return True
 
-    async def _commit_with(self, append: Append, rooms: Sequence[Change[Any]]) -> bool:
-        appends, openings, deletions = [append], [], []
-        for room in rooms:
+    async def _commit_together(
+        self, append: Append, decision: Decision[S], transaction: Transaction | None
+    ) -> bool:
+        heads = self._store.heads(decision.unread_to_delete)
+        deletions = [Deletion(x.id, x.version, x.hash) async for _, x in heads if x and x.live]
+        appends, openings = [append], []
+        for room in decision.to_its_rooms:
             if room.before is None:
                 openings.append(self._opening(room))
             elif room.deleted:
                 deletions.append(Deletion(room.before.id, room.before.version, room.before.hash))
             else:
                 appends.append(self._append(room))
-        return await self._store.append_together(appends, openings, deletions)
+        return await self._store.append_together(appends, openings, deletions, transaction)
 
     async def _delete(self, live: LiveLog[S], state: S) -> bool:
         """Return False on a lost race."""
@@ -175,12 +220,15 @@ class LogWriter:
             self._cache.drop(live, "deleted")
         return deleted
 
-    def _append(self, change: Change[S], key: IdempotencyKey | None = None) -> Append:
+    def _append(
+        self, change: Change[S], key: IdempotencyKey | None = None, cites: Sequence[Citation] = ()
+    ) -> Append:
         live, before, records, after, _ = change
         head = before.hash if before else ""
         signature = live.secret.sign(head, [record.line for record in records])
         schedule = live.kind.schedule(before, after)
-        return Append(after.id, head, records, self._expiry(live, after), key, schedule, signature)
+        expiry = self._expiry(live, after)
+        return Append(after.id, head, records, expiry, key, schedule, signature, cites)
 
     def _opening(self, change: Change[Any], key: IdempotencyKey | None = None) -> Opening:
         live = change.live
@@ -203,6 +251,7 @@ class LogWriter:
     ) -> Outcome[S]:
         """Rebuild from the log the outcome that a key's first request had."""
         receipt.require_same_request(key)
+        await self._store.wait_until_durable()
         state = live.state
         if state.version != receipt.last_seq:
             self._limits.charge_before_read(address, entries=receipt.last_seq)

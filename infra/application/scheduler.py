@@ -1,13 +1,16 @@
 """Carries out due work. Every process runs a scheduler, and they share it through Postgres."""
 
 import asyncio
+import math
 import time
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
+from datetime import timedelta
 from typing import Final, NoReturn, assert_never
 
 import structlog
+from cachetools import LRUCache
 
 from domain.banquet.commands import StopOnTime
 from domain.refusals import Refusal
@@ -16,9 +19,9 @@ from infra import clock
 from infra.application.banquets.relay import Relay
 from infra.application.commands import RoomCommands
 from infra.application.submissions import Submission, TimeOut
-from infra.errors import Unavailable
+from infra.errors import Unavailable, UnreadableLog
 from infra.live.log_cache import LogCache
-from infra.store.due_work import AT_ONCE, DueWork, Kind, Schedule, Work
+from infra.store.due_work import AT_ONCE, LEASE, DueWork, Kind, Schedule, Work
 from infra.store.kinds import BANQUET, ROOM
 from infra.tasks import Tasks
 
@@ -33,6 +36,10 @@ _SHORTEST_SLEEP: Final = 0.05
 _SLEEP_AFTER_A_FAILURE: Final = 0.25
 # Reports wait for the next multiple of this on the clock, so that all processes' go together.
 _REPORT_INTERVAL: Final = 0.5
+# A longer gap between two successful polls is an outage: nobody could have thrown meanwhile.
+_OUTAGE: Final = 5.0
+# Work that fails for a reason that won't pass by itself waits twice as long each time, up to this.
+_LONGEST_DELAY: Final = timedelta(seconds=30)
 
 
 class Scheduler:
@@ -45,6 +52,9 @@ class Scheduler:
         self._relay = relay
         self._in_progress: Counter[tuple[str, Kind]] = Counter()
         self._due_at_once = asyncio.Event()
+        self._delays: LRUCache[tuple[str, Kind], timedelta] = LRUCache(10_000)
+        self._last_polled = -math.inf
+        self._available_since = ""
         self._tasks = Tasks()
 
     async def run(self) -> NoReturn:
@@ -72,16 +82,19 @@ class Scheduler:
         """Start any work that is due. Return how long to sleep before looking again."""
         try:
             wait = 0 if known_to_be_due else await self._due_work.seconds_until_next()
-            if wait is None or wait > 0:
-                return max(min(wait or _LONGEST_SLEEP, _LONGEST_SLEEP), _SHORTEST_SLEEP)
+            wait = _LONGEST_SLEEP if wait is None else wait
             room_for = max(_MAX_IN_PROGRESS - self._in_progress.total(), 0)
-            self.start(await self._due_work.take(room_for))
+            taken = await self._due_work.take(room_for) if wait <= 0 else []
         except Unavailable:
             return _SLEEP_AFTER_A_FAILURE
         except Exception as failure:
             log.error("job failed", job="due work", exc_info=failure)
             return _LONGEST_SLEEP
-        return _SHORTEST_SLEEP
+        if clock.uptime() - self._last_polled > _OUTAGE:
+            self._available_since = clock.this_instant()
+        self._last_polled = clock.uptime()
+        self.start(taken)
+        return max(min(wait, _LONGEST_SLEEP), _SHORTEST_SLEEP)
 
     def start(self, taken: Sequence[Work]) -> list[asyncio.Task[None]]:
         """Carry out work in the background. A banquet's tables report in one command."""
@@ -95,28 +108,40 @@ class Scheduler:
         return [self._tasks.spawn(self._carry_out(*key, batch)) for key, batch in batches.items()]
 
     async def _carry_out(self, code: str, kind: Kind, batch: Sequence[Work]) -> None:
-        # A refusal means that someone got in first. After Unavailable, the lease brings it back.
         try:
-            with suppress(Refusal, Unavailable):
-                await self._do(code, kind, batch)
+            await self._do(code, kind, batch)
+            self._delays.pop((code, kind), None)
+        except UnreadableLog:  # The cache has logged it.
+            await self._back_off(code, kind, batch)
+        except (Refusal, Unavailable):
+            pass  # Someone got in first, or the database is away. The lease brings back the rest.
+        except Exception as failure:
+            log.error("job failed", job=kind, room=batch[0].log_id, exc_info=failure)
+            await self._back_off(code, kind, batch)
         finally:
             self._in_progress -= Counter((work.code, kind) for work in batch)
+
+    async def _back_off(self, code: str, kind: Kind, batch: Sequence[Work]) -> None:
+        delay = min(2 * self._delays.get((code, kind), LEASE), _LONGEST_DELAY)
+        self._delays[code, kind] = delay
+        with suppress(Unavailable):
+            await self._due_work.postpone(batch, delay)
 
     async def _do(self, code: str, kind: Kind, batch: Sequence[Work]) -> None:
         due_by = clock.to_instant(batch[0].taken_at)
         if kind == "turn_timeout":
             room = await self._cache.unconfirmed(ROOM, code)
-            await self._commands.submit(room, Submission(lambda: TimeOut(due_by), by="clock"))
+            timeout = TimeOut(due_by, self._available_since)
+            await self._commands.submit(room, Submission(lambda: timeout, by="clock"))
             return
         banquet = await self._cache.unconfirmed(BANQUET, code)
         match kind:
             case "stop":
                 await self._relay.submit(banquet, Submission(StopOnTime, by="clock"), due_by)
             case "orders":
-                await self._relay.deliver_orders(banquet)
-                await self._due_work.finish(batch)
+                await self._due_work.finish(batch, await self._relay.deliver_orders(banquet))
             case "report":
-                await self._relay.report(banquet, {work.log_id for work in batch})
-                await self._due_work.finish(batch)
+                reported = await self._relay.report(banquet, {work.log_id for work in batch})
+                await self._due_work.finish(batch, [reported])
             case _:
                 assert_never(kind)

@@ -37,20 +37,20 @@ class DrawDice(c.UseTurn, frozen=True):
 
 
 class TimeOut(c.Command, frozen=True):
-    """Whatever the turn timer asks for, if the turn had run out by an instant."""
+    """Whatever the room's clock is to do, if its deadline had passed by an instant."""
 
     due_by: str
+    available_since: str = ""  # when the service started, or last came back from an outage
 
 
 def as_timeout(command: TimeOut, secret: RoomSecret, room: Room, at: str) -> tuple[c.Command, str]:
     """Return the clock's command and its time, or refuse if the turn hasn't run out."""
-    deadline = timer.deadline(room)
+    deadline = timer.next_deadline(room)
     if deadline is None or deadline > command.due_by:
         raise Refusal("stale_turn", say("The turn was taken in time."))
-    at = max(
-        at, deadline
-    )  # The database says that it is due, and our clock may be a little behind.
-    return timer.timeout(room, secret.prove(room, "", at)), at
+    # The database says that it is due, and our clock may be a little behind.
+    at = max(at, deadline)
+    return timer.timeout(room, secret.prove(room, "", at), command.available_since), at
 
 
 def with_proof(command: c.Command, secret: RoomSecret, room: Room, at: str) -> c.Command:
@@ -105,6 +105,7 @@ class Outcome(Struct, Generic[S], frozen=True):
     # The events that it appended or, for a dry run, would have.
     events: Sequence[Any]
     deleted: bool
+    preview: Snapshot[S] | None = None  # for a dry run, the state that it would have left
 
     @classmethod
     def of(
@@ -114,7 +115,6 @@ class Outcome(Struct, Generic[S], frozen=True):
         records: Sequence[Record[Any]],
         *,
         replayed: bool = False,
-        dry_run: Sequence[Record[Any]] = (),
     ) -> Self:
         holder = _token_holder(records)
         token = live.secret.token(state, holder) if holder else None
@@ -123,9 +123,16 @@ class Outcome(Struct, Generic[S], frozen=True):
             records,
             token,
             replayed,
-            [record.entry.event for record in records or dry_run],
+            [record.entry.event for record in records],
             live.gone == "deleted",
         )
+
+    @classmethod
+    def of_dry_run(
+        cls, live: LiveLog[S], state: S, records: Sequence[Record[Any]], after: S
+    ) -> Self:
+        events = [record.entry.event for record in records]
+        return cls(live.snapshot(state), (), None, False, events, False, live.snapshot(after))
 
 
 def _token_holder(records: Sequence[Record[Any]]) -> c.Actor | None:

@@ -1,18 +1,18 @@
 """Caches the states of rooms and banquets, and checks them against Postgres."""
 
 import asyncio
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any, Final
 from weakref import WeakValueDictionary
 
 import structlog
-from cachetools import LRUCache
+from cachetools import LRUCache, TTLCache
 
 from domain.log.entries import Record
 from domain.refusals import Refusal
 from infra import clock, metrics
-from infra.errors import Unavailable
+from infra.errors import Unavailable, UnreadableLog
 from infra.keys.room_secret import RoomSecret
 from infra.live.live_log import GoneReason, LiveLog
 from infra.postgres.notifications import News
@@ -37,6 +37,7 @@ class LogCache:
         # A log that is evicted while in use stays here, so the process never has two copies of it.
         self._in_memory: WeakValueDictionary[str, LiveLog[Any]] = WeakValueDictionary()
         self._loads: SingleFlight[LiveLog[Any]] = SingleFlight()
+        self._logged_as_unreadable: TTLCache[str, None] = TTLCache(maxsize=1_000, ttl=60)
 
     def __contains__(self, code: str) -> bool:
         return code in self._in_memory
@@ -60,13 +61,16 @@ class LogCache:
 
     async def all_confirmed(
         self, kind: LogKind[S], codes: Sequence[str], on_page: OnPage
-    ) -> list[LiveLog[S]]:
+    ) -> dict[str, LiveLog[S] | UnreadableLog]:
         """As `confirmed` for each, in one query if they are cached. It leaves out any gone."""
 
-        async def confirmed_unless_gone(code: str) -> LiveLog[S] | None:
-            with suppress(Refusal):
+        async def confirmed_unless_gone(code: str) -> LiveLog[S] | UnreadableLog | None:
+            try:
                 return await self.confirmed(kind, code, on_page)
-            return None
+            except UnreadableLog as unreadable:
+                return unreadable
+            except Refusal:
+                return None
 
         found = {code: self._cached(code) for code in codes}
         current = {
@@ -75,8 +79,12 @@ class LogCache:
             if (live := found[code]) and not self._is_behind(live, head)
         }
         others = [code for code in codes if code not in current]
-        found |= zip(others, await asyncio.gather(*map(confirmed_unless_gone, others)), strict=True)
-        return [live for live in found.values() if live and not live.gone]
+        read = zip(others, await asyncio.gather(*map(confirmed_unless_gone, others)), strict=True)
+        return {
+            code: each
+            for code, each in (found | dict(read)).items()
+            if isinstance(each, UnreadableLog) or (each and not each.gone)
+        }
 
     async def confirm(self, live: LiveLog[S]) -> None:
         """Bring the state up to at least where its log was at this call, or refuse as not found."""
@@ -85,9 +93,10 @@ class LogCache:
         needs_catch_up = _watchers_are_behind(live, head) or self._keep_if_it_exists(live, head)
         if head and needs_catch_up and not _has_reached(live.state, head, state_before_read):
             async with live.catch_up_lock:
-                while not _has_reached(live.state, head, state_before_read):
-                    if not await self._read_next_page(live):
-                        break
+                with self._logging_if_unreadable(head.id):
+                    while not _has_reached(live.state, head, state_before_read):
+                        if not await self._read_next_page(live):
+                            break
         if not self._keep_if_it_exists(live, head):
             raise live.kind.not_found()
 
@@ -163,7 +172,8 @@ class LogCache:
         head = await self._store.head(code)
         if head is None or not head.live or head.kind != kind.name:
             raise kind.not_found()
-        state = await history.load(self._store, kind, head.id, head.version, on_page)
+        with self._logging_if_unreadable(head.id):
+            state = await history.load(self._store, kind, head.id, head.version, on_page)
         ttl = head.expires_at - clock.from_instant(kind.active_until(state))
         live = LiveLog(kind, code, RoomSecret(head.secret), state, ttl)
         live.learn_expiry(head)
@@ -176,8 +186,18 @@ class LogCache:
         if records is None:
             await self._rebuild(live)
         elif records:
-            self.advance(live, base, records, live.kind.replay(records, base))
+            self.advance(live, base, records, history.replay(live.kind, records, base))
         return bool(records)
+
+    @contextmanager
+    def _logging_if_unreadable(self, log_id: str) -> Iterator[None]:
+        try:
+            yield
+        except UnreadableLog as unreadable:
+            if log_id not in self._logged_as_unreadable:
+                self._logged_as_unreadable[log_id] = None
+                log.error("log unreadable", room=log_id, cause=str(unreadable))
+            raise
 
     async def _rebuild(self, live: LiveLog[S]) -> None:
         head = await self._store.head(live.code)

@@ -5,8 +5,9 @@ SQLAlchemy builds and compiles the statements, and they run directly on asyncpg'
 
 import asyncio
 import re
-from collections.abc import Mapping, Sequence
-from functools import lru_cache
+from collections.abc import AsyncIterator, Callable, Coroutine, Mapping, Sequence
+from contextlib import asynccontextmanager
+from functools import lru_cache, partial
 from typing import Any, Final, NamedTuple
 
 import structlog
@@ -20,7 +21,7 @@ from infra import clock
 from infra.errors import Unavailable
 from infra.postgres.breaker import Breaker
 from infra.postgres.connector import DATABASE_FAULTS, Connection, Connector, explain
-from infra.postgres.pool import Pool
+from infra.postgres.pool import Pool, Slots
 from infra.tasks import Tasks
 
 log = structlog.get_logger()
@@ -67,6 +68,11 @@ _WRITE_PROBE: Final = text("""
 _PLAN_ONCE: Final = (
     "SET plan_cache_mode = force_generic_plan; SET enable_seqscan = off; SET jit = off"
 )
+_BEGIN: Final = text("BEGIN")
+_COMMIT: Final = text("COMMIT")
+_ROLLBACK: Final = text("ROLLBACK")
+# So that a process that freezes, or loses its network, doesn't keep its locks.
+_ABORT_IF_ABANDONED: Final = text("SET LOCAL idle_in_transaction_session_timeout = '30s'")
 _TIME: Final = select(func.clock_timestamp())
 _DIALECT: Final = dialect()  # type: ignore[no-untyped-call]
 
@@ -86,12 +92,42 @@ class _TimedOut(Unavailable):
     """Postgres stopped the statement for running too long, as it would again."""
 
 
+class Transaction:
+    """As with single statements, each goes on running if its caller is cancelled."""
+
+    def __init__(
+        self, run: Callable[[ClauseElement, Parameters], Coroutine[Any, Any, Rows]], tasks: Tasks
+    ) -> None:
+        self._run = run
+        self._tasks = tasks
+        self._one_at_a_time = asyncio.Lock()
+
+    async def execute(self, statement: ClauseElement, parameters: Parameters = None) -> Rows:
+        return await self._tasks.shield(self._run_in_turn(statement, parameters))
+
+    async def execute_and_commit(self, statement: ClauseElement, parameters: Parameters) -> Rows:
+        """After Unavailable it may have committed."""
+        rows = await self.execute(statement, parameters)
+        await self.execute(_COMMIT)
+        return rows
+
+    async def wait_until_idle(self) -> None:
+        async with self._one_at_a_time:
+            pass
+
+    async def _run_in_turn(self, statement: ClauseElement, parameters: Parameters) -> Rows:
+        async with self._one_at_a_time:
+            return await self._run(statement, parameters)
+
+
 class Database:
     def __init__(
         self, dsn: str, *, assume_pooler: bool = False, accept_standby: bool = False
     ) -> None:
         self._connector = Connector(dsn, assume_pooler=assume_pooler, accept_standby=accept_standby)
         self._pool = Pool(self._connect)
+        # Whoever holds a transaction also reads, on other connections. Some must be left for that.
+        self._transaction_slots = Slots(2)
         self._tasks = Tasks()
         self._read_breaker = Breaker(
             lambda: self._tasks.shield(self._attempt(_READ_PROBE)),
@@ -138,6 +174,20 @@ class Database:
         except Unavailable:
             return await self.execute(statement, parameters, urgent=urgent)
 
+    @asynccontextmanager
+    async def transaction(self) -> AsyncIterator["Transaction"]:
+        """Keep one connection for several statements. Unless committed, they are rolled back."""
+        async with self._transaction_slots, self._pool.non_urgent_slots, self._pool.slots:
+            await self._write_breaker.admit()
+            connection = await self._take_connection()
+            transaction = Transaction(partial(self._fetch_rows, connection), self._tasks)
+            try:
+                await transaction.execute(_BEGIN)
+                await transaction.execute(_ABORT_IF_ABANDONED)
+                yield transaction
+            finally:
+                await self._tasks.shield(self._end_transaction(transaction, connection))
+
     async def synchronise_clock(self) -> None:
         asked = clock.uptime()
         [(database_time,)] = await self.execute(_TIME)
@@ -180,20 +230,45 @@ class Database:
         parameters: Parameters = None,
         seconds: float = STATEMENT_TIMEOUT,
     ) -> Rows:
+        connection = await self._take_connection()
+        try:
+            return await self._fetch_rows(connection, statement, parameters, seconds)
+        finally:
+            self._pool.give_back(connection)
+
+    async def _take_connection(self) -> Connection:
+        try:
+            return await self._pool.take()
+        except DATABASE_FAULTS as fault:
+            raise self._handle(fault, None) from fault
+
+    async def _end_transaction(self, transaction: Transaction, connection: Connection) -> None:
+        try:
+            await transaction.wait_until_idle()
+            if not connection.is_closed() and connection.is_in_transaction():
+                await transaction.execute(_ROLLBACK)
+        except Unavailable:
+            self._pool.discard(connection)
+        finally:
+            self._pool.give_back(connection)
+
+    async def _fetch_rows(
+        self,
+        connection: Connection,
+        statement: ClauseElement,
+        parameters: Parameters,
+        seconds: float = STATEMENT_TIMEOUT,
+    ) -> Rows:
         compiled = _compile(statement)
         values = {**compiled.constants, **(parameters or {})}
         arguments = [values[name] for name in compiled.parameter_names]
-        connection = None
         try:
-            connection = await self._pool.take()
             rows = await _fetch(connection, compiled.sql, arguments, seconds)
         except DATABASE_FAULTS as fault:
             raise self._handle(fault, connection) from fault
         except BaseException:
-            if connection:
-                self._pool.discard(connection)
+            self._pool.discard(connection)
             raise
-        self._pool.give_back(connection)
         if not self._reachable:
             log.warning("database available again")
             self._reachable = True
@@ -201,10 +276,9 @@ class Database:
         return rows
 
     def _handle(self, fault: Exception, connection: Connection | None) -> Exception:
-        """Keep or discard the connection, log the fault, and return the exception to raise."""
+        """Discard the connection if it is bad, log the fault, and return the exception to raise."""
         sqlstate = getattr(fault, "sqlstate", None) or ""
         if connection and sqlstate.startswith(_REJECTIONS + _STATEMENT_FAILURES):
-            self._pool.give_back(connection)
             if sqlstate.startswith(_REJECTIONS):
                 return Rejected(sqlstate)
         else:

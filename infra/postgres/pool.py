@@ -53,7 +53,8 @@ class Pool:
 
     def give_back(self, connection: Connection) -> None:
         self.in_use.discard(connection)
-        self._idle.append(connection)
+        if not connection.is_closed():
+            self._idle.append(connection)
 
     def discard(self, connection: Connection) -> None:
         """Close a failed connection, and the idle ones, which probably have the same fault."""

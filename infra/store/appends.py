@@ -10,6 +10,7 @@ from domain.log.entries import Record
 from infra.keys.room_secret import RoomSecret
 from infra.postgres.notifications import News, encode_within_limit
 from infra.postgres.tables import NEVER
+from infra.store.citations import Citation
 from infra.store.due_work import Schedule
 from infra.store.idempotency import IdempotencyKey
 from infra.store.kinds import KindName
@@ -25,6 +26,7 @@ class Append(Struct, frozen=True):
     key: IdempotencyKey | None
     schedule: Schedule = ()
     signature: str = ""  # with which other processes can trust the entries without reading them
+    cites: Sequence[Citation] = ()
 
     @property
     def news(self) -> News:

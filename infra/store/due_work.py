@@ -7,11 +7,12 @@ from typing import Final, Literal, NamedTuple
 from sqlalchemy import DateTime, Integer, Text, Uuid, any_, bindparam, case, func, select, update
 
 from infra.postgres.database import Database
+from infra.postgres.parameters import array_parameter
 from infra.postgres.tables import due_work, is_live, of_banquet, rooms
-from infra.store.statements import array_parameter
+from infra.store.citations import Citation, citation_rows, citations_hold
 
 Kind = Literal[
-    "turn_timeout",  # of a room
+    "turn_timeout",  # of a room, at any of its clock's deadlines
     "report",  # of a banquet's room, whose summary has changed
     "stop",  # of a banquet, at its `ends_at`
     "orders",  # of a banquet, some of whose tables may not have taken them
@@ -46,13 +47,14 @@ _still_leased = (
     .where(due_work.c.room_id == any_(array_parameter("logs", Uuid(as_uuid=False))))
     .where(due_work.c.kind == bindparam("of_kind", type_=Text))
     .where(due_work.c.due_at == bindparam("lease", type_=DateTime(timezone=True)))
+    .where(citations_hold(due_work.c.room_id))
     .with_for_update(skip_locked=True)
     .cte("leased")
 )
-_FINISH: Final = (
+_RELEASE: Final = (
     update(due_work)
     .where(due_work.c.room_id == _still_leased.c.room_id, due_work.c.kind == _still_leased.c.kind)
-    .values(due_at=None)
+    .values(due_at=bindparam("due_again", type_=DateTime(timezone=True)))
 )
 _NEXT: Final = select(func.min(due_work.c.due_at) - func.now())
 
@@ -73,17 +75,28 @@ class DueWork:
         rows = await self._database.execute_with_retry(_TAKE, {"limit": limit})
         return [Work(*row) for row in rows]
 
-    async def finish(self, taken_together: Sequence[Work]) -> None:
-        """Clear reports or orders that still have this lease. No append to their log does so."""
-        first = taken_together[0]
-        finished = {
-            "logs": [work.log_id for work in taken_together],
-            "of_kind": first.kind,
-            "lease": first.taken_at + LEASE,
-        }
-        await self._database.execute_with_retry(_FINISH, finished)
+    async def finish(self, taken_together: Sequence[Work], proof: Sequence[Citation]) -> None:
+        """Clear reports or orders, unless a restore has removed the entries that carried them out.
+
+        Other kinds of work are cleared by the append that does them.
+        """
+        await self._release(taken_together, None, proof)
+
+    async def postpone(self, taken_together: Sequence[Work], delay: timedelta) -> None:
+        await self._release(taken_together, taken_together[0].taken_at + delay)
 
     async def seconds_until_next(self) -> float | None:
         """Return None if nothing is scheduled, and 0 or less if something is due."""
         [(wait,)] = await self._database.execute_with_retry(_NEXT)
         return None if wait is None else wait.total_seconds()
+
+    async def _release(
+        self, batch: Sequence[Work], due_again: datetime | None, cites: Sequence[Citation] = ()
+    ) -> None:
+        parameters = citation_rows((work.log_id, cites) for work in batch) | {
+            "logs": [work.log_id for work in batch],
+            "of_kind": batch[0].kind,
+            "lease": batch[0].taken_at + LEASE,
+            "due_again": due_again,
+        }
+        await self._database.execute_with_retry(_RELEASE, parameters)

@@ -1,14 +1,18 @@
 """State rebuilt from stored entries."""
 
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, Final
+
+import msgspec
 
 from domain.log.chain import UnknownFormat
 from domain.log.entries import Record
 from domain.messages import say
-from infra.errors import Unavailable
+from infra.errors import UnreadableLog
 from infra.store.kinds import LogKind, S
 from infra.store.log_store import PAGE, LogStore, OnPage
+
+_DAMAGED: Final = say("This room's record is damaged. Tell the operator.")
 
 
 def read_records(kind: LogKind[Any], lines: Iterable[bytes]) -> list[Record[Any]]:
@@ -16,9 +20,19 @@ def read_records(kind: LogKind[Any], lines: Iterable[bytes]) -> list[Record[Any]
         return [kind.read_record(line) for line in lines]
     except UnknownFormat as unknown:
         # During an upgrade, a retry may reach a process that does know it.
-        raise Unavailable(
+        raise UnreadableLog(
             say("A newer server has written to this room: {unknown}.", unknown=unknown)
         ) from unknown
+    except msgspec.DecodeError as error:
+        raise UnreadableLog(_DAMAGED) from error
+
+
+def replay(kind: LogKind[S], records: Iterable[Record[Any]], state: S | None) -> S:
+    try:
+        return kind.replay(records, state)
+    except (AssertionError, LookupError, ValueError) as error:
+        # Such as an event that names a player who never joined.
+        raise UnreadableLog(_DAMAGED) from error
 
 
 async def load(
@@ -29,13 +43,13 @@ async def load(
     through = version
     async for lines in store.pages(log_id, through=version, on_page=on_page):
         records = read_records(kind, lines)
-        state = kind.replay(records, state)
+        state = replay(kind, records, state)
         through = records[-1].entry.through
     if through > version:
         rest = await _rest_of_command(store, log_id, after=version, through=through)
-        state = kind.replay(read_records(kind, rest), state)
+        state = replay(kind, read_records(kind, rest), state)
     if state is None or state.version != through:
-        raise Unavailable(say("The room's log went away while it was being read."))
+        raise UnreadableLog(say("The room's log went away while it was being read."))
     return state
 
 
@@ -56,5 +70,5 @@ async def _rest_of_command(
     """A page can end within a command."""
     lines = await store.read(log_id, after=after, through=through) if through > after else []
     if len(lines) < through - after:
-        raise Unavailable(say("The room's log went away while it was being read."))
+        raise UnreadableLog(say("The room's log went away while it was being read."))
     return lines

@@ -42,11 +42,15 @@ class LogKind(Generic[S]):
 
 def _schedule_for_room(before: Room | None, after: Room) -> Schedule:
     work: list[tuple[Kind, datetime | None]] = []
-    if after.settings.turn_timer or (before and before.settings.turn_timer):
-        work.append(("turn_timeout", _moment(timer.deadline(after))))
+    if _uses_the_clock(after) or (before and _uses_the_clock(before)):
+        work.append(("turn_timeout", _moment(timer.next_deadline(after))))
     if before and before.banquet and summary_of(before) != summary_of(after):
         work.append(("report", AT_ONCE))
     return work
+
+
+def _uses_the_clock(room: Room) -> bool:
+    return bool(room.settings.turn_timer or timer.idle_deadline(room))
 
 
 def _schedule_for_banquet(before: Banquet | None, after: Banquet) -> Schedule:
@@ -82,7 +86,7 @@ BANQUET: Final[LogKind[Banquet]] = LogKind(
     name="banquet",
     read_record=banquet_entries.read_record,
     replay=banquet_evolve.replay,
-    active_until=lambda banquet: max(banquet.changed_at, banquet.ends_at or ""),
+    active_until=lambda banquet: banquet.active_until,
     schedule=_schedule_for_banquet,
     seconds_between_state_frames=1,
     missing=(

@@ -1,8 +1,16 @@
 """Logs in Postgres. Every write is conditional, so Postgres decides every race."""
 
 import asyncio
-from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import (
+    AsyncIterator,
+    Awaitable,
+    Callable,
+    Collection,
+    Iterable,
+    Iterator,
+    Sequence,
+)
+from contextlib import asynccontextmanager, contextmanager, suppress
 from datetime import datetime
 from typing import Final
 
@@ -10,9 +18,9 @@ from msgspec import Struct
 
 from domain.messages import say
 from infra import metrics
-from infra.errors import Unavailable
+from infra.errors import Unavailable, UnreadableLog
 from infra.postgres.batcher import Batcher
-from infra.postgres.database import Database, Rejected
+from infra.postgres.database import Database, Rejected, Transaction
 from infra.postgres.notifications import (
     ANY_PROCESS,
     CHANNEL,
@@ -23,6 +31,7 @@ from infra.postgres.notifications import (
 )
 from infra.store import statements
 from infra.store.appends import Append, Deletion, Opening, entry_rows, head_rows, new_log_rows
+from infra.store.citations import citation_rows
 from infra.store.idempotency import IdempotencyKey, Receipt
 from infra.store.kinds import KindName
 
@@ -66,6 +75,7 @@ class LogStore:
             self._append_all, max_size=MAX_IDS_PER_PAYLOAD, exclusive=lambda append: append.room_id
         )
         self._heads = Batcher(self._find_heads, max_size=_HEADS_IN_A_BATCH)
+        self._barriers = Batcher(self._write_once_for_all, max_size=_HEADS_IN_A_BATCH)
         self._last_write_failed = False
 
     async def create(self, *openings: Opening) -> bool:
@@ -78,14 +88,16 @@ class LogStore:
             if rejection.sqlstate != _UNIQUE_VIOLATION:
                 raise
             # The conflict may be with our own first attempt, whose acknowledgement was lost.
-            return bool(await self.read(openings[0].first.room_id, after=0, through=1))
+            if not await self.read(openings[0].first.room_id, after=0, through=1):
+                return False
+            await self.wait_until_durable()
         return True
 
     async def append(self, append: Append) -> bool:
         """Return True once committed, or False if it wasn't and never will be.
 
-        False means a lost race: the head has moved or is being moved, the room has gone, or the
-        idempotency key was used before. Raises Unavailable if the outcome is unknown.
+        False means a lost race: the head has moved or is being moved, the room or a cited entry has
+        gone, or the idempotency key was used before. Raises Unavailable if the outcome is unknown.
         """
         try:
             return await self._appends.submit(append)
@@ -93,8 +105,19 @@ class LogStore:
             # Alone, in case it was another room's append that made the batch fail.
             return await self._resolve_doubt(append, lambda: self._append_alone(append))
 
+    @asynccontextmanager
+    async def locking(self, log_ids: Collection[str]) -> AsyncIterator[Transaction]:
+        """Hold off all appends to these logs, except an `append_together` in this transaction."""
+        async with self._database.transaction() as transaction:
+            await transaction.execute(statements.LOCK, {"logs": list(log_ids)})
+            yield transaction
+
     async def append_together(
-        self, appends: Sequence[Append], openings: Sequence[Opening], deletions: Sequence[Deletion]
+        self,
+        appends: Sequence[Append],
+        openings: Sequence[Opening],
+        deletions: Sequence[Deletion],
+        transaction: Transaction | None = None,
     ) -> bool:
         """As `append`, for changes to several logs that must all be committed, or none."""
         rows = head_rows(appends, deletions, notify=not self._publish) | new_log_rows(openings)
@@ -102,10 +125,11 @@ class LogStore:
         changed: list[Append | Deletion] = [*appends, *deletions]
         rows["guards"] = len(changed)
 
-        async def attempt() -> bool:
+        async def attempt(within: Transaction | None = None) -> bool:
+            execute = within.execute_and_commit if within else self._database.execute
             try:
                 with self._recording_write_failure():
-                    [(winners, _)] = await self._database.execute(statements.APPEND_TOGETHER, rows)
+                    [(winners, _)] = await execute(statements.APPEND_TOGETHER, rows)
             except Rejected as rejection:
                 if rejection.sqlstate != _UNIQUE_VIOLATION:
                     raise
@@ -115,7 +139,7 @@ class LogStore:
             return bool(winners)
 
         try:
-            return await attempt()
+            return await attempt(transaction)
         except Unavailable:
             return await self._resolve_doubt(appends[0], attempt)
 
@@ -138,6 +162,14 @@ class LogStore:
         with self._recording_write_failure():
             await self._database.execute_with_retry(trial, urgent=True)
         self._last_write_failed = False
+
+    async def wait_until_durable(self) -> None:
+        """Return once all that can be read now would survive a failover, or raise Unavailable.
+
+        If Postgres restarts while a commit waits for a synchronous standby, that commit becomes
+        visible although no standby has it. A later write's own wait covers it.
+        """
+        await self._barriers.submit(None)
 
     async def head(self, code: str) -> Head | None:
         head = await self._heads.submit(code)
@@ -176,7 +208,7 @@ class LogStore:
             last = min(after + PAGE, through)
             lines = await self.read_page(room_id, after=after, through=last)
             if len(lines) < last - after and sum(map(len, lines)) < PAGE_BYTES:
-                raise Unavailable(say("The room's log went away while it was being read."))
+                raise UnreadableLog(say("The room's log went away while it was being read."))
             if on_page:
                 on_page(lines)
             after += len(lines)
@@ -208,6 +240,7 @@ class LogStore:
                 return True
             if stored := await self.read(append.room_id, after=seq - 1, through=seq):
                 self.announce([News(append.room_id)])
+                await self.wait_until_durable()
                 return stored[0] == first.line and await self._has_receipt_if_keyed(append)
         raise Unavailable(say("It isn't known yet whether that was recorded."))
 
@@ -218,13 +251,20 @@ class LogStore:
         receipt = await self.find_receipt(append.room_id, append.key)
         return receipt is not None and receipt.first_seq == append.records[0].entry.seq
 
+    async def _write_once_for_all(self, waiting: Sequence[None]) -> Sequence[None]:
+        await self.try_a_write()
+        return waiting
+
     async def _append_alone(self, append: Append) -> bool:
         [won] = await self._append_all([append], urgent=False)
         return won
 
     async def _append_all(self, appends: Sequence[Append], *, urgent: bool = True) -> list[bool]:
         parameters = head_rows(appends, notify=not self._publish) | entry_rows(appends)
-        statement = statements.APPEND_AND_SCHEDULE if parameters["work_kind"] else statements.APPEND
+        statement = statements.PLAIN_APPEND
+        if any(append.schedule or append.cites for append in appends):
+            statement = statements.APPEND
+            parameters |= citation_rows((append.room_id, append.cites) for append in appends)
         with metrics.APPEND_SECONDS.time(), self._recording_write_failure():
             [(winners, _)] = await self._database.execute(statement, parameters, urgent=urgent)
         won = set(winners or ())

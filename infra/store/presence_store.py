@@ -17,8 +17,8 @@ from infra.postgres.notifications import (
     Publish,
     payload_for,
 )
+from infra.postgres.parameters import array_parameter, row_parameters
 from infra.postgres.tables import presence, rooms
-from infra.store.statements import array_parameter, row_parameters
 
 # A process writes all its rows again on a timer. Rows older than this are from one that has died.
 _MAX_AGE: Final = timedelta(seconds=35)

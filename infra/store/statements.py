@@ -1,9 +1,8 @@
-"""The log store's SQL. Each statement is a whole transaction, and one round trip."""
+"""The log store's SQL. Each statement but LOCK is a whole transaction, and one round trip."""
 
 from typing import Any
 
 from sqlalchemy import (
-    BindParameter,
     Boolean,
     ColumnElement,
     DateTime,
@@ -28,12 +27,11 @@ from sqlalchemy import (
     union_all,
     update,
 )
-from sqlalchemy.dialects.postgresql import ARRAY
 from sqlalchemy.dialects.postgresql import insert as upsert
 from sqlalchemy.sql.selectable import CTE
-from sqlalchemy.types import TypeEngine
 
 from infra.postgres.notifications import ANY_PROCESS, CHANNEL, THIS_PROCESS
+from infra.postgres.parameters import array_parameter, row_parameters
 from infra.postgres.tables import (
     command_keys,
     due_work,
@@ -44,18 +42,9 @@ from infra.postgres.tables import (
     opening_keys,
     rooms,
 )
+from infra.store.citations import citations_hold
 
 _ID = Uuid(as_uuid=False)
-
-
-def array_parameter(name: str, of: TypeEngine[Any]) -> BindParameter[Any]:
-    return bindparam(name, type_=ARRAY(of, dimensions=1))
-
-
-def row_parameters(name: str, **columns: TypeEngine[Any]) -> TableValuedAlias:
-    """A table passed as one array parameter for each column, called `<name>_<column>`."""
-    arrays = [array_parameter(f"{name}_{column}", of) for column, of in columns.items()]
-    return func.unnest(*arrays).table_valued(*columns).render_derived(name)
 
 
 def _insert_for(winners: CTE, table: Table, rows: TableValuedAlias) -> CTE:
@@ -83,7 +72,7 @@ def _schedule_for(winners: CTE) -> CTE:
     ).cte("scheduled")
 
 
-def _lock_heads() -> CTE:
+def _lock_heads(*, with_citations: bool = False) -> CTE:
     """Lock the rows of the logs whose guards hold, and give each with its new values."""
     moves = row_parameters(
         "move",
@@ -106,6 +95,7 @@ def _lock_heads() -> CTE:
         .join_from(moves, rooms, rooms.c.id == moves.c.room_id)
         .where(rooms.c.head == moves.c.expected_head, is_live)
         .where(earlier_use.scalar_subquery().is_(None))
+        .where(*[citations_hold(moves.c.room_id)] if with_citations else [])
         .with_for_update(key_share=True, skip_locked=True, of=rooms)
         .cte("locked")
     )
@@ -152,13 +142,16 @@ def _ids_and_notification(moved: CTE) -> Select[Any, Any]:
     return select(func.array_agg(moved.c.id.cast(Text)), case((news.is_not(None), notify)))
 
 
-def _append(*, with_due_work: bool) -> Select[Any, Any]:
-    """Append to many logs at once, and return the ids of those whose guards held."""
-    moved = _move_heads(_lock_heads())
+def _append(*, plain: bool) -> Select[Any, Any]:
+    """Append to many logs at once, and return the ids of those whose guards held.
+
+    A `plain` append has no due work or citations, and so is cheaper.
+    """
+    moved = _move_heads(_lock_heads(with_citations=not plain))
     return _ids_and_notification(moved).add_cte(
         _insert_for(moved, entries, _entry_rows),
         _insert_for(moved, command_keys, _key_rows),
-        *([_schedule_for(moved)] if with_due_work else []),
+        *([] if plain else [_schedule_for(moved)]),
     )
 
 
@@ -194,11 +187,19 @@ def _find_opening() -> Select[*tuple[Any, ...]]:
     return found.where(*this_key, is_live).add_cte(expired_keys)
 
 
-APPEND = _append(with_due_work=False)
-APPEND_AND_SCHEDULE = _append(with_due_work=True)
+PLAIN_APPEND = _append(plain=True)
+APPEND = _append(plain=False)
 APPEND_TOGETHER = _append_together()
 CREATE = _create()
 FIND_OPENING = _find_opening()
+
+# In order, so that two of these can't deadlock. Appends skip locked rows, and try again.
+LOCK = (
+    select(rooms.c.id)
+    .where(rooms.c.id == any_(array_parameter("logs", _ID)))
+    .order_by(rooms.c.id)
+    .with_for_update(key_share=True)
+)
 
 FIND_RECEIPT = select(
     command_keys.c.fingerprint, command_keys.c.first_seq, command_keys.c.last_seq

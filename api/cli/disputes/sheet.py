@@ -74,9 +74,8 @@ def _make(
     from infra.application.disputes.findings import BanquetFindings
 
     if isinstance(findings, BanquetFindings):
-        return (
-            sheets.banquet_prizes(findings.tables_and_final, language) if findings.state else None
-        )
+        banquet, rooms = findings.state, findings.tables_and_final
+        return sheets.banquet_prizes(banquet, rooms, language) if banquet else None
     if (room := _choose_game(findings, game)) is None:
         return None
 

@@ -1,7 +1,8 @@
 """The parts that several of a banquet's request bodies have."""
 
 import re
-from datetime import datetime
+from contextlib import suppress
+from datetime import date, datetime
 from typing import Final
 
 from api.v1.commands.bodies import Body, read_text
@@ -13,6 +14,7 @@ from domain.refusals import invalid, within
 from domain.room.settings import SettingsPatch
 from infra import clock
 
+_DAY: Final = re.compile(r"[1-8]\d{3}-\d\d-\d\d", re.ASCII)
 # RFC 3339, except that the seconds may be left out, as in a browser's datetime field.
 _TIME_WITH_OFFSET: Final = re.compile(
     r"[1-8]\d{3}-\d\d-\d\d[T ]\d\d:\d\d(:\d\d(\.\d+)?)? ?(Z|[+-]\d\d(:?\d\d)?)", re.ASCII
@@ -34,6 +36,17 @@ class TableBody(Body, frozen=True):
 def read_nested_settings(body: TableSettingsBody | None) -> SettingsPatch:
     with within("/settings"):
         return read_settings(body)
+
+
+def read_day(typed: str | None) -> str | None:
+    if typed is None:
+        return None
+    with suppress(ValueError):
+        if _DAY.fullmatch(typed.strip()):
+            return date.fromisoformat(typed.strip()).isoformat()
+    raise invalid(
+        "/day", say("day must be a date such as 2026-09-25, not {text!r}.", text=typed[:40])
+    )
 
 
 def read_end_time(typed: str | None) -> str | None:

@@ -4,7 +4,7 @@ from typing import Literal
 
 from msgspec import UNSET, UnsetType
 
-from api.v1.banquets.bodies import TableBody, read_end_time, read_nested_settings
+from api.v1.banquets.bodies import TableBody, read_day, read_end_time, read_nested_settings
 from api.v1.banquets.routing import BanquetRoutes
 from api.v1.commands.bodies import Body, read_text
 from api.v1.commands.helpers import HostTokenBody
@@ -19,7 +19,7 @@ route = BanquetRoutes("Banquets")
 
 
 class BanquetBody(Body, frozen=True):
-    """What to change. A `null` title or `ends_at` clears it."""
+    """What to change. A `null` title, `ends_at` or `day` clears it."""
 
     title: str | UnsetType | None = UNSET
     settings: TableSettingsBody | None = None
@@ -27,6 +27,8 @@ class BanquetBody(Body, frozen=True):
     ends_at: str | UnsetType | None = UNSET
     """RFC 3339 with an offset, up to 90 days ahead. A new time lifts a stop."""
     end_when: EndWhen | None = None
+    day: str | UnsetType | None = UNSET
+    search_gives_codes: bool | None = None
 
 
 @route("PATCH", "", "wrong_status")
@@ -37,6 +39,8 @@ def change_banquet(body: BanquetBody) -> b.ChangeBanquet:
         settings=read_nested_settings(body.settings),
         ends_at=UNSET if body.ends_at is UNSET else read_end_time(body.ends_at),
         end_when=body.end_when,
+        day=UNSET if body.day is UNSET else read_day(body.day),
+        search_gives_codes=body.search_gives_codes,
     )
 
 
@@ -54,7 +58,7 @@ def add_table(body: TableBody) -> b.AddTable:
 
 @route("DELETE", "/tables/{table}", "table_not_found")
 def remove_table(body: Body, table: str) -> b.RemoveTable:
-    """Remove a table that hasn't started. Its room is deleted."""
+    """Remove a table that hasn't started, or whose log can't be read. Its room is deleted."""
     return b.RemoveTable(table)
 
 

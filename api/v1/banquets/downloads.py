@@ -62,8 +62,10 @@ async def banquet_prizes_csv(
     Its words follow the language, and its last column is left empty to sign in.
     """
     banquet.require_organiser_or_cohost(request.token)
-    rows = sheets.banquet_prizes(await banquet.rooms_with_players(), language_of(request.scope))
-    return Download(f"{file_stem(banquet.state)}-banquet-prizes.csv", CSV, rows)
+    state = banquet.state
+    rooms = await banquet.rooms_with_players()
+    rows = sheets.banquet_prizes(state, rooms, language_of(request.scope))
+    return Download(f"{file_stem(state)}-banquet-prizes.csv", CSV, rows)
 
 
 HANDLERS = [export_banquet, banquet_prizes_csv]

@@ -10,7 +10,7 @@ from api.http.dependencies import services_of
 from api.http.json_body import decode_body
 from api.http.operation import LARGE_BODY, Operation
 from api.http.request import ApiRequest, SecretIdempotencyKey
-from api.v1.banquets.bodies import TableBody, read_end_time, read_nested_settings
+from api.v1.banquets.bodies import TableBody, read_day, read_end_time, read_nested_settings
 from api.v1.banquets.routing import reply
 from api.v1.banquets.views import BanquetReply
 from api.v1.commands.bodies import Body, read_text
@@ -28,7 +28,7 @@ class OpenBanquetBody(Body, frozen=True):
     """A new banquet.
 
     With `real` dice, its tables are by default `locked`, and only `scorers` throw. Otherwise each
-    guest throws from their `own_seat`.
+    guest throws from their `own_seat`, and one who doesn't within 60 s is marked `away`.
     """
 
     title: str | None = None
@@ -41,6 +41,8 @@ class OpenBanquetBody(Body, frozen=True):
     """When the clock stops play: RFC 3339 with an offset, up to 90 days ahead."""
     end_when: EndWhen | None = None
     """How the clock stops it. Default: `after_round`."""
+    day: str | None = None
+    search_gives_codes: bool | None = None
 
     def to_command(self) -> OpenBanquet:
         tables = []
@@ -54,6 +56,8 @@ class OpenBanquetBody(Body, frozen=True):
             tables=tuple(tables),
             ends_at=read_end_time(self.ends_at),
             end_when=self.end_when or "after_round",
+            day=read_day(self.day),
+            search_gives_codes=bool(self.search_gives_codes),
         )
 
 

@@ -86,7 +86,7 @@ async def stream_banquet(request: ApiRequest) -> ASGIApp:
 
 
 class Q(Text):
-    """A guest's name or `ref`. Case, width and spaces don't matter."""
+    """A guest's name or, with a token, their `ref`. Case, width and spaces don't matter."""
 
     name, keywords, required, example = "q", {"minLength": 1}, True, "张芳"
 
@@ -104,14 +104,15 @@ class Q(Text):
 async def find_guests(
     request: ApiRequest, banquet: CurrentBanquet, q: FromQuery[Q | None] = None
 ) -> ASGIApp:
-    """Find a guest's table. Give a whole name or `ref` or, with a token, any part of one."""
+    """Find a guest's table. Give a whole name or, with a token, any part of a name or `ref`."""
     if not (q and q.strip()):
         raise malformed(say("Say whom to find, as in ?q=Mei."))
+    found = await banquet.guests(q[:MAX_TEXT], request.token)
     guests = [
         views.GuestView(table, title, code, player.id, player.name, player.group, player.status)
-        for (table, title, player), code in await banquet.guests(q[:MAX_TEXT], request.token)
+        for (table, title, player), code in found.guests
     ]
-    return json_content(views.GuestList(guests))
+    return json_content(views.GuestList(guests, found.unreadable))
 
 
 @get(
@@ -128,10 +129,7 @@ async def find_guests(
 async def list_tables(request: ApiRequest, banquet: CurrentBanquet) -> ASGIApp:
     """List the tables' codes and scorers' tokens. This is what their cards are printed from."""
     banquet.require_organiser_or_cohost(request.token)
-    cards = [
-        views.TableCardView(table, room.settings.title, code, token, room.round, room.changed_at)
-        for table, room, code, token in await banquet.cards()
-    ]
+    cards = [views.view_card(card, banquet.state) for card in await banquet.cards()]
     return json_content(views.TableCardList(cards))
 
 

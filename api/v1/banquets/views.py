@@ -10,7 +10,7 @@ from api.v1.views import CodeText, FullRules, HelperView, view_rules
 from domain.banquet.orders import TableResult
 from domain.banquet.state import Banquet, BanquetStatus, Table
 from domain.banquet.summaries import Winner
-from domain.log.chain import Instant
+from domain.log.chain import Day, Instant
 from domain.room.events import PlayerId
 from domain.room.orders import EndWhen, TableId
 from domain.room.settings import DiceMode, Settings, Stock, TurnTimer, WhoRolls
@@ -20,6 +20,7 @@ from domain.rules.fair_dice import Hex32
 from domain.rules.prizes import PRIZES, Prize
 from domain.rules.switches import Hand, Ruleset
 from infra import clock
+from infra.application.banquets.queries import TableCard
 from infra.application.queries import Snapshot
 
 RawEntry = Annotated[Raw, Meta(extra_json_schema={"$ref": "BanquetEntry"})]
@@ -88,7 +89,7 @@ class BanquetView(Struct):
     id: Annotated[str, Meta(extra_json_schema={"format": "uuid"})]
     """Names the banquet in logs and exports. It opens nothing."""
     code: CodeText
-    """Lets anyone watch the hall, and find one guest at a time."""
+    """Lets anyone watch the hall, and find a guest's table by their whole name."""
     title: str | None
     version: int
     hash: Hex32
@@ -98,6 +99,8 @@ class BanquetView(Struct):
     """When it will be gone, with its rooms. Each new entry puts this off."""
     ends_at: Instant | None
     end_when: EndWhen
+    day: Day | None
+    search_gives_codes: bool
     stopped: bool
     """Whether play has been stopped, and no new `ends_at` has lifted that."""
     settings: TableSettingsView
@@ -146,11 +149,12 @@ class GuestView(Struct):
     table: TableId
     title: str | None
     """The table's title."""
-    code: CodeText
-    """The code of the table's room."""
+    code: CodeText | None
+    """The code of the table's room. With no token, `null` unless `search_gives_codes`."""
     player: PlayerId
     name: str
     group: str | None
+    """With no token, `null` unless it tells namesakes apart."""
     status: PlayerStatus
     """Whether the guest is at that table."""
 
@@ -160,6 +164,8 @@ class GuestList(Struct):
 
     guests: Sequence[GuestView]
     """At most 50. Whole matches come first, and then present seats before those that were left."""
+    unreadable: Sequence[TableId]
+    """The tables that weren't searched, as their logs can't be read."""
 
 
 class TableCardView(Struct):
@@ -175,6 +181,8 @@ class TableCardView(Struct):
     round: int
     changed_at: Instant
     """The time of the table's last entry. If it is playing and this is old, it is stuck."""
+    unreadable: bool
+    """True if its log can't be read. It then has no token, round 0 and the banquet's own time."""
 
 
 class TableCardList(Struct):
@@ -203,6 +211,8 @@ def view_banquet(snapshot: Snapshot[Banquet]) -> BanquetView:
         expires_at=clock.to_instant(expires_at),
         ends_at=banquet.ends_at,
         end_when=banquet.end_when,
+        day=banquet.day,
+        search_gives_codes=banquet.search_gives_codes,
         stopped=banquet.stopped,
         settings=_view_settings(banquet.settings),
         helpers=[HelperView(x.id, x.role, x.label) for x in banquet.helpers],
@@ -215,6 +225,14 @@ def view_banquet(snapshot: Snapshot[Banquet]) -> BanquetView:
         final=final,
         winners=banquet.winners,
     )
+
+
+def view_card(card: TableCard, banquet: Banquet) -> TableCardView:
+    table, room, code, token = card
+    if room is None:
+        return TableCardView(table.id, table.summary.title, code, None, 0, banquet.changed_at, True)
+    title = room.settings.title
+    return TableCardView(table.id, title, code, token, room.round, room.changed_at, False)
 
 
 def _view_table(table: Table) -> TableView:

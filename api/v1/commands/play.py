@@ -87,6 +87,7 @@ class UndoBody(Body, frozen=True):
     throw_seq: int
     """The `seq` of the room's `last_throw`."""
     note: str | None = None
+    dry_run: bool | None = None
 
 
 @route("POST", "/undo", "nothing_to_undo", "prize_not_held", "stale_turn")
@@ -95,7 +96,7 @@ def undo(body: UndoBody) -> c.Undo:
 
     It can be repeated back to the game's start.
     """
-    return c.Undo(body.throw_seq, read_text(body.note, "/note"))
+    return c.Undo(body.throw_seq, read_text(body.note, "/note"), bool(body.dry_run))
 
 
 class CorrectionBody(Body, frozen=True):
@@ -107,7 +108,6 @@ class CorrectionBody(Body, frozen=True):
     """Six numbers, or text as typed."""
     note: str | None = None
     dry_run: bool | None = None
-    """Only report the `changes`, and write nothing."""
 
 
 @route("POST", "/corrections", "cannot_correct", "prize_not_held", "stock_conflict")
@@ -174,13 +174,25 @@ def hand_out(body: AwardBody) -> c.HandOut:
     return c.HandOut(body.player, body.prize, body.count or 1, read_text(body.note, "/note"))
 
 
+class ResumeBody(Body, frozen=True):
+    """Whether only to see what would go back."""
+
+    dry_run: bool | None = None
+
+
 @route("POST", "/resume", "nothing_to_resume", "prize_not_held")
-def resume(body: Body) -> c.Resume:
+def resume(body: ResumeBody) -> c.Resume:
     """Resume the game. This takes back an early end, a sweep, or an end with no champion.
 
     During play, it takes back a call of the last round.
     """
-    return c.Resume()
+    return c.Resume(bool(body.dry_run))
+
+
+@route("POST", "/timer/wake")
+def wake_timer(body: Body) -> c.RestartTimer:
+    """Wake the turn timer. If it is asleep, the current turn gets its whole time from now."""
+    return c.RestartTimer()
 
 
 @route("POST", "/rematch")

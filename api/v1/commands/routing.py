@@ -110,7 +110,7 @@ class CommandRoutes:
             problems += ("log_full",)
         if handler.only_alone:
             problems += ("in_a_banquet",)
-        needs_no_token = handler.permission in ("who_rolls", "unless_locked")
+        needs_no_token = handler.permission in ("who_rolls", "any_player", "unless_locked")
         return Operation(
             self.tag,
             "The room afterwards, and the new entries. The first is `{event}`.",
@@ -169,7 +169,8 @@ def reply(command: str, outcome: Outcome[Room], status: int = 200, *headers: Hea
         room=view_room(outcome.snapshot),
         entries=[Raw(record.line) for record in outcome.records],
         token=outcome.token,
-        changes=_changes(outcome) if command == "correct" else None,
+        changes=_changes(outcome) if command in ("correct", "undo", "resume") else None,
+        preview=view_room(outcome.preview) if outcome.preview else None,
     )
     return counted_reply(command, outcome, body, status, *headers)
 

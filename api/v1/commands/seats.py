@@ -99,7 +99,10 @@ def bring_back(body: Body, player: str) -> c.Return:
 
 @route("POST", "/players/{player}/claim", "player_not_found", "seat_claimed")
 def claim_seat(body: Body, player: str) -> c.ClaimSeat:
-    """Claim a seat. The reply's `token` acts for that player."""
+    """Claim a seat. The reply's `token` acts for that player.
+
+    In a banquet's final, a finalist sends the token of the seat that they held at their table.
+    """
     return c.ClaimSeat(player)
 
 

@@ -17,9 +17,15 @@ _BY_THE_CLOCK: Final = (c.Report, c.StopOnTime)
 # every table's log.
 MAX_COMMANDS: Final = 5_000
 MAX_ORDERS: Final = 300
-# Past those limits, a banquet can still be stopped and secured. The organiser's reserve outlasts a
+# Past those limits, a banquet can still be finished and secured. The organiser's reserve outlasts a
 # cohost's, and the operator's outlasts a stolen token's.
-_IN_THE_RESERVE: Final = (c.Stop, c.RemoveCohost, c.ReplaceOrganiserToken)
+_IN_THE_RESERVE: Final = (
+    c.Stop,
+    c.OpenFinal,
+    c.WithdrawFinal,
+    c.RemoveCohost,
+    c.ReplaceOrganiserToken,
+)
 _COHOST_RESERVE: Final = 25
 _RESERVES: Final = {HOST: 50, OPERATOR: 100}
 
@@ -39,6 +45,10 @@ def require_organiser_or_cohost(banquet: Banquet, actor: Actor) -> None:
         raise Refusal("token_required", say("Only the organiser or a cohost can do that."))
     if actor != HOST and not banquet.helper(actor):
         raise Refusal("forbidden", say("Only the organiser or a cohost can do that."))
+
+
+def is_full(banquet: Banquet, reserve: int = 0) -> bool:
+    return banquet.commands >= MAX_COMMANDS + reserve or len(banquet.orders) >= MAX_ORDERS + reserve
 
 
 def named_table(banquet: Banquet, table: TableId, pointer: str | None = None) -> Table:
@@ -65,7 +75,7 @@ def _check_permission(banquet: Banquet, command: c.Command, actor: Actor) -> Non
 
 def _check_length(banquet: Banquet, command: c.Command, actor: Actor) -> None:
     reserve = _RESERVES.get(actor, _COHOST_RESERVE) if isinstance(command, _IN_THE_RESERVE) else 0
-    if banquet.commands >= MAX_COMMANDS + reserve or len(banquet.orders) >= MAX_ORDERS + reserve:
+    if is_full(banquet, reserve):
         raise Refusal(
             "log_full",
             say("This banquet's record is full. Its tables can still be played, and stopped."),

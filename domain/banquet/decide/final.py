@@ -1,7 +1,10 @@
 """The final, in which the tables' champions meet."""
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import Final
+
+from msgspec.structs import replace
 
 from domain.banquet import commands as c
 from domain.banquet import events as e
@@ -12,14 +15,14 @@ from domain.messages import listed, say
 from domain.refusals import Refusal, invalid, within
 from domain.room.commands import Newcomer
 from domain.room.decide.seats import MAX_PLAYERS
-from domain.room.decide.turns import named_player
-from domain.room.orders import FINAL, HomeTable
+from domain.room.orders import FINAL, HomeTable, TableId
 from domain.room.settings import Settings, SettingsPatch, check_settings, merge
 from domain.rules.prizes import PRIZES
 
 # With these rules, every finalist has as many throws. `until_unbeaten` would favour early seats: of
 # 30, the first five would win 18% of finals and the last five 15%.
 _DEFAULTS: Final = SettingsPatch(
+    general={"locked": True},
     rules={
         "until_champion": True,
         "repeat_top": "best",
@@ -32,14 +35,11 @@ _DEFAULTS: Final = SettingsPatch(
 
 def open_final(draft: Draft, command: c.OpenFinal) -> None:
     banquet = draft.banquet
-    heads = draft.heads(banquet.tables)
-    _require_none_playing(draft)
+    read, unread = draft.split_by_readable(banquet.tables)
+    heads = draft.heads(read)
+    _require_none_playing(draft, read)
     settings = _settings(banquet.settings, command.settings)
-    seats = _champions(draft, heads) if command.players is None else _chosen(draft, command.players)
-    if not seats:
-        raise Refusal(
-            "no_players", say("No table has a champion. Choose the players for the final.")
-        )
+    seats = _champions(draft, heads) if command.players is None else command.players
     if len(seats) > MAX_PLAYERS:
         raise Refusal(
             "room_full",
@@ -49,23 +49,31 @@ def open_final(draft: Draft, command: c.OpenFinal) -> None:
                 count=len(seats),
             ),
         )
+    if chosen := command.players is not None:
+        _check_chosen(draft, seats)
+    elif not seats:
+        raise Refusal(
+            "no_players", say("No table has a champion. Choose the players for the final.")
+        )
     new = allot_room(draft)
-    draft.record(e.FinalOpened(new.id, seats, command.players is not None, heads))
-    draft.open_room(FINAL, new, settings, _finalists(draft, seats))
-    draft.deliver_orders(banquet.tables)
+    finalists = _finalists(draft, seats)
+    if command.without_refs:
+        finalists = _without_refs(finalists, seats)
+    draft.record(e.FinalOpened(new.id, seats, chosen, heads, command.without_refs, unread))
+    draft.open_room(FINAL, new, settings, finalists)
+    draft.deliver_orders(read)
 
 
 def withdraw(draft: Draft) -> None:
     if draft.banquet.final is None:
         raise Refusal("wrong_status", say("There is no final to withdraw."))
-    rooms = list(draft.banquet.tables_and_final)
-    draft.record(e.FinalWithdrawn(draft.heads(rooms)))
-    draft.deliver_orders(rooms)
+    read, unread = draft.split_by_readable(draft.banquet.tables_and_final)
+    draft.record(e.FinalWithdrawn(draft.heads(read), unread))
+    draft.deliver_orders(read)
 
 
-def _require_none_playing(draft: Draft) -> None:
-    tables = draft.banquet.tables.values()
-    playing = [table.name for table in tables if draft.rooms[table.id].status == "playing"]
+def _require_none_playing(draft: Draft, tables: Sequence[TableId]) -> None:
+    playing = [draft.banquet.tables[x].name for x in tables if draft.rooms[x].status == "playing"]
     if playing:
         raise Refusal(
             "wrong_status",
@@ -79,6 +87,8 @@ def _require_none_playing(draft: Draft) -> None:
 def _settings(of_the_tables: Settings, given: SettingsPatch) -> Settings:
     # Another ruleset resets the house rules, so it is applied before the final's defaults.
     base = merge(of_the_tables, SettingsPatch(given.general))
+    if base.who_rolls == "anyone":
+        base = replace(base, who_rolls="own_seat")
     settings = merge(merge(base, _DEFAULTS), given)
     with within("/settings"):
         check_settings(settings)
@@ -87,31 +97,43 @@ def _settings(of_the_tables: Settings, given: SettingsPatch) -> Settings:
 
 def _champions(draft: Draft, heads: Sequence[e.TableHead]) -> tuple[e.Seat, ...]:
     """A guest who was moved can be the champion of two tables, and is seated once."""
+    reported = {table.id: table.champion_id for table in draft.banquet.tables.values()}
+    champions = reported | {head.table: head.champion for head in heads}
     seats: list[e.Seat] = []
-    for seat in (e.Seat(head.table, head.champion) for head in heads if head.champion):
+    for seat in (e.Seat(table, player) for table, player in champions.items() if player):
         if not any(is_same_person(draft, seat, earlier) for earlier in seats):
             seats.append(seat)
     return tuple(seats)
 
 
-def _chosen(draft: Draft, seats: Sequence[e.Seat]) -> tuple[e.Seat, ...]:
+def _check_chosen(draft: Draft, seats: Sequence[e.Seat]) -> None:
     if not seats:
         raise invalid("/players", say("A final needs at least one player."))
     for index, seat in enumerate(seats):
         with within(f"/players/{index}"):
             named_table(draft.banquet, seat.table, "/table")
-            player = named_player(draft.rooms[seat.table], seat.player, "/player")
+            player = draft.guest(seat)
             if any(is_same_person(draft, seat, earlier) for earlier in seats[:index]):
                 raise invalid("", say("{name} is on the list twice.", name=player.name))
-    return tuple(seats)
 
 
 def _finalists(draft: Draft, seats: Sequence[e.Seat]) -> list[Newcomer]:
     """If two were given one ref at their tables, the second goes without it."""
     finalists: list[Newcomer] = []
     for seat in seats:
-        room = draft.rooms[seat.table]
-        player, home = room.player(seat.player), HomeTable(seat.table, room.settings.title)
+        player, room = draft.guest(seat), draft.rooms.get(seat.table)
+        title = room.settings.title if room else draft.banquet.tables[seat.table].summary.title
         ref = None if any(x.ref == player.ref for x in finalists) else player.ref
-        finalists.append(Newcomer(player.name, ref, player.group, home))
+        finalists.append(Newcomer(player.name, ref, player.group, HomeTable(seat.table, title)))
     return finalists
+
+
+def _without_refs(finalists: Sequence[Newcomer], seats: Sequence[e.Seat]) -> list[Newcomer]:
+    """Two finalists from one table may be namesakes, and so get their seats' ids as refs."""
+    from_table = Counter(seat.table for seat in seats)
+    return [
+        replace(
+            x, ref=x.ref and f"{seat.table}-{seat.player}" if from_table[seat.table] > 1 else None
+        )
+        for x, seat in zip(finalists, seats, strict=True)
+    ]

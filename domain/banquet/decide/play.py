@@ -27,7 +27,7 @@ def report(draft: Draft, command: c.Report) -> None:
     Otherwise, a report of a state in between, from a slower process, could still be taken.
     """
     for table in reporting(draft.banquet, command):
-        if draft.rooms[table.id].version > table.version:
+        if table.id in draft.rooms and draft.rooms[table.id].version > table.version:
             draft.report(table.id)
 
 

@@ -2,7 +2,7 @@
 
 from typing import Final
 
-from msgspec import UNSET
+from msgspec import UNSET, UnsetType
 from msgspec.structs import replace
 
 from domain.banquet import commands as c
@@ -10,19 +10,25 @@ from domain.banquet import events as e
 from domain.banquet.decide import tables
 from domain.banquet.draft import Draft
 from domain.banquet.state import Banquet
-from domain.log.instants import add_seconds
+from domain.log.instants import add_seconds, end_of_day
 from domain.messages import say
 from domain.refusals import Refusal, invalid, within
-from domain.room.settings import DEFAULT_SETTINGS, SettingsPatch, check_settings, merge
+from domain.room.settings import DEFAULT_SETTINGS, SettingsPatch, TurnTimer, check_settings, merge
 
 MAX_DAYS_AHEAD: Final = 90
 
-_WITH_REAL_DICE: Final = {"locked": True, "who_rolls": "scorers"}
-_WITH_ONLINE_DICE: Final = {"locked": False, "who_rolls": "own_seat"}
+# Guests mustn't type in their own real dice. Online dice need each guest's seat, and a timer to
+# pass over a guest who hasn't come, as the table has no scorer to do that.
+_WITH_REAL_DICE: Final = {"locked": True, "who_rolls": "scorers", "turn_timer": None}
+_WITH_ONLINE_DICE: Final = {
+    "locked": False,
+    "who_rolls": "own_seat",
+    "turn_timer": TurnTimer(60, "away"),
+}
 
 
 def open_banquet(draft: Draft, command: c.OpenBanquet) -> None:
-    settings = merge(DEFAULT_SETTINGS, _with_defaults_for_its_dice(command.settings))
+    settings = merge(DEFAULT_SETTINGS, command.settings)
     with within("/settings"):
         check_settings(settings)
     _check_end_time(command.ends_at, draft.at)
@@ -30,6 +36,7 @@ def open_banquet(draft: Draft, command: c.OpenBanquet) -> None:
     draft.record(
         e.BanquetOpened(banquet_id, command.title, settings, command.ends_at, command.end_when)
     )
+    _change_day_and_search(draft, command.day, command.search_gives_codes)
     tables.add_all(draft, {f"/tables/{n}": table for n, table in enumerate(command.tables)})
 
 
@@ -48,11 +55,15 @@ def change(draft: Draft, command: c.ChangeBanquet) -> None:
         _check_end_time(ends_at, draft.at)
         if banquet.stopped:
             draft.record(e.BanquetStopLifted())
+    _change_day_and_search(draft, command.day, command.search_gives_codes)
 
 
-def _with_defaults_for_its_dice(patch: SettingsPatch) -> SettingsPatch:
-    """Guests mustn't type in their own real dice, and need their seats to roll online ones."""
-    real = patch.general.get("dice_mode") == "real"
+def with_defaults_for_its_dice(banquet: Banquet | None, patch: SettingsPatch) -> SettingsPatch:
+    """Fill in what an opening, or a change to or from real dice, leaves unsaid."""
+    was = banquet.settings.dice_mode if banquet else None
+    real = patch.general.get("dice_mode", was) == "real"
+    if banquet and real == (was == "real"):
+        return patch
     return replace(
         patch, general={**(_WITH_REAL_DICE if real else _WITH_ONLINE_DICE), **patch.general}
     )
@@ -65,9 +76,6 @@ def changes_the_rules(banquet: Banquet, patch: SettingsPatch) -> bool:
 def _change_settings(draft: Draft, patch: SettingsPatch) -> None:
     """Settings are ordered even if they are the banquet's already, as a table's may differ."""
     banquet = draft.banquet
-    dice = {banquet.settings.dice_mode, patch.general.get("dice_mode", banquet.settings.dice_mode)}
-    if len(dice) > 1 and "real" in dice:
-        patch = _with_defaults_for_its_dice(patch)
     settings = merge(banquet.settings, patch)
     with within("/settings"):
         check_settings(settings)
@@ -87,6 +95,21 @@ def _change_settings(draft: Draft, patch: SettingsPatch) -> None:
             check_settings(merge(draft.rooms[table.id].settings, patch))
     draft.record(e.BanquetSettingsChanged(settings, patch.fields, heads))
     draft.deliver_orders(banquet.tables)
+
+
+def _change_day_and_search(
+    draft: Draft, day: str | UnsetType | None, search_gives_codes: bool | None
+) -> None:
+    if day is not UNSET and day != draft.banquet.day:
+        if day and end_of_day(day) <= draft.at:
+            raise invalid("/day", say("That day has passed. Check the date."))
+        if day and end_of_day(day) > add_seconds(draft.at, (MAX_DAYS_AHEAD + 2) * 86_400):
+            raise invalid(
+                "/day", say("The day can be up to {days} days ahead.", days=MAX_DAYS_AHEAD)
+            )
+        draft.record(e.DayChanged(day))
+    if search_gives_codes is not None and search_gives_codes != draft.banquet.search_gives_codes:
+        draft.record(e.GuestSearchChanged(search_gives_codes))
 
 
 def _check_end_time(ends_at: str | None, now: str) -> None:

@@ -14,7 +14,6 @@ from domain.banquet.state import Banquet
 from domain.messages import Message, say
 from domain.refusals import Refusal, invalid, within
 from domain.room.commands import Join, Leave, Return
-from domain.room.decide.turns import named_player
 from domain.room.orders import TableId
 from domain.room.state import Player, table_name
 
@@ -60,6 +59,9 @@ def allot_room(draft: Draft) -> NewRoom:
 
 def remove(draft: Draft, command: c.RemoveTable) -> None:
     table = named_table(draft.banquet, command.table)
+    if table.id not in draft.rooms:
+        draft.record(e.TableRemoved(table.id, (), unread=(table.id,)))
+        return
     # Orders that it has yet to take are never written, but a start among them still counts.
     if take_pending_orders(draft.banquet, draft.rooms[table.id], draft.at).room.status != "lobby":
         raise Refusal(
@@ -73,7 +75,7 @@ def remove(draft: Draft, command: c.RemoveTable) -> None:
 def move_guest(draft: Draft, command: c.MoveGuest) -> None:
     source = named_table(draft.banquet, command.guest.table, "/table")
     target = named_table(draft.banquet, command.to, "/to")
-    guest = named_player(draft.rooms[source.id], command.guest.player, "/player")
+    guest = draft.guest(command.guest)
     if guest.status == "left":
         raise invalid("/player", say("{name} has left that table.", name=guest.name))
     if source is target:
@@ -104,10 +106,9 @@ def _seat_guest(draft: Draft, guest: Player, table: TableId, earlier: e.Seat | N
 
 def is_same_person(draft: Draft, one: e.Seat, other: e.Seat) -> bool:
     """A ref alone doesn't prove it, as each table's own routes check only that table's refs."""
-    first_seats = draft.banquet.first_seats
-    if first_seats.get(one, one) == first_seats.get(other, other):
+    if draft.banquet.first_seat(one) == draft.banquet.first_seat(other):
         return True
-    a, b = (draft.rooms[seat.table].player(seat.player) for seat in (one, other))
+    a, b = draft.guest(one), draft.guest(other)
     return bool(a.ref) and (a.ref, a.name) == (b.ref, b.name) and "left" in (a.status, b.status)
 
 

@@ -110,7 +110,7 @@ def _check_permission(room: Room, command: c.Command, actor: Actor, handler: Han
             return
         if permission == "host" and handler.helpers == "cohost":
             raise Refusal("forbidden", say("Only the host or a cohost can do that."))
-    elif actor != GUEST and not ((seat := room.find(actor)) and seat.token):
+    elif actor != GUEST and not (room.issued_token(actor) or room.is_finalist(actor)):
         raise Refusal(
             "token_invalid", say("That is not a seat that anyone has claimed, or a helper.")
         )
@@ -123,8 +123,10 @@ def _reason_to_deny(
 ) -> Message | None:
     """Return why this guest, player or helper may not give the command, or None if they may."""
     match permission:
-        case "who_rolls" if room.settings.who_rolls == "anyone":
+        case "who_rolls" | "any_player" if room.settings.who_rolls == "anyone":
             return None
+        case "any_player":
+            return say("Take your seat first.") if actor == GUEST else None
         case "who_rolls" if room.settings.who_rolls == "scorers":
             return say("Only the host or a scorer can throw in this room.")
         case "who_rolls" | "own_turn":
@@ -137,6 +139,8 @@ def _reason_to_deny(
             if actor != GUEST and command.player == actor:
                 return None
             return say("Only the player in that seat, or the host, can do that.")
+        case "unless_locked" if command == c.ClaimSeat(actor) and room.is_finalist(actor):
+            return None
         case "unless_locked":
             return (
                 say("This room is locked. Ask the host for a seat.")

@@ -27,6 +27,7 @@ Permission = Literal[
     "own_seat",  # the player whose seat the command names
     "own_turn",  # the player whose turn it is
     "who_rolls",  # as that setting says
+    "any_player",  # anyone with a seat, and guests too if `who_rolls` lets them throw
     "unless_locked",  # anyone, unless the room is locked
 ]
 

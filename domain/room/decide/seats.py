@@ -27,9 +27,14 @@ def seat_newcomer(
     joined = e.PlayerJoined(f"p{number}", name, "active", ref, group, table)
     require_free_details(players, Player.of(joined), opening=opening)
     if len(players) >= MAX_PLAYERS:
-        raise Refusal(
-            "room_full", say("A room seats {limit} players. Open a second one.", limit=MAX_PLAYERS)
-        )
+        detail = say("A room seats {limit} players. Open a second one.")
+        if left := sum(player.status == "left" for player in players):
+            detail = say(
+                "A game can have {limit} players. That includes the {left} who played and left, "
+                "as their throws still count. Their seats are free again in the next game.",
+                left=left,
+            )
+        raise Refusal("room_full", detail.of(limit=MAX_PLAYERS))
     return joined
 
 

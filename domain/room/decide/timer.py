@@ -1,29 +1,65 @@
-"""The turn timer: when a turn runs out, what the clock then does, and when it sleeps instead."""
+"""What the clock does in a room: it times turns, and ends a stopped table that nobody attends."""
 
 from collections.abc import Sequence
+from typing import Final
+
+from msgspec.structs import replace
 
 from domain.log.instants import add_seconds
 from domain.messages import say
 from domain.refusals import Refusal
 from domain.room import commands as c
 from domain.room import events as e
+from domain.room.decide.handlers import handles, recovers
 from domain.room.decide.progress import after_departure, after_turn
 from domain.room.evolve import foresee
 from domain.room.state import LOG_LIMIT, Room
 from domain.rules.fair_dice import Proof
 
+IDLE_SECONDS_AFTER_A_STOP: Final = 90
+# A deadline this soon after an outage leaves phones too little time to reconnect and throw.
+_SECONDS_TO_RECONNECT: Final = 10
+
 
 def deadline(room: Room) -> str | None:
-    """Return the instant at which the clock acts, or None if it won't."""
+    """Return the instant at which the turn times out, or None if it won't."""
     timer, turn = room.settings.turn_timer, room.turn
     if timer is None or turn is None or _is_asleep(room):
         return None
-    return add_seconds(max(turn.since, room.timer_started_at), timer.seconds)
+    start = max(turn.since, room.timer_started_at)
+    if _timeout_would_end_the_game(room):
+        start = max(start, room.attended_at)  # The host may be busy putting something right.
+    return add_seconds(start, timer.seconds)
 
 
-def timeout(room: Room, proof: Proof) -> c.Command:
-    """Return the clock's command for the current turn. Only a roll uses the `proof`."""
-    timer, turn = room.settings.turn_timer, room.turn
+def idle_deadline(room: Room) -> str | None:
+    """Return the instant at which a table's last round after its banquet's stop is cut short."""
+    if room.call and room.status == "playing" and room.banquet and room.banquet.stopped:
+        return add_seconds(room.attended_at, IDLE_SECONDS_AFTER_A_STOP)
+    return None
+
+
+def next_deadline(room: Room) -> str | None:
+    return min(filter(None, (deadline(room), idle_deadline(room))), default=None)
+
+
+def timeout(room: Room, proof: Proof, available_since: str = "") -> c.Command:
+    """Return the clock's command at the next deadline. Only a roll uses the `proof`.
+
+    `available_since` is when the service started, or last came back from an outage.
+    """
+    timer, turn, due = room.settings.turn_timer, room.turn, next_deadline(room)
+    is_idle = due == idle_deadline(room)
+    start = max(turn.since, room.timer_started_at) if turn and not is_idle else room.attended_at
+    assert due
+    if (
+        start < available_since
+        and due < add_seconds(available_since, _SECONDS_TO_RECONNECT)
+        and room.version < LOG_LIMIT
+    ):
+        return c.RestartTimer()
+    if is_idle:
+        return c.End()
     assert timer
     assert turn
     if timer.then == "away":
@@ -35,20 +71,63 @@ def timeout(room: Room, proof: Proof) -> c.Command:
     )
 
 
+@handles(by="any_player", helpers="scorer", during=("playing",))
+def restart(room: Room, command: c.RestartTimer, actor: c.Actor) -> list[e.Event]:
+    """A person can only wake the timer. Otherwise a player could put off their own deadline."""
+    if actor == c.CLOCK:
+        return [e.TimerRestarted("outage")]
+    is_asleep = room.settings.turn_timer and room.turn and _everyone_timed_out(room)
+    return [e.TimerRestarted("request")] if is_asleep else []
+
+
+@recovers
+def _recover_restart(first: e.TimerRestarted, events: Sequence[e.Event]) -> c.Command:
+    return c.RestartTimer()
+
+
 def require_timeout(room: Room, events: Sequence[e.Event], at: str) -> None:
-    """Refuse what the clock did at an instant, unless it is just what the timer then asked for."""
-    timer, turn, due = room.settings.turn_timer, room.turn, deadline(room)
-    if timer is None or turn is None or due is None or at < due:
+    """Refuse what the clock did at an instant, unless it is just what was due by then."""
+    match events:
+        case [e.TimerRestarted()]:
+            due = next_deadline(room)
+        case [e.GameEnded(), *_] if idle_deadline(room):
+            due = idle_deadline(room)
+        case _:
+            due = deadline(room)
+            if due and due <= at:
+                _require_the_timers_action(room, events)
+    if due is None or at < due:
         raise Refusal(
             "stale_turn", say("The clock can only act once a turn's deadline has passed.")
         )
-    player = room.player(turn.player)
+
+
+def with_ending_marked(events: Sequence[e.Event]) -> list[e.Event]:
+    """Mark a game that the clock's command ends as timed out, unless it ended by a throw."""
+    if isinstance(events[0], e.RollRecorded):
+        return list(events)
+    return [replace(x, timed_out=True) if isinstance(x, e.GameEnded) else x for x in events]
+
+
+def waking(room: Room, events: Sequence[e.Event]) -> list[e.Event]:
+    """Return a TimerWoken if, after a person's command, the same turn's time starts afresh."""
+    if not events or isinstance(events[0], e.TimerRestarted) or not _is_held_back(room):
+        return []
+    after = foresee(room, events)
+    same_timed_turn = after.turn == room.turn and after.settings.turn_timer
+    return [e.TimerWoken()] if same_timed_turn and not _is_held_back(after) else []
+
+
+def _require_the_timers_action(room: Room, events: Sequence[e.Event]) -> None:
+    timer, turn = room.settings.turn_timer, room.turn
+    assert timer
+    assert turn
     match timer.then, events:
         case "roll", [e.RollRecorded(proof=Proof(entropy="")), *_]:
             return
         case "skip", [e.TurnSkipped(), *_]:
             return
-        case "away", [first, *_] if first == player.changed(status="away"):
+        case "away", [first, *_] if first == room.player(turn.player).changed(status="away"):
             return
     raise Refusal(
         "forbidden",
@@ -56,26 +135,25 @@ def require_timeout(room: Room, events: Sequence[e.Event], at: str) -> None:
     )
 
 
-def waking(room: Room, events: Sequence[e.Event]) -> list[e.Event]:
-    """Return a TimerWoken if a person's command has woken the timer within the same turn."""
-    if not (events and room.settings.turn_timer and room.turn and _is_asleep(room)):
-        return []
-    after = foresee(room, events)
-    return [e.TimerWoken()] if after.turn == room.turn and deadline(after) else []
+def _is_held_back(room: Room) -> bool:
+    """Whether there is a turn, and its time does not simply run from its start."""
+    return bool(room.turn) and (_is_asleep(room) or _timeout_would_end_the_game(room))
 
 
 def _is_asleep(room: Room) -> bool:
-    if room.version >= LOG_LIMIT or (room.banquet and room.banquet.withdrawn):
-        return True
+    withdrawn = room.banquet is not None and room.banquet.withdrawn
+    return room.version >= LOG_LIMIT or withdrawn or _everyone_timed_out(room)
+
+
+def _everyone_timed_out(room: Room) -> bool:
     timed_out = room.timed_out_in_a_row
-    if timed_out and all(p.id in timed_out for p in room.players if p.status == "active"):
-        return True
-    return bool(room.closing or room.call or room.round_limit) and _would_end_the_game(room)
+    return bool(timed_out) and all(p.id in timed_out for p in room.players if p.status == "active")
 
 
-def _would_end_the_game(room: Room) -> bool:
+def _timeout_would_end_the_game(room: Room) -> bool:
     timer, turn = room.settings.turn_timer, room.turn
-    if timer is None or turn is None or timer.then == "roll":
+    can_end = room.closing or room.call or room.round_limit
+    if timer is None or turn is None or timer.then == "roll" or not can_end:
         return False
     events = after_turn(room, turn) if timer.then == "skip" else after_departure(room, turn.player)
     return any(isinstance(event, e.GameEnded) for event in events)

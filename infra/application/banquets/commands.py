@@ -2,16 +2,16 @@
 
 import asyncio
 import uuid
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Final
 
 from domain.banquet import commands as b
-from domain.banquet.decide import tables_to_read
 from domain.banquet.decide.admission import admit
 from domain.banquet.draft import NewRoom
+from domain.banquet.orders import TableResult
 from domain.banquet.state import Banquet
-from domain.banquet.step import Step, step
+from domain.banquet.step import Step, step, tables_for_step
 from domain.messages import say
 from domain.refusals import Refusal
 from domain.room.commands import GUEST, HOST, Actor
@@ -26,6 +26,7 @@ from infra.keys.room_secret import RoomSecret
 from infra.live.live_log import LiveLog, ParentBanquet
 from infra.live.log_cache import LogCache
 from infra.rate_limits import RateLimits
+from infra.store.citations import Citation
 from infra.store.idempotency import IdempotencyKey
 from infra.store.kinds import BANQUET, ROOM
 
@@ -62,20 +63,25 @@ class BanquetCommands:
 
     async def submit(
         self, live: LiveLog[Banquet], submission: Submission[b.Command], not_before: str = ""
-    ) -> Outcome[Banquet]:
+    ) -> tuple[Outcome[Banquet], Sequence[TableResult]]:
         """Record a command, with any changes to rooms that must be committed with it.
 
-        `Relay.submit` also delivers the orders that it gives.
+        There are results only for orders that changed nothing, and so were not recorded.
+        `Relay.submit` delivers any others.
         """
         if submission.by is None:
             await self._charge(live, submission)
+        results: Sequence[TableResult] = ()
 
         async def decide(state: Banquet) -> Decision[Banquet]:
+            nonlocal results
             actor = submission.by or live.secret.identify(state, submission.token)
             actor = submission.admit(state, actor)
-            return await self._decide(live, state, submission.read_command(), actor, not_before)
+            command = submission.read_command()
+            decision, results = await self._decide(live, state, command, actor, not_before)
+            return decision
 
-        return await self._writer.execute(live, decide, submission.key, submission.address)
+        return await self._writer.execute(live, decide, submission.key, submission.address), results
 
     async def _decide(
         self,
@@ -84,25 +90,32 @@ class BanquetCommands:
         command: b.Command,
         actor: Actor,
         not_before: str,
-    ) -> Decision[Banquet]:
+    ) -> tuple[Decision[Banquet], Sequence[TableResult]]:
         admit(state, command, actor)  # first, so that a refused command reads no rooms
         known = state.tables_and_final
-        tables = [known[table] for table in tables_to_read(state, command)]
+        tables = [known[table] for table in tables_for_step(state, command)]
         rooms = await confirmed_rooms(self._cache, live, tables)
-        if len(rooms) < len(tables):
+        if len(rooms.read) + len(rooms.unreadable) < len(tables):
             # It was removed after this state. As after any refusal, a stale state is read again.
             raise Refusal("table_not_found", say("A table has just been removed. Try again."))
         new = _NewRooms(clock.instant_after(max(state.changed_at, not_before)))
-        states = {table: room.state for table, room in rooms.items()}
+        states = rooms.states
         take_step = partial(step, state, states, command, actor, new.at, new)
-        if len(rooms) <= _ROOMS_WITHOUT_A_THREAD or isinstance(command, b.Report):
+        if len(states) <= _ROOMS_WITHOUT_A_THREAD or isinstance(command, b.Report):
             result = take_step()
         else:
             async with self._one_thread:
                 result = await asyncio.to_thread(take_step)
-        decision = _decision(live, state, result, rooms, new)
-        deleted = isinstance(command, b.DeleteBanquet)
-        return decision._replace(change=decision.change._replace(deleted=deleted))
+        decision = _decision(live, state, result, rooms.read, new)
+        match command:
+            case b.Report():
+                decision = decision._replace(cites=list(map(Citation.of, states.values())))
+            case b.RemoveTable() if rooms.unreadable:
+                code = live.code_of(known[command.table].room)
+                decision = decision._replace(unread_to_delete=[code])
+            case b.DeleteBanquet():
+                decision = decision._replace(change=decision.change._replace(deleted=True))
+        return decision, result.results
 
     async def _charge(self, live: LiveLog[Banquet], submission: Submission[b.Command]) -> None:
         """A command can cost as much as one to each table."""

@@ -1,31 +1,35 @@
 """The reads that only a banquet has. Most of them read its rooms."""
 
-from collections.abc import AsyncGenerator, Mapping, Sequence
+from collections.abc import AsyncGenerator, Sequence
 from typing import NamedTuple
 
 from domain.banquet.decide.admission import require_organiser_or_cohost
 from domain.banquet.guests import Guest, find_guests
-from domain.banquet.state import Banquet
+from domain.banquet.state import Banquet, Table
 from domain.messages import say
 from domain.room.commands import GUEST, Actor
 from domain.room.orders import TableId
 from domain.room.state import Room
-from infra.application.banquets.rooms import confirmed_rooms
+from infra.application.banquets.rooms import Rooms, confirmed_rooms
 from infra.application.log_queries import LogQueries
 from infra.application.submissions import invalid_token
 from infra.errors import Unavailable
 from infra.keys.seals import SealedRoom
-from infra.live.live_log import LiveLog
 from infra.store.kinds import BANQUET
 
 
 class TableCard(NamedTuple):
     """A room, with what it takes to watch it and to keep its score."""
 
-    table: TableId
-    room: Room
+    table: Table
+    room: Room | None  # None if its log can't be read
     code: str
     scorer_token: str | None
+
+
+class FoundGuests(NamedTuple):
+    guests: list[tuple[Guest, str | None]]  # each with their room's code, if the caller may have it
+    unreadable: list[TableId]
 
 
 class BanquetQueries(LogQueries[Banquet]):
@@ -38,23 +42,30 @@ class BanquetQueries(LogQueries[Banquet]):
 
     async def cards(self) -> list[TableCard]:
         """Return every table's, and then the final's."""
-        cards = []
-        for table, live in (await self._rooms()).items():
-            scorer = live.state.banquet_scorer
-            token = live.secret.token(live.state, scorer.id) if scorer else None
-            cards.append(TableCard(table, live.state, live.code, token))
+        tables, rooms, cards = self.state.tables_and_final, await self._rooms(), []
+        for table in tables.values():
+            if live := rooms.read.get(table.id):
+                scorer = live.state.banquet_scorer
+                token = live.secret.token(live.state, scorer.id) if scorer else None
+                cards.append(TableCard(table, live.state, live.code, token))
+            elif table.id in rooms.unreadable:
+                cards.append(TableCard(table, None, self._live.code_of(table.room), None))
         return cards
 
-    async def guests(self, wanted: str, token: str | None) -> list[tuple[Guest, str]]:
-        """Return each with their room's code. Only a token's holder may search by a part."""
-        by_part = self._holder_of(token) != GUEST
+    async def guests(self, wanted: str, token: str | None) -> FoundGuests:
+        """A table's code opens its names and its free seats, so a guest isn't usually given it."""
+        by_staff = self._holder_of(token) != GUEST
+        gives_codes = by_staff or self.state.search_gives_codes
         rooms = await self._rooms()
-        states = {table: live.state for table, live in rooms.items()}
-        return [(x, rooms[x.table].code) for x in find_guests(states, wanted, by_part=by_part)]
+        guests = [
+            (guest, rooms.read[guest.table].code if gives_codes else None)
+            for guest in find_guests(rooms.states, wanted, by_staff=by_staff)
+        ]
+        return FoundGuests(guests, list(rooms.unreadable))
 
     async def rooms_with_players(self) -> dict[TableId, Room]:
-        """Return every table's state and then the final's, charged as a read of all their seats."""
-        rooms = {table: live.state for table, live in (await self._rooms()).items()}
+        """Return the rooms that can be read, charged as a read of all their seats."""
+        rooms = (await self._rooms()).states
         players = sum(len(room.players) for room in rooms.values())
         self._queries.limits.charge_before_read(self._address, players=players)
         return rooms
@@ -96,7 +107,7 @@ class BanquetQueries(LogQueries[Banquet]):
             return holder
         raise invalid_token(self.state)
 
-    async def _rooms(self) -> Mapping[TableId, LiveLog[Room]]:
+    async def _rooms(self) -> Rooms:
         tables = self.state.tables_and_final.values()
         self._queries.limits.charge_before_read(self._address, players=len(tables))
         return await confirmed_rooms(self._queries.cache, self._live, tables, self._charge_as_read)

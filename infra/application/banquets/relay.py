@@ -1,28 +1,30 @@
 """Delivers a banquet's orders to its tables, and their reports to the banquet.
 
 Both are safe to repeat, in any number of processes at once. Each log records how far it has got in
-the other, and a second attempt decides that there is nothing to do.
+the other, and a second attempt decides that there is nothing to do. Each cites the entries that it
+was decided on, so neither log can keep what a restore has taken from the other.
 """
 
 import asyncio
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from typing import Final
 
 from domain.banquet import commands as b
 from domain.banquet.orders import TableResult, pending_orders, results, take_pending_orders
 from domain.banquet.state import Banquet
+from domain.messages import say
 from domain.refusals import Refusal
-from domain.room.orders import TableId
 from domain.room.state import Room
 from infra import clock
 from infra.application.banquets.commands import BanquetCommands
-from infra.application.banquets.rooms import confirmed_rooms
+from infra.application.banquets.rooms import Rooms, confirmed_rooms
 from infra.application.log_writer import Change, Decision, LogWriter
 from infra.application.submissions import Outcome, Submission
 from infra.errors import Unavailable
 from infra.live.live_log import LiveLog
 from infra.live.log_cache import LogCache
+from infra.store.citations import Citation
 
 # How long a reply waits for the tables. Those that take longer are `pending` in it.
 _TIMEOUT: Final = 5.0
@@ -37,49 +39,63 @@ class Relay:
 
     async def submit(
         self, live: LiveLog[Banquet], submission: Submission[b.Command], not_before: str = ""
-    ) -> tuple[Outcome[Banquet], list[TableResult]]:
+    ) -> tuple[Outcome[Banquet], Sequence[TableResult]]:
         """Carry out a command, and deliver any orders that it gives."""
-        outcome = await self._commands.submit(live, submission, not_before)
+        outcome, unrecorded = await self._commands.submit(live, submission, not_before)
         state, seqs = outcome.snapshot.state, {record.entry.seq for record in outcome.records}
         orders = [order for order in state.orders if order.event.banquet_seq in seqs]
         if not orders:
-            return outcome, []
-        rooms: dict[TableId, LiveLog[Room]] = {}
+            return outcome, unrecorded
+        rooms = Rooms({}, {})
         with suppress(TimeoutError, Unavailable, Refusal):  # The scheduler finishes the work.
             async with asyncio.timeout(_TIMEOUT):
                 rooms = await confirmed_rooms(self._cache, live, state.tables_and_final.values())
-                await self._deliver(live, rooms.values())
-        states = {x: rooms[x].state if x in rooms else None for x in state.tables_and_final}
-        return outcome, results(orders, states)
+                await self._deliver(live, rooms.read.values())
+        if any(order not in live.state.orders for order in orders):
+            raise Unavailable(say("The service was restored from a backup, and that was lost."))
+        return outcome, results(orders, dict.fromkeys(state.tables_and_final) | rooms.states)
 
-    async def deliver_orders(self, live: LiveLog[Banquet]) -> None:
-        """Return once every table has taken every order that was given before this call."""
+    async def deliver_orders(self, live: LiveLog[Banquet]) -> list[Citation]:
+        """Have every table take every order that was given before this call, and cite the proof."""
         await self._cache.confirm(live)
         rooms = await confirmed_rooms(self._cache, live, live.state.tables_and_final.values())
-        await self._deliver(live, rooms.values())
+        await self._deliver(live, rooms.read.values())
+        rooms.raise_if_unreadable()
+        return list(map(Citation.of, rooms.states.values()))
 
-    async def report(self, live: LiveLog[Banquet], room_ids: Collection[str]) -> None:
-        """Return once the banquet has these rooms at least as they were at this call."""
-        await self._commands.submit(live, Submission(lambda: b.Report(room_ids), by="clock"))
+    async def report(self, live: LiveLog[Banquet], room_ids: Collection[str]) -> Citation:
+        """Have the banquet take these rooms at least as they were at this call."""
+        submission = Submission[b.Command](lambda: b.Report(room_ids), by="clock")
+        outcome, _ = await self._commands.submit(live, submission)
+        banquet = outcome.snapshot.state
+        if len(outcome.records) < len(room_ids):  # The rest had no news, or can't be read.
+            tables = [x for x in banquet.tables_and_final.values() if x.room in room_ids]
+            (await confirmed_rooms(self._cache, live, tables)).raise_if_unreadable()
+        return Citation.of(banquet)
 
     async def _deliver(self, live: LiveLog[Banquet], rooms: Collection[LiveLog[Room]]) -> None:
-        banquet = live.state
-        behind = [room for room in rooms if pending_orders(banquet, room.state)]
+        behind = [room for room in rooms if pending_orders(live.state, room.state)]
         # A few at a time, so that other rooms' commands are served in between.
         slots = asyncio.Semaphore(_TABLES_AT_A_TIME)
 
         async def deliver_to(room: LiveLog[Room]) -> None:
+            is_retry = False
+
             async def decide(state: Room) -> Decision[Room]:
+                nonlocal is_retry
+                if is_retry:  # The last attempt may have cited an order that a restore removed.
+                    await self._cache.confirm(live)
+                is_retry, banquet = True, live.state
                 records, after = take_pending_orders(banquet, state, clock.this_instant())
-                return Decision(Change(room, state, records, after))
+                return Decision(Change(room, state, records, after), cites=[Citation.of(banquet)])
 
             async with slots:
                 with suppress(Refusal):  # The table has been removed.
                     await self._writer.execute(room, decide)
 
-        # One table's failure must not keep the order from the others.
-        for failure in await asyncio.gather(*map(deliver_to, behind), return_exceptions=True):
-            if failure:
-                raise failure
+        # One table's failure must not keep the order from the others, or their reports back.
+        failures = await asyncio.gather(*map(deliver_to, behind), return_exceptions=True)
         if behind:  # Report now, so that a read after the reply shows the result.
             await self.report(live, {room.state.id for room in behind})
+        for failure in filter(None, failures):
+            raise failure

@@ -9,8 +9,8 @@ import msgspec
 
 from domain.banquet import entries as banquet_entries
 from domain.banquet.audit import BanquetAuditor, UnsoundRoom
-from domain.log.audit import LogAuditor, S, Unsound
-from domain.log.chain import UnknownFormat
+from domain.log.audit import LogAuditor, S, Unsound, check_hash
+from domain.log.chain import UnknownFormat, UnknownName
 from domain.log.entries import E, Record
 from domain.messages import Message, message_in, say
 from domain.room import entries as room_entries
@@ -107,18 +107,23 @@ def _audit(
 
 
 def _read(lines: Iterable[Line], read_record: Callable[[bytes], Record[E]]) -> Iterator[Record[E]]:
+    head = ""
     for seq, line in enumerate(lines, 1):
         try:
-            yield read_record(line.text)
+            record = read_record(line.text)
         except UnknownFormat as unknown:
             if _is_known(line):
                 why = say("it is missing: an entry of another log stands in its place")
                 raise Unsound(seq, why) from None
+            if isinstance(unknown, UnknownName):
+                check_hash(line.text, seq, head)  # It may only be a damaged name.
             cause = say("needs a newer Bobing: {cause}.", cause=message_in(unknown))
             raise Unreadable(cause, line.number) from None
         except msgspec.DecodeError as error:
             why = say("no entry has this form: {error}", error=_plainly(error))
             raise Unsound(seq, why) from None
+        head = record.entry.hash
+        yield record
 
 
 def _is_known(line: Line) -> bool:

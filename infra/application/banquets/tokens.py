@@ -1,0 +1,51 @@
+"""Tokens that work in a banquet's room although another log issued them."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from domain.refusals import Refusal
+from domain.room.commands import HOST, Actor, is_banquet_cohost
+from domain.room.orders import FINAL
+from domain.room.state import Room
+from infra.application.banquets.rooms import confirmed_rooms
+from infra.keys.room_secret import holder_named_in
+from infra.live.live_log import LiveLog
+from infra.live.log_cache import LogCache
+from infra.store.citations import Citation
+from infra.store.kinds import BANQUET, ROOM
+
+
+class Holder(NamedTuple):
+    actor: Actor
+    cites: Sequence[Citation] = ()  # what an entry by this actor depends on
+
+
+async def holder_in_banquet(cache: LogCache, room: LiveLog[Room], token: str) -> Holder | None:
+    """Identify the organiser, a cohost or, in a final, a finalist with their table's token."""
+    assert room.banquet
+    assert room.state.banquet
+    named = holder_named_in(token)
+    is_staff = named == HOST or is_banquet_cohost(named)
+    in_final = room.state.banquet.table == FINAL
+    if not is_staff and (not in_final or room.secret.identify(room.state, token)):
+        return None
+    try:
+        live = await cache.confirmed(BANQUET, room.banquet.code)
+    except Refusal:
+        raise ROOM.not_found() from None
+    banquet = live.state
+    if is_staff:
+        actor = live.secret.identify(banquet, token)
+        return Holder(actor, () if actor == HOST else [Citation.of(banquet)]) if actor else None
+
+    if banquet.final is None or banquet.final.room != room.state.id:
+        return None
+    finalists = {x.table: id_ for x, id_ in banquet.finalist_seats().items() if x.player == named}
+    tables = [table for table in banquet.tables.values() if table.id in finalists]
+    for table, home in (await confirmed_rooms(cache, live, tables)).read.items():
+        if home.secret.identify(home.state, token):
+            # Anyone at the table could claim a champion's free seat once the finalists are known.
+            claimed = home.state.player(named).token
+            in_time = claimed and claimed.at <= room.state.created_at
+            return Holder(finalists[table]) if in_time else None
+    return None
