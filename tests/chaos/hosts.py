@@ -6,7 +6,9 @@ from urllib.parse import urlsplit
 
 from infra.private_postgres import find_programs, private_postgres
 from infra.private_postgres.account import Account
+from infra.private_postgres.cluster import Cluster
 from tests.chaos.clients import Table, Watcher, new_key
+from tests.chaos.crashes import restart_without_a_checkpoint
 from tests.chaos.proxy import free_port
 from tests.client import refusal
 from tests.postgres import query, reachable_folder
@@ -21,7 +23,7 @@ def address_pointed_at_a_standby(stage):
         stage.servers(1, primary) as [server],
     ):
         table = Table(stage, server)
-        with _standby_of(primary, folder) as standby_port, Watcher(table, server) as watcher:
+        with standby_of(primary, folder) as standby_port, Watcher(table, server) as watcher:
             table.roll(server)  # The standby doesn't follow, so it lacks this.
             server.proxy.point_at(standby_port)
             for _ in range(3 * stage.size):
@@ -65,6 +67,36 @@ def synchronous_standby_missing(stage):
     return f"unready, reads still served, and {waiting} commit left waiting"
 
 
+def restart_without_the_standby(stage):
+    """Postgres restarted while a roll waits for its synchronous standby"""
+    with (
+        reachable_folder() as folder,
+        private_postgres(folder) as postgres,
+        stage.servers(1, postgres) as [server],
+    ):
+        table, entropy = Table(stage, server), new_key()
+        query(postgres, "ALTER SYSTEM SET synchronous_standby_names = 'gone'")
+        restart_without_a_checkpoint(Cluster(folder))
+
+        def is_waiting():
+            assert refusal(table.try_roll(server, entropy)) == "unavailable"
+            return query(
+                postgres, "SELECT count(*) FROM pg_stat_activity WHERE wait_event = 'SyncRep'"
+            )
+
+        eventually(is_waiting)
+        restart_without_a_checkpoint(Cluster(folder))
+        assert len(table.log(server)) > table.version, "the restart didn't expose the roll"
+        for _ in range(2):
+            assert refusal(table.try_roll(server, entropy)) == "unavailable"
+
+        query(postgres, "ALTER SYSTEM RESET synchronous_standby_names")
+        query(postgres, "SELECT pg_reload_conf()")
+        table.roll(server, entropy=entropy)
+        table.check(server)
+    return "its retry got 503 until no standby was needed"
+
+
 def disk_full(stage):
     """The database's disk full (needs root, to mount a small one)"""
     with (
@@ -99,8 +131,8 @@ def _play_until_full(stage, server, ballast):
 
 
 @contextmanager
-def _standby_of(primary, folder):
-    """Yield the port of a standby that stays as the primary is now."""
+def standby_of(primary, folder):
+    """Yield the port of a standby that stays as the primary is now, until it is promoted."""
     account, programs, port = Account.for_new_data(), find_programs(), free_port()
     data = folder / "standby"
     data.mkdir(0o700)

@@ -72,8 +72,8 @@ def database_restored(stage):
         table.roll(stale)
     with ExitStack() as stack:
         backup = stack.enter_context(fresh_database(stage.postgres))
-        with _cut_off(stale), _cut_off(other):
-            _copy(stage, stage.database, over=backup)
+        with cut_off(stale), cut_off(other):
+            copy_database(stage, stage.database, over=backup)
         kept = [list(table.acknowledged) for table in tables]
         watchers = [
             [stack.enter_context(Watcher(table, stale))] if watched else []
@@ -82,9 +82,9 @@ def database_restored(stage):
         lost = [_play_and_check(t, stale, w) for t, w in zip(tables, watchers, strict=True)]
         unborn = stack.enter_context(Watcher(Table(stage, stale), stale))
 
-        with _cut_off(stale):
-            with _cut_off(other):
-                _copy(stage, backup, over=stage.database)
+        with cut_off(stale):
+            with cut_off(other):
+                copy_database(stage, backup, over=stage.database)
             for table, entries, log, (lead, _) in zip(tables, kept, lost, cases, strict=True):
                 table.acknowledged = entries
                 if lead is not None:
@@ -118,7 +118,7 @@ def _seeds(entries):
 
 
 @contextmanager
-def _cut_off(server):
+def cut_off(server):
     proxies = {server.proxy, server.listener_proxy}
     for proxy in proxies:
         proxy.refuse()
@@ -129,7 +129,7 @@ def _cut_off(server):
             proxy.mend()
 
 
-def _copy(stage, source, *, over):
+def copy_database(stage, source, *, over):
     original, copy = (urlsplit(url).path[1:] for url in (source, over))
     query(stage.postgres, f"DROP DATABASE {copy} WITH (FORCE)")
     query(stage.postgres, f"CREATE DATABASE {copy} TEMPLATE {original}")

@@ -15,7 +15,7 @@ from tests.chaos.clients import Table, Watcher, insist, new_key
 from tests.chaos.crashes import restart_without_a_checkpoint
 from tests.chaos.subscribers import open_stream
 from tests.client import ok, read_frames, refusal
-from tests.postgres import reachable_folder
+from tests.postgres import fresh_database, query, reachable_folder
 from tests.servers import eventually
 
 # So many that the timer never acts for them all in a row, which would put it to sleep.
@@ -63,6 +63,24 @@ def postgres_killed_at_deadlines(stage):
         recoveries = (folder / "postgres.log").read_text().count("automatic recovery in progress")
         assert recoveries == stage.size, f"Postgres recovered {recoveries} times"
     return f"{recoveries} crash recoveries; {games.summary}"
+
+
+def service_down_across_a_deadline(stage):
+    """The only server down while a turn's time runs out"""
+    with fresh_database(stage.postgres) as database, stage.servers(1, database) as [server]:
+        table = Table(stage, server, turn_timer={"seconds": MIN_TIMER_SECONDS, "then": "skip"})
+        deadline = _deadline(_turn(table, server))
+        server.kill()
+        before = query(database, "SELECT max(seq) FROM entries")
+        time.sleep(max(0, deadline - time.time()) + MIN_TIMER_SECONDS)
+        server.start()
+        restarted, skipped, *_ = eventually(lambda: (x := table.log(server)[before:])[1:] and x)
+
+    assert restarted["event"] == {"type": "TimerRestarted", "reason": "outage"}, restarted
+    assert skipped["event"]["type"] == "TurnSkipped"
+    waited = datetime.fromisoformat(skipped["at"]) - datetime.fromisoformat(restarted["at"])
+    assert waited.total_seconds() >= MIN_TIMER_SECONDS
+    return "the turn had its whole time again"
 
 
 def killed_server_leaves_presence(stage):
@@ -155,7 +173,7 @@ class _TimedGames:
         assert throws, "no throw raced a deadline"
         self.summary = (
             f"{timeouts} timeouts, {sum(map(bool, throws))} of {len(throws)} racing throws won; "
-            f"overdue turns all taken within {self._slowest_recovery:.1f} s"
+            f"overdue turns all taken or restarted within {self._slowest_recovery:.1f} s"
         )
 
     def _keep_racing(self, table):
@@ -181,6 +199,8 @@ class _TimedGames:
 def _require_each_turn_once(log, action, throws):
     """Return how many turns the clock took."""
     opening, *turns, _ = (list(x) for _, x in groupby(log, key=lambda entry: entry["through"]))
+    # After an outage, the clock gives a turn its time afresh before it acts.
+    turns = [entries for entries in turns if entries[0]["event"]["type"] != "TimerRestarted"]
     turn, unmatched = opening[-1], dict(throws)
     for number, entries in enumerate(turns):
         event, actor = entries[0]["event"], entries[0]["actor"]

@@ -5,6 +5,7 @@ import json
 
 from domain.room import commands as c
 from domain.room.commands import GUEST, OPERATOR
+from domain.room.decide import timer
 from domain.room.settings import TurnTimer
 from tests.domain.table import NOTHING, ONE_RED, Table, only
 
@@ -35,7 +36,7 @@ def eventful_table():
 
 
 def table_with_every_event():
-    """`eventful_table` has those of revision 1. This goes on to those of revision 2."""
+    """`eventful_table` has those of revision 1. This goes on to those of later ones."""
     table = eventful_table()
     table.do(c.End())
     table.do(c.Rematch())
@@ -57,6 +58,9 @@ def table_with_every_event():
     for _ in range(3):
         table.time_out()
     table.do(c.RemoveHelper("h1"), "h1")
+    while timer.deadline(table.room):
+        table.time_out()
+    table.do(c.RestartTimer(), GUEST)
     return table
 
 

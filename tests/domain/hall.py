@@ -1,6 +1,6 @@
 """A banquet played in memory, as `Table` is a room. The same commands write the same logs."""
 
-from datetime import timedelta
+from datetime import datetime, timedelta
 from uuid import UUID
 
 from domain.banquet import commands as b
@@ -12,6 +12,7 @@ from domain.banquet.orders import take_pending_orders
 from domain.banquet.step import step
 from domain.room import commands as c
 from domain.room.commands import CLOCK, HOST, OPERATOR
+from domain.room.decide import timer
 from domain.room.entries import read_record
 from domain.room.step import step as step_in_room
 from domain.rules.dice import parse_dice
@@ -28,8 +29,9 @@ class Hall:
         tables = tuple(b.AddTable(None, tuple(map(c.Newcomer, names))) for names in tables)
         self.do(b.OpenBanquet(**{"settings": patch(dice_mode="real")} | opening, tables=tables))
 
-    def do(self, command, by=HOST, *, late=False):
-        result = step(self.banquet, self.rooms, command, by, self._now(), self._new_room)
+    def do(self, command, by=HOST, *, late=False, unreadable=()):
+        rooms = {table: room for table, room in self.rooms.items() if table not in unreadable}
+        result = step(self.banquet, rooms, command, by, self._now(), self._new_room)
         self.banquet = result.banquet
         self.log += result.records
         for change in result.rooms:
@@ -48,6 +50,13 @@ class Hall:
     def roll(self, table, *throws, **options):
         for dice in throws:
             self.at(table, c.RollReal(parse_dice(dice)), **options)
+
+    def time_out(self, table):
+        """Wait for the table's next deadline, and let the clock act."""
+        room = self.rooms[table]
+        due = datetime.fromisoformat(timer.next_deadline(room))
+        self._seconds = max(self._seconds, (due - OPENED_AT).total_seconds() - 1)
+        self.at(table, timer.timeout(room, None), CLOCK)
 
     def report(self):
         self.do(b.Report(self.banquet.rooms), CLOCK)
@@ -107,6 +116,7 @@ def hall_with_every_event():
     hall.do(b.OpenFinal(patch(rules={"max_rounds": 1})))
     hall.at("final", c.Start())
     hall.roll("final", NOTHING, "555552")
+    hall.do(b.ChangeBanquet(day="2026-09-25", search_gives_codes=True))
     return hall
 
 

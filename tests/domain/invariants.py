@@ -242,6 +242,7 @@ def _the_game_alone(room):
             "version",
             "hash",
             "changed_at",
+            "attended_at",
             "seed",
             "commitment",
             "timer_started_at",

@@ -79,9 +79,9 @@ class Table:
     def roll_online(self, entropy="", by=HOST, **guards):
         return self.do(c.RollOnline(self.proof(entropy), **guards), by)
 
-    def time_out(self):
+    def time_out(self, available_since=""):
         """Wait for the deadline, and let the clock act."""
-        command = timer.timeout(self.room, self.proof())
+        command = timer.timeout(self.room, self.proof(), available_since)
         events = self._step(command, c.CLOCK, timer.deadline(self.room))
         self._seeds_revealed += isinstance(command, c.RollOnline)
         return events

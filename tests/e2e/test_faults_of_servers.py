@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.chaos import banquets, crashes, expiry, stale_caches, stopping, timers
+from tests.chaos import bad_tables, banquets, crashes, expiry, stale_caches, stopping, timers
 
 
 def test_a_server_killed_in_mid_commit_loses_and_doubles_nothing(stage):
@@ -15,6 +15,18 @@ def test_each_turn_is_taken_once_though_servers_die_while_the_clock_acts(stage):
 
 def test_a_banquet_is_never_half_made_though_servers_die_during_its_commands(stage):
     stage.perform(banquets.servers_killed_during_a_banquet)
+
+
+def test_a_turn_has_fresh_time_after_the_service_was_down(stage):
+    stage.perform(timers.service_down_across_a_deadline)
+
+
+def test_a_table_that_cannot_be_read_harms_no_other(stage):
+    stage.perform(bad_tables.one_table_unreadable)
+
+
+def test_the_final_opens_while_another_server_corrects_the_tables(stage):
+    stage.perform(bad_tables.final_opened_during_corrections)
 
 
 def test_a_stale_cache_refuses_no_good_command_and_admits_no_dead_token(stage):

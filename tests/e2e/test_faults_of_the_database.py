@@ -1,6 +1,6 @@
 """The quick forms of `make chaos`: commits in doubt, outages and restores."""
 
-from tests.chaos import crashes, doubts, hosts, outages, stale_caches, timers
+from tests.chaos import crashes, doubts, hosts, outages, restores, stale_caches, timers
 
 
 def test_a_roll_whose_commit_is_cut_off_is_answered_and_logged_once(stage):
@@ -49,3 +49,15 @@ def test_an_append_that_overruns_fails_no_other_room(stage):
 
 def test_a_standby_at_the_databases_address_means_unready_until_the_primary_is_back(stage):
     stage.perform(hosts.address_pointed_at_a_standby)
+
+
+def test_a_roll_that_no_standby_has_is_not_acknowledged_after_a_restart(stage):
+    stage.perform(hosts.restart_without_the_standby)
+
+
+def test_no_table_keeps_an_order_that_a_restore_took_from_its_banquet(stage):
+    stage.perform(restores.restored_during_an_order)
+
+
+def test_no_banquet_keeps_a_report_of_what_a_restore_took_from_its_table(stage):
+    stage.perform(restores.restored_during_a_report)

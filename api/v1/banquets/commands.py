@@ -58,7 +58,10 @@ def add_table(body: TableBody) -> b.AddTable:
 
 @route("DELETE", "/tables/{table}", "table_not_found")
 def remove_table(body: Body, table: str) -> b.RemoveTable:
-    """Remove a table that hasn't started, or whose log can't be read. Its room is deleted."""
+    """Remove a table that hasn't started. Its room is deleted.
+
+    A table whose log can't be read can be removed at any stage.
+    """
     return b.RemoveTable(table)
 
 

@@ -3,6 +3,8 @@
 import csv
 import io
 
+import pytest
+
 from domain.rules.prizes import LOWER_PRIZES
 from tests.client import ok, open_room, refusal
 
@@ -99,3 +101,35 @@ def test_a_command_that_straddles_a_page_reaches_another_process(start_server):
     assert refusal(one_more) == "log_full"
     assert len(resumed["entries"]) == 302
     assert elsewhere.state() == resumed["room"]
+
+
+@pytest.mark.parametrize("path", ["/undo", "/resume"])
+def test_a_dry_run_says_what_would_go_back_and_writes_nothing(http, path):
+    room = open_room(http, dice_mode="real", rules={"max_rounds": 1})
+    room.roll("112233")
+    last = room.roll("112233")["entries"][0]["seq"]
+    before = room.as_host("POST", "/awards", {"player": "p1", "prize": "one_red", "count": 9})[
+        "room"
+    ]
+    body = {"throw_seq": last} if path == "/undo" else {}
+
+    tried = room.as_host("POST", path, body | {"dry_run": True})
+
+    assert (tried["entries"], tried["room"], room.state()) == ([], before, before)
+    assert tried["changes"] == [{"player": "p1", "prize": "one_red", "count": -9}]
+    done = room.as_host("POST", path, body)
+    assert (done["changes"], done["preview"]) == (tried["changes"], None)
+    for field in ("status", "players", "prizes"):
+        assert tried["preview"][field] == done["room"][field] != before[field]
+
+
+def test_a_corrections_preview_shows_the_title_move(http):
+    room = open_room(http, dice_mode="real")
+    first = room.roll("444412")["entries"][0]["seq"]
+    room.roll("444423")
+
+    body = {"throw_seq": first, "dice": "444456", "dry_run": True}
+    tried = room.as_host("POST", "/corrections", body)
+
+    assert tried["changes"] == []
+    assert [tried[x]["contenders"][0]["player"] for x in ("room", "preview")] == ["p2", "p1"]

@@ -82,8 +82,9 @@ def second_process(server):
 
 
 def test_the_table_covers_every_command():
+    """The timer takes seconds to fall asleep, so test_timer.py covers who may wake it."""
     operations = {handler.handler_name for handler in HANDLERS}
-    assert {case.operation for case in CASES} == operations - {"open_room"}
+    assert {case.operation for case in CASES} == operations - {"open_room", "wake_timer"}
 
 
 @pytest.mark.parametrize("locked", [False, True], ids=["open", "locked"])

@@ -75,3 +75,14 @@ def test_a_bad_timer_is_refused_by_its_field(http):
     ]:
         response = http.post("/v1/rooms", json={"turn_timer": timer, "dice_mode": "real"})
         assert response.json()["errors"][0]["pointer"] == pointer
+
+
+def test_a_seated_player_wakes_the_timer_and_a_guest_cannot(http):
+    room = open_room(http, players=["Mei"], start=False, who_rolls="own_seat")
+    seat = room.claim("p1")
+    room.as_host("PATCH", "", {"turn_timer": {"seconds": 3, "then": "skip"}})
+    room.as_host("POST", "/start")
+    eventually(lambda: room.state()["turn"]["deadline"] is None)
+
+    assert refusal(room.send("POST", "/timer/wake")) == "token_required"
+    assert ok(room.send("POST", "/timer/wake", token=seat))["room"]["turn"]["deadline"]

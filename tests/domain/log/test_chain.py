@@ -51,8 +51,11 @@ def test_entries_are_numbered_from_1_and_know_where_their_command_ends():
 @pytest.mark.parametrize(
     ("fields", "cause"),
     [
-        ({"revision": 3}, "revision 3"),
-        ({"revision": 3, "event": {"type": "PlayerJoined"}}, "revision 3"),
+        ({"revision": 99}, "revision 99"),
+        ({"revision": 99, "event": {"type": "PlayerJoined"}}, "revision 99"),
+        ({"signed_by": "the moon"}, "signed_by"),
+        ({"event": {"type": "GameStarted", "game": 1, "lanterns": 8}}, "lanterns"),
+        ({"event": {"type": "GameEnded", "game": 1, "reason": "moonset"}}, "moonset"),
         ({"event": {"type": "LanternLit"}}, "LanternLit"),
     ],
 )

@@ -149,7 +149,9 @@ class Evening(RuleBasedStateMachine):
             if deadline(self.table.room):
                 then = self.table.room.settings.turn_timer.then
                 self.attempt(None, c.CLOCK)
-                assert then == "roll" or self.table.room.status == "playing"
+                if ending := self.table.room.ending:
+                    assert ending.timed_out == (then != "roll")
+        self.attempt(c.RestartTimer())
 
     @while_("playing")
     @rule(pick=picks)

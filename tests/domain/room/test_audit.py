@@ -142,7 +142,7 @@ def test_no_outcome_can_be_rewritten_even_with_the_chain_repaired(entries):
             other = next((v for v in SEEN[name].values() if v != event[name]), True)
             forged = [*entries[:index], entry | {"event": event | {name: other}}]
             forged += entries[index + 1 : entry["through"]]
-            with pytest.raises((Unsound, msgspec.DecodeError)):
+            with pytest.raises((Unsound, *UNREADABLE)):
                 audit(as_lines(rechained(forged)))
 
 
@@ -253,18 +253,18 @@ def test_a_log_cut_short_within_a_command_is_named():
 
 @pytest.mark.parametrize("value", [b"1", b"1e999", b'"\xff"', b"9" * 5000], ids=range(4))
 @pytest.mark.parametrize("seq", [1, 2, len(HONEST)])
-def test_an_unknown_field_is_named_whatever_it_holds(seq, value):
+def test_an_unknown_field_is_never_passed_over_whatever_it_holds(seq, value):
     lines = as_lines(HONEST)
     lines[seq - 1] = b'{"extra": %b, %b' % (value, lines[seq - 1][1:])
 
-    with pytest.raises(Unsound, match=f"seq {seq}:"):
+    with pytest.raises(UNREADABLE):
         audit(lines)
 
 
-def test_nesting_is_unreadable_or_unsound_at_every_depth():
+def test_nesting_is_unreadable_at_every_depth():
     for depth in range(800, 1000):
         line = b'{"extra": %b, %b' % (b"[" * depth + b"]" * depth, TABLE.log[0].line[1:])
-        with pytest.raises((Unsound, msgspec.DecodeError)):
+        with pytest.raises(UNREADABLE):
             audit([line])
 
 

@@ -11,7 +11,7 @@ from tests.domain.table import NOTHING, Table, audit
 @pytest.fixture
 def table(monkeypatch):
     """A roll, a skip and a roll, in a later release that has introduced skips."""
-    monkeypatch.setattr(e.TurnSkipped, "revision", 2)
+    monkeypatch.setattr(e.TurnSkipped, "since", 2)
     table = Table("Mei", "Ming")
     table.roll(NOTHING)
     table.do(c.Skip())

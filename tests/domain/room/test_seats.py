@@ -157,3 +157,16 @@ def test_a_room_lists_at_most_100_players_leavers_included():
         Table(*names)
     table.do(c.Leave("p2"))
     assert table.do(c.Join("Ana"))[0].player == "p101"
+
+
+def test_a_room_that_is_full_of_leavers_says_so_and_has_seats_in_its_next_game():
+    table = Table(*map(str, range(100)))
+    for player in table.seats:
+        table.roll(NOTHING)
+        table.do(c.Leave(player))
+
+    with refused("room_full", match="includes the 100 who played and left"):
+        table.do(c.Join("Mei"))
+    table.do(c.End())
+    table.do(c.Rematch())
+    assert kinds(table.do(c.Join("Mei"))) == ["PlayerJoined"]

@@ -4,6 +4,7 @@ from msgspec.structs import replace
 from domain.log.audit import Unsound
 from domain.log.instants import add_seconds
 from domain.room import commands as c
+from domain.room import events as e
 from domain.room.commands import CLOCK, GUEST
 from domain.room.decide import decide
 from domain.room.decide.timer import deadline
@@ -75,15 +76,61 @@ def test_a_persons_throw_starts_the_count_afresh_and_the_clocks_can_be_undone():
 
 
 @pytest.mark.parametrize("then", ["skip", "away"])
-def test_it_sleeps_sooner_than_end_the_game(then):
-    table = timed(then, stock=only(one_red=9))
+def test_the_clock_ends_a_game_whose_last_turn_nobody_takes(then):
+    table = timed(then, stock=only(one_red=9), who_rolls="own_seat")
+    table.roll("444412")
+    table.do(c.CallLastRound())
+    assert deadline(table.room) == seconds_after_the_last_entry(table, 60)
+
+    events = table.time_out()
+
+    assert events[1] == e.GameEnded(1, "host", after_round=1, timed_out=True)
+    assert (table.room.winners, table.room.revision) == (["p1"], 3)
+    assert audit(record.line for record in table.log) == table.room
+
+
+def test_a_last_turn_has_its_whole_time_after_anyones_command():
+    table = timed("skip", stock=only(one_red=9))
     table.roll(ONE_RED)
     table.do(c.CallLastRound())
-    assert deadline(table.room) is None
 
-    table.do(c.Resume())
+    for command in (c.ChangePlayer("p1", "May"), c.Resume()):
+        table.do(command)
+        assert deadline(table.room) == seconds_after_the_last_entry(table, 60)
 
+
+def test_a_seated_player_wakes_the_timer_on_an_absent_players_turn():
+    table = timed("skip", who_rolls="own_seat")
+    table.do(c.ClaimSeat("p2"), GUEST)
+    table.time_out(), table.time_out()
+    with refused("token_required"):
+        table.do(c.RestartTimer(), GUEST)
+
+    assert table.do(c.RestartTimer(), "p2") == [e.TimerRestarted("request")]
+
+    assert (table.turn, deadline(table.room)) == (
+        ("p1", 2),
+        seconds_after_the_last_entry(table, 60),
+    )
+    assert audit(record.line for record in table.log) == table.room
+
+
+def test_a_player_cannot_put_off_a_deadline_by_waking_the_timer():
+    assert timed("skip").do(c.RestartTimer(), GUEST) == []
+
+
+@pytest.mark.parametrize(
+    ("back_after", "event"),
+    [(-1, "TurnSkipped"), (50, "TurnSkipped"), (51, "TimerRestarted"), (120, "TimerRestarted")],
+)
+def test_a_turn_whose_time_ran_out_in_an_outage_or_just_after_has_it_afresh(back_after, event):
+    table = timed("skip")
+
+    events = table.time_out(available_since=seconds_after_the_last_entry(table, back_after))
+
+    assert kinds(events)[0] == event
     assert deadline(table.room) == seconds_after_the_last_entry(table, 60)
+    assert audit(record.line for record in table.log) == table.room
 
 
 def test_it_sleeps_when_the_log_is_full():
@@ -94,6 +141,7 @@ def test_it_sleeps_when_the_log_is_full():
     ("then", "command", "seconds", "cause"),
     [
         ("skip", lambda table: c.Skip(), 59, "deadline"),
+        ("skip", lambda table: c.RestartTimer(), 59, "deadline"),
         (None, lambda table: c.Skip(), 60, "deadline"),
         ("roll", lambda table: c.Skip(), 60, "only do what the timer says"),
         ("roll", lambda table: c.RollOnline(table.proof("chosen")), 60, "only do"),

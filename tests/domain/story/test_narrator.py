@@ -133,4 +133,4 @@ def test_every_command_of_the_kept_exports_is_told_wherever_the_narrator_begins(
             assert lines
             assert all(language(line.text) for line in lines)
             assert lines == Narrator().tell(command, before, after)
-    assert seen >= {x for x in get_args(e.Event) if issubclass(x, e.Revision2Event)}
+    assert seen >= {x for x in get_args(e.Event) if x.since > 1}

@@ -43,8 +43,8 @@ from tests.domain.table import audit, only, patch
 DICE = [*["411235"] * 2, "112233", "444412", "444421", "444465", "555554", "222222"]
 NAMES = ["Mei", "阿明", "Lola", "Jun"]
 _EXPIRE_LEASES = text(
-    "UPDATE due_work SET due_at = '2000-01-01' WHERE due_at IS NOT NULL AND kind <> 'stop' "
-    "RETURNING 1"
+    "UPDATE due_work SET due_at = '2000-01-01' WHERE due_at IS NOT NULL "
+    "AND kind IN ('orders', 'report') RETURNING 1"
 )
 
 # Commands are made from a seed and the present state, so that most of them make sense.
@@ -233,6 +233,7 @@ def banquet_command(random, banquet, rooms):
         b.ChangeBanquet(title=random.choice([None, "中秋"]), ends_at=later),
         b.ChangeBanquet(settings=patch(stock={"one_red": random.randint(1, 3)})),
         b.ChangeBanquet(settings=patch(rules={"repeat_top": random.choice(["best", "latest"])})),
+        b.ChangeBanquet(day=random.choice([None, later[:10]]), search_gives_codes=not banquet.day),
         b.AddCohost(),
         b.RemoveCohost("c1"),
         b.ReplaceOrganiserToken(keep_helpers=True),

@@ -33,7 +33,7 @@ def following(previous=None, retry=None):
     last = previous and previous.records[-1].entry
     version, head = (last.seq, last.hash) if last else (0, "")
     events = [e.SeatClaimed(str(uuid4()))] * 2
-    records = chain(events, version=version, head=head, actor="host", at="")
+    records = chain(events, version=version, head=head, actor="host", at="", revision=1)
     room_id = previous.room_id if previous else str(uuid4())
     return Append(room_id, head, records, clock.now() + timedelta(days=1), retry)
 

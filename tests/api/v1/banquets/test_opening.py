@@ -156,3 +156,22 @@ def test_deleting_it_deletes_every_room_and_tells_their_watchers(http):
         assert [frame.data for frame in frames if frame.event == "gone"] == [{"reason": "deleted"}]
     assert refusal(table.get()) == "room_not_found"
     assert refusal(banquet.get()) == "banquet_not_found"
+
+
+def test_a_banquet_is_kept_until_after_its_day_with_no_time_to_stop(http):
+    day = (datetime.now(UTC) + timedelta(weeks=3)).date()
+    banquet = open_banquet(http, day=day.isoformat())
+
+    hall, table = banquet.state(), banquet.room("t1").state()
+
+    assert hall["day"] == day.isoformat()
+    assert hall["expires_at"] == table["expires_at"] == f"{day + timedelta(days=8)}T12:00:00.000Z"
+    assert banquet.as_host("PATCH", "", {"day": None})["banquet"]["expires_at"] < day.isoformat()
+
+
+@pytest.mark.parametrize("day", ["2020-01-01", "8999-01-01", "2027-02-30", "25/9", "20270925", ""])
+def test_a_day_that_is_past_too_far_ahead_or_no_date_is_refused(http, day):
+    response = http.post("/v1/banquets", json={"day": day})
+
+    assert refusal(response) == "invalid_request"
+    assert response.json()["errors"][0]["pointer"] == "/day"

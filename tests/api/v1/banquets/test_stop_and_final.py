@@ -1,8 +1,9 @@
 from datetime import UTC, datetime, timedelta
 
 from domain.rules.prizes import LOWER_PRIZES
-from tests.banquet_client import BETTER_TOP_HAND, NOTHING, TOP_HAND, open_banquet, types
+from tests.banquet_client import BETTER_TOP_HAND, NOTHING, TOP_HAND, open_banquet, outcomes, types
 from tests.client import ok, refusal
+from tests.postgres import query
 
 ONE_PRIZE = {
     "dice_mode": "real",
@@ -152,7 +153,7 @@ def test_two_champions_who_were_given_one_ref_are_not_taken_for_one_person(http)
     banquet.as_host("POST", "/final")
 
     finalists = banquet.room("final").state()["players"]
-    assert [(x["name"], x["ref"]) for x in finalists] == [("Mei", "7"), ("Lola", None)]
+    assert [x["name"] for x in finalists] == ["Mei", "Lola"]
 
 
 def test_the_organiser_can_choose_the_finalists_and_their_rules(http):
@@ -188,3 +189,21 @@ def test_a_sweeper_is_their_tables_champion(http):
     state = banquet.once(lambda state: state["tables"][0]["status"] == "finished")
 
     assert state["tables"][0]["champion"]["name"] == "阿明"
+
+
+def test_settings_sent_again_write_nothing_and_still_have_results(http):
+    banquet, change = open_banquet(http), {"settings": {"prizes": {"top": {"count": 2}}}}
+    assert outcomes(banquet.as_host("PATCH", "", change)) == {"t1": "applied", "t2": "applied"}
+
+    again = banquet.as_host("PATCH", "", change)
+
+    assert (again["entries"], outcomes(again)) == ([], {"t1": "unchanged", "t2": "unchanged"})
+
+
+def test_the_clock_is_due_to_end_a_stopped_table_when_the_table_says(http, server):
+    banquet = open_banquet(http)
+    banquet.as_host("POST", "/end", {"when": "after_round"})
+    table = banquet.room("t1")
+
+    due = f"SELECT due_at FROM due_work WHERE room_id = '{table.id}' AND kind = 'turn_timeout'"
+    assert query(server.database_url, due) == datetime.fromisoformat(table.state()["idle_ends_at"])

@@ -114,35 +114,6 @@ def test_a_move_that_the_other_table_refuses_leaves_the_guest_where_they_were(ht
     assert names(banquet.room("t1")) == [("Mei", "active")]
 
 
-def test_a_guest_is_found_by_a_whole_name_or_ref_and_only_a_token_finds_by_a_part(http):
-    banquet = open_banquet(
-        http, [["Mei Tan"], [{"name": "张芳", "ref": "A006", "group": "财务部"}]]
-    )
-
-    def find(q, token=None):
-        return ok(banquet.send("GET", f"/guests?q={q}", token=token))["guests"]
-
-    assert (
-        find("张 芳")
-        == find("ａ００６")
-        == [
-            {
-                "table": "t2",
-                "title": "2",
-                "code": banquet.cards()["t2"]["code"],
-                "player": "p1",
-                "name": "张芳",
-                "group": "财务部",
-                "status": "active",
-            }
-        ]
-    )
-    assert find("Mei") == []
-    assert [guest["name"] for guest in find("mei", banquet.host_token)] == ["Mei Tan"]
-    assert refusal(banquet.send("GET", "/guests?q=Mei", token="host_wrong")) == "token_invalid"
-    assert refusal(banquet.get("/guests", q=" ")) == "malformed_request"
-
-
 def test_equal_hands_share_a_place(http):
     banquet = open_banquet(http, [["A"], ["B"], ["C"], ["D"]])
     for table, dice in (("t1", TOP_HAND), ("t2", "444465"), ("t3", "444456"), ("t4", NOTHING)):

@@ -1,0 +1,72 @@
+"""A room or a banquet for each thing that revision 3 added, and that uses nothing else new."""
+
+from domain.banquet import commands as b
+from domain.room import commands as c
+from domain.room.settings import TurnTimer
+from tests.domain.hall import Hall, small_hall
+from tests.domain.table import Table, patch
+
+
+def timer_woken_on_request():
+    table = Table("Mei", turn_timer=TurnTimer(30, "skip"))
+    table.time_out()
+    table.do(c.RestartTimer())
+    return table
+
+
+def timer_restarted_after_an_outage():
+    table = Table("Mei", turn_timer=TurnTimer(30, "skip"))
+    table.time_out(available_since="2026-09-25T12:00:00.000Z")
+    return table
+
+
+def last_turn_timed_out():
+    table = Table("Mei", turn_timer=TurnTimer(30, "skip"), rules={"max_rounds": 1})
+    table.time_out()
+    return table
+
+
+def stopped_table_ended_by_the_clock():
+    hall = Hall(["Mei"])
+    hall.do(b.StartTables())
+    hall.do(b.Stop("after_round"))
+    hall.time_out("t1")
+    return hall
+
+
+def day_set():
+    return Hall(["Mei"], day="2026-10-01")
+
+
+def search_gives_codes():
+    return Hall(["Mei"], search_gives_codes=True)
+
+
+def final_without_refs():
+    hall = small_hall()
+    hall.do(b.OpenFinal())
+    return hall
+
+
+def unreadable_table_removed():
+    hall = small_hall()
+    hall.do(b.RemoveTable("t1"), unreadable={"t1"})
+    return hall
+
+
+def finalist_with_a_tables_token():
+    hall = small_hall()
+    hall.do(b.OpenFinal(patch(dice_mode="either", who_rolls="own_seat"), without_refs=False))
+    hall.at("final", c.ClaimSeat("p1"), "p1")
+    return hall
+
+
+ROOMS = [timer_woken_on_request, timer_restarted_after_an_outage, last_turn_timed_out]
+BANQUETS = [
+    stopped_table_ended_by_the_clock,
+    day_set,
+    search_gives_codes,
+    final_without_refs,
+    unreadable_table_removed,
+    finalist_with_a_tables_token,
+]
