@@ -18,12 +18,50 @@ DATABASE_FAULTS: Final = (
     asyncpg.InterfaceError,
     asyncpg.InternalClientError,
 )
+# The OIDs of a type and of its array, which are the same in every Postgres. asyncpg knows text[].
+_TYPE_OIDS: Final = {
+    "bool": (16, 1000),
+    "bytea": (17, 1001),
+    "float8": (701, 1022),
+    "int2": (21, 1005),
+    "int4": (23, 1007),
+    "int8": (20, 1016),
+    "timestamptz": (1184, 1185),
+    "uuid": (2950, 2951),
+    "varchar": (1043, 1015),
+}
 
 
 class Connection(asyncpg.Connection):
     # A pooler such as PgBouncer may run each transaction in a different session.
     behind_pooler = True
     statement_timeout: float | None = None
+
+    def declare_array_types(self) -> None:
+        """Spare asyncpg its query for types, which takes seconds under the JIT.
+
+        It switches the JIT off around that query, but behind a pooler in a different session.
+        """
+        settings: Any = self.get_settings()
+        settings.register_data_types(
+            {
+                "oid": array,
+                "ns": "pg_catalog",
+                "name": f"_{name}",
+                "elemtype": element,
+                "elemtype_name": name,
+                "elemdelim": ",",
+                "basetype": None,
+                "range_subtype": None,
+                "attrtypoids": None,
+            }
+            for name, (element, array) in _TYPE_OIDS.items()
+        )
+
+    async def set_type_codec(self, *arguments: Any, **options: Any) -> None:
+        """asyncpg forgets every array type when a codec is set."""
+        await super().set_type_codec(*arguments, **options)
+        self.declare_array_types()
 
 
 class Connector:
@@ -96,6 +134,7 @@ class Connector:
                 self._addresses = candidates[number - 1 :] + candidates[: number - 1]
                 assert isinstance(connection, Connection)
                 connection.behind_pooler = behind_pooler
+                connection.declare_array_types()
                 return connection
         raise AssertionError("A URL always has at least one address.")
 
