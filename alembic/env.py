@@ -7,7 +7,8 @@ from sqlalchemy import Connection
 
 from infra.config import Config
 from infra.errors import SetupError
-from infra.postgres.migrations import VERSION_TABLE, in_transaction
+from infra.logs import configure_logs
+from infra.postgres.migrations import VERSION_TABLE, change_schema
 from infra.postgres.tables import metadata
 
 
@@ -19,6 +20,7 @@ def run(connection: Connection) -> None:
 if connection := context.config.attributes.get("connection"):
     run(connection)
 elif url := Config.from_environment().database_url:
-    asyncio.run(in_transaction(url, run))
+    configure_logs("warning")
+    asyncio.run(change_schema(url, run))
 else:
     raise SetupError("Set BOBING_DATABASE_URL to use the alembic command.")

@@ -1,8 +1,10 @@
 """Bringing a database's schema up to this release."""
 
+import asyncio
 from collections.abc import Callable
-from typing import TypeVar
+from typing import Final, TypeVar
 
+import structlog
 from alembic import command
 from alembic.config import Config as AlembicConfig
 from alembic.runtime.migration import MigrationContext
@@ -13,7 +15,10 @@ from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
 from infra.database_url import describe
 from infra.errors import SetupError
 from infra.postgres.connector import DATABASE_FAULTS, Connector, explain
+from infra.postgres.tables import metadata
 from infra.shipped_files import shipped
+
+log = structlog.get_logger()
 
 T = TypeVar("T")
 
@@ -22,10 +27,52 @@ VERSION_TABLE = "bobing_version"
 
 _MIGRATION_LOCK = int.from_bytes(b"bobing")
 
+# While a migration waits for a table, every other use of that table queues behind it.
+_LOCK_TIMEOUT: Final = "200 ms"
+_SECONDS_BETWEEN_ATTEMPTS: Final = 2.0
+_ATTEMPTS_BETWEEN_EQUAL_LOG_LINES: Final = 30
+_LOCK_FAILURES: Final = ("55P03", "40P01")  # a lock timeout, a deadlock
+# Running servers are left out: they hold a lock only for a moment, and would change the list.
+_LOCK_HOLDERS: Final = text("""
+    SELECT DISTINCT format(
+        '%s (pid %s)', coalesce(nullif(application_name, ''), backend_type, 'a session'), pid
+    )
+    FROM pg_locks JOIN pg_stat_activity USING (pid)
+    WHERE granted AND database = datid AND datname = current_database()
+      AND relation IN (SELECT to_regclass(name) FROM unnest(CAST(:tables AS text[])) AS name)
+      AND application_name <> current_setting('application_name')
+    ORDER BY 1
+""").bindparams(tables=[*metadata.tables, VERSION_TABLE, "alembic_version"])
+
+
+class _TablesInUse(SetupError):
+    """The transaction was rolled back because it couldn't get a lock."""
+
 
 async def migrate(dsn: str) -> tuple[str | None, str]:
     """Return the schema's revision before and after."""
-    return await in_transaction(dsn, _upgrade)
+    return await change_schema(dsn, _upgrade)
+
+
+async def change_schema(dsn: str, work: Callable[[Connection], T]) -> T:
+    """Run `work` alone. For as long as its tables are in use, as by pg_dump, undo it and retry."""
+
+    def alone(connection: Connection) -> T:
+        # Of servers that start together, one migrates; the others wait, then find nothing to do.
+        connection.execute(select(func.pg_advisory_xact_lock(_MIGRATION_LOCK)))
+        connection.execute(text(f"SET LOCAL lock_timeout = '{_LOCK_TIMEOUT}'"))
+        return work(connection)
+
+    logged, attempts = None, 0
+    while True:
+        try:
+            return await in_transaction(dsn, alone)
+        except _TablesInUse:
+            holders = await in_transaction(dsn, lambda c: c.scalars(_LOCK_HOLDERS).all())
+        if holders not in ([], logged) or attempts % _ATTEMPTS_BETWEEN_EQUAL_LOG_LINES == 0:
+            log.warning("the migration will go ahead once its tables are free", waiting_for=holders)
+        logged, attempts = holders, attempts + 1
+        await asyncio.sleep(_SECONDS_BETWEEN_ATTEMPTS)
 
 
 async def require_current_schema(dsn: str) -> None:
@@ -54,7 +101,9 @@ async def in_transaction(
         async with engine.begin() as connection:
             return await connection.run_sync(work)
     except (*DATABASE_FAULTS, exc.DBAPIError) as fault:
-        raise SetupError(f"Can't use the database at {describe(dsn)}: {explain(fault)}") from fault
+        sqlstate = getattr(getattr(fault, "orig", fault), "sqlstate", None)
+        error = _TablesInUse if sqlstate in _LOCK_FAILURES else SetupError
+        raise error(f"Can't use the database at {describe(dsn)}: {explain(fault)}") from fault
     finally:
         await engine.dispose()
 
@@ -66,8 +115,6 @@ def alembic_config(connection: Connection) -> AlembicConfig:
 
 
 def _upgrade(connection: Connection) -> tuple[str | None, str]:
-    # Of servers that start together, one migrates; the others wait, then find nothing to do.
-    connection.execute(select(func.pg_advisory_xact_lock(_MIGRATION_LOCK)))
     found, wanted = _revisions(connection)
     if _uses_old_version_table(connection):
         # Renamed, so that it keeps its grants. The index's name could clash too.

@@ -1,4 +1,9 @@
+import asyncio
+import json
 import secrets
+import subprocess
+from contextlib import closing, contextmanager
+from pathlib import Path
 
 import asyncpg
 import pytest
@@ -19,6 +24,7 @@ from infra.postgres.tables import metadata
 from tests.client import open_room
 from tests.postgres import fresh_database, query
 from tests.released.recorded import restore
+from tests.servers import BOBING, Server, environment, eventually
 
 
 async def test_migrations_go_up_down_and_up_again_to_the_table_definitions(database):
@@ -128,3 +134,97 @@ async def test_a_serving_role_keeps_its_grants_through_the_upgrade(postgres):
         assert await serving.fetchval("SELECT version_num FROM bobing_version, rooms") == "0002"
         await serving.close()
     query(postgres, f"DROP ROLE {role}")
+
+
+@pytest.fixture
+async def dump(database):
+    """A session that holds a database of version 1 as pg_dump does, until it is closed."""
+    await restore(database)
+    connection = await asyncpg.connect(database, server_settings={"application_name": "pg_dump"})
+    await connection.execute("BEGIN; LOCK rooms, entries, command_keys IN ACCESS SHARE MODE")
+    yield connection
+    await connection.close()
+
+
+@contextmanager
+def running(command, database, log):
+    program, *arguments = command.split()
+    with log.open("w") as stderr:
+        process = subprocess.Popen(
+            [Path(BOBING).with_name(program), *arguments],
+            cwd=Path(__file__).parents[3],
+            env=environment(database),
+            stderr=stderr,
+        )
+    try:
+        yield process
+    finally:
+        process.kill()
+        process.wait()
+
+
+async def use_rooms_behind_the_migration(database):
+    """Wait until it asks for its lock, so that these statements really queue behind it."""
+    settings = {"application_name": "bobing", "lock_timeout": "10s"}
+    connection = await asyncpg.connect(database, server_settings=settings)
+    asks = """SELECT true FROM pg_locks WHERE relation = 'rooms'::regclass AND NOT granted
+        AND database = (SELECT oid FROM pg_database WHERE datname = current_database())"""
+    try:
+        async with asyncio.timeout(60):
+            while not await connection.fetchval(asks):
+                pass
+        await connection.execute("SELECT FROM rooms; UPDATE rooms SET expires_at = expires_at")
+    finally:
+        await connection.close()
+
+
+@pytest.mark.parametrize("command", ["bobing migrate", "alembic upgrade head"])
+async def test_a_migration_gives_way_to_a_dump_and_says_so(database, dump, command, tmp_path):
+    # The alembic command doesn't look under version 1's name for this table.
+    query(database, f"ALTER TABLE alembic_version RENAME TO {VERSION_TABLE}")
+    log, dumper = tmp_path / "log", dump.get_server_pid()
+
+    with running(command, database, log) as process:
+        for _ in range(3):
+            await use_rooms_behind_the_migration(database)
+        assert process.poll() is None
+        await dump.close()
+        assert process.wait(60) == 0
+
+    [line] = map(json.loads, log.read_text().splitlines())
+    assert line["waiting_for"] == [f"pg_dump (pid {dumper})"]
+    await require_current_schema(database)
+
+
+async def test_servers_that_start_together_during_a_dump_migrate_once_it_ends(database, dump):
+    with closing(Server(database)) as first, closing(Server(database)) as second:
+        first.launch()
+        second.launch()
+        await use_rooms_behind_the_migration(database)
+        eventually(lambda: "pg_dump" in first.log and "pg_dump" in second.log)
+        await dump.close()
+
+        first.wait_until_serving()
+        second.wait_until_serving()
+
+    await require_current_schema(database)
+
+
+async def test_of_migrations_that_have_given_way_only_one_changes_the_schema(database, dump):
+    together = asyncio.gather(*(migrate(database) for _ in range(3)))
+    await use_rooms_behind_the_migration(database)
+    await dump.close()
+
+    assert sorted(before == after for before, after in await together) == [False, True, True]
+
+
+async def test_a_current_schema_needs_no_lock_that_a_dump_holds(database):
+    await migrate(database)
+    dump = await asyncpg.connect(database)
+    await dump.execute(f"BEGIN; LOCK rooms, entries, {VERSION_TABLE} IN ACCESS SHARE MODE")
+
+    async with asyncio.timeout(30):
+        before, after = await migrate(database)
+
+    await dump.close()
+    assert before == after
