@@ -1,4 +1,4 @@
-"""Nothing that version 1 offered to a program is ever lost."""
+"""Nothing that a release offered to a program is ever lost."""
 
 import json
 from copy import deepcopy
@@ -8,11 +8,14 @@ import pytest
 from api.cli.main import bobing
 from infra.config import Config
 from infra.shipped_files import shipped
+from tests.banquet_client import open_banquet
 from tests.client import open_room
-from tests.released.recorded import INTERFACE
+from tests.released.recorded import RELEASES, V1, V2
 
-THEN = INTERFACE["openapi"]
 NOW = json.loads((shipped("openapi") / "v1.json").read_bytes())
+
+# What was changed on purpose, as a schema's field. Each needs an upgrade step in CHANGELOG.md.
+DELIBERATE_BREAKS = {V1: [], V2: [("Guest", "code")]}
 
 PROSE = {"description", "summary", "example", "examples", "tags", "links", "info", "servers"}
 UNIONS = {"anyOf", "oneOf"}
@@ -62,8 +65,14 @@ def losses(then, now):
     return [*renamed, *compare(then["paths"], now["paths"], "", in_request=False)]
 
 
-def test_every_route_field_enum_value_and_problem_code_is_still_there():
-    assert losses(THEN, NOW) == []
+@pytest.mark.parametrize("release", RELEASES, ids=str)
+def test_every_route_field_enum_value_and_problem_code_is_still_there(release):
+    then = deepcopy(release.interface["openapi"])
+    for schema, field in DELIBERATE_BREAKS[release]:
+        # It may have any type now, but must still be there.
+        then["components"]["schemas"][schema]["properties"][field] = {}
+
+    assert losses(then, NOW) == []
 
 
 @pytest.mark.parametrize(
@@ -82,14 +91,17 @@ def test_every_route_field_enum_value_and_problem_code_is_still_there():
     ],
 )
 def test_each_kind_of_loss_would_be_noticed(damage):
-    damaged = deepcopy(THEN)
+    damaged = deepcopy(V1.interface["openapi"])
     damage(damaged["paths"], damaged["components"]["schemas"])
 
-    assert losses(THEN, damaged)
+    assert losses(V1.interface["openapi"], damaged)
 
 
-@pytest.mark.parametrize(("name", "flags"), INTERFACE["commands"].items())
-def test_every_command_keeps_its_flags(name, flags):
+@pytest.mark.parametrize(
+    ("release", "name"), [(x, name) for x in RELEASES for name in x.interface["commands"]], ids=str
+)
+def test_every_command_keeps_its_flags(release, name):
+    flags = release.interface["commands"][name]
     command = bobing
     for word in name.split():
         command = command.commands[word]
@@ -98,20 +110,31 @@ def test_every_command_keeps_its_flags(name, flags):
     assert set(flags) <= offered | set(bobing.context_settings["help_option_names"])
 
 
-def test_every_setting_is_still_read():
-    assert set(INTERFACE["settings"]) <= Config.describe().keys()
+@pytest.mark.parametrize("release", RELEASES, ids=str)
+def test_every_setting_is_still_read(release):
+    assert set(release.interface["settings"]) <= Config.describe().keys()
 
 
-def test_every_metric_is_still_published(http):
+@pytest.mark.parametrize("release", RELEASES, ids=str)
+def test_every_metric_is_still_published(http, release):
     open_room(http).roll()
 
     page = http.get("/metrics").text
 
-    assert [name for name in INTERFACE["metrics"] if f"# TYPE {name} " not in page] == []
+    assert [name for name in release.interface["metrics"] if f"# TYPE {name} " not in page] == []
 
 
-@pytest.mark.parametrize(("sheet", "heading"), INTERFACE["sheets"].items())
+@pytest.mark.parametrize(
+    ("sheet", "heading"), [sheet for x in RELEASES for sheet in x.interface["sheets"].items()]
+)
 def test_a_sheet_only_gains_columns_at_the_end(http, sheet, heading):
     now = open_room(http).get(f"/{sheet}").text.splitlines()[0]
+
+    assert f"{now},".startswith(f"{heading},")
+
+
+@pytest.mark.parametrize(("sheet", "heading"), V2.interface["banquet_sheets"].items())
+def test_a_banquets_sheet_only_gains_columns_at_the_end(http, sheet, heading):
+    now = open_banquet(http).download(f"/{sheet}").decode().splitlines()[0]
 
     assert f"{now},".startswith(f"{heading},")
