@@ -13,6 +13,9 @@ from tests.domain.table import audit
 from tests.exports import invoke, verdict_on
 from tests.released.recorded import RELEASES, V1, V2, assert_still_holds
 
+# Version 1.1's timer slept on a game's last turn. The evenings that it left so now have a deadline.
+LEFT_ASLEEP = {V1: (), V2: (45, 73, 78, 133, 143, 145, 147)}
+
 
 def entries_in(evening):
     return [json.loads(line) for line in evening["export"].encode().splitlines()[:-1]]
@@ -43,10 +46,14 @@ def test_the_logs_use_every_event_of_version_1_1():
 
 @pytest.mark.parametrize("release", RELEASES, ids=str)
 def test_each_log_replays_to_the_room_that_it_was(release):
-    for evening in release.evenings:
+    for number, evening in enumerate(release.evenings):
         export = evening["export"].encode()
         assert verdict_on(export, "--key", release.key)["verdict"] == "sound"
-        assert_still_holds(replayed(export), evening["room"])
+        room = replayed(export)
+        if number in LEFT_ASLEEP[release]:
+            assert room["turn"]["deadline"]
+            room["turn"]["deadline"] = None
+        assert_still_holds(room, evening["room"])
 
 
 @pytest.mark.parametrize("number", range(len(V2.banquets)))
