@@ -1,6 +1,8 @@
 PYTHON ?= python3
 JOBS ?= 2
 OTHER_PYTHON ?= 3.13
+# Version 1.1.0
+PREVIOUS_RELEASE := 06d3de1
 PLATFORMS := x86_64-apple-darwin aarch64-apple-darwin x86_64-unknown-linux-gnu aarch64-unknown-linux-gnu
 
 # Use the uv on PATH if it works (a version manager's shim may not), or else get our own.
@@ -15,7 +17,7 @@ unexport VIRTUAL_ENV
 SYNC := $(UV) sync --frozen --inexact --extra postgres
 
 .DEFAULT_GOAL := help
-.PHONY: help run test lint format openapi messages chaos fuzz fuzz-files bench test-bus test-frontend test-verdicts check-wheels dev-tools
+.PHONY: help run test lint format openapi messages chaos fuzz fuzz-files bench test-bus test-frontend test-verdicts test-upgrade check-wheels dev-tools
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-14s %s\n", $$1, $$2 }' Makefile
@@ -35,6 +37,12 @@ test-bus: dev-tools ## Test BOBING_BUS_URL; needs valkey-server or redis-server
 test-verdicts: $(NEEDS_UV) ## Verify the released logs on another Python; name it in OTHER_PYTHON
 	UV_PROJECT_ENVIRONMENT=.tools/other-python $(UV) run --frozen --python $(OTHER_PYTHON) \
 		pytest tests/released/test_recorded_logs.py
+
+test-upgrade: dev-tools ## Run the previous release beside this one; needs git and the history
+	rm -rf .tools/previous && mkdir -p .tools/previous
+	git archive $(PREVIOUS_RELEASE) | tar -x -C .tools/previous
+	$(UV) sync --quiet --frozen --no-dev --project .tools/previous
+	$(BIN)/pytest tests/upgrade $(ARGS)
 
 lint: dev-tools check-wheels ## Check style, types, the direction of imports and the lock file
 	$(BIN)/ruff check

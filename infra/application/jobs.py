@@ -25,6 +25,7 @@ log = structlog.get_logger()
 
 _POLL_INTERVAL: Final = 5.0
 _POLL_INTERVAL_WITHOUT_LISTENER: Final = 0.5
+_MISSED_TIMEOUTS_INTERVAL: Final = 15.0
 _PRESENCE_SYNC_INTERVAL: Final = 0.25
 _PRESENCE_REFRESH_INTERVAL: Final = 15.0
 _GAUGES_AND_CLOCK_INTERVAL: Final = 15.0
@@ -60,6 +61,7 @@ class Jobs:
             await self._database.synchronise_clock()  # before the first entry is stamped
         self._tasks.spawn(self._news.listener.run())
         self._tasks.spawn(self._scheduler.run())
+        self._tasks.spawn(_every(_MISSED_TIMEOUTS_INTERVAL, self._scheduler.start_missed_timeouts))
         self._tasks.spawn(_every(_PRESENCE_SYNC_INTERVAL, presence.sync))
         self._tasks.spawn(_every(_PRESENCE_REFRESH_INTERVAL, presence.refresh))
         self._tasks.spawn(_every(_POLL_INTERVAL, hub.poll))

@@ -14,6 +14,7 @@ from cachetools import LRUCache
 
 from domain.banquet.commands import StopOnTime
 from domain.refusals import Refusal
+from domain.room.decide import timer
 from domain.room.settings import MIN_TIMER_SECONDS
 from infra import clock
 from infra.application.banquets.relay import Relay
@@ -38,6 +39,7 @@ _SLEEP_AFTER_A_FAILURE: Final = 0.25
 _REPORT_INTERVAL: Final = 0.5
 # A longer gap between two successful polls is an outage: nobody could have thrown meanwhile.
 _OUTAGE: Final = 5.0
+_MISSED_AFTER: Final = timedelta(seconds=5)
 # Work that fails for a reason that won't pass by itself waits twice as long each time, up to this.
 _LONGEST_DELAY: Final = timedelta(seconds=30)
 
@@ -70,6 +72,20 @@ class Scheduler:
         """Wake early if this process has scheduled a report, which polling would find late."""
         if any(due_at == AT_ONCE for _, due_at in schedule):
             self._due_at_once.set()
+
+    async def start_missed_timeouts(self) -> None:
+        """Act on cached rooms' deadlines that have no due work.
+
+        Before revision 3 the clock never ended a game, so a room that was stored then lacks it.
+        """
+        now = clock.now()
+        long_ago = clock.to_instant(now - _MISSED_AFTER)
+        missed = [
+            Work(live.state.id, live.code, None, "turn_timeout", now)
+            for live in self._cache.all_of(ROOM)
+            if live.state.revision < 3 and (timer.next_deadline(live.state) or long_ago) < long_ago
+        ]
+        self.start(missed[:_MAX_IN_PROGRESS])
 
     async def _take_work_that_is_due_at_once(self) -> NoReturn:
         while True:

@@ -42,6 +42,9 @@ class LogCache:
     def __contains__(self, code: str) -> bool:
         return code in self._in_memory
 
+    def all_of(self, kind: LogKind[S]) -> list[LiveLog[S]]:
+        return [live for live in self._in_memory.values() if live.kind is kind]
+
     async def unconfirmed(self, kind: LogKind[S], code: str, on_page: OnPage = None) -> LiveLog[S]:
         """Return a log that may be stale. Only an append, which Postgres checks, may use it.
 

@@ -78,13 +78,14 @@ def final_opened_during_corrections(stage):
     try:
         assert all(started.wait(60) for started in starts.values())
         headers = {"Authorization": f"Bearer {banquet.host_token}"}
-        ok(stage.http.post(f"{one.url}{banquet.path}/final", headers=headers))  # with no retry
+        opened = stage.http.post(f"{one.url}{banquet.path}/final", headers=headers)
+        ok(opened)  # with no retry
     finally:
         stopping.set()
     counts = [each.result(60) for each in correcting]
     assert max(counts) < 200, "it opened only once the corrections had run out"
     check_export(banquet)
-    return f"it opened at the first request, beside {sum(counts)} corrections"
+    return f"it opened in {opened.elapsed.total_seconds():.1f} s, beside {sum(counts)} corrections"
 
 
 def _append(database, room, template):

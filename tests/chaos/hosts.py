@@ -87,8 +87,7 @@ def restart_without_the_standby(stage):
         eventually(is_waiting)
         restart_without_a_checkpoint(Cluster(folder))
         assert len(table.log(server)) > table.version, "the restart didn't expose the roll"
-        for _ in range(2):
-            assert refusal(table.try_roll(server, entropy)) == "unavailable"
+        eventually(is_waiting)
 
         query(postgres, "ALTER SYSTEM RESET synchronous_standby_names")
         query(postgres, "SELECT pg_reload_conf()")

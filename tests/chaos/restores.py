@@ -74,10 +74,17 @@ def _backed_up(stage, tables):
         stage.wait_until_ready(server)
 
         def restore():
-            """By renaming, which is too quick for the server to give up what it is doing."""
+            """By swapping names, which is too quick for the server to give up what it is doing."""
             live, copy = (urlsplit(url).path[1:] for url in (database, backup))
-            query(stage.postgres, f"DROP DATABASE {live} WITH (FORCE)")
-            query(stage.postgres, f"ALTER DATABASE {copy} RENAME TO {live}")
+            for statement in (
+                f"ALTER DATABASE {live} ALLOW_CONNECTIONS false",
+                f"SELECT count(pg_terminate_backend(pid)) FROM pg_stat_activity "
+                f"WHERE datname = '{live}'",
+                f"ALTER DATABASE {live} RENAME TO {live}_lost",
+                f"ALTER DATABASE {copy} RENAME TO {live}",
+                f"ALTER DATABASE {live}_lost RENAME TO {copy}",
+            ):
+                query(stage.postgres, statement)
 
         yield server, banquet, restore
 
@@ -87,6 +94,7 @@ def _go_back_during(stage, server, event, request, go_back):
     caught = server.proxy.catch(event)
     answer = stage.background.submit(request)
     link = caught.result(60)
+    link.strand()
     go_back()
     link.cut()
     answer.result(90)

@@ -25,10 +25,6 @@ def test_a_table_that_cannot_be_read_harms_no_other(stage):
     stage.perform(bad_tables.one_table_unreadable)
 
 
-def test_the_final_opens_while_another_server_corrects_the_tables(stage):
-    stage.perform(bad_tables.final_opened_during_corrections)
-
-
 def test_a_stale_cache_refuses_no_good_command_and_admits_no_dead_token(stage):
     stage.perform(stale_caches.turns_and_tokens_alternating)
 

@@ -10,7 +10,7 @@ from contextlib import closing
 import pytest
 
 from tests.banquet_client import BanquetClient
-from tests.client import RoomClient, connect, ok
+from tests.client import RoomClient, connect, ok, refusal
 from tests.exports import BANQUET, RELEASED, invoke, logs_in, verdict_on
 from tests.postgres import fresh_database, query
 from tests.released import other_verifier
@@ -117,3 +117,11 @@ def test_a_dumped_final_is_played_to_its_winner(upgraded):
     [winner] = banquet.once(lambda state: state["status"] == "finished")["winners"]
     assert winner["name"] == "Mei"
     assert_sound(banquet.download("/export"))
+
+
+def test_a_dumped_final_admits_only_its_finalists(upgraded):
+    left = V2.database["final"]
+    final = RoomClient(upgraded, left["rooms"]["final"]["code"], None, None)
+
+    assert refusal(final.send("POST", "/players", {"name": "Eve"})) == "token_required"
+    assert refusal(final.send("POST", "/players/p2/claim")) == "token_required"

@@ -2,7 +2,7 @@ import json
 import subprocess
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from domain.room.audit import Auditor
@@ -100,7 +100,8 @@ def test_no_tampering_is_ever_sound(places, data):
     entries, (here, there) = entries_of(TABLE), places
     match data.draw(st.sampled_from(["change", "drop", "swap", "insert"])):
         case "change":
-            entries[here]["event"] = entries[there]["event"] | {"note": "Not so"}
+            assume(entries[here]["event"] != entries[there]["event"])
+            entries[here]["event"] = entries[there]["event"]
         case "drop":
             del entries[here]
         case "swap":
@@ -113,6 +114,17 @@ def test_no_tampering_is_ever_sound(places, data):
     seal = data.draw(st.sampled_from([SEAL, seal_for([LINES[0], lines[-1]], FORGERS_KEY)]))
 
     unsound(as_file([*lines, seal]), "--key", KEY)
+
+
+@pytest.mark.parametrize("change", [{"lanterns": 8}, {"hand": "full_moon"}])
+def test_an_unknown_field_or_value_gets_no_verdict_unless_it_breaks_the_chain(change):
+    entries = entries_of(TABLE)
+    roll = next(entry for entry in entries if entry["event"]["type"] == "RollRecorded")
+    roll["event"] |= change
+
+    assert unsound(as_file([*as_lines(entries), SEAL]))[0] == roll["seq"]
+    lines = as_lines(rechained(entries))
+    assert verdict_on(as_file([*lines, seal_for(lines)]), "--key", KEY)["verdict"] == "unreadable"
 
 
 def resealed(**changes):

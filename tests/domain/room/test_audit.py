@@ -247,7 +247,7 @@ def test_a_join_put_in_at_the_end_of_the_opening_is_named_rather_than_the_start(
 
 
 def test_a_log_cut_short_within_a_command_is_named():
-    assert fault_in(HONEST[:-1]).seq == len(HONEST)
+    assert fault_in(HONEST[:-2]).seq == len(HONEST) - 1
     assert fault_in([]).seq == 1
 
 
