@@ -1,7 +1,9 @@
 // A finished game: who won it, and its downloads. Also the way to the games before it.
 import { BASE_PATH } from "../../base-path.js";
+import { read } from "../../client/requests.js";
 import { h } from "../../dom.js";
 import { saveFile } from "../../save-file.js";
+import { attempt } from "../../table/attempt.js";
 import { language, t } from "../../words/language.js";
 import { button, card, fold, link } from "../controls.js";
 import { names } from "./progress.js";
@@ -33,6 +35,9 @@ export function downloads(table) {
   /** @param {string} path @param {string} label */
   const file = (path, label) =>
     h("a.button", { href: `${BASE_PATH}/v1/rooms/${code}/${path}`, download: "" }, label);
+  // Not a link, which would save it under the service's name for it.
+  const saveRecord = () =>
+    attempt(() => read(`/rooms/${code}/export`, { download: true }).then(saveFile));
   return card(
     t.downloads,
     /MicroMessenger/.test(navigator.userAgent) && h("p.callout", t.downloadsInWeChat),
@@ -44,7 +49,7 @@ export function downloads(table) {
       h("p.hint", t.headingsInEnglish),
       file(`scores.csv?game=${game}`, t.scoresFile),
       file(`throws.csv?game=${game}`, t.throwsFile),
-      file("export", t.logFile),
+      button(t.logFile, saveRecord),
     ),
   );
 }
