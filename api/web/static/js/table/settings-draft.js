@@ -5,6 +5,12 @@ import { forTopPrizeAlone } from "./table.js";
  * @type {Partial<V1.Rules>} */
 const FINAL = { until_champion: true, closing: "until_unbeaten" };
 
+/** What the form edits, beside its rules and prizes. */
+const FIELDS = [
+  ...["title", "ruleset", "ladder", "maxRounds", "topPrizeAlone", "diceMode", "whoRolls"],
+  ...["locked", "timerSeconds", "timerThen"],
+];
+
 /** A room's settings while the host edits them. */
 export class SettingsDraft {
   forecast = new Forecast();
@@ -40,6 +46,18 @@ export class SettingsDraft {
     }));
     this.ladder = this._ladder();
     this.original = room && this._fields();
+    this._room = room;
+  }
+
+  /** Takes in what other devices have changed, except in the fields that were edited here.
+   * @param {V1.Room} room */
+  follow(room) {
+    if (room === this._room) return;
+    const [before, now] = [this._room, room].map((each) => new SettingsDraft(this.rulesets, each));
+    updateUnedited(this, before, now, FIELDS);
+    updateUnedited(this.rules, before.rules, now.rules);
+    this.prizes.forEach((prize, at) => updateUnedited(prize, before.prizes[at], now.prizes[at]));
+    [this.original, this._room] = [now.original, room];
   }
 
   get rulebook() {
@@ -109,11 +127,13 @@ export class SettingsDraft {
     this.rules.top_order = ladder.filter((id) => this.rules.top_order.includes(id));
   }
 
-  /** The request body. Only what changed, as the service refuses some fields once a game is on. */
+  /** The request body. It has only what was edited, so as not to undo another device's changes. */
   changes() {
     const fields = this._fields();
     const changes = changed(fields, this.original);
+    // A new ruleset resets every rule that isn't sent with it.
     if (changes.ruleset) changes.rules = fields.rules;
+    else if (changes.rules) changes.rules = changed(fields.rules, this.original?.rules);
     if (changes.prizes) {
       const prizes = Object.entries(fields.prizes);
       changes.prizes = Object.fromEntries(
@@ -157,6 +177,14 @@ export class SettingsDraft {
       );
     }
     return ladder;
+  }
+}
+
+/** @param {object} draft @param {object} before @param {object} now @param {string[]} [names] */
+function updateUnedited(draft, before, now, names = Object.keys(now)) {
+  for (const name of names) {
+    const [typed, old] = [draft, before].map((each) => JSON.stringify(Reflect.get(each, name)));
+    if (typed === old) Reflect.set(draft, name, Reflect.get(now, name));
   }
 }
 

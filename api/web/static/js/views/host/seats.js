@@ -33,19 +33,34 @@ function reorderWarnings(table, order) {
   ].filter(Boolean);
 }
 
-/** @param {Visit} visit @param {Table} table @param {string[]} players */
-function reorder(visit, table, players) {
-  const send = () => visit.send("PUT", "/order", { players });
-  if (reorderWarnings(table, players).length === 0) return send();
+/**
+ * Moves one player past a neighbour. The rest of the order is read when the move is confirmed, as
+ * another device may have changed it by then.
+ * @param {Visit} visit @param {Table} table @param {string} player @param {string[]} wanted
+ */
+function moveSeat(visit, table, player, wanted) {
+  const from = table.seated.findIndex(({ id }) => id === player);
+  const [neighbour, down] = [wanted[from], wanted.indexOf(player) > from];
+  const orderAt = (/** @type {Table} */ { seated }) => {
+    const order = seated.map(({ id }) => id).filter((id) => id !== player);
+    order.splice(order.indexOf(neighbour) + Number(down), 0, player);
+    return order;
+  };
+  const send = (/** @type {string[]} */ players) => visit.send("PUT", "/order", { players });
+  if (reorderWarnings(table, wanted).length === 0) return send(wanted);
   const back = () => openSeats(visit);
-  openSheet(t.moveSeat, (table) => [
-    reorderWarnings(table, players).map((warning) => h("p", warning)),
-    button(t.moveSeat, async () => (await send()) && back(), {
-      class: "main",
-      "data-means": table.room.turn?.id,
-    }),
-    button(t.cancel, back),
-  ]);
+  openSheet(
+    t.moveSeat,
+    (table) => [
+      reorderWarnings(table, orderAt(table)).map((warning) => h("p", warning)),
+      button(t.moveSeat, async () => (await send(orderAt(table))) && back(), {
+        class: "main",
+        "data-means": table.room.turn?.id,
+      }),
+      button(t.cancel, back),
+    ],
+    ({ seated }) => seated.filter(({ id }) => id === player || id === neighbour).length === 2,
+  );
 }
 
 /** @param {Visit} visit @param {Table} table */
@@ -62,7 +77,7 @@ function seatedRows(visit, table) {
         { class: "seat", "aria-label": t.changeSeat(spokenLabel(table, player, visit.me)) },
       ),
       visit.access.manages &&
-        movers(order, index, name, (players) => reorder(visit, table, players)),
+        movers(order, index, name, (wanted) => moveSeat(visit, table, player.id, wanted)),
     );
   });
   return rows.length > 0 && [h("p.hint", t.seatsHint), h("ol.stack.tight", rows)];

@@ -163,7 +163,8 @@ export async function openSettings(visit, room) {
   if (!known) return;
   const draft = new SettingsDraft(known.rulesets, room);
   const save = () => closeAfter(visit.send("PATCH", "", draft.changes()));
-  openSheet(t.settings, ({ seated }) =>
-    form(save, titleField(draft), settingsFields(draft, seated.length), submit(t.save)),
-  );
+  openSheet(t.settings, ({ room, seated }) => {
+    draft.follow(room);
+    return form(save, titleField(draft), settingsFields(draft, seated.length), submit(t.save));
+  });
 }
