@@ -1,3 +1,4 @@
+import pytest
 from playwright.sync_api import expect
 
 from tests.frontend.remote_room import NOTHING, ONE_RED, TOP_HAND, only
@@ -94,7 +95,10 @@ def test_a_throw_from_long_ago_is_corrected_after_the_game(phone, new_room):
     phone.sees("MeicorrectedRound 1 · One Red")
     phone.tap(*TOP_HAND)
     sees_transfers(
-        phone, "Mei puts One Red ×1 back on the table", "Mei takes Top Prize ×1 from the table"
+        phone,
+        "Mei takes the title.",
+        "Mei puts One Red ×1 back on the table",
+        "Mei takes Top Prize ×1 from the table",
     )
     phone.tap("Confirm the correction", "Done")
 
@@ -136,16 +140,102 @@ def test_the_bowl_shows_a_correction_too_old_to_be_among_the_recent_entries(phon
     expect(phone.page.locator(".outcome")).to_have_text("MeicorrectedStraightWins a prize")
 
 
-def test_the_replay_shows_corrected_dice_from_the_moment_they_were_thrown(phone, new_room):
+STILL = "No prize changes hands now."
+PREVIEWS = {
+    "title passes": (
+        {},
+        [TOP_HAND, "444423"],
+        "444456",
+        ["The title passes from 阿明 to Mei.", STILL],
+    ),
+    "title lost": ({}, [TOP_HAND], NOTHING, ["Mei loses the title, and nobody has it.", STILL]),
+    "game ends": (
+        {"prizes": only(one_red=1)},
+        [NOTHING],
+        ONE_RED,
+        ["This ends the game.", "Mei takes One Red ×1 from the table"],
+    ),
+    "closing begins": (
+        {"prizes": only(one_red=1), "rules": {"closing": "one_more_round"}},
+        [NOTHING],
+        ONE_RED,
+        ["The game goes into its last turns.", "Mei takes One Red ×1 from the table"],
+    ),
+    "game reopens": (
+        {"prizes": only(one_red=1)},
+        [ONE_RED],
+        NOTHING,
+        ["The game is no longer over, and play goes on.", "Mei puts One Red ×1 back on the table"],
+    ),
+}
+
+
+@pytest.mark.parametrize(("settings", "throws", "dice", "lines"), PREVIEWS.values(), ids=PREVIEWS)
+def test_the_preview_tells_of_the_title_and_the_ending(
+    phone, new_room, settings, throws, dice, lines
+):
+    room = new_room(**settings)
+    room.throw(*throws)
+    room.host_from(phone).tap("Host")
+    phone.page.get_by_role("dialog").wait_for()
+    phone.tap("Correct a throw", MEIS_FIRST, *dice)
+
+    sees_transfers(phone, *lines)
+    phone.tap("Confirm the correction")
+    phone.sees("The throw is corrected")
+    sees_transfers(phone, *lines)
+
+
+def test_a_title_that_would_move_only_since_the_preview_is_shown_first(phone, new_room):
+    room = new_room()
+    room.throw("444456", "444423")
+    room.host_from(phone).tap(MEIS_FIRST, *"444455")
+    sees_transfers(phone, STILL)
+
+    room.throw(NOTHING, "444456")
+    phone.tap("Confirm the correction")
+
+    phone.is_told("The game moved on meanwhile")
+    sees_transfers(phone, "The title passes from Mei to 阿明.", STILL)
+    assert room.events("ThrowCorrected") == []
+
+
+def test_each_step_of_the_replay_gives_one_account_of_a_corrected_throw(phone, new_room):
+    room = new_room()
+    room.throw("444423", TOP_HAND, NOTHING)
+    typo = next(e for e in room.api.log() if e["event"].get("dice") == [4, 4, 4, 4, 1, 2])
+    room.send("POST", "/corrections", throw_seq=typo["seq"], dice="444456")
+    room.send("POST", "/end")
+    phone.visit(room.link).sees("corrects")
+    why = phone.page.locator(".last-throw .news")
+
+    phone.field("Replay the game").fill("2")
+    phone.sees("later corrected to 4 4 4 4 5 6 (Four Reds)")
+    sees_in_the_bowl(phone, TOP_HAND)
+    expect(why).to_contain_text("Mei keeps the title")
+    phone.sees_headline("Mei leads")
+
+    phone.tap("One step forward")
+    phone.sees("Everything here is as it stood before that")
+
+    phone.tap("One step forward")
+    expect(why).to_contain_text("The title is now with 阿明")
+    sees_in_the_bowl(phone, "444456")
+    expect(phone.page.locator(".outcome")).to_contain_text("阿明correctedFour RedsLeads")
+    phone.sees_headline("阿明 leads")
+
+
+def test_a_throw_that_a_correction_made_the_winner_is_marked(phone, new_room):
     room = new_room()
     room.throw(NOTHING, ONE_RED)
-    correct_first_throw(room, STRAIGHT)
+    correct_first_throw(room, TOP_HAND)
     room.send("POST", "/end")
 
-    phone.visit(room.link).sees("corrects")
-    phone.field("Replay the game").fill("1")
+    phone.visit(room.link)
 
-    phone.sees("Throw 1")
-    sees_in_the_bowl(phone, STRAIGHT)
-    phone.sees("MeicorrectedStraight")
-    phone.sees("The scores here are as they stood before that")
+    expect(phone.page.locator(".champion .tag")).to_have_text("corrected")
+    marks = phone.page.locator(".marks i")
+    expect(marks).to_have_count(2)
+    # The steps are the start, two throws, the correction and the end.
+    places = marks.evaluate_all("all => all.map(({ style }) => style.getPropertyValue('--at'))")
+    assert places == ["0.25", "0.75"]

@@ -173,7 +173,7 @@ def test_the_round_limit_is_shown_until_the_host_plays_on_past_it(phone, new_roo
     room.throw(NOTHING, NOTHING)
     sees_round(phone, "Game over: every round has been played")
 
-    phone.tap("Play on for a champion")
+    phone.confirm("Play on for a champion")
     sees_round(phone, "Round 3")
     phone.confirm("Undo throw")
     sees_round(phone, "Round 2")
@@ -201,7 +201,7 @@ def test_each_ending_offers_only_the_ways_back_that_work(phone, new_room, settin
     room.host_from(phone).button("Play again").wait_for()
 
     assert [name for name in (UNDO, RESUME, PLAY_ON) if phone.button(name).count()] == offers
-    (phone.confirm if offers[-1] == UNDO else phone.tap)(offers[-1])
+    phone.confirm(offers[-1])
     phone.button("Skip turn").wait_for()
 
 

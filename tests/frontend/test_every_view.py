@@ -75,6 +75,12 @@ def tour(phone, room, odd=True):
     phone.tap("Hand out what is left")
     phone.button("Hand out").wait_for()
     yield "leftovers"
+    phone.tap("Close", "Resume the game")
+    phone.sees("back on the table")
+    yield "resuming"
+    phone.tap("Cancel", "Play again")
+    phone.sees("Still on the table")
+    yield "rematch"
     for view in ("rules", "screen"):
         phone.visit(f"{room.link}?view={view}").sees("Back to the table")
         yield view

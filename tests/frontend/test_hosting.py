@@ -64,7 +64,7 @@ def test_the_host_skips_gives_ends_resumes_and_plays_again(phone, new_room):
         phone.confirm("End the game")
         phone.sees_headline("No champion this time")
         if afterwards:
-            phone.tap(afterwards)
+            phone.confirm(afterwards)
             phone.sees_headline("Mei’s turn")
     phone.confirm("Play again")
     phone.sees("Game 2")

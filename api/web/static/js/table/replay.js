@@ -23,19 +23,25 @@ export class Replay {
     this.seq = null;
     /** The moment on show, which trails the slider. @type {{ seq: number, table: Table } | null} */
     this.moment = null;
-    /** The game's corrections, which the room at an earlier entry knows nothing of.
-     * @type {V1.Entry[]} */
+    /** The game's corrections and the rolls that they name. @type {V1.Entry[]} */
     this._corrections = [];
     /** The hash of the room for which they were read. */
     this._readAt = "";
     this._fetching = false;
   }
 
-  /** Whether the moment on show is between a mistyped throw and its correction. */
-  get beforeCorrection() {
+  /** The roll that the command on show corrects, if it is a correction. */
+  get correctedRoll() {
+    const { event } = this._corrections.find(({ seq }) => seq === this.moment?.seq) ?? {};
+    if (event?.type !== "ThrowCorrected") return undefined;
+    return this._corrections.find(({ seq }) => seq === event.throw_seq);
+  }
+
+  /** The corrections, still to come, of throws that were made by the moment on show. */
+  get laterCorrections() {
     const now = this.moment?.table.room.version ?? Infinity;
-    return this._corrections.some(
-      ({ seq, event }) => event.type === "ThrowCorrected" && event.throw_seq <= now && now < seq,
+    return this._corrections.flatMap(({ seq, event }) =>
+      event.type === "ThrowCorrected" && event.throw_seq <= now && now < seq ? event : [],
     );
   }
 
@@ -53,12 +59,10 @@ export class Replay {
       if (this._readAt !== last.hash) await this._readCorrections(last);
       for (let shown = 0; this.seq !== null && this.seq !== shown; redraw()) {
         shown = this.seq;
-        const table = new Table(
-          await readRoom(last.code, shown),
-          rulebook,
-          story,
-          this._corrections,
-        );
+        const room = await readRoom(last.code, shown);
+        // A later correction's dice would contradict this moment's prizes, title and story.
+        const soFar = this._corrections.filter(({ seq }) => seq <= room.version);
+        const table = new Table(room, rulebook, story, soFar);
         if (this.seq !== null) this.moment = { seq: shown, table };
       }
     } catch (error) {
@@ -72,9 +76,10 @@ export class Replay {
   /** @param {V1.Room} finished */
   async _readCorrections(finished) {
     const entries = await readEntries(finished, beforeGame(finished));
-    this._corrections = entries.filter(
-      ({ seq, event }) => event.type === "ThrowCorrected" && seq <= finished.version,
+    const seqs = entries.flatMap(({ seq, event }) =>
+      event.type === "ThrowCorrected" && seq <= finished.version ? [event.throw_seq, seq] : [],
     );
+    this._corrections = entries.filter(({ seq }) => seqs.includes(seq));
     this._readAt = finished.hash;
   }
 }

@@ -38,13 +38,13 @@ export async function closeAfter(command) {
 
 /**
  * @param {string} action
- * @param {string} consequence
+ * @param {string | ((table: Table) => View)} consequence A function is drawn afresh as the room changes.
  * @param {() => Promise<unknown>} command
  * @param {Applies} [applies] Whether the consequence is still the true one.
  */
 export function confirmFirst(action, consequence, command, applies) {
-  const body = () => [
-    h("p", consequence),
+  const body = (/** @type {Table} */ table) => [
+    typeof consequence === "string" ? h("p", consequence) : consequence(table),
     button(action, () => closeAfter(command()), { class: "main" }),
     button(t.cancel, closeSheet),
   ];

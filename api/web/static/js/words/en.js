@@ -270,7 +270,12 @@ export const en = {
   resume: "Resume the game",
   playOnForChampion: "Play on for a champion",
   rematch: "Play again",
-  rematchHint: "The same seats and a full table of prizes. This game stays under “Earlier games”.",
+  rematchHint:
+    "The same seats and a full table of prizes. This game stays under “Earlier games”, and can no longer be changed.",
+  neverHandedOut: /** @type {Phrase} */ (prizes) =>
+    `Still on the table: ${prizes}. To hand these out, do it first.`,
+  wouldHaveNoChampion: "Nobody has a top hand, so there would be no champion.",
+  lastRoundIsOver: "The last round has just ended. To play on, resume the game.",
   callLastRound: "Make this the last round",
   lastRoundHint:
     "The game ends when this round is over, so that everyone has had as many turns. You can take this back.",
@@ -297,15 +302,27 @@ export const en = {
   sameDice: "Those are the dice already recorded.",
   seeChanges: "See what changes",
   confirmCorrection: "Confirm the correction",
-  correctionOvertaken:
-    "The game moved on meanwhile, so nothing was changed. Check this again, then confirm.",
+  overtaken: "The game moved on meanwhile, so nothing was changed. Check this again, then confirm.",
   correctionMade: "The throw is corrected, and later throws stand.",
   done: "Done",
   handsTo: /** @type {Phrase} */ (giver, prize, taker) => `${giver} hands ${prize} to ${taker}`,
   putsBack: /** @type {Phrase} */ (name, prize) => `${name} puts ${prize} back on the table`,
   takesFromTable: /** @type {Phrase} */ (name, prize) => `${name} takes ${prize} from the table`,
   nothingChangesHands: "No prize changes hands now.",
-  correctedLater: "A throw was corrected later. The scores here are as they stood before that.",
+  endingChanges: {
+    ends: "This ends the game.",
+    reopens: "The game is no longer over, and play goes on.",
+    staysOver: "The game is still over.",
+    closes: "The game goes into its last turns.",
+  },
+  titlePasses: /** @type {Phrase} */ (loser, taker) =>
+    `The title passes from ${loser} to ${taker}.`,
+  takesTitle: /** @type {Phrase} */ (name) => `${name} takes the title.`,
+  losesTitle: /** @type {Phrase} */ (name) => `${name} loses the title, and nobody has it.`,
+  correctedSince: "corrected later",
+  correctedLaterTo: /** @type {Phrase} */ (dice, hand) =>
+    `This throw was later corrected to ${dice} (${hand}). It is shown here as it was first recorded.`,
+  correctedLater: "A throw was corrected later. Everything here is as it stood before that.",
   recordGift: "Record a gift",
   nothingToGive: "A gift needs two players and a prize that has been won.",
   gift: { giver: "From", receiver: "To", prize: "Prize", count: "How many", note: "Note" },
@@ -346,6 +363,7 @@ export const en = {
     sweep: "Game over: one throw swept the table",
     host: "The host ended the game",
   },
+  endedByClock: "Game over: time ran out",
   isChampion: /** @type {Phrase} */ (name) => `${name} is the champion!`,
   endedWithoutChampion: "No champion this time",
   replay: "Replay the game",

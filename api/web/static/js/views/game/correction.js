@@ -2,32 +2,18 @@
 import { readEntries } from "../../client/requests.js";
 import { h } from "../../dom.js";
 import { attempt, busy } from "../../table/attempt.js";
-import { Correction, transfers } from "../../table/correction.js";
+import { Correction } from "../../table/correction.js";
 import { beforeGame, correctable, pastTurns } from "../../table/history.js";
 import { t } from "../../words/language.js";
 import { bound, button, field, select } from "../controls.js";
 import { keypad } from "../keypad.js";
 import { closeSheet, openSheet } from "../sheet.js";
+import { outcomeList } from "./outcome.js";
 import { throwRow } from "./throws.js";
 
-/** @import { Table } from "../../table/table.js" */
 /** @import { Visit } from "../../table/visit.js" */
 
 const THROWS_AT_A_TIME = 30;
-
-/** @param {Table} table @param {V1.PrizeChange[]} changes */
-function transferList(table, changes) {
-  const lines = transfers(changes).map(({ prize, count, from, to }) => {
-    const what = `${table.prizeLabel(prize)} ×${count}`;
-    const [giver, taker] = [from, to].map((id) => (id ? table.playerName(id) : ""));
-    if (from && to) return t.handsTo(giver, what, taker);
-    return from ? t.putsBack(giver, what) : t.takesFromTable(taker, what);
-  });
-  return h(
-    "ul.transfers.callout",
-    (lines.length > 0 ? lines : [t.nothingChangesHands]).map((line) => h("li", line)),
-  );
-}
 
 /**
  * @param {Visit} visit
@@ -38,7 +24,8 @@ export function openCorrection(visit, entry, older = []) {
   const correction = new Correction(visit, entry.seq);
   openSheet(t.correctThrow, (latest) => {
     const table = latest.withEntries(older);
-    const { typed, preview, made } = correction;
+    const { typed, proposal, made } = correction;
+    const { outcome } = proposal;
     const recorded = h("ol.throws", throwRow(table, { entry, undone: false }, { dated: true }));
     // The list stays up, as the prizes have yet to be passed across the real table.
     if (made) {
@@ -46,28 +33,26 @@ export function openCorrection(visit, entry, older = []) {
       return [
         recorded,
         h("p", { role: "status" }, t.correctionMade),
-        transferList(table, made),
+        outcomeList(table, made),
         done,
       ];
     }
     const unchanged = String(typed.dice) === String(table.countsAs(entry)?.dice);
-    const outcome = unchanged
-      ? h("p", t.sameDice)
-      : preview && transferList(table, preview.changes);
-    const [label, act] = preview
-      ? [t.confirmCorrection, () => correction.confirm()]
-      : [t.seeChanges, () => correction.tryOut()];
+    const preview = unchanged ? h("p", t.sameDice) : outcome && outcomeList(table, outcome);
+    const [label, act] = outcome
+      ? [t.confirmCorrection, () => correction.confirm(outcome)]
+      : [t.seeChanges, () => proposal.tryOut()];
     return [
       recorded,
       keypad(
         table,
         typed,
         (face) => correction.add(face),
-        h("div", { role: "status" }, outcome),
+        h("div", { role: "status" }, preview),
         button(label, act, {
           class: "main",
           off: busy || unchanged || !typed.complete,
-          "data-means": JSON.stringify(preview?.changes ?? null),
+          "data-means": JSON.stringify(outcome),
         }),
       ),
     ];

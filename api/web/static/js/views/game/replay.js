@@ -22,10 +22,19 @@ export function replayHeadline(moment) {
 }
 
 /** @param {Replay} replay @param {Table} finished */
-export function replayBowl({ moment }, finished) {
+export function replayBowl({ moment, correctedRoll }, finished) {
   if (!moment) return lastThrow(finished);
   const step = stepsOf(finished).find(([{ seq }]) => seq === moment.seq);
-  return lastThrow(moment.table, explanation(step ?? []));
+  return lastThrow(moment.table, explanation(step ?? []), correctedRoll);
+}
+
+/** @param {Replay} replay */
+function correctionNote({ moment, laterCorrections }) {
+  if (!moment || laterCorrections.length === 0) return null;
+  const own = laterCorrections.filter(({ throw_seq }) => throw_seq === moment.seq).pop();
+  if (!own) return h("p.hint", t.correctedLater);
+  const hand = moment.table.handName(own.rescored[0].hand);
+  return h("p.hint", t.correctedLaterTo(own.dice.join("\u00a0"), hand));
 }
 
 /** @param {Replay} replay @param {Table} finished */
@@ -56,8 +65,12 @@ export function replaySlider(replay, finished) {
     "aria-valuetext": position,
     oninput: (/** @type {any} */ { target }) => seek(target.valueAsNumber),
   });
+  // A throw that only a correction made a top hand has no line about the title.
+  const claims = finished.room.contenders.map(({ roll_seq }) => roll_seq);
   const marks = steps.flatMap((lines, step) =>
-    lines.some(({ kind }) => kind === "title") ? h("i", { vars: { at: step / last } }) : [],
+    lines.some(({ kind, seq }) => kind === "title" || claims.includes(seq))
+      ? h("i", { vars: { at: step / last } })
+      : [],
   );
   return h(
     "div.replay",
@@ -69,6 +82,6 @@ export function replaySlider(replay, finished) {
       stepper("→", 1, t.stepForward),
     ),
     marks.length > 0 && h("p.hint", t.titleMarks),
-    replay.beforeCorrection && h("p.hint", t.correctedLater),
+    correctionNote(replay),
   );
 }

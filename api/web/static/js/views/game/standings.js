@@ -5,6 +5,7 @@ import { diceRow } from "../bowl.js";
 import { card, fitting } from "../controls.js";
 import { playerLabel, presenceMark } from "../players.js";
 import { names } from "./progress.js";
+import { wasCorrected } from "./story.js";
 
 /** @import { View } from "../../dom.js" */
 /** @import { Table } from "../../table/table.js" */
@@ -64,6 +65,9 @@ export function champion(table) {
     leaders.map(({ player }) => player),
   );
   const hand = table.handName(best.hand);
+  const correctedTag = (/** @type {string} */ id) =>
+    wasCorrected(table, contenders.find(({ player }) => player === id)?.roll_seq) &&
+    h("small.tag", t.corrected);
   const others = contenders
     .filter(({ player }) => shared || player !== best.player)
     .slice(0, RUNNERS_UP + (shared ? leaders.length : 0))
@@ -77,7 +81,7 @@ export function champion(table) {
         "li",
         h("b", table.playerName(player)),
         diceRow(grouped(dice)),
-        h("span.told", `${table.handName(hand)} · ${standing}`),
+        h("span.told", h("span", `${table.handName(hand)} · ${standing}`, correctedTag(player))),
       );
     });
   return card(
@@ -89,6 +93,7 @@ export function champion(table) {
       h(
         "p",
         shared ? t.topPrizeEach : swept ? t.sweptWith(hand) : over ? hand : t.handToBeat(hand),
+        !shared && !swept && correctedTag(best.player),
       ),
     ),
     others.length > 0 && h("ol.throws.runners-up", others),

@@ -49,6 +49,10 @@ export function news(table) {
 export const newsBox = (words) =>
   h("div.news", { "aria-live": "polite" }, words && h("p", { key: words }, words));
 
+/** @param {Table} table @param {number} [seq] A roll's. */
+export const wasCorrected = ({ lines }, seq) =>
+  lines.some(({ kind, target }) => kind === "correction" && target === seq);
+
 /** Newest first. @param {Table} table */
 export function storyCard(table) {
   const rows = moves(table)
@@ -56,7 +60,8 @@ export function storyCard(table) {
     .map((command) => {
       const [{ seq, undone }] = command;
       const lines = command.filter(({ kind }) => kind !== "turn");
-      return h("li", { key: seq }, paragraph(lines), undone && h("small.tag", t.undone));
+      const tag = undone ? t.undone : wasCorrected(table, seq) && t.correctedSince;
+      return h("li", { key: seq }, paragraph(lines), tag && h("small.tag", tag));
     });
   return (
     rows.length > 0 &&

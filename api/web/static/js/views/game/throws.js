@@ -65,10 +65,11 @@ const timedOutTag = (entry) =>
  * The bowl, and under it what the throw in it came to.
  * @param {Table} table
  * @param {string} [why] The bowl shrinks to make room for it, so that nothing below moves.
+ * @param {V1.Entry | null} [thrown] Another throw to show, as when a replay stands at its correction.
  */
-export function lastThrow(table, why = news(table)) {
+export function lastThrow(table, why = news(table), thrown = table.room.last_throw) {
   const { tumbling, room } = table;
-  const entry = tumbling ?? room.last_throw;
+  const entry = tumbling ?? thrown;
   const told = tellThrow(table, entry);
   const leads = room.status === "playing" && entry?.seq === room.contenders[0]?.roll_seq;
   // Only a replay can stand at a throw that was undone.
@@ -82,7 +83,7 @@ export function lastThrow(table, why = news(table)) {
       : [
           h(
             "p.who",
-            over ? t.lastThrowBy(told.who) : told.who,
+            over && entry === room.last_throw ? t.lastThrowBy(told.who) : told.who,
             correctedTag(told),
             timedOutTag(entry),
           ),

@@ -1,6 +1,6 @@
 // The buttons under the bowl, for the host and helpers.
 import { h } from "../../dom.js";
-import { t } from "../../words/language.js";
+import { listed, t } from "../../words/language.js";
 import { button } from "../controls.js";
 import { offerAutoplay } from "../game/autoplay.js";
 import { openPastThrows } from "../game/correction.js";
@@ -10,6 +10,7 @@ import { confirmFirst } from "../sheet.js";
 import { leftovers, openLeftovers } from "./leftovers.js";
 import { openSeats } from "./seats.js";
 import { openSettings } from "./settings.js";
+import { cancelLastRound, confirmResume, confirmUndo } from "./take-back.js";
 
 /** @import { Table } from "../../table/table.js" */
 /** @import { Visit } from "../../table/visit.js" */
@@ -20,19 +21,18 @@ export const unchanged =
   (/** @type {Table} */ { room }) =>
     room.game === then.game && room.status === then.status;
 
-/** @param {Visit} visit @param {Table} table */
-function confirmUndo(visit, table) {
-  const thrown = table.room.last_throw;
-  const told = tellThrow(table, thrown);
-  if (!thrown || !told) return;
-  const thrower = "player" in thrown.event && table.player(thrown.event.player);
-  const hint = thrower && thrower.status === "active" ? t.undoHint : t.undoHintAbsent;
-  confirmFirst(
-    t.undo,
-    hint(told.who, told.hand),
-    () => visit.send("POST", "/undo", { throw_seq: thrown.seq }),
-    ({ room }) => room.last_throw?.seq === thrown.seq,
-  );
+/** @param {Visit} visit @param {V1.Room} then */
+function confirmRematch(visit, then) {
+  const consequence = (/** @type {Table} */ table) => {
+    const left = leftovers(table).map(
+      (id) => `${table.prizeLabel(id)} ×${table.room.prizes[id].left}`,
+    );
+    return [
+      h("p", t.rematchHint),
+      left.length > 0 && h("p.callout", t.neverHandedOut(listed(left))),
+    ];
+  };
+  confirmFirst(t.rematch, consequence, () => visit.send("POST", "/rematch"), unchanged(then));
 }
 
 /** @param {V1.Room} room */
@@ -42,7 +42,9 @@ const ranItsCourse = ({ ended }) => ended === "cleared" || ended === "rounds";
 export const playOnButton = (visit, { room }) =>
   ranItsCourse(room) &&
   room.contenders.length === 0 &&
-  button(t.playOnForChampion, () => visit.send("POST", "/resume"), { class: "main" });
+  button(t.playOnForChampion, () => confirmResume(visit, room, t.playOnForChampion), {
+    class: "main",
+  });
 
 /** What the host needs most at this stage of the game. @param {Visit} visit @param {Table} table */
 export function hostShortcuts(visit, table) {
@@ -52,10 +54,9 @@ export function hostShortcuts(visit, table) {
   const told = tellThrow(table, thrown);
   const small = { class: "small", off: Boolean(table.tumbling) };
   const undo = () => confirmUndo(visit, table);
-  const rematch = () =>
-    confirmFirst(t.rematch, t.rematchHint, () => visit.send("POST", "/rematch"), unchanged(room));
+  const rematch = () => confirmRematch(visit, room);
   const over = room.status === "finished";
-  const resume = () => visit.send("POST", "/resume");
+  const resume = () => confirmResume(visit, room, t.resume);
   // The throw or turn that they name would be stale before the host could confirm.
   const steady = !visit.autoplay.running;
   return h(
@@ -73,7 +74,10 @@ export function hostShortcuts(visit, table) {
       turn &&
       room.dice_mode !== "real" &&
       button(t.playItOut, () => offerAutoplay(visit.autoplay), small),
-    manages && !over && room.last_round_called && button(t.cancelLastRound, resume, small),
+    manages &&
+      !over &&
+      room.last_round_called &&
+      button(t.cancelLastRound, () => cancelLastRound(visit), small),
     over &&
       told &&
       room.dice_mode !== "online" &&

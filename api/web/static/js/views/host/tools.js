@@ -1,4 +1,5 @@
 // The sheet with all of the host's tools, or those of them that a helper may use.
+import { h } from "../../dom.js";
 import { phraseFor, t } from "../../words/language.js";
 import { button } from "../controls.js";
 import { openPastThrows } from "../game/correction.js";
@@ -10,13 +11,24 @@ import { openSeats } from "./seats.js";
 import { openSettings } from "./settings.js";
 import { unchanged } from "./shortcuts.js";
 import { openSpareLink } from "./spare-link.js";
+import { cancelLastRound } from "./take-back.js";
 
+/** @import { Table } from "../../table/table.js" */
 /** @import { Visit } from "../../table/visit.js" */
+
+/** @param {Table} table */
+function endConsequence(table) {
+  const [leader] = table.room.contenders;
+  return [
+    h("p", t.endHint),
+    h("p.callout", leader ? t.leads(table.playerName(leader.player)) : t.wouldHaveNoChampion),
+  ];
+}
 
 /** @param {Visit} visit */
 export function openHostTools(visit) {
   const end = (/** @type {V1.Room} */ room) =>
-    confirmFirst(t.end, t.endHint, () => visit.send("POST", "/end"), unchanged(room));
+    confirmFirst(t.end, endConsequence, () => visit.send("POST", "/end"), unchanged(room));
   const callLastRound = (/** @type {V1.Room} */ then) =>
     confirmFirst(
       t.callLastRound,
@@ -24,7 +36,6 @@ export function openHostTools(visit) {
       () => visit.send("POST", "/end", { when: "after_round" }),
       unchanged(then),
     );
-  const cancelLastRound = () => closeAfter(visit.send("POST", "/resume"));
   const remove = () => confirmFirst(t.deleteRoom, t.deleteHint, () => visit.send("DELETE", ""));
   const { isHost, manages } = visit.access;
   const title =
@@ -44,7 +55,7 @@ export function openHostTools(visit) {
     manages &&
       room.status === "playing" && [
         room.last_round_called
-          ? button(t.cancelLastRound, cancelLastRound)
+          ? button(t.cancelLastRound, () => closeAfter(cancelLastRound(visit)))
           : button(t.callLastRound, () => callLastRound(room)),
         button(t.end, () => end(room)),
       ],
