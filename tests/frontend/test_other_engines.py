@@ -104,6 +104,8 @@ def test_a_banquet_is_set_up_through_a_reload_and_gets_its_cards(browser, server
     browser.visit(f"{server.url}/b/new")
     organiser.reads("1 table, 2 guests")
     organiser.tap("Open the banquet")
+    organiser.reads("Keep your spare link")
+    organiser.tap("I have sent it to myself, or saved it elsewhere", "Go to the console")
     organiser.reads("Waiting to start")
     organiser.tap("Print the cards")
     organiser.reads("Scorer: Table 1")

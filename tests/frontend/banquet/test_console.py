@@ -14,6 +14,11 @@ def link_on_show(phone):
     return phone.field("Link").input_value()
 
 
+def keep_spare_link(phone):
+    phone.field("I have sent it to myself, or saved it elsewhere").check()
+    phone.tap("Go to the console")
+
+
 def finish(banquet, **throws):
     banquet.send("POST", "/start")
     made = {table: banquet.throw(table, *dice) for table, dice in throws.items()}
@@ -81,7 +86,7 @@ def test_play_cannot_start_until_a_time_to_stop_that_has_passed_is_changed(phone
 
     banquet.organise_from(phone).is_told("The time to stop has already passed")
     expect(phone.button("Start every table")).to_be_disabled()
-    phone.tap("Time to stop")
+    phone.tap("Day and time to stop")
     expect(phone.button("Set no time")).to_have_count(0)
     phone.tap("10 minutes more")
     phone.confirm("Start every table")
@@ -94,7 +99,7 @@ def test_the_time_and_the_prizes_are_changed_for_every_table(phone, new_banquet)
     banquet.send("POST", "/start")
     before = banquet.send("PATCH", ends_at=banquet.state()["expires_at"])["banquet"]["ends_at"]
 
-    banquet.organise_from(phone).tap("Time to stop", "10 minutes more", "Name and settings")
+    banquet.organise_from(phone).tap("Day and time to stop", "10 minutes more", "Name and settings")
     phone.unfold("Prizes")
     phone.field("One Red: what it is").fill("Soap")
     phone.tap("Save", "Stop play", "Stop now")
@@ -153,9 +158,10 @@ def test_a_leaked_link_is_cancelled_and_this_browser_stays_in_charge(laptop, pho
 
     laptop.confirm("Cancel a leaked link")
 
+    laptop.sees_headline("Keep your spare link")
     expect(laptop.field("Link")).not_to_have_value(leaked)
     phone.sees_headline("Find your table")
-    laptop.tap("Close")
+    keep_spare_link(laptop)
     laptop.confirm("Delete the banquet")
     for device in (laptop, phone):
         device.sees_headline("The organiser has deleted this banquet")

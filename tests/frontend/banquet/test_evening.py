@@ -22,6 +22,8 @@ def test_an_evening_from_the_spreadsheet_to_the_prize_list(new_phone):
     organiser.sees("2026 年中秋晚宴名单")
     organiser.field("宴会名称").fill("鹭江公司中秋晚宴")
     organiser.tap("创建宴会")
+    organiser.field("我已发给自己，或另外保存好了").check()
+    organiser.tap("进入控制台")
 
     organiser.follow("打印桌卡")
     cards = organiser.page.locator(".printed")
@@ -32,12 +34,11 @@ def test_an_evening_from_the_spreadsheet_to_the_prize_list(new_phone):
     hall.sees_headline("等待开博")
 
     guest = new_phone().visit(poster)
-    guest.field("Your full name or staff number").fill("林美玲")
+    guest.field("Your full name").fill("林美玲")
     guest.tap("Find")
     guest.sees("Table 2")
-    guest.follow("Go to this table")
-    guest.sees("Table 2 · 鹭江公司中秋晚宴")
-    assert guest.page.url == second_table
+    guest.sees("scan the card on it")
+    guest.visit(second_table).sees("Table 2 · 鹭江公司中秋晚宴")
 
     first, second = (new_phone().visit(link) for link in scorers_cards)
     organiser.confirm("全场开博")

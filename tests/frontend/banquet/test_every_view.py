@@ -34,12 +34,21 @@ def tour(phone, banquet):
     phone.field("Stop play at").fill("23:59")
     yield "set-up"
     yield from sheet(phone, "Change Table 2")
+    phone.field("Stop play at").fill("")
+    phone.field("Roll on the screen").check()
+    phone.sees("Guests are remote")
+    yield "set-up with online dice"
+    phone.tap("Open the banquet")
+    phone.sees_headline("Keep your spare link")
+    yield "keeping the spare link"
+    phone.visit(banquet.link).unfold("Are you the organiser?")
+    yield "the way back in"
     banquet.stop_in(LONG_COUNTDOWN)
     banquet.send("POST", "/helpers", role="cohost", label="Tito Ben")
     banquet.organise_from(phone)
     yield "lobby"
     for name in (
-        "Time to stop",
+        "Day and time to stop",
         "Cohosts",
         "Spare organiser’s link",
         "Link for guests",

@@ -8,19 +8,48 @@ NAMESAKES = [
 
 
 def find(phone, typed):
-    phone.field("Your full name or staff number").fill(typed)
+    phone.field("Your full name").fill(typed)
     phone.tap("Find")
     return phone.page.locator(".found-table")
 
 
-def test_a_guest_finds_their_table_by_name_or_number(phone, new_banquet):
+def test_a_guest_finds_their_table_by_their_whole_name_alone(phone, new_banquet):
     phone.visit(new_banquet(NAMESAKES).link)
 
     expect(find(phone, "陈 伟")).to_have_text(["Table 1", "主桌"])
     phone.sees("陈伟 研发部")
-    expect(find(phone, "00007")).to_have_text(["主桌"])
+    phone.sees("scan the card on it")
+    expect(phone.front.get_by_role("link", name="Go to this table")).to_have_count(0)
+    expect(find(phone, "00007")).to_have_count(0)
     expect(find(phone, "陈")).to_have_count(0)
     phone.sees("“陈” isn’t on the list")
+
+
+def test_remote_guests_go_from_the_search_to_their_table(laptop, phone, new_banquet):
+    banquet = new_banquet(dice_mode="online")
+    banquet.organise_from(laptop).tap("Name and settings")
+    laptop.sees("can see that table’s names, departments and staff numbers")
+    laptop.front.get_by_label("Guests are remote").check()
+    laptop.tap("Save", "Link for guests")
+    laptop.sees("Send this to your guests only")
+
+    find(phone.visit(banquet.link), "Guest 2-1")
+    phone.follow("Go to this table")
+
+    phone.tap("I am Guest 2-1")
+    phone.button("My seat").wait_for()
+
+
+def test_a_latecomer_who_was_marked_away_is_back_on_taking_their_seat(phone, new_banquet):
+    banquet = new_banquet(dice_mode="online")
+    banquet.send("POST", "/start")
+    banquet.at("t1", "PATCH", "/players/p1", status="away")
+
+    with phone.page.expect_response(lambda reply: reply.request.method == "PATCH"):
+        phone.visit(f"/r/{banquet.room_code('t1')}").tap("I am Guest 1-1")
+
+    banquet.at("t1", "POST", "/skips", player="p2")
+    phone.sees_headline("Your turn")
 
 
 @pytest.mark.parametrize("typed", ["{spaced}", "请扫码 http://bobing.test/b/{code}。"])

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.frontend.banquet.test_console import link_on_show
+from tests.frontend.banquet.test_console import keep_spare_link, link_on_show
 from tests.frontend.test_hasty_taps import tap_hastily
 from tests.frontend.test_lost_replies import come_back, is_told_nothing, lose_replies
 
@@ -61,9 +61,9 @@ def test_the_organiser_stays_in_charge_when_the_new_token_is_lost_on_the_way(pho
 
     come_back(phone, "**/host-token", banquet.link)
 
-    phone.tap("Spare organiser’s link")
+    phone.sees_headline("Keep your spare link")
     expect(phone.field("Link")).not_to_have_value(leaked)
     is_told_nothing(phone)
-    phone.tap("Close")
+    keep_spare_link(phone)
     phone.confirm("Start every table")
     phone.sees_headline("The tables are playing")

@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 from tests.frontend.banquet.paper import choose_spreadsheet, printed_pages, scan
 from tests.frontend.banquet.remote_banquet import tables_of
+from tests.frontend.banquet.test_console import keep_spare_link
 from tests.frontend.test_lost_replies import lose_replies
 
 DROP = """(text) => {
@@ -22,6 +23,7 @@ def paste(phone, text):
 
 def open_banquet(phone, http):
     phone.tap("Open the banquet")
+    keep_spare_link(phone)
     phone.sees_headline("Waiting to start")
     return http.get(f"/v1/banquets/{phone.page.url.rpartition('/')[2]}").json()
 
@@ -91,6 +93,71 @@ def test_who_may_roll_follows_the_dice(phone, http, dice, access):
     assert [table["title"] for table in banquet["tables"]] == ["1", "2", "3"]
 
 
+def test_online_dice_get_the_services_timer_and_the_organiser_is_told(phone, http, new_banquet):
+    paste(phone, "Mei")
+    phone.sees("1 table, 1 guest")
+    phone.field("Roll on the screen").check()
+    phone.sees("within 60 seconds is marked away")
+
+    banquet = open_banquet(phone, http)
+
+    phone.sees("within 60 seconds is marked away")
+    default = new_banquet(dice_mode="online").state()["settings"]["turn_timer"]
+    assert banquet["settings"]["turn_timer"] == default == {"seconds": 60, "then": "away"}
+    assert not banquet["search_gives_codes"]
+
+
+def test_going_back_to_real_dice_drops_the_timer_and_the_remote_guests(phone, http):
+    paste(phone, "Mei")
+    phone.sees("1 table, 1 guest")
+    phone.field("Roll on the screen").check()
+    phone.front.get_by_label("Guests are remote").check()
+    phone.field("Real dice in a real bowl").check()
+
+    banquet = open_banquet(phone, http)
+
+    assert (banquet["settings"]["turn_timer"], banquet["search_gives_codes"]) == (None, False)
+
+
+@pytest.mark.parametrize(("length", "timer"), [("60", {"seconds": 60, "then": "away"}), ("", None)])
+def test_the_console_changes_the_dice_with_the_timer_on_show(phone, new_banquet, length, timer):
+    banquet = new_banquet()
+    banquet.organise_from(phone).tap("Name and settings")
+    phone.field("Roll on the screen").check()
+    phone.unfold("Turn timer")
+    lengths = phone.front.get_by_role("combobox", name="Time for each turn")
+    expect(lengths).to_have_value("60")
+    lengths.select_option(length)
+
+    phone.tap("Save")
+
+    expect(phone.page.get_by_role("dialog")).to_have_count(0)
+    assert banquet.at("t1", "GET")["turn_timer"] == timer
+
+
+def test_a_day_with_no_time_keeps_the_banquet_until_after_it(new_phone, http):
+    phone = new_phone(timezone_id="UTC")
+    day, later = ((datetime.now(UTC) + timedelta(days=x)).date() for x in (21, 40))
+    paste(phone, "Mei")
+    phone.sees("1 table, 1 guest")
+    phone.field("Day of the banquet").fill("2020-10-01")
+    phone.tap("Open the banquet")
+    phone.is_told("Oct 1 has passed")
+    phone.field("Day of the banquet").fill(str(day))
+
+    banquet = open_banquet(phone, http)
+
+    expiry = datetime.fromisoformat(banquet["expires_at"])
+    assert (banquet["day"], banquet["ends_at"]) == (str(day), None)
+    assert expiry.date() > day
+    phone.sees(f"is on {day:%b} {day.day}, and is kept until {expiry:%b} {expiry.day}")
+    phone.tap("Day and time to stop")
+    phone.field("Day of the banquet").fill(str(later))
+    phone.tap("Save")
+    phone.sees(f"is on {later:%b} {later.day},")
+    assert http.get(f"/v1/banquets/{banquet['code']}").json()["expires_at"] > str(later)
+
+
 def test_the_time_to_stop_is_on_the_organisers_clock_and_must_be_ahead(new_phone, http):
     phone = new_phone(timezone_id="Asia/Shanghai")
     paste(phone, "Mei")
@@ -152,7 +219,7 @@ def test_a_reload_during_a_slow_opening_cannot_lead_to_a_second_banquet(phone):
     phone.tap("Change Table 1", "Done")  # gives a second request time to be sent
     held[-1].continue_()
 
-    phone.sees_headline("Waiting to start")
+    phone.sees_headline("Keep your spare link")
     assert len({route.request.headers["idempotency-key"] for route in held}) == 1
 
 
@@ -166,7 +233,7 @@ def test_an_opening_whose_reply_is_lost_is_found_after_a_reload(phone):
     phone.is_told("whether that went through")
 
     phone.visit("about:blank").page.unroute("**/v1/banquets")
-    phone.visit("/b/new").button("Start every table").wait_for()
+    phone.visit("/b/new").sees_headline("Keep your spare link")
 
     assert len(keys - {None}) == 1
 

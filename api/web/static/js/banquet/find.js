@@ -4,6 +4,7 @@ import { tableName } from "../table/table-names.js";
 import { card, link } from "../views/controls.js";
 import { t } from "../words/language.js";
 import { personLabel } from "./guest-search.js";
+import { wayBackIn } from "./spare-link.js";
 import { standingList, statusLine } from "./summary.js";
 import { w } from "./words.js";
 
@@ -17,7 +18,7 @@ const seatRow = (guest) =>
     "div.stack.tight",
     h("p", personLabel(guest)),
     h("p.found-table", tableName({ id: guest.table, title: guest.title })),
-    link(`/r/${guest.code}`, w.goToTable),
+    guest.code ? link(`/r/${guest.code}`, w.goToTable) : h("p.hint", w.scanTableCard),
   );
 
 /** @param {BanquetVisit} visit @param {V1.Banquet} banquet */
@@ -26,16 +27,14 @@ export function findPage(visit, banquet) {
   return h(
     "main.narrow.column",
     h("div.page-head", h("h1", w.findYourTable), h("p", statusLine(banquet))),
-    h(
-      "section.card.stack",
-      visit.search.view(seatRow, ({ status }) => status !== "left"),
-    ),
     final &&
       card(
         t.theFinal,
         winners.map(({ name }) => h("p.found-table", t.winsBanquet(name))),
-        link(`/r/${final.code}`, w.watchFinal),
+        link(`/r/${final.code}`, t.goToFinal),
       ),
+    h("section.card.stack", visit.search.view(seatRow)),
+    !visit.token && wayBackIn(),
     standings.length > 0 && card(w.bestInHall, standingList(visit, standings.slice(0, BEST_HANDS))),
     h(
       "div.buttons",

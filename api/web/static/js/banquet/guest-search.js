@@ -7,13 +7,13 @@ import { w } from "./words.js";
 /** @import { View } from "../dom.js" */
 /** @import { BanquetVisit } from "./visit.js" */
 
-/** A search for guests by name or ref, and its form. */
+/** A search for guests, and its form. It finds the seats that they now have at the tables. */
 export class GuestSearch {
   /** @param {BanquetVisit} visit */
   constructor(visit) {
     this._visit = visit;
     this.typed = "";
-    /** @type {{ asked: string, guests: V1.Guest[] } | null} */
+    /** @type {{ asked: string, guests: V1.Guest[], unreadable: string[] } | null} */
     this._found = null;
   }
 
@@ -23,16 +23,18 @@ export class GuestSearch {
     if (!asked) return;
     await attempt(async () => {
       const path = `${visit.path}/guests?q=${encodeURIComponent(asked)}`;
-      const { guests } = await visit.asHolder((token) => read(path, { token }));
-      this._found = { asked, guests };
+      const { guests, unreadable } = await visit.asHolder((token) => read(path, { token }));
+      this._found = { asked, guests, unreadable };
     });
   }
 
-  /** @param {(guest: V1.Guest) => View} row @param {(guest: V1.Guest) => boolean} wanted */
-  view(row, wanted) {
+  /** @param {(guest: V1.Guest) => View} row */
+  view(row) {
     const byPart = Boolean(this._visit.token);
     const input = h("input", { required: true, maxlength: 64, ...bound(this, "typed") });
-    const guests = this._found?.guests.filter(wanted) ?? [];
+    const { guests: seats = [], unreadable = [] } = this._found ?? {};
+    const guests = seats.filter(({ status, table }) => status !== "left" && table !== "final");
+    const unsearched = unreadable.map((id) => this._visit.tableName(id));
     const nobody = byPart ? w.nobodyLike : w.nobodyNamed;
     return [
       form(
@@ -43,6 +45,7 @@ export class GuestSearch {
         "div",
         { role: "status" },
         this._found && guests.length === 0 && h("p.callout", nobody(this._found.asked)),
+        unsearched.length > 0 && h("p.hint", w.notSearched(unsearched)),
         guests.length > 0 &&
           h(
             "ul.ruled",

@@ -2,6 +2,7 @@
 // "?view=cards" or "?view=find".
 import { currentPath } from "../base-path.js";
 import { setBigScreen } from "../big-screen.js";
+import { banquetKeys } from "../client/banquet-keys.js";
 import { codeIn } from "../client/codes.js";
 import { h } from "../dom.js";
 import { link } from "../views/controls.js";
@@ -14,6 +15,7 @@ import { hallPage } from "./hall/page.js";
 import { acceptKeyLink } from "./key-links.js";
 import { atBanquet } from "./load.js";
 import { enterSetup, leaveSetup, setupPage } from "./setup/page.js";
+import { keepLinkPage } from "./spare-link.js";
 import { BanquetVisit } from "./visit.js";
 import { w } from "./words.js";
 
@@ -66,6 +68,9 @@ export function page() {
   }
   if (view() === "screen") return framePage(around, hallPage(visit, banquet), "screen");
   if (!visit.token || view() === "find") return framePage(around, findPage(visit, banquet));
+  if (banquetKeys()[visit.code]?.onlyCopy) {
+    return framePage(around, keepLinkPage(visit, banquet, visit.token));
+  }
   if (view() === "cards") return framePage(around, cardsPage(visit, banquet, query().get("table")));
   return framePage(around, consolePage(visit, banquet));
 }

@@ -1,9 +1,17 @@
 // A banquet's title and its tables' settings, in the form that a room has.
 import { h } from "../dom.js";
 import { SettingsDraft } from "../table/settings-draft.js";
-import { bound, field } from "../views/controls.js";
+import { bound, field, tick } from "../views/controls.js";
 import { settingsFields } from "../views/host/settings.js";
 import { w } from "./words.js";
+
+/** The service's own defaults, which the form has to show before it is sent. With real dice a scorer
+ * types in every throw. With online dice each guest throws their own, so play must pass over the absent.
+ * @type {Record<"real" | "online", Partial<BanquetDraft>>} */
+const WITH_DICE = {
+  real: { locked: true, whoRolls: "scorers", timerSeconds: "", searchGivesCodes: false },
+  online: { locked: false, whoRolls: "own_seat", timerSeconds: "60", timerThen: "away" },
+};
 
 export class BanquetDraft extends SettingsDraft {
   /** @param {V1.Ruleset[]} rulesets @param {V1.Banquet} [banquet] Absent before the opening. */
@@ -11,8 +19,10 @@ export class BanquetDraft extends SettingsDraft {
     const status = banquet?.status === "lobby" ? "lobby" : "playing";
     const asRoom = banquet && { ...banquet.settings, title: banquet.title, status };
     super(rulesets, /** @type {V1.Room | undefined} */ (asRoom));
-    /** The dice for which `whoRolls` and `locked` were last set. */
-    this._accessFor = this.diceMode;
+    this.searchGivesCodes = banquet?.search_gives_codes ?? false;
+    this._searchGaveCodes = this.searchGivesCodes;
+    /** The dice whose defaults were last applied. */
+    this._defaultsFor = banquet && this._dice;
     if (banquet) return;
     /** @type {V1.Room["dice_mode"]} */
     this.diceMode = "real";
@@ -20,19 +30,30 @@ export class BanquetDraft extends SettingsDraft {
     this.rules.until_champion = true;
   }
 
-  /** With real dice a scorer types in every throw. With online dice each guest throws their own. */
-  followDice() {
-    if (this._accessFor === this.diceMode) return;
-    this._accessFor = this.diceMode;
-    this.locked = this.diceMode === "real";
-    this.whoRolls = this.locked ? "scorers" : "own_seat";
+  /** @returns {"real" | "online"} */
+  get _dice() {
+    return this.diceMode === "real" ? "real" : "online";
   }
 
-  /** The request's `title` and `settings`. */
+  followDice() {
+    if (this._defaultsFor === this._dice) return;
+    this._defaultsFor = this._dice;
+    Object.assign(this, WITH_DICE[this._dice]);
+  }
+
+  /** The request's fields: only those that were changed here, once the banquet is open. */
   fields() {
     this.followDice();
     const { title, ...settings } = this.changes();
-    return { title, settings };
+    const { locked, whoRolls, timer, searchGivesCodes: gives } = this;
+    // New dice bring the service's defaults for whichever of these are left out.
+    if (settings.dice_mode)
+      Object.assign(settings, { locked, who_rolls: whoRolls, turn_timer: timer });
+    return {
+      title,
+      settings,
+      search_gives_codes: gives === this._searchGaveCodes ? undefined : gives,
+    };
   }
 
   /** What is saved for a reload: the organiser's choices, without what the service supplies. */
@@ -41,6 +62,10 @@ export class BanquetDraft extends SettingsDraft {
   }
 }
 
+/** What becomes of the turn of a guest who isn't there. @param {V1.TurnTimer | null} timer */
+export const absenceRule = (timer) =>
+  timer ? w.absentGuest[timer.then](timer.seconds) : w.absentGuestUntimed;
+
 /**
  * @param {BanquetDraft} draft
  * @param {number} seats How many sit at a table.
@@ -48,6 +73,7 @@ export class BanquetDraft extends SettingsDraft {
  */
 export function banquetFields(draft, seats, afterTitle) {
   draft.followDice();
+  const real = draft.diceMode === "real";
   const title = { placeholder: w.titleExample, maxlength: 120, ...bound(draft, "title") };
   return [
     field(w.banquetTitle, h("input", title)),
@@ -55,8 +81,15 @@ export function banquetFields(draft, seats, afterTitle) {
     h(
       "div.callout",
       h("p", w.perTable),
-      h("p", draft.diceMode === "real" ? w.realDiceHint : w.onlineDiceHint),
+      h("p", real ? w.realDiceHint : w.onlineDiceHint),
+      !real && h("p", absenceRule(draft.timer)),
     ),
     settingsFields(draft, seats),
+    (!real || draft.searchGivesCodes) &&
+      h(
+        "div",
+        tick(w.remoteGuests, draft.searchGivesCodes, (on) => (draft.searchGivesCodes = on)),
+        h("p.hint", w.remoteGuestsHint),
+      ),
   ];
 }

@@ -1,4 +1,4 @@
-// The time at which play stops: its fields, and the countdown to it.
+// A banquet's day and the time at which play stops: their fields, and the countdown.
 import { msUntil } from "../client/server-clock.js";
 import { h, redraw } from "../dom.js";
 import { bound, button, field, radios } from "../views/controls.js";
@@ -16,34 +16,75 @@ const padded = (number) => String(number).padStart(2, "0");
 /** @param {Date} day */
 const isToday = (day) => day.toDateString() === new Date().toDateString();
 
-/** `ends_at` and `end_when` while they are edited, in this device's time zone. */
+/** @param {Date} day @returns {string} such as "2027-09-15" */
+const dateOf = (day) =>
+  `${day.getFullYear()}-${padded(day.getMonth() + 1)}-${padded(day.getDate())}`;
+
+/** The form's values for a banquet, in this device's time zone. @param {V1.Banquet} [banquet] */
+function valuesOf(banquet) {
+  const at = banquet?.ends_at ? new Date(banquet.ends_at) : null;
+  return {
+    date: at ? dateOf(at) : (banquet?.day ?? dateOf(new Date())),
+    time: at ? `${padded(at.getHours())}:${padded(at.getMinutes())}` : "",
+    when: banquet?.end_when ?? "after_round",
+  };
+}
+
+/** `day`, `ends_at` and `end_when` while they are edited. */
 export class StopDraft {
-  /** @param {V1.Banquet} [banquet] */
+  /** @param {V1.Banquet} [banquet] Absent before the opening. */
   constructor(banquet) {
-    const at = banquet?.ends_at ? new Date(banquet.ends_at) : null;
-    const day = at ?? new Date();
-    this.date = `${day.getFullYear()}-${padded(day.getMonth() + 1)}-${padded(day.getDate())}`;
-    this.time = at ? `${padded(at.getHours())}:${padded(at.getMinutes())}` : "";
-    this.when = banquet?.end_when ?? "after_round";
+    const values = valuesOf(banquet);
+    this.date = values.date;
+    this.time = values.time;
+    this.when = values.when;
+    this._stored = banquet && values;
     /** Only a new time lifts a stop. Having no time doesn't. */
     this.needsTime = Boolean(banquet?.stopped);
   }
 
-  /** What is wrong with the time, if anything. @returns {(() => string) | null} */
+  /** Takes another device's changes into the fields that weren't edited here.
+   * @param {V1.Banquet} banquet */
+  follow(banquet) {
+    const values = valuesOf(banquet);
+    for (const name of /** @type {const} */ (["date", "time", "when"])) {
+      if (!this._edited(name)) Object.assign(this, { [name]: values[name] });
+    }
+    this._stored = values;
+    this.needsTime = banquet.stopped;
+  }
+
+  /** What is wrong with the day or the time, if anything. @returns {(() => string) | null} */
   get fault() {
-    if (!this.time) return null;
+    if (!this._moved || !(this.date || this.time)) return null;
     if (Number.isNaN(this._instant.getTime())) return () => w.unreadableTime;
+    if (!this.time)
+      return this.date < dateOf(new Date()) ? () => w.dayHasPassed(dayName(this.date)) : null;
     const instant = this._instant.toISOString();
     return msUntil(instant) > 0 ? null : () => w.timeHasPassed(clockTime(instant));
   }
 
-  /** The request's fields. Check `fault` first. */
+  /** The request's fields: only those that were changed here. Check `fault` first. */
   fields() {
-    return { ends_at: this.time ? this._instant.toISOString() : null, end_when: this.when };
+    const endsAt = this.time ? this._instant.toISOString() : null;
+    return {
+      day: this._edited("date") ? this.date || null : undefined,
+      ends_at: (this.time ? this._moved : this._edited("time")) ? endsAt : undefined,
+      end_when: this._edited("when") ? this.when : undefined,
+    };
+  }
+
+  /** @param {"date" | "time" | "when"} name */
+  _edited(name) {
+    return this[name] !== this._stored?.[name];
+  }
+
+  get _moved() {
+    return this._edited("date") || this._edited("time");
   }
 
   get _instant() {
-    return new Date(`${this.date}T${this.time}`);
+    return new Date(`${this.date}T${this.time || "00:00"}`);
   }
 }
 
@@ -79,7 +120,18 @@ export function clockTime(instant) {
   const at = new Date(instant);
   const time = `${padded(at.getHours())}:${padded(at.getMinutes())}`;
   if (isToday(at)) return time;
-  return `${at.toLocaleDateString(language, { month: "short", day: "numeric" })} ${time}`;
+  return `${dayName(dateOf(at))} ${time}`;
+}
+
+/** @param {string} date Such as "2027-09-15". */
+const dayName = (date) =>
+  new Date(`${date}T00:00`).toLocaleDateString(language, { month: "short", day: "numeric" });
+
+/** The banquet's day, and when it is deleted. @param {V1.Banquet} banquet */
+export function keptUntil(banquet) {
+  const until = clockTime(banquet.expires_at);
+  if (!banquet.day && !banquet.ends_at) return w.keptUntil(until);
+  return w.dayAndKeptUntil(dayName(valuesOf(banquet).date), until);
 }
 
 /** Nothing unless the clock is yet to stop play. @param {V1.Banquet} banquet */

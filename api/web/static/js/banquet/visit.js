@@ -89,6 +89,11 @@ export class BanquetVisit {
     return "";
   }
 
+  /** Whether the service can't read a table's log. Call it while drawing. @param {string} id */
+  isUnreadable(id) {
+    return Boolean(this.details.of(id)?.unreadable);
+  }
+
   /** @param {string} id */
   tableName(id) {
     const title = this.banquet?.tables.find((table) => table.id === id)?.title ?? null;
@@ -155,7 +160,7 @@ export class BanquetVisit {
   _carriedOut(reply, { purpose }) {
     if (!reply) return this._end("deleted");
     const { banquet, token, results } = reply;
-    if (token && purpose === "host") keepBanquetKey(banquet, token);
+    if (token && purpose === "host") keepBanquetKey(banquet, token, { onlyCopy: true });
     if (token && purpose === "link") this.issuedTokens.set(holderOf(token), token);
     this._advance(banquet);
     this.details.refresh();
@@ -212,6 +217,6 @@ export class BanquetVisit {
     if (!key || banquet.version <= key.since) return;
     const holder = holderOf(key.token);
     if (holder !== "host" && !banquet.helpers.some(({ id }) => id === holder)) this._dismiss();
-    else keepBanquetKey(banquet, key.token);
+    else keepBanquetKey(banquet, key.token, key);
   }
 }

@@ -13,6 +13,8 @@ const KEPT_PAST_EXPIRY_MS = 90 * 24 * 3600 * 1000;
  * @property {{ token: string, since: number, player: string }} [seat]
  * @property {boolean} [watching]
  * @property {boolean} [missing] The service knew no such room. The tokens stay, in case it is restored.
+ * @property {string} [banquet] The code of the banquet that the room belongs to.
+ * @property {string} [name] The name on the seat, by which a finalist's seat in the final is found.
  * @property {string | null} [title]
  * @property {string} [expires]
  */
@@ -32,10 +34,12 @@ export const worthKeeping = (byCode) =>
   );
 
 /** @param {V1.Room} room @param {Keys} change */
-export function keepKeys({ code, title: own, banquet, expires_at: expires }, change) {
+export function keepKeys({ code, title: own, banquet, players, expires_at: expires }, change) {
   // A table's own title is often just a number.
   const title = [banquet?.title, own].filter(Boolean).join(" · ") || null;
-  const keys = { ...keyring()[code], ...change, title, expires, missing: undefined };
+  const held = { ...keyring()[code], ...change };
+  const name = players.find(({ id }) => id === held.seat?.player)?.name;
+  const keys = { ...held, banquet: banquet?.code, name, title, expires, missing: undefined };
   keep("rooms", { ...worthKeeping(keyring()), [code]: keys });
 }
 

@@ -1,7 +1,9 @@
 // A room as a player sees it: its lobby, its game and its results.
 import { h } from "../dom.js";
+import { isFinal } from "../table/final-seat.js";
 import { phraseFor, t } from "../words/language.js";
 import { button, card, link } from "./controls.js";
+import { finalIsOpenCard, finalistsOnlyCard } from "./final-entry.js";
 import { openCorrection } from "./game/correction.js";
 import { roomForecast } from "./game/forecast.js";
 import { dismissalCard } from "./host/helpers.js";
@@ -43,7 +45,8 @@ function toolbar(visit, table) {
   const { banquet } = table.room;
   const seat = me
     ? button(t.mySeat, () => openSeat(visit, table, me))
-    : button(t.takeSeat, () => openSheet(t.takeSeat, (table) => seatPicker(visit, table)));
+    : (!isFinal(table.room) || visit.access.manages) &&
+      button(t.takeSeat, () => openSheet(t.takeSeat, (table) => seatPicker(visit, table)));
   return h(
     "nav.toolbar",
     { "aria-label": t.room },
@@ -144,8 +147,11 @@ export function earlierGamePage(visit, current, game) {
 /** @param {Visit} visit @param {Table} table */
 export function roomPage(visit, table) {
   const { status } = table.room;
-  // At a banquet's locked table nobody can take a seat, and its organiser isn't there to.
-  const onlooker = Boolean(visit.access.banquetToken || (table.room.banquet && table.room.locked));
+  const final = isFinal(table.room);
+  // Nobody picks a seat in a final or at a banquet's locked table, and its organiser isn't there to.
+  const onlooker = Boolean(
+    final || visit.access.banquetToken || (table.room.banquet && table.room.locked),
+  );
   const undecided = !visit.me && !visit.access.keys.watching && !onlooker;
   const ask = undecided && (status === "lobby" || (status === "playing" && !visit.access.role));
   return [
@@ -153,6 +159,7 @@ export function roomPage(visit, table) {
     h(
       "main.room",
       dismissalCard(visit, table.room),
+      (final ? finalistsOnlyCard : finalIsOpenCard)(visit, table),
       ask && h("div.arrival", card(t.whoAreYou, seatPicker(visit, table))),
       h(
         "div.table",

@@ -2,6 +2,7 @@
 import { h } from "../dom.js";
 import { lastProblem } from "../table/attempt.js";
 import { leaverNamed } from "../table/namesakes.js";
+import { takeSeat } from "../table/take-seat.js";
 import { t } from "../words/language.js";
 import { bound, button, field, form, submit } from "./controls.js";
 import { closeSheet, openSheet } from "./sheet.js";
@@ -15,7 +16,7 @@ const newcomer = { name: "" };
 async function sitDown(visit, path, fields) {
   // A scorer's token gets no seat, so a scorer sits down as any guest does.
   const token = visit.access.manages ? visit.access.roleToken : "";
-  if (!(await visit.send("POST", path, fields, token, { purpose: "seat" }))) return;
+  if (!(await takeSeat(visit, path, fields, token))) return;
   newcomer.name = "";
   closeSheet();
   scrollTo(0, 0);

@@ -4,6 +4,7 @@ import { busy } from "../../table/attempt.js";
 import { button, link, tick } from "../../views/controls.js";
 import { localWarning, onlyThisComputer } from "../../views/share.js";
 import { t } from "../../words/language.js";
+import { keptUntil } from "../stop-time.js";
 import { w } from "../words.js";
 import { poster, scorerCard, tableCard } from "./cards.js";
 
@@ -29,7 +30,9 @@ function issueTokens(visit, lacking) {
 /** @param {BanquetVisit} visit @param {V1.Banquet} banquet @param {string | null} only A table's id. */
 export function cardsPage(visit, banquet, only) {
   const { all } = visit.details;
-  const tables = (all ?? []).filter(({ id }) => (only ? id === only : id !== "final"));
+  const asked = (all ?? []).filter(({ id }) => (only ? id === only : id !== "final"));
+  const tables = asked.filter(({ unreadable }) => !unreadable);
+  const leftOut = asked.filter(({ unreadable }) => unreadable).map(({ id }) => visit.tableName(id));
   const wanted = {
     tables: chosen.tables ?? true,
     scorers: chosen.scorers ?? banquet.settings.dice_mode !== "online",
@@ -49,6 +52,8 @@ export function cardsPage(visit, banquet, only) {
       onlyThisComputer && localWarning(),
       h("div", choice("tables"), choice("scorers"), !only && choice("poster")),
       h("p.hint", { role: "status" }, ready ? w.printHint : w.preparingCards(read, tables.length)),
+      leftOut.length > 0 && h("p.callout.warning", w.noCardsFor(leftOut)),
+      banquet.status === "lobby" && h("p.hint", keptUntil(banquet)),
       lacking.length > 0 && issueTokens(visit, lacking),
       h(
         "div.buttons",

@@ -13,18 +13,6 @@ import { w } from "../words.js";
 /** @param {{ id: string, label: string | null }} cohost */
 const nameOf = ({ id, label }) => label ?? `${t.roles.cohost} ${id.slice(1)}`;
 
-/** @param {BanquetVisit} visit */
-export function openSpareLink(visit) {
-  const replace = async () => {
-    if (await visit.send("POST", "/host-token", {}, "host")) openSpareLink(visit);
-  };
-  openSheet(w.spareLink, () => [
-    h("p", w.spareLinkHint),
-    keyPanel(t.roomLink, banquetKeyLink(visit.code, visit.token ?? "")),
-    button(w.replaceLinks, () => confirmFirst(w.replaceLinks, w.replaceLinksHint, replace)),
-  ]);
-}
-
 /** @param {BanquetVisit} visit @param {string} name @param {string} token */
 function showLink(visit, name, token) {
   openSheet(t.linkOf(name), () => [
@@ -38,7 +26,7 @@ function showLink(visit, name, token) {
 function cohostRow(visit, cohost) {
   const [name, token] = [nameOf(cohost), visit.issuedTokens.get(cohost.id)];
   const remove = () =>
-    confirmFirst(t.removeHelper, t.removeHelperHint(name), () =>
+    confirmFirst(t.removeHelper, w.removeCohostHint(name), () =>
       visit.send("DELETE", `/helpers/${cohost.id}`),
     );
   return h(
@@ -78,7 +66,7 @@ export function openCohosts(visit) {
 
 /** @param {BanquetVisit} visit */
 export const confirmResigning = (visit) =>
-  confirmFirst(w.resign, t.stopHelpingHint, () =>
+  confirmFirst(w.resign, w.resignHint, () =>
     visit.send("DELETE", `/helpers/${holderOf(visit.token ?? "")}`),
   );
 

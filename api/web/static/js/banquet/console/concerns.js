@@ -14,11 +14,13 @@ const SLOW_SHARE = 0.25;
  */
 export function concerns({ tables, settings, status: stage, final }, details) {
   const idleAt = new Map(details.map(({ id, idleMinutes }) => [id, idleMinutes]));
-  const left = tables.flatMap((x) => (x.status === "lobby" ? [] : x.prizes_left));
+  const unreadable = details.filter((x) => x.unreadable).map(({ id }) => id);
+  const readable = tables.filter(({ id }) => !unreadable.includes(id));
+  const left = readable.flatMap((x) => (x.status === "lobby" ? [] : x.prizes_left));
   const median = left.sort((a, b) => a - b)[Math.floor((left.length - 1) / 2)];
   const prizes = prizeCount(settings);
-  const found = new Map();
-  for (const { id, status, players, prizes_left, champion } of final ? [] : tables) {
+  const found = new Map(unreadable.map((id) => [id, [w.unreadable]]));
+  for (const { id, status, players, prizes_left, champion } of final ? [] : readable) {
     const idle = idleAt.get(id) ?? 0;
     const playing = status === "playing";
     const onlyTopLeft = playing && prizes_left <= settings.prizes.top.count;
@@ -27,7 +29,7 @@ export function concerns({ tables, settings, status: stage, final }, details) {
       playing && prizes_left - median > Math.max(1, prizes * SLOW_SHARE) && w.slow,
       !champion && (status === "finished" || onlyTopLeft) && w.noChampion,
       status === "lobby" && stage !== "lobby" && players > 0 && w.notStarted,
-    ].filter(Boolean);
+    ].flatMap((note) => note || []);
     if (notes.length > 0) found.set(id, notes);
   }
   return found;

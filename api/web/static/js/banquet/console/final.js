@@ -13,7 +13,7 @@ import {
   tick,
 } from "../../views/controls.js";
 import { closeAfter, confirmFirst, openSheet } from "../../views/sheet.js";
-import { t } from "../../words/language.js";
+import { listed, t } from "../../words/language.js";
 import { GuestSearch, personLabel } from "../guest-search.js";
 import { w } from "../words.js";
 import { openScorer } from "./tables.js";
@@ -30,62 +30,80 @@ const seatOf = ({ table, player }) => `${table} ${player}`;
 /** Who is to play in the final, and for what. */
 class FinalDraft {
   /** @param {V1.Banquet} banquet */
-  constructor({ tables, standings }) {
-    /** In table order. @type {Candidate[]} */
-    this.candidates = tables.flatMap(({ champion }) => champion ?? []);
-    /** The best hands, if there are more champions than seats. */
-    this.ticked = new Set(standings.slice(0, MOST_FINALISTS).map(seatOf));
-    this.chosen = standings.length > MOST_FINALISTS;
+  constructor(banquet) {
+    /** Kept up to date, as a correction can change a champion while the sheet is open. */
+    this.banquet = banquet;
+    /** Those who were ticked or unticked, by seat. @type {Map<string, Candidate & { plays: boolean }>} */
+    this.choices = new Map();
     this.length = "open";
     this.throws = "6";
     this.count = "1";
     this.label = "";
   }
 
-  /** @param {Candidate} candidate @param {boolean} plays */
-  set(candidate, plays) {
+  /** The champions in table order, and then the others who were added. @returns {Candidate[]} */
+  get candidates() {
+    const champions = this.banquet.tables.flatMap(({ champion }) => champion ?? []);
+    const seats = champions.map(seatOf);
+    return [...champions, ...[...this.choices.values()].filter((x) => !seats.includes(seatOf(x)))];
+  }
+
+  /** By default the best hands play, if there are more champions than seats.
+   * @param {Candidate} candidate */
+  plays(candidate) {
     const seat = seatOf(candidate);
-    if (!this.candidates.some((other) => seatOf(other) === seat)) this.candidates.push(candidate);
-    this.ticked[plays ? "add" : "delete"](seat);
-    this.chosen = true;
+    const best = this.banquet.standings.slice(0, MOST_FINALISTS);
+    return this.choices.get(seat)?.plays ?? best.some((other) => seatOf(other) === seat);
+  }
+
+  get finalists() {
+    return this.candidates.filter((candidate) => this.plays(candidate));
   }
 
   /** Unless the list was changed, the service seats the champions as they are at that moment. */
   fields() {
-    const players = this.candidates
-      .filter((candidate) => this.ticked.has(seatOf(candidate)))
-      .map(({ table, player }) => ({ table, player }));
+    const chosen = this.choices.size > 0 || this.banquet.standings.length > MOST_FINALISTS;
+    const players = this.finalists.map(({ table, player }) => ({ table, player }));
     const top = { count: Number(this.count), label: this.label.trim() || null };
     const rules = this.length === "fixed" ? { max_rounds: Number(this.throws) } : undefined;
-    return { settings: { prizes: { top }, rules }, players: this.chosen ? players : undefined };
+    return { settings: { prizes: { top }, rules }, players: chosen ? players : undefined };
   }
+}
+
+/** Who plays, and which tables are left out. @param {BanquetVisit} visit @param {FinalDraft} draft */
+function whoPlays(visit, draft) {
+  draft.banquet = visit.banquet ?? draft.banquet;
+  const { tables, standings } = draft.banquet;
+  /** @param {(table: V1.BanquetTable) => unknown} test @param {(names: string[]) => string} words */
+  function note(test, words) {
+    const names = tables.filter(test).map(({ id }) => visit.tableName(id));
+    return names.length > 0 && h("p.callout", words(names));
+  }
+  return [
+    h("p", { role: "status" }, w.finalistCount(draft.finalists.length)),
+    standings.length > MOST_FINALISTS && h("p.callout", w.tooManyChampions(MOST_FINALISTS)),
+    note((x) => !x.champion && x.players > 0 && !visit.isUnreadable(x.id), w.withoutChampion),
+    note((x) => visit.isUnreadable(x.id), w.unreadableInFinal),
+  ];
 }
 
 /** @param {BanquetVisit} visit @param {V1.Banquet} banquet */
 export function openFinalists(visit, banquet) {
   const [draft, search] = [new FinalDraft(banquet), new GuestSearch(visit)];
-  const without = banquet.tables.filter(({ champion, players }) => !champion && players > 0);
   const open = () => closeAfter(visit.send("POST", "/final", draft.fields()));
   /** @param {Candidate} candidate */
   const choice = (candidate) =>
     tick(
       [personLabel(candidate), " ", h("span.distinction", visit.tableName(candidate.table))],
-      draft.ticked.has(seatOf(candidate)),
-      (on) => draft.set(candidate, on),
+      draft.plays(candidate),
+      (on) => draft.choices.set(seatOf(candidate), { ...candidate, plays: on }),
     );
   openSheet(
     w.openFinal,
     () => [
-      h("p", { role: "status" }, w.finalistCount(draft.ticked.size)),
-      banquet.standings.length > MOST_FINALISTS &&
-        h("p.callout", w.tooManyChampions(MOST_FINALISTS)),
-      without.length > 0 &&
-        h("p.callout", w.withoutChampion(without.map(({ id }) => visit.tableName(id)))),
+      whoPlays(visit, draft),
       fold(w.chooseFinalists, h("div", draft.candidates.map(choice))),
-      fold(
-        w.addFinalist,
-        search.view(choice, ({ status }) => status !== "left"),
-      ),
+      fold(w.addFinalist, search.view(choice)),
       form(
         open,
         radios(w.finalLength, w.finalLengths, draft.length, (length) => (draft.length = length)),
@@ -108,16 +126,21 @@ export function openFinalists(visit, banquet) {
   );
 }
 
+/** What withdrawing the final would cost. @param {BanquetVisit} visit */
+function withdrawal({ banquet }) {
+  const names = (banquet?.winners ?? []).map(({ name }) => name);
+  if (names.length > 0) return w.withdrawWonHint(listed(names));
+  return banquet?.final?.status === "lobby" ? w.withdrawUnplayedHint : w.withdrawHint;
+}
+
 /** @param {BanquetVisit} visit @param {V1.Banquet} banquet @param {NonNullable<V1.Banquet["final"]>} final */
 export function finalCard(visit, { winners, settings }, { code, status, players, outdated }) {
   const decided = winners.length > 0;
-  const withdraw = () =>
-    confirmFirst(
-      w.withdrawFinal,
-      w.withdrawHint,
-      () => visit.send("DELETE", "/final"),
-      () => visit.banquet?.final?.code === code,
-    );
+  function withdraw() {
+    const said = withdrawal(visit);
+    const applies = () => visit.banquet?.final?.code === code && withdrawal(visit) === said;
+    confirmFirst(w.withdrawFinal, said, () => visit.send("DELETE", "/final"), applies);
+  }
   return card(
     t.theFinal,
     outdated && h("p.callout.warning", { role: "alert" }, w.outdated),

@@ -3,14 +3,16 @@ import { BASE_PATH } from "../../base-path.js";
 import { h } from "../../dom.js";
 import { button, card, link } from "../../views/controls.js";
 import { spacedCode } from "../../views/share.js";
+import { openSpareLink } from "../spare-link.js";
 import { stopCountdown } from "../stop-time.js";
 import { statusLine, tally } from "../summary.js";
 import { w } from "../words.js";
-import { confirmDeleting, confirmResigning, openCohosts, openSpareLink } from "./access.js";
+import { confirmDeleting, confirmResigning, openCohosts } from "./access.js";
 import { downloadsCard } from "./downloads.js";
 import { finalCard } from "./final.js";
 import { guestsCard } from "./guests.js";
-import { openInvitation, openSettings, playControls } from "./play.js";
+import { openInvitation, playControls } from "./play.js";
+import { openSettings } from "./settings.js";
 import { tablesCard } from "./tables.js";
 
 /** @import { BanquetVisit } from "../visit.js" */
@@ -26,11 +28,6 @@ function preparations(visit) {
     w.beforeStart,
     h(
       "ol.stack",
-      visit.isOrganiser &&
-        step(
-          w.spareLinkOffer,
-          button(w.spareLink, () => openSpareLink(visit)),
-        ),
       step(w.printCardsHint, link("?view=cards", w.printCards)),
       step(
         w.hallScreenHint(location.host + BASE_PATH, spacedCode(visit.code)),
@@ -47,15 +44,12 @@ function toolsCard(visit, banquet) {
     w.tools,
     h(
       "div.buttons",
-      banquet.status !== "lobby" && [
-        screenLink(w.hallScreen),
-        link("?view=cards", w.printCards),
-        isOrganiser && button(w.spareLink, () => openSpareLink(visit)),
-      ],
+      banquet.status !== "lobby" && [screenLink(w.hallScreen), link("?view=cards", w.printCards)],
       button(w.guestsLink, () => openInvitation(banquet)),
       button(w.titleAndSettings, () => openSettings(visit, banquet)),
       isOrganiser
         ? [
+            button(w.spareLink, () => openSpareLink(visit)),
             button(w.cohosts, () => openCohosts(visit)),
             button(w.deleteBanquet, () => confirmDeleting(visit)),
           ]

@@ -1,15 +1,14 @@
-// Starting and stopping the tables, and changing what they all share.
-import { readRulesets } from "../../client/requests.js";
+// Starting and stopping the tables.
 import { msUntil } from "../../client/server-clock.js";
 import { h } from "../../dom.js";
-import { attempt, tell } from "../../table/attempt.js";
+import { tell } from "../../table/attempt.js";
 import { button, card, form, submit } from "../../views/controls.js";
 import { copyableLink } from "../../views/share.js";
 import { closeAfter, confirmFirst, openSheet } from "../../views/sheet.js";
 import { t } from "../../words/language.js";
 import { banquetInvitation, banquetLink } from "../key-links.js";
-import { BanquetDraft, banquetFields } from "../settings.js";
-import { StopDraft, clockTime, stopFields } from "../stop-time.js";
+import { absenceRule } from "../settings.js";
+import { StopDraft, keptUntil, stopFields } from "../stop-time.js";
 import { w } from "../words.js";
 import { openFinalists } from "./final.js";
 
@@ -21,10 +20,14 @@ const EXTRA_MINUTES = 10;
  * @param {BanquetVisit} visit @param {V1.Banquet["status"]} status */
 const stillAt = (visit, status) => () => visit.banquet?.status === status;
 
-/** @param {BanquetVisit} visit @param {V1.Banquet} banquet */
-function openStopTime(visit, banquet) {
-  const { ends_at: at, stopped } = banquet;
-  const draft = new StopDraft(banquet);
+/** Leaves out those that can't be read, as their status is only their last report's.
+ * @param {BanquetVisit} visit @param {V1.Room["status"]} status */
+const tablesAt = (visit, status) =>
+  (visit.banquet?.tables ?? []).filter((x) => x.status === status && !visit.isUnreadable(x.id));
+
+/** @param {BanquetVisit} visit @param {V1.Banquet} opened As it was when the sheet opened. */
+function openStopTime(visit, opened) {
+  const draft = new StopDraft(opened);
   const change = (/** @type {object} */ fields) => closeAfter(visit.send("PATCH", "", fields));
   const save = () => (draft.fault ? tell(draft.fault) : change(draft.fields()));
   // From now, by the service's clock, if the time has passed.
@@ -32,11 +35,17 @@ function openStopTime(visit, banquet) {
     const later = Date.parse(from) + Math.max(0, -msUntil(from)) + EXTRA_MINUTES * 60000;
     return change({ ends_at: new Date(later).toISOString() });
   };
-  openSheet(w.timeToStop, () => [
-    stopped && banquet.status !== "lobby" && h("p.callout", w.laterTimeHint),
-    at && button(w.moreMinutes(EXTRA_MINUTES), () => postpone(at)),
-    form(save, stopFields(draft), submit(t.save)),
-  ]);
+  openSheet(w.timeToStop, () => {
+    const banquet = visit.banquet ?? opened;
+    const { ends_at: at, stopped, status } = banquet;
+    draft.follow(banquet);
+    return [
+      stopped && status !== "lobby" && h("p.callout.warning", w.laterTimeHint),
+      at && button(w.moreMinutes(EXTRA_MINUTES), () => postpone(at)),
+      form(save, stopFields(draft), submit(t.save)),
+      h("p.hint", keptUntil(banquet)),
+    ];
+  });
 }
 
 /** @param {BanquetVisit} visit */
@@ -50,13 +59,24 @@ function openStop(visit) {
       }),
       h("p.hint", w.stopWays[when]),
     );
-  openSheet(w.stopPlay, () => [way("after_round", "main"), way("now")], stillAt(visit, "playing"));
+  function body() {
+    const playing = tablesAt(visit, "playing");
+    const without = playing.filter(({ champion }) => !champion).length;
+    return [
+      h("p", w.stopHint(playing.length)),
+      without > 0 && h("p.callout", w.stopsWithoutChampion(without)),
+      way("after_round", "main"),
+      way("now"),
+    ];
+  }
+  openSheet(w.stopPlay, body, stillAt(visit, "playing"));
 }
 
 /** @param {BanquetVisit} visit @param {V1.Banquet} banquet */
 export function playControls(visit, banquet) {
-  const { status, stopped, tables } = banquet;
-  const waiting = tables.filter((table) => table.status === "lobby" && table.players > 0).length;
+  const { status, stopped, settings } = banquet;
+  const waiting = tablesAt(visit, "lobby").filter(({ players }) => players > 0).length;
+  const playing = tablesAt(visit, "playing").length > 0;
   const startLabel = status === "lobby" ? w.startAll : w.startRest;
   const hint = status === "lobby" ? w.startHint : w.startRestHint;
   const start = () =>
@@ -71,35 +91,29 @@ export function playControls(visit, banquet) {
   return card(
     w.play,
     tooLate && h("p.callout.warning", { role: "alert" }, w.stoppedBeforeStart),
-    status === "between" &&
+    status !== "lobby" &&
+      !playing &&
       button(w.openFinal, () => openFinalists(visit, banquet), { class: "main" }),
     (status === "lobby" || waiting > 0) &&
       button(startLabel, start, {
         class: status === "lobby" && "main",
         off: waiting === 0 || tooLate,
       }),
+    status === "lobby" &&
+      settings.dice_mode !== "real" &&
+      h("p.hint", absenceRule(settings.turn_timer)),
     status === "lobby" && waiting === 0 && h("p.hint", w.nobodySeated),
-    status === "playing" && button(w.stopPlay, () => openStop(visit), { class: "main" }),
+    playing && button(w.stopPlay, () => openStop(visit), { class: "main" }),
     button(w.timeToStop, () => openStopTime(visit, banquet)),
-    status === "lobby" && h("p.hint", w.keptUntil(clockTime(banquet.expires_at))),
-    status === "playing" && h("p.hint", w.finalComesNext),
+    status === "lobby" && h("p.hint", keptUntil(banquet)),
+    playing && h("p.hint", w.finalComesNext),
   );
 }
 
-/** @param {BanquetVisit} visit @param {V1.Banquet} banquet */
-export async function openSettings(visit, banquet) {
-  const known = await attempt(readRulesets);
-  if (!known) return;
-  const draft = new BanquetDraft(known.rulesets, banquet);
-  const seats = Math.max(0, ...banquet.tables.map(({ players }) => players));
-  const save = () => closeAfter(visit.send("PATCH", "", draft.fields()));
-  openSheet(w.titleAndSettings, () => form(save, banquetFields(draft, seats), submit(t.save)));
-}
-
 /** @param {V1.Banquet} banquet */
-export function openInvitation({ code }) {
+export function openInvitation({ code, search_gives_codes: givesCodes }) {
   openSheet(w.guestsLink, () => [
-    h("p", w.guestsLinkHint),
+    h("p", givesCodes ? w.remoteGuestsLinkHint : w.guestsLinkHint),
     banquetInvitation(code),
     copyableLink(t.roomLink, banquetLink(code)),
   ]);

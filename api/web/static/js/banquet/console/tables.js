@@ -17,6 +17,7 @@ import { moveButton } from "./guests.js";
 
 /** @param {BanquetVisit} visit @param {V1.BanquetTable} table */
 function progress(visit, { id, status, players, prizes_left: left }) {
+  if (visit.isUnreadable(id)) return w.guestCount(players);
   const round = visit.details.of(id)?.round;
   const stage = {
     lobby: [w.waiting],
@@ -61,22 +62,32 @@ function showScorer(visit, id, replaced, issue) {
 /** @param {BanquetVisit} visit @param {string} id */
 function openTable(visit, id) {
   const find = () => visit.banquet?.tables.find((table) => table.id === id);
-  /** @param {V1.Player} player */
-  const row = (player) =>
+  /** @param {V1.Player} player @param {string} code */
+  const row = (player, code) =>
     h(
       "li.row",
       { key: player.id },
       h("p", personLabel(player)),
-      moveButton(visit, id, player.id, player.name),
+      moveButton(visit, { table: id, code, player: player.id, name: player.name }),
     );
+  function remove() {
+    const consequence = () =>
+      visit.isUnreadable(id) ? w.removeUnreadableHint : w.removeTableHint(find()?.players ?? 0);
+    const said = consequence();
+    confirmFirst(
+      w.removeTable,
+      said,
+      () => visit.send("DELETE", `/tables/${id}`),
+      () => consequence() === said,
+    );
+  }
   const body = () => {
     const [table, code] = [find(), visit.details.of(id)?.code];
     if (!table || !code) return h("p", t.loading);
+    if (visit.isUnreadable(id)) {
+      return [h("p.callout.warning", w.unreadableHint), button(w.removeTable, remove)];
+    }
     const players = visit.rosters.of(code) ?? [];
-    const remove = () =>
-      confirmFirst(w.removeTable, w.removeTableHint(table.players), () =>
-        visit.send("DELETE", `/tables/${id}`),
-      );
     return [
       h("p", progress(visit, table)),
       link(`/r/${code}`, w.openAsHost, { class: "button main" }),
@@ -87,7 +98,11 @@ function openTable(visit, id) {
         link(`?view=cards&table=${id}`, w.printTableCards),
         table.status === "lobby" && !visit.banquet?.final && button(w.removeTable, remove),
       ),
-      players.length > 0 && h("ul.stack.tight", players.map(row)),
+      players.length > 0 &&
+        h(
+          "ul.stack.tight",
+          players.map((player) => row(player, code)),
+        ),
     ];
   };
   visit.rosters.forget();
@@ -145,7 +160,10 @@ function tableButton(visit, table, notes = []) {
 
 /** @param {BanquetVisit} visit @param {V1.Banquet} banquet */
 export function tablesCard(visit, banquet) {
-  const found = concerns(banquet, visit.details.all ?? []);
+  const details = (visit.details.all ?? []).filter(({ id }) =>
+    banquet.tables.some((x) => x.id === id),
+  );
+  const found = concerns(banquet, details);
   /** @param {V1.BanquetTable[]} tables */
   const list = (tables) =>
     h(

@@ -22,7 +22,7 @@ let openings = null;
 
 /** @param {V1.BanquetReply} reply */
 function opened({ banquet, token }) {
-  if (token) keepBanquetKey(banquet, token);
+  if (token) keepBanquetKey(banquet, token, { onlyCopy: true });
   SetupDraft.discardSaved();
   draft = new SetupDraft();
 }

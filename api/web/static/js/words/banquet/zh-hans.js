@@ -46,10 +46,19 @@ export const zhHans = {
   perTable: "每一桌都用下面的规则，各有一套奖品。",
   realDiceHint: "用真骰子时，每桌由一位记分员用手机记点数。",
   onlineDiceHint: "宾客扫桌卡，用自己的手机掷。",
+  absentGuest: {
+    away: (seconds) => `${seconds} 秒内没掷的宾客会设为暂离，先跳过，回来再接着博。`,
+    skip: (seconds) => `${seconds} 秒内没掷的宾客，这一轮跳过。`,
+    roll: (seconds) => `${seconds} 秒内没掷的宾客，由系统代掷。`,
+  },
+  absentGuestUntimed: "没有设限时：有宾客没来，那一桌会一直等，直到您跳过这一位。",
+  remoteGuests: "宾客不在现场，扫不到桌卡",
+  remoteGuestsHint:
+    "勾选后，查到姓名就能进入那一桌。任何人只要有宾客链接和一个姓名，就能看到那一桌的姓名、部门和工号，还能坐上没人坐的座位。",
   noTables: "还没有桌。请先选择或粘贴宾客名单。",
   openBanquet: "创建宴会",
 
-  timeToStop: "结束时间",
+  timeToStop: "日期和结束时间",
   stopDate: "宴会日期",
   stopTime: "几点结束",
   stopTimeHint: "不填时间，各桌就博到奖品博完，或由您宣布结束。",
@@ -61,12 +70,16 @@ export const zhHans = {
   },
   unreadableTime: "日期请写成 2027-09-15，时间请写成 21:00。",
   timeHasPassed: (time) => `${time} 已经过了，请核对结束的日期和时间。`,
+  dayHasPassed: (day) => `${day}已经过了，请核对宴会日期。`,
   stopsAt: (time) => `${time} 结束`,
   stopsToday: (time) => `今天 ${time} 结束`,
   moreMinutes: (count) => `延长 ${count} 分钟`,
-  laterTimeHint: "已经宣布结束。改到更晚的时间可以取消，但已结束的桌要进入该桌，手动继续。",
+  laterTimeHint:
+    "已经宣布结束。改时间就会取消结束：正在博最后一轮的桌会继续博，状元可能易主。已结束的桌要进入该桌，手动继续。",
   stoppedBeforeStart: "结束时间已经过了。开博前，请重新设定结束时间。",
-  keptUntil: (time) => `宴会若一直不用，将在 ${time} 自动删除。日期在这之后的，请先设好结束时间。`,
+  keptUntil: (time) =>
+    `宴会保留到 ${time}，有人使用会顺延。日期在这之后的，请在控制台设好宴会日期。`,
+  dayAndKeptUntil: (day, time) => `宴会日期是 ${day}，保留到 ${time}。日期不对，请在控制台修改。`,
 
   statuses: {
     lobby: "等待开博",
@@ -85,13 +98,14 @@ export const zhHans = {
   whyUnknown: "可能已过期或被删除。如果是新开的宴会，请核对号码。",
 
   findYourTable: "查找我的桌号",
-  wholeName: "您的姓名或工号",
+  wholeName: "您的姓名（全名）",
   partOfName: "姓名或工号（可只填一部分）",
   find: "查找",
   nobodyNamed: (name) => `名单上没有“${name}”。请按名单上的写法填全名，或问问主办人。`,
   nobodyLike: (name) => `找不到“${name}”。要添加宾客，请进入那一桌，在“座次”里添加。`,
   goToTable: "进入这一桌",
-  watchFinal: "进入决赛",
+  scanTableCard: "请到这一桌，扫桌上的桌卡。",
+  notSearched: (tables) => `${tables.join("、")}的宾客暂时查不到。`,
 
   hallScreen: "会场大屏",
   bestInHall: "全场状元榜",
@@ -101,7 +115,7 @@ export const zhHans = {
   comeUp: (count) => `请 ${count} 位选手上台`,
   playingFor: (prize) => `奖品：${prize}`,
   scanToFollow: "用手机看决赛",
-  finalistsScan: "选手请扫码入座",
+  finalistsScan: "选手请用自己的手机扫码",
   nextUp: "请准备",
   championOfChampions: "王中王",
 
@@ -115,7 +129,8 @@ export const zhHans = {
   printHint: "用 A4 或 Letter 纸单面打印，沿虚线剪开。卡片使用页面上方所选的语言。",
   preparingCards: (read, all) => `正在准备卡片：${read} / ${all}`,
   makeScorerCards: "生成记分员卡",
-  posterHint: "再输入姓名或工号，就能查到桌号。",
+  noCardsFor: (tables) => `${tables.join("、")}的记录无法读取，不能打印它的卡。`,
+  posterHint: "输入全名查到桌号，入座后再扫桌上的桌卡。",
   scanToWatch: "看本桌战况和奖品",
   scanToPlay: "点自己的名字，入座开博",
   scorerOf: (table) => `${table} 记分员`,
@@ -127,7 +142,6 @@ export const zhHans = {
   scorerWarning: "请自己收好，不要放在桌上：谁扫码，谁就能记分。",
 
   beforeStart: "开博前的准备",
-  spareLinkOffer: "现在只有这个浏览器能管理宴会。把备用链接发给自己，手机上也能管理。",
   printCardsHint: "桌卡、记分员卡和入口海报，一次印好。",
   hallScreenHint: (address, code) =>
     `投到会场的屏幕上。若用另一台电脑：打开 ${address}，输入 ${code}，再点“会场大屏”。`,
@@ -138,6 +152,8 @@ export const zhHans = {
   startRestHint: (count) => `${count} 桌将开始，其他各桌不受影响。`,
   nobodySeated: "各桌都还没有人。",
   stopPlay: "宣布结束",
+  stopHint: (count) => `${count} 桌将结束，奖品没博完也结束。届时各桌领先的人就是状元。`,
+  stopsWithoutChampion: (count) => `有 ${count} 桌还没出状元。结束时仍没有的，就没人进决赛。`,
   stopActions: { after_round: "博完这一轮结束", now: "立即结束" },
   finalComesNext: "各桌都结束后，就可以开王中王决赛。",
   tablesRefused: (tables) => `已完成，但以下各桌未能执行，请进入查看：${tables.join("、")}`,
@@ -149,6 +165,11 @@ export const zhHans = {
   noChampion: "没有状元",
   noChampionYet: "还没出状元",
   notStarted: "还没开始",
+  unreadable: "记录无法读取",
+  unreadableHint:
+    "系统读不出这一桌的记录，这一桌不能再博。其他各桌不受影响，这一桌最后已知的状元仍可进决赛。请告知系统管理员。可以先为这一桌的宾客另加一桌。",
+  removeUnreadableHint:
+    "这一桌的宾客、已得的奖品和状元都会从宴会中移除。即使记录本来能修复，撤掉后也无法恢复。",
   openAsHost: "进入这一桌",
   openAsHostHint: "进入后可以加人、记骰子、改错，或结束、继续这一桌。",
   scorerCard: "记分员卡",
@@ -159,13 +180,25 @@ export const zhHans = {
   scorerReplaced: "旧卡已失效。请记分员扫这个新码。",
   findGuest: "找人、换桌",
   moveHint: "已得的奖品仍归本人，记在原来那一桌。",
+  movesOnTurn: (name) => `现在正轮到${name}。换桌后这一掷就没了，轮到下一位。`,
+  movesOnLastTurn: (name) =>
+    `现在正轮到${name}，而且那一桌快结束了。换桌后这一掷就没了；后面没人要掷的话，那一桌随即结束。`,
+  movesWithPhone: (name) => `换桌后，${name}要扫新桌的桌卡，再点一次自己的名字。`,
+  movesToFinished: (name) => `那一桌已经结束，${name}过去后不能再掷。`,
+  notMovedYet: "还没有换桌：那一桌的情况变了。请看下面的提示，再点一次“换桌”。",
   namesakeThere: (name, table) =>
     `${table}已有一位${name}。请进入两人各自的桌，在“座次”里各填一个编号，再来换桌。`,
   moved: (name, table) => `${name}已换到 ${table}。`,
   tools: "其他",
   titleAndSettings: "名称和设置",
+  changePrizes: "修改各桌的奖品",
+  countChange: (prize, before, after) => `${prize}：${before} 份改为 ${after} 份`,
+  changePrizesHint:
+    "已经开博了。各桌都会改成这个份数，结束的早晚也会跟着变。已得的奖品不收回：已结束的桌和剩得不够的桌，份数不变。",
   guestsLink: "宾客链接",
   guestsLinkHint: "这个链接可以发到群里，用来查桌号、看大屏。",
+  remoteGuestsLinkHint:
+    "请只发给宾客。因为设了“宾客不在现场”，任何人有这个链接和一位宾客的姓名，就能进入那一桌、看到名单、坐上空位。",
   downloadBefore: (time) => `宴会将在 ${time} 自动删除，请在此之前下载这两个文件。`,
   downloadsInWeChat: "微信里可能无法下载。请在浏览器里打开您的备用链接，再下载。",
   deleteBanquet: "删除宴会",
@@ -173,21 +206,38 @@ export const zhHans = {
 
   spareLink: "主办人备用链接",
   spareLinkHint: "请发给自己或截图保存，切勿发到群里：谁打开它，谁就是主办人。",
+  keepSpareLink: "请保存备用链接",
+  whyKeepSpareLink:
+    "浏览器可能会忘记您是主办人（Safari 一周不打开就会）。到时只有这个链接能让您回来。",
+  spareLinkKept: "我已发给自己，或另外保存好了",
+  goToConsole: "进入控制台",
+  areYouOrganiser: "您是主办人？回到控制台",
+  howToGetBackIn:
+    "这个浏览器不知道您是主办人，或是已经忘了，但宴会还在。请打开创建宴会时保存的备用链接，或把它粘贴到这里。",
+  pasteSpareLink: "您的备用链接",
+  noSpareLink:
+    "找不到链接？试试创建宴会时用的设备和应用，或向副主持要他们的链接。都不行，就只能重新创建宴会、重印桌卡。",
+  notASpareLink: "这不是备用链接。请粘贴完整的链接，中间带有“#spare=”。",
   replaceLinks: "链接泄露了，作废重发",
   replaceLinksHint:
     "只有这个浏览器还能管理。备用链接、所有副主持链接和记分员卡都会失效，需要重新发放。",
   cohosts: "副主持",
   cohostsHint: "除了添加副主持和删除宴会，您在这里和各桌能做的事，副主持都能做。",
+  removeCohostHint: (name) =>
+    `${name}的链接会立即失效，由其生成的记分员卡也一并失效。已记的成绩不变。`,
   resign: "不再当副主持",
+  resignHint: "您的链接会失效，您生成的记分员卡也一并失效。",
   dismissed: "本设备已不能管理这场宴会：链接已被取消。请向主办人要新的链接。",
   deadLink: "这个链接已失效，请向主办人要新的。",
   alreadyOrganiser: "本设备已是主办人。请在副主持的手机上打开这个链接。",
 
   openFinal: "开王中王决赛",
-  finalistCount: (count) => `${count} 人参加。决赛一开，会场大屏就切换到决赛。`,
+  finalistCount: (count) => `${count} 人参加。决赛一开，会场大屏就切换到决赛，各桌不能再博。`,
   tooManyChampions: (most) =>
     `决赛最多 ${most} 人，已勾选最大的 ${most} 位。末位并列的，按桌的顺序取。`,
   withoutChampion: (tables) => `${tables.join("、")}没有状元，可以另选一人参加。`,
+  unreadableInFinal: (tables) =>
+    `${tables.join("、")}的记录无法读取，由最后已知的状元参加（如果有）。`,
   chooseFinalists: "参赛名单",
   addFinalist: "另加一人",
   finalLength: "怎么决胜负",
@@ -201,10 +251,14 @@ export const zhHans = {
   winnerCount: "取几名",
   finalReady: (count) => `${count} 位选手已入座。`,
   finalRealHint: "进入决赛桌，点“开始博饼”。可以自己记骰子，也可以把记分员卡交给别人。",
-  finalOnlineHint: "请选手扫大屏上的码，点自己的名字；也可以由您代掷。再进入决赛桌，点“开始博饼”。",
+  finalOnlineHint:
+    "请选手在刚才博饼的手机上点“进入决赛”。没有那部手机的，请您进入决赛桌代掷，或在“座次”里把座位发到对方手机上。人齐后在决赛桌点“开始博饼”。",
   runFinal: "进入决赛桌",
   finalUndecided: "决赛结束了，但没人出状元。可以进入决赛桌继续博，或撤回决赛。",
   withdrawFinal: "撤回决赛",
-  withdrawHint: "这场决赛的成绩和奖品作废，大屏回到各桌。之后可以重新开决赛。",
+  withdrawUnplayedHint: "决赛还没开始。撤回后大屏回到各桌，之后可以重新开决赛。",
+  withdrawHint: "决赛已经开始。撤回后成绩和奖品作废，无法恢复。大屏回到各桌，之后可以重新开决赛。",
+  withdrawWonHint: (names) =>
+    `${names}将失去王中王称号和决赛奖品，无法恢复。重新开的决赛要从头博。`,
   outdated: "开决赛之后，有一桌的状元变了。要让新状元参加，请撤回决赛，再重新开。",
 };

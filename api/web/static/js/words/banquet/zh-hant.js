@@ -46,10 +46,19 @@ export const zhHant = {
   perTable: "每一桌都用下面的規則，各有一套獎品。",
   realDiceHint: "用真骰子時，每桌由一位記分員用手機記點數。",
   onlineDiceHint: "賓客掃桌卡，用自己的手機擲。",
+  absentGuest: {
+    away: (seconds) => `${seconds} 秒內沒擲的賓客會設為暫離，先跳過，回來再接著博。`,
+    skip: (seconds) => `${seconds} 秒內沒擲的賓客，這一輪跳過。`,
+    roll: (seconds) => `${seconds} 秒內沒擲的賓客，由系統代擲。`,
+  },
+  absentGuestUntimed: "沒有設限時：有賓客沒來，那一桌會一直等，直到您跳過這一位。",
+  remoteGuests: "賓客不在現場，掃不到桌卡",
+  remoteGuestsHint:
+    "勾選後，查到姓名就能進入那一桌。任何人只要有賓客連結和一個姓名，就能看到那一桌的姓名、部門和工號，還能坐上沒人坐的座位。",
   noTables: "還沒有桌。請先選擇或貼上賓客名單。",
   openBanquet: "建立宴會",
 
-  timeToStop: "結束時間",
+  timeToStop: "日期和結束時間",
   stopDate: "宴會日期",
   stopTime: "幾點結束",
   stopTimeHint: "不填時間，各桌就博到獎品博完，或由您宣布結束。",
@@ -61,12 +70,16 @@ export const zhHant = {
   },
   unreadableTime: "日期請寫成 2027-09-15，時間請寫成 21:00。",
   timeHasPassed: (time) => `${time} 已經過了，請核對結束的日期和時間。`,
+  dayHasPassed: (day) => `${day}已經過了，請核對宴會日期。`,
   stopsAt: (time) => `${time} 結束`,
   stopsToday: (time) => `今天 ${time} 結束`,
   moreMinutes: (count) => `延長 ${count} 分鐘`,
-  laterTimeHint: "已經宣布結束。改到更晚的時間可以取消，但已結束的桌要進入該桌，手動繼續。",
+  laterTimeHint:
+    "已經宣布結束。改時間就會取消結束：正在博最後一輪的桌會繼續博，狀元可能易主。已結束的桌要進入該桌，手動繼續。",
   stoppedBeforeStart: "結束時間已經過了。開博前，請重新設定結束時間。",
-  keptUntil: (time) => `宴會若一直不用，將在 ${time} 自動刪除。日期在這之後的，請先設好結束時間。`,
+  keptUntil: (time) =>
+    `宴會保留到 ${time}，有人使用會順延。日期在這之後的，請在控制台設好宴會日期。`,
+  dayAndKeptUntil: (day, time) => `宴會日期是 ${day}，保留到 ${time}。日期不對，請在控制台修改。`,
 
   statuses: {
     lobby: "等待開博",
@@ -85,13 +98,14 @@ export const zhHant = {
   whyUnknown: "可能已過期或被刪除。如果是新開的宴會，請核對號碼。",
 
   findYourTable: "查詢我的桌號",
-  wholeName: "您的姓名或工號",
+  wholeName: "您的姓名（全名）",
   partOfName: "姓名或工號（可只填一部分）",
   find: "查詢",
   nobodyNamed: (name) => `名單上沒有「${name}」。請按名單上的寫法填全名，或問問主辦人。`,
   nobodyLike: (name) => `找不到「${name}」。要新增賓客，請進入那一桌，在「座次」裡新增。`,
   goToTable: "進入這一桌",
-  watchFinal: "進入決賽",
+  scanTableCard: "請到這一桌，掃桌上的桌卡。",
+  notSearched: (tables) => `${tables.join("、")}的賓客暫時查不到。`,
 
   hallScreen: "會場大螢幕",
   bestInHall: "全場狀元榜",
@@ -101,7 +115,7 @@ export const zhHant = {
   comeUp: (count) => `請 ${count} 位選手上台`,
   playingFor: (prize) => `獎品：${prize}`,
   scanToFollow: "用手機看決賽",
-  finalistsScan: "選手請掃碼入座",
+  finalistsScan: "選手請用自己的手機掃碼",
   nextUp: "請準備",
   championOfChampions: "王中王",
 
@@ -115,7 +129,8 @@ export const zhHant = {
   printHint: "用 A4 或 Letter 紙單面列印，沿虛線剪開。卡片使用頁面上方所選的語言。",
   preparingCards: (read, all) => `正在準備卡片：${read} / ${all}`,
   makeScorerCards: "產生記分員卡",
-  posterHint: "再輸入姓名或工號，就能查到桌號。",
+  noCardsFor: (tables) => `${tables.join("、")}的記錄無法讀取，不能列印它的卡。`,
+  posterHint: "輸入全名查到桌號，入座後再掃桌上的桌卡。",
   scanToWatch: "看本桌戰況和獎品",
   scanToPlay: "點自己的名字，入座開博",
   scorerOf: (table) => `${table} 記分員`,
@@ -127,7 +142,6 @@ export const zhHant = {
   scorerWarning: "請自己收好，不要放在桌上：誰掃碼，誰就能記分。",
 
   beforeStart: "開博前的準備",
-  spareLinkOffer: "現在只有這個瀏覽器能管理宴會。把備用連結傳給自己，手機上也能管理。",
   printCardsHint: "桌卡、記分員卡和入口海報，一次印好。",
   hallScreenHint: (address, code) =>
     `投到會場的螢幕上。若用另一台電腦：打開 ${address}，輸入 ${code}，再點「會場大螢幕」。`,
@@ -138,6 +152,8 @@ export const zhHant = {
   startRestHint: (count) => `${count} 桌將開始，其他各桌不受影響。`,
   nobodySeated: "各桌都還沒有人。",
   stopPlay: "宣布結束",
+  stopHint: (count) => `${count} 桌將結束，獎品沒博完也結束。屆時各桌領先的人就是狀元。`,
+  stopsWithoutChampion: (count) => `有 ${count} 桌還沒出狀元。結束時仍沒有的，就沒人進決賽。`,
   stopActions: { after_round: "博完這一輪結束", now: "立即結束" },
   finalComesNext: "各桌都結束後，就可以開王中王決賽。",
   tablesRefused: (tables) => `已完成，但以下各桌未能執行，請進入查看：${tables.join("、")}`,
@@ -149,6 +165,11 @@ export const zhHant = {
   noChampion: "沒有狀元",
   noChampionYet: "還沒出狀元",
   notStarted: "還沒開始",
+  unreadable: "記錄無法讀取",
+  unreadableHint:
+    "系統讀不出這一桌的記錄，這一桌不能再博。其他各桌不受影響，這一桌最後已知的狀元仍可進決賽。請告知系統管理員。可以先為這一桌的賓客另加一桌。",
+  removeUnreadableHint:
+    "這一桌的賓客、已得的獎品和狀元都會從宴會中移除。即使記錄本來能修復，撤掉後也無法復原。",
   openAsHost: "進入這一桌",
   openAsHostHint: "進入後可以加人、記骰子、改錯，或結束、繼續這一桌。",
   scorerCard: "記分員卡",
@@ -159,13 +180,25 @@ export const zhHant = {
   scorerReplaced: "舊卡已失效。請記分員掃這個新碼。",
   findGuest: "找人、換桌",
   moveHint: "已得的獎品仍歸本人，記在原來那一桌。",
+  movesOnTurn: (name) => `現在正輪到${name}。換桌後這一擲就沒了，輪到下一位。`,
+  movesOnLastTurn: (name) =>
+    `現在正輪到${name}，而且那一桌快結束了。換桌後這一擲就沒了；後面沒人要擲的話，那一桌隨即結束。`,
+  movesWithPhone: (name) => `換桌後，${name}要掃新桌的桌卡，再點一次自己的名字。`,
+  movesToFinished: (name) => `那一桌已經結束，${name}過去後不能再擲。`,
+  notMovedYet: "還沒有換桌：那一桌的情況變了。請看下面的提示，再點一次「換桌」。",
   namesakeThere: (name, table) =>
     `${table}已有一位${name}。請進入兩人各自的桌，在「座次」裡各填一個編號，再來換桌。`,
   moved: (name, table) => `${name}已換到 ${table}。`,
   tools: "其他",
   titleAndSettings: "名稱和設定",
+  changePrizes: "修改各桌的獎品",
+  countChange: (prize, before, after) => `${prize}：${before} 份改為 ${after} 份`,
+  changePrizesHint:
+    "已經開博了。各桌都會改成這個份數，結束的早晚也會跟著變。已得的獎品不收回：已結束的桌和剩得不夠的桌，份數不變。",
   guestsLink: "賓客連結",
   guestsLinkHint: "這個連結可以傳到群組，用來查桌號、看大螢幕。",
+  remoteGuestsLinkHint:
+    "請只傳給賓客。因為設了「賓客不在現場」，任何人有這個連結和一位賓客的姓名，就能進入那一桌、看到名單、坐上空位。",
   downloadBefore: (time) => `宴會將在 ${time} 自動刪除，請在此之前下載這兩個檔案。`,
   downloadsInWeChat: "微信裡可能無法下載。請在瀏覽器裡打開您的備用連結，再下載。",
   deleteBanquet: "刪除宴會",
@@ -173,21 +206,38 @@ export const zhHant = {
 
   spareLink: "主辦人備用連結",
   spareLinkHint: "請傳給自己或截圖保存，切勿傳到群組：誰打開它，誰就是主辦人。",
+  keepSpareLink: "請保存備用連結",
+  whyKeepSpareLink:
+    "瀏覽器可能會忘記您是主辦人（Safari 一週不打開就會）。到時只有這個連結能讓您回來。",
+  spareLinkKept: "我已傳給自己，或另外保存好了",
+  goToConsole: "進入控制台",
+  areYouOrganiser: "您是主辦人？回到控制台",
+  howToGetBackIn:
+    "這個瀏覽器不知道您是主辦人，或是已經忘了，但宴會還在。請打開建立宴會時保存的備用連結，或把它貼到這裡。",
+  pasteSpareLink: "您的備用連結",
+  noSpareLink:
+    "找不到連結？試試建立宴會時用的裝置和應用程式，或向副主持要他們的連結。都不行，就只能重新建立宴會、重印桌卡。",
+  notASpareLink: "這不是備用連結。請貼上完整的連結，中間帶有「#spare=」。",
   replaceLinks: "連結外流了，作廢重發",
   replaceLinksHint:
     "只有這個瀏覽器還能管理。備用連結、所有副主持連結和記分員卡都會失效，需要重新發放。",
   cohosts: "副主持",
   cohostsHint: "除了新增副主持和刪除宴會，您在這裡和各桌能做的事，副主持都能做。",
+  removeCohostHint: (name) =>
+    `${name}的連結會立即失效，由其產生的記分員卡也一併失效。已記的成績不變。`,
   resign: "不再當副主持",
+  resignHint: "您的連結會失效，您產生的記分員卡也一併失效。",
   dismissed: "本裝置已不能管理這場宴會：連結已被取消。請向主辦人要新的連結。",
   deadLink: "這個連結已失效，請向主辦人要新的。",
   alreadyOrganiser: "本裝置已是主辦人。請在副主持的手機上打開這個連結。",
 
   openFinal: "開王中王決賽",
-  finalistCount: (count) => `${count} 人參加。決賽一開，會場大螢幕就切換到決賽。`,
+  finalistCount: (count) => `${count} 人參加。決賽一開，會場大螢幕就切換到決賽，各桌不能再博。`,
   tooManyChampions: (most) =>
     `決賽最多 ${most} 人，已勾選最大的 ${most} 位。末位並列的，按桌的順序取。`,
   withoutChampion: (tables) => `${tables.join("、")}沒有狀元，可以另選一人參加。`,
+  unreadableInFinal: (tables) =>
+    `${tables.join("、")}的記錄無法讀取，由最後已知的狀元參加（如果有）。`,
   chooseFinalists: "參賽名單",
   addFinalist: "另加一人",
   finalLength: "怎麼決勝負",
@@ -202,10 +252,14 @@ export const zhHant = {
   finalReady: (count) => `${count} 位選手已入座。`,
   finalRealHint: "進入決賽桌，點「開始博餅」。可以自己記骰子，也可以把記分員卡交給別人。",
   finalOnlineHint:
-    "請選手掃大螢幕上的碼，點自己的名字；也可以由您代擲。再進入決賽桌，點「開始博餅」。",
+    "請選手在剛才博餅的手機上點「進入決賽」。沒有那支手機的，請您進入決賽桌代擲，或在「座次」裡把座位傳到對方手機上。人齊後在決賽桌點「開始博餅」。",
   runFinal: "進入決賽桌",
   finalUndecided: "決賽結束了，但沒人出狀元。可以進入決賽桌繼續博，或撤回決賽。",
   withdrawFinal: "撤回決賽",
-  withdrawHint: "這場決賽的成績和獎品作廢，大螢幕回到各桌。之後可以重新開決賽。",
+  withdrawUnplayedHint: "決賽還沒開始。撤回後大螢幕回到各桌，之後可以重新開決賽。",
+  withdrawHint:
+    "決賽已經開始。撤回後成績和獎品作廢，無法復原。大螢幕回到各桌，之後可以重新開決賽。",
+  withdrawWonHint: (names) =>
+    `${names}將失去王中王稱號和決賽獎品，無法復原。重新開的決賽要從頭博。`,
   outdated: "開決賽之後，有一桌的狀元變了。要讓新狀元參加，請撤回決賽，再重新開。",
 };

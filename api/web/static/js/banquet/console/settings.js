@@ -1,0 +1,48 @@
+// Changing the title and the settings that all tables share.
+import { readRulesets } from "../../client/requests.js";
+import { h } from "../../dom.js";
+import { attempt } from "../../table/attempt.js";
+import { button, form, submit } from "../../views/controls.js";
+import { closeAfter, openSheet } from "../../views/sheet.js";
+import { language, t } from "../../words/language.js";
+import { BanquetDraft, banquetFields } from "../settings.js";
+import { w } from "../words.js";
+
+/** @import { BanquetVisit } from "../visit.js" */
+
+/** A line for each prize whose count a save would change in mid-game.
+ * @param {BanquetDraft} draft @param {V1.Banquet} banquet */
+function newCounts(draft, { status, settings }) {
+  const { prizes } = draft.changes();
+  return draft.rulebook.prizes.flatMap(({ id, names }) => {
+    const count = Reflect.get(prizes ?? {}, id)?.count;
+    if (status === "lobby" || count === undefined) return [];
+    return w.countChange(names[language], String(settings.prizes[id].count), String(count));
+  });
+}
+
+/** @param {BanquetVisit} visit @param {V1.Banquet} banquet */
+export async function openSettings(visit, banquet) {
+  const known = await attempt(readRulesets);
+  if (!known) return;
+  const draft = new BanquetDraft(known.rulesets, banquet);
+  const seats = Math.max(0, ...banquet.tables.map(({ players }) => players));
+  const lines = () => newCounts(draft, visit.banquet ?? banquet);
+  const send = () => closeAfter(visit.send("PATCH", "", draft.fields()));
+  const save = () => (lines().length > 0 ? confirm() : send());
+  function edit() {
+    openSheet(w.titleAndSettings, () => form(save, banquetFields(draft, seats), submit(t.save)));
+  }
+  function confirm() {
+    openSheet(w.changePrizes, () => [
+      h(
+        "ul.stack.tight",
+        lines().map((line) => h("li", h("b", line))),
+      ),
+      h("p", w.changePrizesHint),
+      button(w.changePrizes, send, { class: "main" }),
+      button(t.cancel, edit),
+    ]);
+  }
+  edit();
+}
