@@ -5,6 +5,9 @@ from itertools import pairwise
 import pytest
 from playwright.sync_api import expect
 
+from tests.frontend.banquet.remote_banquet import RemoteBanquet
+from tests.frontend.remote_room import NOTHING
+
 TV = {"width": 1280, "height": 720}
 
 
@@ -64,13 +67,43 @@ def test_the_countdown_is_right_on_a_device_whose_clock_is_wrong(new_phone, new_
         phone.page.clock.set_system_time(datetime.now(UTC) - timedelta(days=1))
 
 
-def test_a_sleeping_timer_says_how_to_wake_it(phone, new_room):
+def test_a_throw_wakes_a_sleeping_timer(phone, new_room):
     room = new_room(turn_timer={"seconds": 3, "then": "skip"})
-    phone.visit(room.link).sees("Timer paused. Throw or skip to wake it.")
+    phone.visit(room.link).sees("paused")
     expect(phone.page.locator(".throws .tag")).to_have_text(["timed out"] * 2)
 
     phone.tap("Roll for Mei")
     expect(phone.page.get_by_role("timer")).to_contain_text("until the turn is skipped")
+
+
+def test_the_results_say_when_the_clock_ended_the_game(phone, new_room):
+    room = new_room()
+    room.send("POST", "/end", when="after_round")
+    room.throw(NOTHING)
+    room.send("PATCH", "", turn_timer={"seconds": 3, "then": "skip"})
+
+    phone.visit(room.link).sees("Game over: time ran out")
+    expect(phone.front).not_to_contain_text("The host ended the game")
+
+
+@pytest.mark.parametrize(
+    ("seconds", "words"),
+    [
+        (None, "until the game ends, if nobody plays"),
+        (3000, "until the game ends, if nobody plays"),
+        (60, "until the turn is skipped"),
+    ],
+)
+def test_a_stopped_table_counts_down_to_its_nearer_deadline(phone, http, seconds, words):
+    banquet = RemoteBanquet(http, turn_timer=seconds and {"seconds": seconds, "then": "skip"})
+    banquet.send("POST", "/start")
+    banquet.throw("t1", NOTHING)
+    phone.visit(f"/r/{banquet.room_code('t1')}").sees("Round 1")
+
+    banquet.send("POST", "/end", when="after_round")
+
+    phone.sees("Last round")
+    expect(phone.page.get_by_role("timer")).to_contain_text(words)
 
 
 def test_a_player_whom_the_timer_marked_away_comes_back_with_one_tap(phone, new_room):

@@ -9,17 +9,24 @@ import { countdown, isTimed } from "./timer.js";
 
 /** @import { Table } from "../../table/table.js" */
 
-/** Whose turn it is, or how the game ended.
- * @param {Table} table @param {V1.Player} [me] @param {boolean} [withNotes] */
-export function headline(table, me, withNotes = true) {
+/**
+ * Whose turn it is, or how the game ended.
+ * @param {Table} table
+ * @param {V1.Player} [me]
+ * @param {boolean} [withNotes]
+ * @param {import("../../dom.js").View} [wake] The button that wakes a sleeping timer.
+ */
+export function headline(table, me, withNotes = true, wake = null) {
   const { room, thrower } = table;
   const mine = Boolean(me) && thrower?.id === me?.id;
   const [round, notes] = [roundLine(table), turnNotes(table)];
   let [above, words] = [round.words, t.everyoneAway];
   if (thrower) words = mine ? t.yourTurn : t.turnOf(table.playerName(thrower.id));
   if (room.status === "lobby") [above, words] = [t.game(room.game), t.gathering];
-  if (room.status === "finished")
-    [above, words] = [phraseFor(t.endings, room.ended), winnerLine(table)];
+  if (room.status === "finished") {
+    above = room.timed_out ? t.endedByClock : phraseFor(t.endings, room.ended);
+    words = winnerLine(table);
+  }
   return [
     h(
       "div.headline",
@@ -27,7 +34,7 @@ export function headline(table, me, withNotes = true) {
       h("p", { class: round.last && "last-round" }, above),
       h("h1", { class: fitting(words, 30) }, words),
     ),
-    countdown(table),
+    countdown(table, wake),
     withNotes && noteList(notes),
     announcement(table, [words, round.last && t.lastRound, ...notes].filter(Boolean).join(". ")),
   ];

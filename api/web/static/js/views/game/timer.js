@@ -4,8 +4,10 @@ import { h, redraw } from "../../dom.js";
 import { phraseFor, t } from "../../words/language.js";
 import { bound, button, field, fold, radios, select } from "../controls.js";
 
+/** @import { View } from "../../dom.js" */
 /** @import { SettingsDraft } from "../../table/settings-draft.js" */
 /** @import { Table } from "../../table/table.js" */
+/** @import { Visit } from "../../table/visit.js" */
 
 const LENGTHS = [10, 15, 20, 30, 60, 120, 300];
 const SUGGESTED = 30;
@@ -26,24 +28,43 @@ function onTheClock(seconds) {
 }
 
 /** @param {V1.Room} room */
-export const isTimed = ({ status, turn_timer }) => status === "playing" && Boolean(turn_timer);
+export const isTimed = ({ status, turn_timer, idle_ends_at }) =>
+  status === "playing" && Boolean(turn_timer || idle_ends_at);
 
-/** @param {Table} table */
-export function countdown({ room, tumbling }) {
+/** Whichever comes first: the turn's deadline, or the end of a stopped table where nobody plays.
+ * @param {V1.Room} room */
+function nextDeadline({ turn, turn_timer: timer, idle_ends_at: idle }) {
+  if (timer && turn?.deadline && !(idle && msUntil(idle) <= msUntil(turn.deadline))) {
+    return { at: turn.deadline, most: timer.seconds, then: phraseFor(t.thenWhat, timer.then) };
+  }
+  return idle && { at: idle, most: Infinity, then: t.untilIdleEnd };
+}
+
+/** @param {Table} table @param {View} [wake] Shown in place of the words for a sleeping timer. */
+export function countdown({ room, tumbling }, wake) {
   clearTimeout(nextTick);
-  const { turn, turn_timer: timer } = room;
-  if (!timer || !isTimed(room)) return null;
-  if (!turn?.deadline) return h("p.countdown", turn ? t.timerAsleep : t.timerAwaitsPlayer);
-  const ms = msUntil(turn.deadline);
-  const seconds = Math.min(Math.ceil(ms / 1000), timer.seconds);
+  if (!isTimed(room)) return null;
+  const deadline = nextDeadline(room);
+  if (!deadline) return wake || h("p.countdown", room.turn ? t.timerAsleep : t.timerAwaitsPlayer);
+  const ms = msUntil(deadline.at);
+  const seconds = Math.min(Math.ceil(ms / 1000), deadline.most);
   if (ms > 0) nextTick = setTimeout(redraw, ms % 1000 || 1000);
   return h(
     "p.countdown",
     // While dice tumble, the turn on show has already been taken.
     { role: "timer", class: tumbling ? "spent" : seconds <= URGENT && "urgent" },
     h("b", seconds > 0 ? onTheClock(seconds) : t.timeIsUp),
-    h("span", seconds > 0 && phraseFor(t.thenWhat, timer.then)),
+    h("span", seconds > 0 && deadline.then),
   );
+}
+
+/** For whoever may wake a sleeping timer. @param {Visit} visit @param {Table} table */
+export function wakeButton(visit, { room }) {
+  const { keys, role, roleToken } = visit.access;
+  const asleep = room.turn_timer && room.turn && !room.turn.deadline;
+  const allowed = role || visit.me || (room.who_rolls === "anyone" && !keys.watching);
+  const wake = () => visit.send("POST", "/timer/wake", undefined, roleToken ?? keys.seat?.token);
+  return asleep && allowed && button(t.wakeTimer, wake, { class: "small main" });
 }
 
 /** When nobody may throw for a player, one who wanders off stops the game. @param {SettingsDraft} draft */

@@ -104,13 +104,16 @@ export const running = {
     skip: "until the turn is skipped",
     away: "until marked away",
   },
-  timerHint: "If everyone runs out of time in a row, the timer pauses until someone plays.",
+  timerHint:
+    "If everyone runs out of time in a row, the timer pauses until a player restarts it. If the last turn runs out, the game ends.",
   timerSuggestion: "If a player wanders off, everyone waits. A timer keeps the game moving.",
   addTimer: /** @type {Phrase} */ (time) => `Give each turn ${time}`,
   timerIsSet: /** @type {Phrase} */ (time, then) => `Each turn has ${time} ${then}.`,
   timeIsUp: "Time is up",
   timedOut: "timed out",
   imBack: "I’m back",
-  timerAsleep: "Timer paused. Throw or skip to wake it.",
+  timerAsleep: "Timer paused until a player restarts it.",
+  wakeTimer: "Restart the paused timer",
+  untilIdleEnd: "until the game ends, if nobody plays",
   timerAwaitsPlayer: "Timer paused until someone is back at the table.",
 };
