@@ -76,6 +76,21 @@ def test_a_throw_wakes_a_sleeping_timer(phone, new_room):
     expect(phone.page.get_by_role("timer")).to_contain_text("until the turn is skipped")
 
 
+def test_any_seated_player_wakes_the_timer_on_an_absent_players_turn(new_phone, new_room):
+    room = new_room(who_rolls="own_seat")
+    ming, watcher = new_phone().visit(room.link), new_phone().visit(room.link)
+    ming.tap("I am 阿明")
+    room.send("PATCH", "", turn_timer={"seconds": 3, "then": "skip"})
+    watcher.sees("Timer paused until a player restarts it.")
+    ming.sees_headline("Mei’s turn")
+
+    expect(ming.button("Restart the paused timer")).to_be_in_viewport(ratio=0.99)
+    ming.tap("Restart the paused timer")
+
+    expect(ming.page.locator(".throws .tag")).to_have_count(4)
+    assert len(room.events("TimerRestarted")) == 1
+
+
 def test_the_results_say_when_the_clock_ended_the_game(phone, new_room):
     room = new_room()
     room.send("POST", "/end", when="after_round")

@@ -74,3 +74,17 @@ def test_a_seat_is_moved_within_the_order_as_it_is_when_confirmed(phone, new_roo
         "Jun",
         "Lola",
     ]
+
+
+def test_renaming_a_player_keeps_details_that_were_changed_meanwhile(phone, new_room):
+    room = new_room()
+    room.host_from(phone).tap("Host", "Seats")
+    phone.front.locator(".seat").first.click()
+    phone.field("Name").fill("Mei Ling")
+
+    room.send("PATCH", "/players/p1", group="Finance", ref="00006")
+    phone.tap("Rename")
+    phone.button("Move Mei Ling down").wait_for()
+
+    mei = room.api.state()["players"][0]
+    assert (mei["name"], mei["group"], mei["ref"]) == ("Mei Ling", "Finance", "00006")

@@ -22,6 +22,7 @@ import { spareLinkOffer } from "./host/spare-link.js";
 import { champion, pyramid, scores } from "./game/standings.js";
 import { lastThrow, recentThrows } from "./game/throws.js";
 import { headline, linesUnderHeadline } from "./game/headline.js";
+import { wakeButton } from "./game/timer.js";
 import { turnControls, usesKeypad } from "./game/turn.js";
 
 /** @import { Replay } from "../table/replay.js" */
@@ -90,7 +91,7 @@ function game(visit, table) {
       "div.stage",
       { class: typing && "compact", vars: { notes: linesUnderHeadline(table) } },
       // Notes and news come and go, and would move a keypad that was under them.
-      headline(table, me, !typing),
+      headline(table, me, !typing, wakeButton(visit, table)),
       lastThrow(table, typing ? "" : news(table)),
       comeBackButtons(visit, table),
       turnControls(visit, table),

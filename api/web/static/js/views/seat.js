@@ -55,16 +55,21 @@ export function openSeat(visit, table, seat, done = closeSheet) {
   const { id } = seat;
   const name = table.playerName(id);
   const draft = { name: seat.name, group: seat.group ?? "", ref: seat.ref ?? "" };
+  const opened = { ...draft };
   /** @param {string} method @param {string} path @param {object} [fields] */
   const send = (method, path, fields) =>
     visit.send(method, `/players/${id}${path}`, fields, visit.access.tokenFor(id));
   const change = async (/** @type {object} */ fields) =>
     (await send("PATCH", "", fields)) && done();
-  // Either button saves all that was typed. A seat's own token can't set the details.
+  // Either button saves all that was edited, and nothing else, which another device may have changed.
   async function save() {
-    if (!visit.access.role) return change({ name: draft.name });
     const { name, group, ref } = draft;
-    const fields = { name, group: group.trim() || null, ref: ref.trim() || null };
+    const fields = {
+      ...(name !== opened.name && { name }),
+      ...(group !== opened.group && { group: group.trim() || null }),
+      ...(ref !== opened.ref && { ref: ref.trim() || null }),
+    };
+    if (!visit.access.role) return change(fields);
     if (await visit.send("PATCH", `/players/${id}`, fields)) done();
     reword("name_taken", () => t.namesakesNeedRefs);
   }
