@@ -9,6 +9,7 @@ from msgspec.structs import astuple, fields
 
 from domain.log.chain import Instant
 from domain.room.claims import BehindOn, standings
+from domain.room.decide.progress import is_last_turn
 from domain.room.decide.timer import deadline, idle_deadline
 from domain.room.decide.turns import seats_from
 from domain.room.events import EndReason, PlayerId, Role, ScoredRoll
@@ -93,6 +94,8 @@ class TurnView(Struct):
     """When the clock will act. `null` with no timer, or while it sleeps. A phone's own clock may be
     wrong, so go by the `X-Server-Time` of any reply.
     """
+    last: bool
+    """Whether the game ends if this turn is skipped."""
 
 
 class ContenderView(Struct):
@@ -295,7 +298,9 @@ def view_room(snapshot: Snapshot[Room]) -> RoomView:
             )
             for p in room.players
         ],
-        turn=TurnView(turn.id, turn.player, turn.round, turn.since, deadline(room))
+        turn=TurnView(
+            turn.id, turn.player, turn.round, turn.since, deadline(room), is_last_turn(room)
+        )
         if turn
         else None,
         last_throw=Raw(last_throw.line) if last_throw else None,

@@ -151,3 +151,19 @@ def test_ending_names_the_leader_and_playing_again_names_what_is_left(phone, new
     phone.tap("End the game", "Play again")
 
     phone.sees("Still on the table: One Red ×3.")
+
+
+@pytest.mark.parametrize("action", ["Skip turn", "Away for a while", "Leave the game"])
+def test_giving_up_the_last_turn_says_that_it_ends_the_game(phone, new_room, action):
+    room = new_room(rules={"max_rounds": 1})
+    room.throw(TOP_HAND)
+    room.host_from(phone).tap("Host")
+    phone.tap("Seats")
+    phone.front.get_by_role("button", name="阿明").first.click()
+
+    phone.tap(action)
+
+    phone.sees("This ends the game.")
+    assert room.api.state()["status"] == "playing"
+    phone.tap(action)
+    phone.button("Play again").wait_for()

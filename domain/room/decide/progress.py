@@ -44,6 +44,14 @@ def after_departure(room: Room, player_id: e.PlayerId) -> list[e.Event]:
     return after_turn(replace(room, players=players), room.turn, thrown=False)
 
 
+def is_last_turn(room: Room, *, if_they_go: bool = False) -> bool:
+    """Whether the game would end if the current player were skipped, or went away."""
+    if (turn := room.turn) is None or not (room.closing or room.call or room.round_limit):
+        return False
+    events = after_departure(room, turn.player) if if_they_go else after_turn(room, turn)
+    return any(isinstance(event, e.GameEnded) for event in events)
+
+
 def closing_after_a_sweep(room: Room, turn: Turn) -> list[e.Event]:
     """The sweep used up a turn that was owed, which matters if the host overrules it."""
     closing = room.closing and _without(room.closing, turn.player)

@@ -11,7 +11,7 @@ from domain.refusals import Refusal
 from domain.room import commands as c
 from domain.room import events as e
 from domain.room.decide.handlers import handles, recovers
-from domain.room.decide.progress import after_departure, after_turn
+from domain.room.decide.progress import is_last_turn
 from domain.room.evolve import foresee
 from domain.room.state import LOG_LIMIT, Room
 from domain.rules.fair_dice import Proof
@@ -151,9 +151,5 @@ def _everyone_timed_out(room: Room) -> bool:
 
 
 def _timeout_would_end_the_game(room: Room) -> bool:
-    timer, turn = room.settings.turn_timer, room.turn
-    can_end = room.closing or room.call or room.round_limit
-    if timer is None or turn is None or timer.then == "roll" or not can_end:
-        return False
-    events = after_turn(room, turn) if timer.then == "skip" else after_departure(room, turn.player)
-    return any(isinstance(event, e.GameEnded) for event in events)
+    then = room.settings.turn_timer.then if room.settings.turn_timer else None
+    return then in ("skip", "away") and is_last_turn(room, if_they_go=then == "away")

@@ -35,6 +35,8 @@ def test_saving_a_rule_keeps_a_rule_that_another_device_changed(phone, new_banqu
     banquet.organise_from(phone).tap("Name and settings")
     phone.unfold("How the game ends")
     banquet.send("PATCH", settings={"rules": {"two_triples": not before["two_triples"]}})
+    banquet.send("PATCH", title="Theirs")
+    expect(phone.field("Name of the banquet")).to_have_value("Theirs")
 
     phone.front.get_by_placeholder("No limit").fill("9")
 

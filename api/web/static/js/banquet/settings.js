@@ -13,12 +13,16 @@ const WITH_DICE = {
   online: { locked: false, whoRolls: "own_seat", timerSeconds: "60", timerThen: "away" },
 };
 
+/** @param {V1.Banquet} banquet */
+function asRoom({ settings, title, status }) {
+  const room = { ...settings, title, status: status === "lobby" ? "lobby" : "playing" };
+  return /** @type {V1.Room} */ (room);
+}
+
 export class BanquetDraft extends SettingsDraft {
   /** @param {V1.Ruleset[]} rulesets @param {V1.Banquet} [banquet] Absent before the opening. */
   constructor(rulesets, banquet) {
-    const status = banquet?.status === "lobby" ? "lobby" : "playing";
-    const asRoom = banquet && { ...banquet.settings, title: banquet.title, status };
-    super(rulesets, /** @type {V1.Room | undefined} */ (asRoom));
+    super(rulesets, banquet && asRoom(banquet));
     this.searchGivesCodes = banquet?.search_gives_codes ?? false;
     this._searchGaveCodes = this.searchGivesCodes;
     /** The dice whose defaults were last applied. */
@@ -33,6 +37,13 @@ export class BanquetDraft extends SettingsDraft {
   /** @returns {"real" | "online"} */
   get _dice() {
     return this.diceMode === "real" ? "real" : "online";
+  }
+
+  /** Takes in other devices' changes, whose dice bring no defaults. @param {V1.Banquet} banquet */
+  followBanquet(banquet) {
+    this.followDice();
+    this.follow(asRoom(banquet));
+    this._defaultsFor = this._dice;
   }
 
   followDice() {

@@ -9,11 +9,26 @@ import { closeAfter, closeSheet, confirmFirst, openSheet } from "./sheet.js";
 /** @import { Table } from "../table/table.js" */
 /** @import { Visit } from "../table/visit.js" */
 
+/** @param {Table} table @param {string} player */
+const hasLastTurn = ({ room: { turn } }, player) => turn?.player === player && turn.last;
+
+/** What giving up a turn costs, and whether the game ends with it.
+ * @param {string} player @param {string} cost */
+const givingUp = (player, cost) => (/** @type {Table} */ table) => [
+  h("p", cost),
+  hasLastTurn(table, player) && h("p.callout", t.endingChanges.ends),
+];
+
 /** @param {Visit} visit @param {NonNullable<V1.Room["turn"]>} turn @param {string} name */
 export function confirmSkip(visit, { id, player }, name) {
   const skip = () =>
     visit.send("POST", "/skips", { player, turn: id }, visit.access.tokenFor(player));
-  confirmFirst(t.skip, t.skipHint(name), skip, ({ room }) => room.turn?.id === id);
+  confirmFirst(
+    t.skip,
+    givingUp(player, t.skipHint(name)),
+    skip,
+    ({ room }) => room.turn?.id === id,
+  );
 }
 
 /** @param {{ group: string, ref: string }} draft */
@@ -61,6 +76,13 @@ export function openSeat(visit, table, seat, done = closeSheet) {
     visit.send(method, `/players/${id}${path}`, fields, visit.access.tokenFor(id));
   const change = async (/** @type {object} */ fields) =>
     (await send("PATCH", "", fields)) && done();
+  const stepAway = () => change({ status: "away" });
+  const confirmAway = () =>
+    confirmFirst(t.stepAway, givingUp(id, t.skipHint(name)), () =>
+      send("PATCH", "", { status: "away" }),
+    );
+  const confirmLeave = () =>
+    confirmFirst(t.leave, givingUp(id, t.leaveHint(name)), () => send("DELETE", ""));
   // Either button saves all that was edited, and nothing else, which another device may have changed.
   async function save() {
     const { name, group, ref } = draft;
@@ -90,13 +112,15 @@ export function openSeat(visit, table, seat, done = closeSheet) {
         visit.access.role && fold(t.groupAndRef, detailFields(draft), submit(t.save)),
       ),
       turn?.player === id && button(t.skip, () => confirmSkip(visit, turn, name)),
-      button(away ? t.comeBack : t.stepAway, () => change({ status: away ? "active" : "away" })),
+      away
+        ? button(t.comeBack, () => change({ status: "active" }))
+        : button(t.stepAway, hasLastTurn(table, id) ? confirmAway : stepAway),
       visit.access.manages &&
         !mine &&
         button(t.giveSeat, () => giveSeat(visit, table, player, done)),
       (visit.access.manages || mine) && [
         player.claimed && button(t.freeSeat, () => closeAfter(send("DELETE", "/claim"))),
-        button(t.leave, () => confirmFirst(t.leave, t.leaveHint(name), () => send("DELETE", ""))),
+        button(t.leave, confirmLeave),
       ],
     ];
   });

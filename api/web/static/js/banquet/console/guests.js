@@ -12,10 +12,10 @@ import { w } from "../words.js";
 
 /** What a guest's leaving does to the game at their table.
  * @param {V1.Room} room @param {string} player @param {string} name */
-function effectsOfLeaving({ turn, closing, players }, player, name) {
+function effectsOfLeaving({ turn, players }, player, name) {
   const guest = players.find(({ id }) => id === player);
   return [
-    turn?.player === player && (closing ? w.movesOnLastTurn : w.movesOnTurn)(name),
+    turn?.player === player && (turn.last ? w.movesOnLastTurn : w.movesOnTurn)(name),
     guest?.claimed && w.movesWithPhone(name),
   ].flatMap((words) => words || []);
 }

@@ -31,7 +31,10 @@ export async function openSettings(visit, banquet) {
   const send = () => closeAfter(visit.send("PATCH", "", draft.fields()));
   const save = () => (lines().length > 0 ? confirm() : send());
   function edit() {
-    openSheet(w.titleAndSettings, () => form(save, banquetFields(draft, seats), submit(t.save)));
+    openSheet(w.titleAndSettings, () => {
+      draft.followBanquet(visit.banquet ?? banquet);
+      return form(save, banquetFields(draft, seats), submit(t.save));
+    });
   }
   function confirm() {
     openSheet(w.changePrizes, () => [
