@@ -52,6 +52,19 @@ def tap_twice(phone, name, *, once):
     return tap_hastily(phone, place, once=once, cause=lambda: phone.page.mouse.click(*place))
 
 
+def tap_apart(phone, place, pause, *, once):
+    """Tap twice, by a clock that stands still until the first tap has had its effect."""
+    page = phone.page
+    page.clock.pause_at(page.evaluate("Date.now()") / 1000 + 5)
+    with page.expect_response(lambda response: response.request.method == "POST"):
+        page.mouse.click(*place)
+    page.wait_for_timeout(300)
+    page.clock.run_for(pause)
+    phone.sees(once)
+    page.mouse.click(*place)
+    page.clock.run_for(50)
+
+
 def test_a_second_tap_does_not_roll_for_the_next_player(phone, new_room):
     room = new_room(dice_mode="online")
     phone.visit(room.link).look_and_tap("I am Mei")
@@ -59,11 +72,63 @@ def test_a_second_tap_does_not_roll_for_the_next_player(phone, new_room):
     assert tap_twice(phone, "Roll the dice", once="Roll for 阿明") == "Roll for 阿明"
     assert len(room.events("RollRecorded")) == 1
 
+    phone.page.wait_for_timeout(1000)
     phone.look_and_tap("Roll for 阿明")
     phone.sees("Round 2")
 
 
-def test_a_button_whose_words_stay_the_same_is_new_for_each_turn(phone, new_room):
+def test_a_slow_double_tap_rolls_once_and_says_so(phone, new_room):
+    room = new_room(dice_mode="online")
+    phone.page.clock.install()
+    become_host(phone, room)
+    place = phone.place_of("Roll for Mei")
+
+    tap_apart(phone, place, 700, once="Roll for 阿明")
+
+    phone.is_told("that tap wasn’t counted")
+    assert len(room.events("RollRecorded")) == 1
+    phone.page.clock.run_for(1000)
+    phone.page.mouse.click(*place)
+    phone.page.clock.resume()
+    phone.sees("Round 2")
+
+
+@pytest.mark.parametrize(("answer", "voided"), [("Cancel", 1), ("Out of the bowl", 2)])
+def test_a_second_tap_on_out_of_the_bowl_is_asked_about(phone, new_room, answer, voided):
+    room = new_room(dice_mode="real")
+    phone.page.clock.install()
+    become_host(phone, room)
+
+    tap_apart(phone, phone.place_of("Out of the bowl"), 750, once="Record for 阿明")
+
+    phone.page.clock.resume()
+    phone.sees("Did 阿明’s dice leave the bowl?")
+    phone.look_and_tap(answer)
+    phone.sees_headline(["阿明’s turn", "Mei’s turn"][voided - 1])
+    assert len(room.events("ThrowVoided")) == voided
+
+
+@pytest.mark.parametrize("motion", ["reduce", "no-preference"])
+@pytest.mark.parametrize("pause", [0, 300, 1300])
+def test_out_of_the_bowl_straight_after_a_throw_is_the_next_players(
+    new_phone, new_room, motion, pause
+):
+    room = new_room(dice_mode="real", players=["Ana", "Bo", "Cy"])
+    phone = new_phone(human=True, reduced_motion=motion)
+    become_host(phone, room)
+    void = phone.place_of("Out of the bowl")
+
+    phone.page.keyboard.type(f"{NOTHING}\n")
+    phone.page.wait_for_timeout(pause)
+    phone.page.mouse.click(*void)
+    phone.page.keyboard.type(f"{ONE_RED}\n")
+
+    phone.sees("Round 2")
+    assert [void["player"] for void in room.events("ThrowVoided")] == ["p2"]
+    assert phone.scores() == {"Ana": [], "Bo": [], "Cy": ["One Red ×1"]}
+
+
+def test_out_of_the_bowl_is_asked_about_if_the_turn_has_just_passed(phone, new_room):
     room = new_room(dice_mode="real")
     become_host(phone, room)
     place = phone.place_of("Out of the bowl")
@@ -71,6 +136,7 @@ def test_a_button_whose_words_stay_the_same_is_new_for_each_turn(phone, new_room
     under = tap_hastily(phone, place, once="阿明’s turn", cause=lambda: room.throw(NOTHING))
 
     assert under == "Out of the bowl"
+    phone.sees("Did 阿明’s dice leave the bowl?")
     assert room.events("ThrowVoided") == []
 
 
@@ -190,21 +256,23 @@ def test_throws_typed_ahead_of_a_slow_reply_are_all_recorded(new_phone, new_room
     assert phone.scores() == {"Mei": ["Straight ×1", "One Red ×1"], "阿明": ["Two Reds ×1"]}
 
 
-def test_dice_that_cannot_be_recorded_are_read_back(new_phone, new_room):
-    room = new_room(dice_mode="real", rules={"sweeps": ["six_reds"]})
-    phone = room.host_from(new_phone())
-    phone.page.keyboard.type("1234561")
+def test_too_few_or_too_many_dice_are_not_passed_over_in_silence(new_phone, new_room):
+    phone = new_room(dice_mode="real").host_from(new_phone())
+
+    phone.page.keyboard.type("12345\n")
+    phone.is_told("a throw needs six dice")
+    phone.page.keyboard.type("61")
     phone.is_told("There are six dice already")
 
-    room.throw(ONE_RED)
-    phone.is_told("Not recorded: 1 2 3 4 5 6. That turn has passed.")
 
-    held = []
-    phone.page.route("**/rolls", lambda route: held.append(route), times=1)
-    phone.page.keyboard.type("444444\n441256\n4")
-    phone.sees("5 to go")
-    held.pop().continue_()
-    phone.is_told("Not recorded: 4 4 1 2 5 6 and 4.")
+def test_enter_after_a_click_on_a_key_does_not_begin_the_next_throw(new_phone, new_room):
+    phone = new_room(dice_mode="real").host_from(new_phone())
+
+    phone.tap(*NOTHING)
+    phone.page.keyboard.press("Enter")
+
+    phone.sees_headline("阿明’s turn")
+    phone.sees("Tap the six dice")
 
 
 @pytest.mark.parametrize("action", ["Skip turn", "Undo throw"])

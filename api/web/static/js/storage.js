@@ -32,3 +32,29 @@ export function keep(name, value, area = "localStorage") {
     unsaved.set(name, text);
   }
 }
+
+/** @param {string} name */
+export function forget(name) {
+  unsaved.delete(name);
+  try {
+    localStorage.removeItem(`${NAMESPACE}.${name}`);
+  } catch {
+    // A browser that refuses storage has nothing in it.
+  }
+}
+
+/** @param {string} prefix @returns {[name: string, value: any][]} all that is kept under it */
+export function recallAll(prefix) {
+  const names = new Set(unsaved.keys());
+  try {
+    for (const key of Object.keys(localStorage)) {
+      if (key.startsWith(`${NAMESPACE}.`)) names.add(key.slice(NAMESPACE.length + 1));
+    }
+  } catch {
+    // This tab's memory is all there is.
+  }
+  return [...names].flatMap((name) => {
+    const value = name.startsWith(prefix) && recall(name);
+    return value ? [/** @type {[string, any]} */ ([name, value])] : [];
+  });
+}

@@ -8,6 +8,8 @@ import { recall } from "./storage.js";
 
 /** As long as the slowest double click. A script that drives the page can store 0. */
 const REACTION_MS = recall("reaction_ms") ?? 500;
+/** Someone who isn't sure that a tap took will tap again within this time. */
+const REPEAT_MS = 3 * REACTION_MS;
 const CONTROLS = "button, a, summary, label.choice";
 /** Browsers give a touch to a control that it narrowly missed. */
 const NEAR_PX = 4;
@@ -21,6 +23,17 @@ const MARKED_MS = 400;
 /** @type {WeakMap<Element, Change[]>} */
 const recentChanges = new WeakMap();
 let pressedAt = 0;
+
+/** Whether a tap now may be a repeat of one at `time`, by `performance.now`. @param {number} time */
+export const mayBeRepeat = (time) => performance.now() - time < REPEAT_MS;
+
+/** Whether a change at `time` came after the person decided on this tap. @param {number} time */
+export function tooLateToSee(time) {
+  // A key has no press of its own, so an old press is another tap's.
+  const now = performance.now();
+  const began = mayBeRepeat(pressedAt) ? pressedAt : now;
+  return REACTION_MS > 0 && time > began - REACTION_MS;
+}
 
 /** How each control looks, apart from those under a sheet. @returns {Map<Element, Look>} */
 function looks() {

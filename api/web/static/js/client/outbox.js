@@ -34,6 +34,10 @@ export class NeverArrived extends Error {}
 /** The page has left the log. The command stays stored, and is settled on the next visit. */
 export class Postponed extends Error {}
 
+/** @param {number} failures How many tries had failed before the last. */
+export const retryPause = (failures) =>
+  RETRY_PAUSES_MS[Math.min(failures, RETRY_PAUSES_MS.length - 1)];
+
 /** @type {Set<Delivery>} */
 const underWay = new Set();
 
@@ -137,7 +141,7 @@ export class Outbox {
         if (answer) return answer.reply;
       } catch (error) {
         if (!(error instanceof NoAnswer)) throw error;
-        const pause = RETRY_PAUSES_MS[Math.min(delivery.failures++, RETRY_PAUSES_MS.length - 1)];
+        const pause = retryPause(delivery.failures++);
         this._changed();
         await new Promise((resume) => {
           delivery.wake = () => resume(undefined);

@@ -6,7 +6,6 @@
  * @type {Record<string, V1.Entry["event"]["type"] | undefined>} */
 const FIRST_EVENTS = {
   "/rolls": "RollRecorded",
-  "/voids": "ThrowVoided",
   "/skips": "TurnSkipped",
   "/undo": "ThrowUndone",
   "/gifts": "PrizeGiven",
@@ -15,6 +14,7 @@ const FIRST_EVENTS = {
   "/end": "GameEnded",
   "/resume": "GameResumed",
   "/rematch": "RematchOpened",
+  "/timer/wake": "TimerRestarted",
 };
 
 /** Whether an event records each field that was sent, but for the turn, which none does.

@@ -4,6 +4,9 @@ import { NoAnswer, Refusal, refusedAs } from "../client/requests.js";
 import { redraw } from "../dom.js";
 import { phraseFor, t } from "../words/language.js";
 
+/** The command wasn't sent, as it would have overtaken throws that were entered before it. */
+export class ThrowsWaiting extends Error {}
+
 export let busy = false;
 /** A function, so that the words follow the language. @type {(() => string) | null} */
 export let notice = null;
@@ -39,23 +42,22 @@ export async function attempt(action) {
   }
 }
 
-/**
- * Tells the player why a request failed.
- * @param {unknown} error
- * @param {(why: string) => string} [framed] Adds what the failure cost.
- */
-export function report(error, framed = (why) => why) {
+/** Shows a notice that leaves nothing to put right, and so goes by itself. @param {() => string} words */
+export function mention(words) {
+  tell(words);
+  setTimeout(() => notice === words && tell(null), 4000);
+}
+
+/** Tells the player why a request failed. @param {unknown} error */
+export function report(error) {
   if (error instanceof Refusal) {
     const { code } = error.problem;
-    const words = () => framed(phraseFor(t.plainRefusals, code) || error.problem.detail);
-    tell(words);
+    const words = () => phraseFor(t.plainRefusals, code) || error.problem.detail;
+    (code === "stale_turn" ? mention : tell)(words);
     [lastProblem, quoted] = [error.problem, error];
-    // Losing a race to roll leaves nothing to put right, so that notice goes by itself.
-    if (code === "stale_turn" && framed("") === "") {
-      setTimeout(() => notice === words && tell(null), 4000);
-    }
-  } else if (error instanceof NoAnswer) tell(() => framed(t.noAnswer));
-  else if (error instanceof NeverArrived) tell(() => framed(t.neverArrived));
+  } else if (error instanceof NoAnswer) tell(() => t.noAnswer);
+  else if (error instanceof NeverArrived) tell(() => t.neverArrived);
+  else if (error instanceof ThrowsWaiting) tell(() => t.throwsGoFirst);
   else if (!(error instanceof Postponed)) throw error;
 }
 

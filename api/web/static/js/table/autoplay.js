@@ -1,4 +1,4 @@
-import { randomHex, refusedAs } from "../client/requests.js";
+import { refusedAs } from "../client/requests.js";
 import { redraw } from "../dom.js";
 import { report } from "./attempt.js";
 
@@ -50,6 +50,6 @@ export class Autoplay {
     const turn = visit.table?.room.turn;
     // A hidden tab doesn't follow the room, and nobody can press its stop button.
     if (!turn || document.hidden) return;
-    await visit.takeTurn(turn, "/rolls", { entropy: randomHex() });
+    await visit.roll(turn);
   }
 }

@@ -28,6 +28,8 @@ export class Display {
     this._earlier = null;
     /** @type {Set<string> | null} */
     this._here = null;
+    /** @type {string | undefined} */
+    this._thrower = undefined;
     this._timer = 0;
   }
 
@@ -59,6 +61,13 @@ export class Display {
     redraw();
   }
 
+  /** @param {string} [player] Who is really to throw, while the room lacks the latest throws. */
+  showThrower(player) {
+    if (player === this._thrower) return;
+    this._thrower = player;
+    if (!this.table?.tumbling) this._show();
+  }
+
   /** @param {Table} current @param {number} game */
   earlierGame(current, game) {
     if (this._earlier?.game !== game) this._earlier = new EarlierGame(current, game);
@@ -83,7 +92,8 @@ export class Display {
     }
     if (room.status !== "finished") this.replay.stop();
     const known = entries.filter(({ seq }) => seq <= room.version);
-    this.table = new Table(room, this._book.rulebook, this._story, known, tumbling);
+    const turn = room.turn && { ...room.turn, player: this._thrower ?? room.turn.player };
+    this.table = new Table({ ...room, turn }, this._book.rulebook, this._story, known, tumbling);
     this.table.here = this._here;
     if (tumbling) this._timer = setTimeout(() => this._show(), TUMBLE_MS);
     redraw();

@@ -1,87 +1,191 @@
+import { randomHex, refusedAs } from "../client/requests.js";
 import { redraw } from "../dom.js";
-import { listed, t } from "../words/language.js";
-import { report, tell } from "./attempt.js";
-import { TypedDice } from "./typed-dice.js";
+import { mayBeRepeat, tooLateToSee } from "../taps.js";
+import { ThrowsWaiting, tell } from "./attempt.js";
+import { throwerAfter } from "./next-thrower.js";
+import { ScoreSheet } from "./score-sheet.js";
+import { ThrowSender } from "./throw-sender.js";
+import { TypedDice, tooFew } from "./typed-dice.js";
 
+/** @import { Line, Turn } from "./score-sheet.js" */
 /** @import { Visit } from "./visit.js" */
 
-/** @param {number[][]} throws */
-const spelled = (throws) => listed(throws.map((dice) => dice.join(" ")));
+const POLL_MS = 50;
 
 /**
- * Real dice for one turn after another. The next throw can be typed and recorded while the last is
- * still on its way. Any dice that won't be recorded are read back in a notice.
+ * Real dice for one turn after another, at the scorer's pace and not the network's. From its first
+ * die a throw is a line of the score sheet, for the player whom the keypad named. It stays there
+ * until the log has it or the scorer discards it.
  */
 export class Scorekeeping {
-  /** @param {Visit} visit */
-  constructor(visit) {
+  /** @param {Visit} visit @param {(reply: V1.Reply) => void} recorded */
+  constructor(visit, recorded) {
     this.visit = visit;
-    this.typed = new TypedDice();
+    this.sheet = new ScoreSheet(visit.code);
+    this.sender = new ThrowSender(visit.code, this.sheet, {
+      recorded,
+      refused: (error, { token }) => refusedAs(error, "token_invalid") && visit.access.drop(token),
+      changed: () => this._show(),
+    });
+    this.typed = new TypedDice({
+      get: () => this.sheet.typing?.dice ?? [],
+      set: (dice) => this._write("typing", dice),
+    });
     /** Whether the keypad is out, where a room takes both kinds of dice. */
-    this.chosen = false;
-    /** The throw being sent, then those that wait for it. No dice stand for a void.
-     * @type {number[][]} */
-    this._queue = [];
-    /** @type {{ id: number, player: string } | null} */
-    this._turn = null;
+    this.chosen = this.sheet.lines.length > 0;
+    /** @type {string | undefined} */
+    this._named = undefined;
+    this._renamedAt = -Infinity;
+    this._voidedAt = -Infinity;
+    this._readOtherTab = () => {
+      this.sheet.read();
+      this.follow([]);
+    };
+    addEventListener("storage", this._readOtherTab);
   }
 
-  get sending() {
-    return this._queue.length > 0;
+  close() {
+    this.sender.stop();
+    removeEventListener("storage", this._readOtherTab);
   }
 
-  /** Dice typed for one turn must never be recorded for another. @param {V1.Room} room */
-  follow({ turn }) {
-    // While a throw is being sent, the keypad's dice are for the turn after it.
-    if (turn?.id !== this._turn?.id && !this.sending) this._clearKeypad();
-    this._turn = turn;
+  /** @param {V1.Room} room */
+  usesKeypad({ dice_mode: mode }) {
+    return mode === "real" || (mode === "either" && this.chosen);
+  }
+
+  /** Whom the keypad is for. */
+  get thrower() {
+    const { room } = this.visit;
+    const { typing, entered } = this.sheet;
+    if (typing) return typing.player;
+    return room && entered.length > 0 ? throwerAfter(room, entered) : this._turn?.player;
+  }
+
+  /** The first line, if it can't be recorded until the scorer deals with it. */
+  get held() {
+    const { room } = this.visit;
+    const [line] = this.sheet.lines;
+    if (!line || !room) return undefined;
+    if (line.kind !== "typing") return this.sender.due ? undefined : line;
+    const turn = room.turn && this._turn;
+    return turn?.id === this.sheet.turnOf(line) && turn?.player === line.player ? undefined : line;
+  }
+
+  /** Whether "Out of the bowl" may be half of a double tap, or meant for the player before. */
+  get voidInDoubt() {
+    return mayBeRepeat(this._voidedAt) || tooLateToSee(this._renamedAt);
+  }
+
+  /** Call this with any news of the room. @param {V1.Entry[]} entries The recent ones. */
+  follow(entries) {
+    this.sender.settle(entries);
+    if (this.thrower !== this._named) this._renamedAt = performance.now();
+    this.proceed();
+  }
+
+  /** Sends what can be sent, and shows what can't. */
+  proceed() {
+    if (this.visit.room) this.sender.send();
+    this._show();
   }
 
   record() {
-    if (this.typed.complete) this._enqueue(this.typed.take());
+    const { dice, complete } = this.typed;
+    if (complete) this._enter("roll", dice);
+    else if (dice.length > 0) tell(tooFew);
   }
 
   outOfBowl() {
-    this.typed.take();
-    this._enqueue([]);
+    this._enter("void", []);
+    this._voidedAt = performance.now();
   }
 
-  _clearKeypad() {
-    const dice = this.typed.take();
-    if (dice.length > 0) tell(() => t.notRecorded(spelled([dice]), t.turnMovedOn));
+  /**
+   * Enters a skip in its place among the throws, unless it is for another turn than the keypad's.
+   * @param {V1.Room} room @param {{ player?: string, turn?: number }} skip @returns whether it did
+   */
+  skip(room, { player, turn }) {
+    const inOrder = this.sender.due || (this.usesKeypad(room) && turn === this._turn?.id);
+    if (!inOrder || this.held || player !== this.thrower) return false;
+    this._enter("skip", []);
+    return true;
   }
 
-  /** @param {number[]} dice */
-  async _enqueue(dice) {
-    if (this._queue.push(dice) > 1) return;
-    tell(null);
-    let turn = this._turn;
-    try {
-      for (; this.sending && turn; this._queue.shift()) {
-        const [next] = this._queue;
-        const [path, fields] = next.length ? ["/rolls", { dice: next }] : ["/voids", {}];
-        const { entries } = await this.visit.takeTurn(turn, path, fields);
-        turn = turnAfter(entries);
-      }
-      const unsent = [...this._queue, this.typed.dice].filter(({ length }) => length > 0);
-      if (unsent.length > 0 && (!turn || turn.id !== this._turn?.id)) {
-        this.typed.take();
-        tell(() => t.notRecorded(spelled(unsent), t.turnMovedOn));
-      }
-    } catch (error) {
-      const unsent = [...this._queue, this.typed.take()].filter(({ length }) => length > 0);
-      report(error, (why) => (unsent.length > 0 ? t.notRecorded(spelled(unsent), why) : why));
-      if (turn?.id === this._turn?.id) this.typed.dice = this._queue[0];
+  /** Sends a held line for the turn that the scorer has chosen. @param {Line} line @param {Turn} turn */
+  recordFor(line, { id, player }) {
+    const kind = line.kind === "typing" ? "roll" : line.kind;
+    this.sender.allowRetry();
+    // The token that they were entered with may be the reason for the refusal.
+    for (const one of [...this.sheet.lines.slice(1), { ...line, kind, player, turn: id }]) {
+      this.sheet.write({ ...one, token: this._token(one.kind, one.player) });
     }
-    this._queue = [];
+    this.proceed();
+  }
+
+  /** @param {Line[]} lines */
+  discard(lines) {
+    this.sheet.discard(lines);
+    this.proceed();
+  }
+
+  /** Keeps another command from overtaking throws that were entered before it. */
+  async throwsFirst() {
+    while (this.sender.due) {
+      if (this.sender.slow) throw new ThrowsWaiting();
+      await new Promise((resume) => setTimeout(resume, POLL_MS));
+    }
+  }
+
+  /** The latest turn that is known, from this tab or another. */
+  get _turn() {
+    const { room, table } = this.visit;
+    const began = this.sheet.recorded?.began;
+    if (room && began && began.id > room.version) return began;
+    // The keypad is still out while the dice that ended the game tumble.
+    return room?.turn ?? table?.room.turn;
+  }
+
+  /** @param {Line["kind"]} kind @param {string} player */
+  _token(kind, player) {
+    const { access, room } = this.visit;
+    const byRole = room?.who_rolls === "scorers" && kind !== "skip";
+    return byRole ? access.roleToken : access.tokenFor(player);
+  }
+
+  /** @param {Line["kind"]} kind @param {number[]} dice */
+  _enter(kind, dice) {
+    this._voidedAt = -Infinity;
+    tell(null);
+    this._write(kind, dice);
+    this.proceed();
+  }
+
+  /** Fills in the keypad's line, or begins one. @param {Line["kind"]} kind @param {number[]} dice */
+  _write(kind, dice) {
+    const { sheet } = this;
+    sheet.read();
+    const line = sheet.typing ?? this._newLine();
+    if (!line) return;
+    if (kind === "typing" && dice.length === 0) sheet.discard([line]);
+    else sheet.write({ ...line, kind, dice, token: this._token(kind, line.player) });
+    this._show();
+  }
+
+  /** @returns {Line | undefined} */
+  _newLine() {
+    const { thrower: player, sheet } = this;
+    if (!player) return undefined;
+    /** @type {Line} */
+    const line = { key: randomHex(), place: 0, at: Date.now(), kind: "typing", dice: [], player };
+    const last = sheet.entered.pop();
+    if (last) return { ...line, place: last.place + 1, after: last.key };
+    return { ...line, turn: this._turn?.id };
+  }
+
+  _show() {
+    this._named = this.thrower;
+    this.visit.display.showThrower(this.sender.slow ? this._named : undefined);
     redraw();
   }
-}
-
-/** The turn that a command began, if any. @param {V1.Entry[]} entries */
-function turnAfter(entries) {
-  const began = entries.flatMap(({ seq, event }) =>
-    event.type === "TurnChanged" && event.player ? { id: seq, player: event.player } : [],
-  );
-  return began.pop() ?? null;
 }

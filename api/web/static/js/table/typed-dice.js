@@ -6,14 +6,31 @@ import { notice, tell } from "./attempt.js";
 export const DICE_IN_A_THROW = 6;
 
 const tooMany = () => t.sixAlready;
+export const tooFew = () => t.sixNeeded;
+
+/** @typedef {{ get: () => number[], set: (dice: number[]) => void }} Store */
+
+/** @returns {Store} */
+function inMemory() {
+  /** @type {number[]} */
+  let kept = [];
+  return { get: () => kept, set: (dice) => (kept = dice) };
+}
 
 /** Real dice on their way in from a keypad, and the service's word on what hand they are. */
 export class TypedDice {
-  constructor() {
-    /** @type {number[]} */
-    this.dice = [];
-    /** @type {V1.Judgement | null} */
-    this.judgement = null;
+  constructor(store = inMemory()) {
+    this._store = store;
+    /** @type {{ dice: string, judgement: V1.Judgement | null } | null} */
+    this._judged = null;
+  }
+
+  get dice() {
+    return this._store.get();
+  }
+
+  get judgement() {
+    return this._judged?.dice === String(this.dice) ? this._judged.judgement : null;
   }
 
   get complete() {
@@ -28,7 +45,7 @@ export class TypedDice {
     if (dice.length < DICE_IN_A_THROW) return;
     // Without a preview the throw can still be sent.
     const judgement = await judge(code, dice).catch(() => null);
-    if (this.dice === dice) this.judgement = judgement;
+    if (String(this.dice) === String(dice)) this._judged = { dice: String(dice), judgement };
     redraw();
   }
 
@@ -36,17 +53,10 @@ export class TypedDice {
     this._set(this.dice.slice(0, -1));
   }
 
-  /** Empties the keypad. @returns what was on it */
-  take() {
-    const { dice } = this;
-    this._set([]);
-    return dice;
-  }
-
   /** @param {number[]} dice */
   _set(dice) {
-    this.dice = dice;
-    this.judgement = null;
-    if (notice === tooMany) tell(null);
+    this._store.set(dice);
+    this._judged = null;
+    if (notice === tooMany || notice === tooFew) tell(null);
   }
 }

@@ -1,7 +1,7 @@
 import { BASE_PATH } from "../base-path.js";
 import { forgetRoom, markMissing } from "../client/keyring.js";
 import { Outbox } from "../client/outbox.js";
-import { read, refusedAs } from "../client/requests.js";
+import { randomHex, read, refusedAs } from "../client/requests.js";
 import { entriesOf } from "../client/shown-in-log.js";
 import { follow } from "../client/stream.js";
 import { redraw } from "../dom.js";
@@ -28,6 +28,10 @@ function leaveForBanquet(code) {
   );
 }
 
+/** Stands in for the service's own. @param {V1.Room} room @param {V1.Entry[]} entries
+ * @returns {V1.Reply} */
+const replyFrom = (room, entries) => ({ room, entries, token: null, changes: null, preview: null });
+
 /** This browser's stay in one room. It sends the commands, and passes news on to its parts. */
 export class Visit {
   /**
@@ -45,7 +49,7 @@ export class Visit {
     this.display = new Display();
     this.autoplay = new Autoplay(this);
     this.forecast = new Forecast();
-    this.scorekeeping = new Scorekeeping(this);
+    this.scorekeeping = this._keepScore();
 
     /** @type {V1.Entry[]} */
     this._entries = [];
@@ -53,7 +57,7 @@ export class Visit {
     this._outbox = new Outbox(
       `/rooms/${code}`,
       (reply, order) => this._carriedOut(reply, order),
-      redraw,
+      () => this.scorekeeping.proceed(),
     );
     /** @type {Follower<V1.Room, V1.Entry>} */
     const follower = {
@@ -76,6 +80,7 @@ export class Visit {
   close() {
     this._following.stop();
     this._outbox.close();
+    this.scorekeeping.close();
     this.display.stop();
     this.autoplay.stop();
   }
@@ -101,21 +106,31 @@ export class Visit {
    * @returns {Promise<V1.Reply | undefined>} undefined if it failed
    */
   send(method, path, fields, token = this.access.roleToken, options = {}) {
+    const { room } = this;
+    if (room && path === "/skips" && this.scorekeeping.skip(room, fields ?? {})) {
+      return Promise.resolve(replyFrom(room, []));
+    }
     return attempt(() => this._command({ method, path, fields, token, ...options }));
   }
 
   /**
-   * Rolls or voids. Naming the turn makes one throw of two phones tapping at once. A failure is thrown.
-   * @param {{ id: number, player: string }} turn @param {string} path @param {object} fields
+   * Rolls online dice. Naming the turn makes one throw of two phones tapping at once. A failure is thrown.
+   * @param {{ id: number, player: string }} turn
    */
-  takeTurn({ id, player }, path, fields) {
+  roll({ id, player }) {
     const { access, room } = this;
     const token = room?.who_rolls === "scorers" ? access.roleToken : access.tokenFor(player);
-    return this._command({ method: "POST", path, fields: { ...fields, player, turn: id }, token });
+    const fields = { entropy: randomHex(), player, turn: id };
+    return this._command({ method: "POST", path: "/rolls", fields, token });
+  }
+
+  _keepScore() {
+    return new Scorekeeping(this, ({ room, entries }) => this._advance(room, entries));
   }
 
   /** @param {Order} order */
   async _command(order) {
+    await this.scorekeeping.throwsFirst();
     const seen = this.room ? { version: this.room.version, hash: this.room.hash } : undefined;
     try {
       return await this._outbox.send({ ...order, seen });
@@ -136,20 +151,26 @@ export class Visit {
   _settle(room) {
     this._outbox.settle((command) => {
       const entries = entriesOf(command, this._entries);
-      return entries && { room, entries, token: null, changes: null };
+      return entries && replyFrom(room, entries);
     });
   }
 
   /** @param {V1.Room} room @param {V1.Entry[]} entries */
   _catchUp(room, entries) {
     this.offline = false;
-    this.code = room.code;
+    if (this.code !== room.code) {
+      // The score sheet is stored under the code as the service spells it.
+      this.code = room.code;
+      this.scorekeeping.close();
+      this.scorekeeping = this._keepScore();
+    }
     this._outbox.log = `/rooms/${room.code}`;
     this._learn(room, entries);
     this.display.jumpTo(room, this._entries);
     this.access.checkOldTokens();
     for (const reply of this._outbox.resume()) reply.catch(report);
     this._settle(room);
+    this.scorekeeping.follow(this._entries);
   }
 
   /** News comes twice, in a reply and on the stream, in either order.
@@ -159,13 +180,13 @@ export class Visit {
     const latest = room.version > this.room.version ? room : this.room;
     this._learn(latest, merged(this._entries, entries));
     this.display.advanceTo(latest, this._entries);
+    this.scorekeeping.follow(this._entries);
   }
 
   /** @param {V1.Room} room @param {V1.Entry[]} entries */
   _learn(room, entries) {
     this.room = room;
     this._entries = entries.slice(-KEPT_ENTRIES);
-    this.scorekeeping.follow(room);
     this.access.follow(room, this._entries);
     if (room.status !== "playing" || !this.access.role) this.autoplay.stop();
   }
@@ -178,6 +199,7 @@ export class Visit {
   /** @param {Absence} reason */
   _end(reason) {
     this.gone = reason;
+    this.scorekeeping.close();
     this.display.stop();
     this.autoplay.stop();
     if (reason === "unknown") leaveForBanquet(this.code);

@@ -6,6 +6,7 @@ import { busy, translateNotice } from "../table/attempt.js";
 import { roomTitle } from "../table/table-names.js";
 import { LANGUAGES, language, speak, t } from "../words/language.js";
 import { autoplayBar } from "./game/autoplay.js";
+import { waitingBanner, waitingThrows } from "./game/waiting-throws.js";
 import { link } from "./controls.js";
 import { covered } from "./modal.js";
 import { noticeBar, sheetView } from "./sheet.js";
@@ -30,16 +31,23 @@ export function frame(visit, page, layout) {
   const table = visit?.table ?? undefined;
   const title = table ? roomTitle(table.room) : null;
   const bar = visit && autoplayBar(visit.autoplay);
-  return framePage({ title, offline: Boolean(visit?.offline), table, bar }, page, layout);
+  // The big screen may be another window of the scorer's laptop.
+  const scorer = layout === "screen" ? null : visit;
+  const banner = scorer && waitingBanner(scorer);
+  // During play the list is under the keypad.
+  const waiting =
+    scorer && table && table.room.status !== "playing" && waitingThrows(scorer, table);
+  const around = { title, offline: Boolean(visit?.offline), table, bar, banner };
+  return framePage(around, [waiting, page], layout);
 }
 
 /**
- * @param {{ title: string | null, offline: boolean, table?: Table | null, bar?: View }} around
- *   `table` is as for `sheetView`.
+ * @param {{ title: string | null, offline: boolean, table?: Table | null, bar?: View,
+ *   banner?: View }} around `table` is as for `sheetView`. `banner` replaces the word on being offline.
  * @param {View} page
  * @param {string} [layout]
  */
-export function framePage({ title, offline, table, bar }, page, layout) {
+export function framePage({ title, offline, table, bar, banner }, page, layout) {
   const icon = h("img", { src: `${BASE_PATH}/assets/art/icon.svg`, alt: t.home });
   const sheet = sheetView(table);
   const framed = h(
@@ -51,7 +59,7 @@ export function framePage({ title, offline, table, bar }, page, layout) {
       h("p.room-title", title),
       languagePicker(),
     ),
-    h("div.connection", { role: "status" }, offline && h("p", t.offline)),
+    h("div.connection", { role: "status" }, banner || (offline && h("p", t.offline))),
     (busy || sending()) && h("div.working"),
     page,
     h("footer", h("p", t.forFun)),

@@ -33,7 +33,11 @@ export function keypad(table, typed, add, ...below) {
         main.focus();
       }
       if (key === "Backspace") typed.erase();
-      if (key === "Enter" && typed.complete && at.matches("body, .key")) main.click();
+      if (key === "Enter" && typed.complete && at.matches("body, .key")) {
+        // Or else Enter would also press the key in focus, and begin the next throw with its face.
+        event.preventDefault();
+        main.click();
+      }
       redraw();
     };
   };

@@ -1,9 +1,16 @@
 import { keep, recall } from "../storage.js";
 import { en } from "./en.js";
+import { scoreSheet as scoreSheetEn } from "./score-sheet/en.js";
+import { scoreSheet as scoreSheetHans } from "./score-sheet/zh-hans.js";
+import { scoreSheet as scoreSheetHant } from "./score-sheet/zh-hant.js";
 import { zhHans } from "./zh-hans.js";
 import { zhHant } from "./zh-hant.js";
 
-export const LANGUAGES = { en, "zh-Hans": zhHans, "zh-Hant": zhHant };
+export const LANGUAGES = {
+  en: { ...en, ...scoreSheetEn },
+  "zh-Hans": { ...zhHans, ...scoreSheetHans },
+  "zh-Hant": { ...zhHant, ...scoreSheetHant },
+};
 
 /** @typedef {keyof typeof LANGUAGES} Language */
 

@@ -1,44 +1,59 @@
 // Taking a turn: the one big button, or the keypad for real dice.
 import { inDoubt } from "../../client/outbox.js";
-import { randomHex } from "../../client/requests.js";
-import { attempt, busy } from "../../table/attempt.js";
+import { attempt, busy, mention } from "../../table/attempt.js";
+import { mayBeRepeat } from "../../taps.js";
 import { t } from "../../words/language.js";
 import { button, fitting } from "../controls.js";
 import { keypad } from "../keypad.js";
+import { askScorer, waitingThrows } from "./waiting-throws.js";
 
 /** @import { Table } from "../../table/table.js" */
 /** @import { Visit } from "../../table/visit.js" */
 
-/** @param {Visit} visit @param {Table} table */
-export const usesKeypad = ({ scorekeeping }, { room }) =>
-  room.dice_mode === "real" || (room.dice_mode === "either" && scorekeeping.chosen);
+let rolledAt = -Infinity;
 
 /** @param {Visit} visit @param {Table} table */
-function realDice({ scorekeeping, code, room }, table) {
-  const { typed, sending } = scorekeeping;
-  // The next throw may be typed while the last one tumbles, and the table still shows its turn.
-  const turn = room?.turn;
-  const label = turn && !sending ? t.recordFor(table.playerName(turn.player)) : t.recordNext;
+export const usesKeypad = ({ scorekeeping }, { room }) => scorekeeping.usesKeypad(room);
+
+/** @param {Visit} visit @param {Table} table */
+function outOfBowl({ scorekeeping }, table) {
+  const { thrower } = scorekeeping;
+  if (!thrower || !scorekeeping.voidInDoubt) return scorekeeping.outOfBowl();
+  // To guess wrong either way would give every later throw to the wrong player.
+  const hint = t.voidHint(table.playerName(thrower));
+  const applies = () => scorekeeping.thrower === thrower;
+  askScorer(t.outOfBowl, hint, () => scorekeeping.outOfBowl(), applies);
+}
+
+/** @param {Visit} visit @param {Table} table @param {string} player */
+function realDice(visit, table, player) {
+  const { scorekeeping, code } = visit;
+  const { typed } = scorekeeping;
   return keypad(
     table,
     typed,
     (face) => typed.add(code, face),
     // Not `off`, as Enter can follow the sixth digit before the next draw. It always means "these
-    // dice", which are cleared if their turn passes.
-    button(label, () => scorekeeping.record(), {
+    // dice", which keep the player that they were begun for.
+    button(t.recordFor(table.playerName(player)), () => scorekeeping.record(), {
       class: "main",
       "aria-disabled": !typed.complete || null,
       "data-means": "record",
     }),
-    button(t.outOfBowl, () => scorekeeping.sending || scorekeeping.outOfBowl(), {
-      off: busy || sending || Boolean(table.tumbling),
-      "data-means": table.room.turn?.id,
-    }),
+    button(t.outOfBowl, () => outOfBowl(visit, table)),
   );
 }
 
+/** @param {Visit} visit @param {{ id: number, player: string }} turn */
+function roll(visit, turn) {
+  // With reduced motion, no tumbling dice stand between one turn's button and the next's.
+  if (mayBeRepeat(rolledAt)) return mention(() => t.rolledJustNow);
+  rolledAt = performance.now();
+  attempt(() => visit.roll(turn));
+}
+
 /** @param {Visit} visit @param {Table} table */
-export function turnControls(visit, table) {
+function controls(visit, table) {
   const { room, thrower } = table;
   const { turn } = room;
   if (!turn || !thrower) return null;
@@ -56,14 +71,17 @@ export function turnControls(visit, table) {
     button(real ? t.useOnlineDice : t.useRealDice, () => (scorekeeping.chosen = !real), {
       class: "small",
     });
-  if (real && allowed) return [realDice(visit, table), swap];
+  if (real && allowed) return [realDice(visit, table, scorekeeping.thrower ?? thrower.id), swap];
 
-  const roll = () => attempt(() => visit.takeTurn(turn, "/rolls", { entropy: randomHex() }));
   const waiting = scorersOnly ? t.scorerThrows : t.waitingFor(name);
   const label = !allowed ? waiting : mine ? t.roll : t.rollFor(name);
   // Someone with a phone of their own should get to press it themselves.
   const inviting = allowed && (mine || scorersOnly || !thrower.claimed);
   const off = !allowed || busy || inDoubt() || Boolean(table.tumbling);
   const look = `roll ${inviting ? "main" : ""} ${fitting(label)}`;
-  return [button(label, roll, { class: look, off, "data-means": turn.id }), allowed && swap];
+  const props = { class: look, off, "data-means": turn.id };
+  return [button(label, () => roll(visit, turn), props), allowed && swap];
 }
+
+/** @param {Visit} visit @param {Table} table */
+export const turnControls = (visit, table) => [controls(visit, table), waitingThrows(visit, table)];
