@@ -39,6 +39,7 @@ test-verdicts: $(NEEDS_UV) ## Verify the released logs on another Python; name i
 		pytest tests/released/test_recorded_logs.py
 
 test-upgrade: dev-tools ## Run the previous release beside this one; needs git and the history
+	git cat-file -e $(PREVIOUS_RELEASE) || git fetch --unshallow
 	rm -rf .tools/previous && mkdir -p .tools/previous
 	git archive $(PREVIOUS_RELEASE) | tar -x -C .tools/previous
 	$(UV) sync --quiet --frozen --no-dev --project .tools/previous

@@ -220,10 +220,7 @@ export const en = {
   diceToGo: /** @type {Count} */ (count) =>
     count === 6 ? "Tap the six dice in the bowl" : count ? `${count} to go` : "…",
   recordFor: /** @type {Phrase} */ (name) => `Record for ${name}`,
-  recordNext: "Record the next throw",
   sixAlready: "There are six dice already. Record them, or erase one.",
-  notRecorded: /** @type {Phrase} */ (dice, why) => `Not recorded: ${dice}. ${why}`,
-  turnMovedOn: "That turn has passed.",
   useRealDice: "Use real dice",
   useOnlineDice: "Roll on the screen",
   onTheTable: "Prizes on the table",

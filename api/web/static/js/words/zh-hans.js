@@ -197,10 +197,7 @@ export const zhHans = {
   diceToGo: (count) =>
     count === 6 ? "请照着碗里，输入六颗骰子" : count ? `还差 ${count} 颗` : "…",
   recordFor: (name) => `记给${name}`,
-  recordNext: "记下一掷",
   sixAlready: "已经有六颗骰子了。请先记下，或删掉一颗。",
-  notRecorded: (dice, why) => `没有记下：${dice}。${why}`,
-  turnMovedOn: "那一掷已经过去了。",
   useRealDice: "改用真骰子",
   useOnlineDice: "改在屏幕上掷",
   onTheTable: "桌上的奖品",

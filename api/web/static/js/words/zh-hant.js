@@ -201,10 +201,7 @@ export const zhHant = {
   diceToGo: (count) =>
     count === 6 ? "請照著碗裡，輸入六顆骰子" : count ? `還差 ${count} 顆` : "…",
   recordFor: (name) => `記給${name}`,
-  recordNext: "記下一擲",
   sixAlready: "已經有六顆骰子了。請先記下，或刪掉一顆。",
-  notRecorded: (dice, why) => `沒有記下：${dice}。${why}`,
-  turnMovedOn: "那一擲已經過去了。",
   useRealDice: "改用真骰子",
   useOnlineDice: "改在螢幕上擲",
   onTheTable: "桌上的獎品",
