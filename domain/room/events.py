@@ -352,8 +352,10 @@ class TimerWoken(Revision2Event, frozen=True):
 class TimerRestarted(Revision3Event, frozen=True):
     """The time to throw starts afresh."""
 
-    reason: Literal["request", "outage"]
-    """Someone's `request` woke the sleeping timer, or time ran out during an `outage`."""
+    reason: Literal["request", "outage", "still_playing"]
+    """Someone's `request` woke the sleeping timer, or time ran out during an `outage`. Or someone
+    at a stopped table is `still_playing`, which puts off only its `idle_ends_at`.
+    """
 
 
 Event = (

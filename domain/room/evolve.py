@@ -161,12 +161,14 @@ def _apply(room: Room, record: Record) -> Room:
             return replace(room, helpers=(*room.helpers, helper), helpers_ever_added=added)
         case e.HelperRemoved():
             return replace(room, helpers=tuple(x for x in room.helpers if x.id != event.helper))
+        case e.TimerRestarted(reason="still_playing"):
+            return room  # Like any person's command, it moves `attended_at`.
         case e.TimerWoken() | e.TimerRestarted():
             return replace(room, timer_started_at=entry.at)
         case e.SeatClaimed():
-            return _change(room, event.player, token=Origin(entry.at, room.hash))
+            return _change_token(room, event.player, Origin(entry.at, room.hash), entry.actor)
         case e.SeatReleased():
-            return _change(room, event.player, token=None)
+            return _change_token(room, event.player, None, entry.actor)
         case e.PlayersReordered():
             moved = map(room.player, event.players)
             players = tuple(p if p.status == "left" else next(moved) for p in room.players)
@@ -208,6 +210,11 @@ def _apply(room: Room, record: Record) -> Room:
 def _change(room: Room, player_id: e.PlayerId, **changes: Any) -> Room:
     players = [replace(p, **changes) if p.id == player_id else p for p in room.players]
     return replace(room, players=tuple(players))
+
+
+def _change_token(room: Room, player_id: e.PlayerId, token: Origin | None, actor: str) -> Room:
+    reassigned = room.player(player_id).reassigned or actor != player_id
+    return _change(room, player_id, token=token, reassigned=reassigned)
 
 
 def _roll(room: Room, record: Record, event: e.RollRecorded) -> Room:

@@ -62,6 +62,7 @@ class Player(Struct, frozen=True):
     ref: str | None = None
     group: str | None = None
     table: HomeTable | None = None
+    reassigned: bool = False  # Someone else has claimed or released this seat.
     # The fields below describe the current game, and a rematch resets them.
     throws: int = 0
     skips: int = 0
@@ -238,10 +239,10 @@ class Room(Struct, frozen=True, kw_only=True):
                 return helper
         return None
 
-    def is_finalist(self, actor: Actor) -> bool:
-        """A finalist needs no claim, as their seat's token from their own table works here too."""
+    def takes_table_token(self, actor: Actor) -> bool:
+        """Whether this is a finalist whose token from their own table works here, with no claim."""
         player = self.find(actor)
-        return bool(player and player.table and player.status != "left")
+        return bool(player and player.table and player.status != "left" and not player.reassigned)
 
     def role_of(self, actor: Actor) -> Role | None:
         """Return the role of one of the room's helpers, or of a cohost of its banquet."""

@@ -52,6 +52,9 @@ class Narrator:
             case e.TimerRestarted(reason="outage"):
                 afresh = say("The service was unavailable, so the time to throw starts afresh.")
                 yield Line("turn", afresh)
+            case e.TimerRestarted(reason="still_playing"):
+                waiting = say("{actor} says that the table is still playing.", actor=scene.subject)
+                yield Line("turn", waiting)
             case e.TimerWoken() | e.TimerRestarted():
                 yield Line("turn", say("The turn timer wakes, and this turn's time starts afresh."))
             case e.GameStarted():

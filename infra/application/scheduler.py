@@ -56,7 +56,7 @@ class Scheduler:
         self._due_at_once = asyncio.Event()
         self._delays: LRUCache[tuple[str, Kind], timedelta] = LRUCache(10_000)
         self._last_polled = -math.inf
-        self._available_since = ""
+        self._polling_since = ""
         self._tasks = Tasks()
 
     async def run(self) -> NoReturn:
@@ -76,7 +76,7 @@ class Scheduler:
     async def start_missed_timeouts(self) -> None:
         """Act on cached rooms' deadlines that have no due work.
 
-        Before revision 3 the clock never ended a game, so a room that was stored then lacks it.
+        Version 1.1's clock never ended a game, so it scheduled none for a room's last deadline.
         """
         now = clock.now()
         long_ago = clock.to_instant(now - _MISSED_AFTER)
@@ -107,7 +107,7 @@ class Scheduler:
             log.error("job failed", job="due work", exc_info=failure)
             return _LONGEST_SLEEP
         if clock.uptime() - self._last_polled > _OUTAGE:
-            self._available_since = clock.this_instant()
+            self._polling_since = clock.this_instant()
         self._last_polled = clock.uptime()
         self.start(taken)
         return max(min(wait, _LONGEST_SLEEP), _SHORTEST_SLEEP)
@@ -147,7 +147,9 @@ class Scheduler:
         due_by = clock.to_instant(batch[0].taken_at)
         if kind == "turn_timeout":
             room = await self._cache.unconfirmed(ROOM, code)
-            timeout = TimeOut(due_by, self._available_since)
+            timeout = TimeOut(
+                due_by, max(self._polling_since, self._due_work.database_last_failed_at)
+            )
             await self._commands.submit(room, Submission(lambda: timeout, by="clock"))
             return
         banquet = await self._cache.unconfirmed(BANQUET, code)

@@ -137,6 +137,7 @@ class Database:
             lambda: self._tasks.shield(self._attempt(_WRITE_PROBE)),
             say("The database takes no writes."),
         )
+        self.last_failed_at = ""  # the instant at which a statement last ended in Unavailable
         self._reachable = True
         self._logged: TTLCache[str, None] = TTLCache(32, _SECONDS_BETWEEN_EQUAL_LOG_LINES)
 
@@ -285,6 +286,7 @@ class Database:
             self._reachable = False
             if connection:
                 self._pool.discard(connection)
+        self.last_failed_at = clock.this_instant()
         if (cause := explain(fault)) not in self._logged:
             self._logged[cause] = None
             log.error("database unavailable", cause=cause)

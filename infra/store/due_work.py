@@ -71,6 +71,10 @@ class DueWork:
     def __init__(self, database: Database) -> None:
         self._database = database
 
+    @property
+    def database_last_failed_at(self) -> str:
+        return self._database.last_failed_at
+
     async def take(self, limit: int) -> list[Work]:
         rows = await self._database.execute_with_retry(_TAKE, {"limit": limit})
         return [Work(*row) for row in rows]

@@ -61,6 +61,7 @@ SCENARIOS = [
     timers.servers_killed_at_deadlines,
     timers.postgres_killed_at_deadlines,
     timers.service_down_across_a_deadline,
+    timers.writes_refused_across_a_deadline,
     timers.killed_server_leaves_presence,
     banquets.servers_killed_during_a_banquet,
     banquets.postgres_killed_during_a_banquet,

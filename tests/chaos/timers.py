@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from datetime import datetime
 from itertools import groupby
+from urllib.parse import urlsplit
 
 from domain.room.settings import MIN_TIMER_SECONDS
 from infra.private_postgres import private_postgres
@@ -80,6 +81,29 @@ def service_down_across_a_deadline(stage):
     assert skipped["event"]["type"] == "TurnSkipped"
     waited = datetime.fromisoformat(skipped["at"]) - datetime.fromisoformat(restarted["at"])
     assert waited.total_seconds() >= MIN_TIMER_SECONDS
+    return "the turn had its whole time again"
+
+
+def writes_refused_across_a_deadline(stage):
+    """The database read-only until just after a turn's deadline"""
+    with fresh_database(stage.postgres) as database, stage.servers(1, database) as [server]:
+        name = urlsplit(database).path[1:]
+
+        def set_read_only(value):
+            query(
+                stage.postgres, f"ALTER DATABASE {name} SET default_transaction_read_only = {value}"
+            )
+            server.proxy.refuse()  # The setting applies to new connections.
+            server.proxy.mend()
+
+        table = Table(stage, server, turn_timer={"seconds": MIN_TIMER_SECONDS, "then": "skip"})
+        set_read_only("on")
+        before, deadline = len(table.log(server)), _deadline(_turn(table, server))
+        time.sleep(max(0, deadline - time.time()) + 1)
+        set_read_only("off")
+        first, *_ = eventually(lambda: table.log(server)[before:])
+
+    assert first["event"] == {"type": "TimerRestarted", "reason": "outage"}, first
     return "the turn had its whole time again"
 
 

@@ -61,3 +61,7 @@ def test_no_table_keeps_an_order_that_a_restore_took_from_its_banquet(stage):
 
 def test_no_banquet_keeps_a_report_of_what_a_restore_took_from_its_table(stage):
     stage.perform(restores.restored_during_a_report)
+
+
+def test_a_turn_has_fresh_time_after_the_database_took_no_writes(stage):
+    stage.perform(timers.writes_refused_across_a_deadline)

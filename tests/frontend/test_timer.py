@@ -121,6 +121,22 @@ def test_a_stopped_table_counts_down_to_its_nearer_deadline(phone, http, seconds
     expect(phone.page.get_by_role("timer")).to_contain_text(words)
 
 
+def test_a_guest_at_a_stopped_table_can_say_that_it_is_still_playing(phone, http):
+    banquet = RemoteBanquet(http, dice_mode="online", turn_timer=None)
+    banquet.send("POST", "/start")
+    phone.visit(f"/r/{banquet.room_code('t1')}")
+    phone.front.get_by_role("button", name="I am").last.click()
+    banquet.send("POST", "/end", when="after_round")
+    phone.sees("until the game ends, if nobody plays")
+    ends_at = banquet.at("t1", "GET")["idle_ends_at"]
+
+    phone.page.evaluate("() => { const t = performance.now(); performance.now = () => t + 70e3; }")
+    phone.button("We’re still playing").dispatch_event("click")
+
+    expect(phone.button("We’re still playing")).to_have_count(0)
+    assert banquet.at("t1", "GET")["idle_ends_at"] > ends_at
+
+
 def test_a_player_whom_the_timer_marked_away_comes_back_with_one_tap(phone, new_room):
     room = new_room(players=["Mei"])
     phone.visit(room.link).tap("I am Mei")

@@ -29,6 +29,7 @@ ADDED_IN_3 = {
     "TimerRestarted.reason",
     "TimerRestarted.reason=outage",
     "TimerRestarted.reason=request",
+    "TimerRestarted.reason=still_playing",
 }
 
 

@@ -60,7 +60,7 @@ def add_table(body: TableBody) -> b.AddTable:
 def remove_table(body: Body, table: str) -> b.RemoveTable:
     """Remove a table that hasn't started. Its room is deleted.
 
-    A table whose log can't be read can be removed at any stage.
+    A table whose log can't be read can be removed even if it has.
     """
     return b.RemoveTable(table)
 

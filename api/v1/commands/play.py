@@ -191,7 +191,10 @@ def resume(body: ResumeBody) -> c.Resume:
 
 @route("POST", "/timer/wake")
 def wake_timer(body: Body) -> c.RestartTimer:
-    """Wake the turn timer. If it is asleep, the current turn gets its whole time from now."""
+    """Wake the turn timer. If it is asleep, the current turn gets its whole time from now.
+
+    At a banquet's stopped table, it puts off `idle_ends_at`.
+    """
     return c.RestartTimer()
 
 

@@ -11,11 +11,12 @@ from domain.banquet import events as e
 from domain.banquet.decide.admission import named_table
 from domain.banquet.decide.tables import allot_room, is_same_person
 from domain.banquet.draft import Draft
+from domain.banquet.state import Table
 from domain.messages import listed, say
 from domain.refusals import Refusal, invalid, within
 from domain.room.commands import Newcomer
 from domain.room.decide.seats import MAX_PLAYERS
-from domain.room.orders import FINAL, HomeTable, TableId
+from domain.room.orders import FINAL, HomeTable
 from domain.room.settings import Settings, SettingsPatch, check_settings, merge
 from domain.rules.prizes import PRIZES
 
@@ -37,7 +38,7 @@ def open_final(draft: Draft, command: c.OpenFinal) -> None:
     banquet = draft.banquet
     read, unread = draft.split_by_readable(banquet.tables)
     heads = draft.heads(read)
-    _require_none_playing(draft, read)
+    _require_none_playing(draft)
     settings = _settings(banquet.settings, command.settings)
     seats = _champions(draft, heads) if command.players is None else command.players
     if len(seats) > MAX_PLAYERS:
@@ -72,8 +73,14 @@ def withdraw(draft: Draft) -> None:
     draft.deliver_orders(read)
 
 
-def _require_none_playing(draft: Draft, tables: Sequence[TableId]) -> None:
-    playing = [draft.banquet.tables[x].name for x in tables if draft.rooms[x].status == "playing"]
+def _require_none_playing(draft: Draft) -> None:
+    def is_playing(table: Table) -> bool:
+        if room := draft.rooms.get(table.id):
+            return room.status == "playing"
+        # If it can ever be read again, it takes the stop first.
+        return table.summary.status == "playing" and not draft.banquet.stopped
+
+    playing = [table.name for table in draft.banquet.tables.values() if is_playing(table)]
     if playing:
         raise Refusal(
             "wrong_status",

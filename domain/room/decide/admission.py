@@ -110,7 +110,7 @@ def _check_permission(room: Room, command: c.Command, actor: Actor, handler: Han
             return
         if permission == "host" and handler.helpers == "cohost":
             raise Refusal("forbidden", say("Only the host or a cohost can do that."))
-    elif actor != GUEST and not (room.issued_token(actor) or room.is_finalist(actor)):
+    elif actor != GUEST and not (room.issued_token(actor) or room.takes_table_token(actor)):
         raise Refusal(
             "token_invalid", say("That is not a seat that anyone has claimed, or a helper.")
         )
@@ -139,7 +139,7 @@ def _reason_to_deny(
             if actor != GUEST and command.player == actor:
                 return None
             return say("Only the player in that seat, or the host, can do that.")
-        case "unless_locked" if command == c.ClaimSeat(actor) and room.is_finalist(actor):
+        case "unless_locked" if command == c.ClaimSeat(actor) and room.takes_table_token(actor):
             return None
         case "unless_locked":
             return (

@@ -16,7 +16,8 @@ from domain.room.evolve import foresee
 from domain.room.state import LOG_LIMIT, Room
 from domain.rules.fair_dice import Proof
 
-IDLE_SECONDS_AFTER_A_STOP: Final = 90
+# With a banquet's default timer, this is an absent guest's turn and the next guest's whole one.
+IDLE_SECONDS_AFTER_A_STOP: Final = 120
 # A deadline this soon after an outage leaves phones too little time to reconnect and throw.
 _SECONDS_TO_RECONNECT: Final = 10
 
@@ -73,11 +74,12 @@ def timeout(room: Room, proof: Proof, available_since: str = "") -> c.Command:
 
 @handles(by="any_player", helpers="scorer", during=("playing",))
 def restart(room: Room, command: c.RestartTimer, actor: c.Actor) -> list[e.Event]:
-    """A person can only wake the timer. Otherwise a player could put off their own deadline."""
+    """A person can't restart a running turn, or a player could put off their own deadline."""
     if actor == c.CLOCK:
         return [e.TimerRestarted("outage")]
-    is_asleep = room.settings.turn_timer and room.turn and _everyone_timed_out(room)
-    return [e.TimerRestarted("request")] if is_asleep else []
+    if room.settings.turn_timer and room.turn and _everyone_timed_out(room):
+        return [e.TimerRestarted("request")]
+    return [e.TimerRestarted("still_playing")] if idle_deadline(room) else []
 
 
 @recovers
@@ -136,7 +138,7 @@ def _require_the_timers_action(room: Room, events: Sequence[e.Event]) -> None:
 
 
 def _is_held_back(room: Room) -> bool:
-    """Whether there is a turn, and its time does not simply run from its start."""
+    """Whether the timer is asleep, or on a last turn, whose time any command starts afresh."""
     return bool(room.turn) and (_is_asleep(room) or _timeout_would_end_the_game(room))
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from domain.banquet.events import Seat
 from domain.refusals import Refusal
 from domain.room.commands import HOST, Actor, is_banquet_cohost
 from domain.room.orders import FINAL
@@ -40,12 +41,13 @@ async def holder_in_banquet(cache: LogCache, room: LiveLog[Room], token: str) ->
 
     if banquet.final is None or banquet.final.room != room.state.id:
         return None
-    finalists = {x.table: id_ for x, id_ in banquet.finalist_seats().items() if x.player == named}
-    tables = [table for table in banquet.tables.values() if table.id in finalists]
+    # Each table numbers its own seats, so the token's `p3` could be a finalist at several.
+    seats = banquet.finalist_seats()
+    tables = [table for table in banquet.tables.values() if Seat(table.id, named) in seats]
     for table, home in (await confirmed_rooms(cache, live, tables)).read.items():
         if home.secret.identify(home.state, token):
+            finalist, claimed = seats[Seat(table, named)], home.state.player(named).token
             # Anyone at the table could claim a champion's free seat once the finalists are known.
-            claimed = home.state.player(named).token
-            in_time = claimed and claimed.at <= room.state.created_at
-            return Holder(finalists[table]) if in_time else None
+            if claimed and claimed.at <= room.state.created_at:
+                return Holder(finalist) if room.state.takes_table_token(finalist) else None
     return None

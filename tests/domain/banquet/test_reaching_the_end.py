@@ -7,7 +7,7 @@ from domain.banquet.decide import admission
 from domain.banquet.events import Seat
 from domain.log.instants import add_seconds
 from domain.room import commands as c
-from domain.room.decide.timer import idle_deadline
+from domain.room.decide.timer import deadline, idle_deadline
 from domain.room.settings import TurnTimer
 from tests.domain.hall import Hall, audit_banquet, small_hall
 from tests.domain.table import NOTHING, patch, refused
@@ -57,7 +57,7 @@ def test_a_stopped_table_that_nobody_plays_at_ends_with_its_champion(before_the_
     room = hall.rooms["t1"]
     hall.do(b.OpenFinal())
 
-    assert (room.changed_at, room.ending.timed_out) == (add_seconds(stopped_at, 90), True)
+    assert (room.changed_at, room.ending.timed_out) == (add_seconds(stopped_at, 120), True)
     assert [player.name for player in hall.rooms["final"].players] == ["Mei"]
     assert audit_banquet(*hall.lines) == hall.banquet
 
@@ -72,7 +72,33 @@ def test_throws_put_off_the_end_of_a_stopped_table_but_timeouts_do_not():
 
     hall.time_out("t1")
 
-    assert idle_deadline(hall.rooms["t1"]) == add_seconds(thrown_at, 90)
+    assert idle_deadline(hall.rooms["t1"]) == add_seconds(thrown_at, 120)
+
+
+def test_a_guest_behind_absent_ones_keeps_a_stopped_table_going_until_their_turn():
+    hall = Hall(["A", "B", "C", "Mei"], settings=patch())
+    hall.at("t1", c.ClaimSeat("p4"), c.GUEST)
+    hall.do(b.StartTables())
+    hall.do(b.Stop("after_round"))
+
+    for _ in range(3):
+        hall.time_out("t1")
+        turn_ends_at = deadline(hall.rooms["t1"])
+        if hall.rooms["t1"].turn.player != "p4":
+            hall.at("t1", c.RestartTimer(), "p4")
+            assert deadline(hall.rooms["t1"]) == turn_ends_at
+
+    assert hall.rooms["t1"].turn.player == "p4"
+    assert audit_banquet(*hall.lines) == hall.banquet
+
+
+def test_the_final_waits_for_a_stop_if_an_unreadable_table_was_playing():
+    hall = Hall(["Mei"])
+    hall.do(b.StartTables())
+    hall.roll("t1", "444412")
+
+    with refused("wrong_status"):
+        hall.do(b.OpenFinal(), unreadable={"t1"})
 
 
 def test_a_stop_that_is_lifted_or_a_table_that_is_resumed_plays_on():

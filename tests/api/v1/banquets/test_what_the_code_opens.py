@@ -120,6 +120,16 @@ def test_a_champions_seat_that_is_claimed_after_the_final_opens_is_no_way_in(eve
     ok(final.send("POST", "/rolls", token=from_the_organiser))
 
 
+def test_a_finalists_seat_that_is_handed_to_another_phone_shuts_out_the_old_one(evening):
+    banquet, tokens = evening
+    final = open_final(banquet)
+
+    new_phone = final.as_host("POST", "/players/p1/claim")["token"]
+
+    assert refusal(final.send("POST", "/rolls", token=tokens["t1", "p1"])) == "token_invalid"
+    ok(final.send("POST", "/rolls", token=new_phone))
+
+
 def test_no_ref_can_be_read_through_the_final_but_the_prize_list_has_them(evening):
     banquet, _ = evening
     final = open_final(banquet)

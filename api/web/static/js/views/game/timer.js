@@ -12,6 +12,7 @@ import { bound, button, field, fold, radios, select } from "../controls.js";
 const LENGTHS = [10, 15, 20, 30, 60, 120, 300];
 const SUGGESTED = 30;
 const URGENT = 5;
+const IDLE_WARNING_MS = 60_000;
 let nextTick = 0;
 
 /** @param {number} seconds */
@@ -40,7 +41,7 @@ function nextDeadline({ turn, turn_timer: timer, idle_ends_at: idle }) {
   return idle && { at: idle, most: Infinity, then: t.untilIdleEnd };
 }
 
-/** @param {Table} table @param {View} [wake] Shown in place of the words for a sleeping timer. */
+/** @param {Table} table @param {View} [wake] The button for a sleeping timer or an idle table. */
 export function countdown({ room, tumbling }, wake) {
   clearTimeout(nextTick);
   if (!isTimed(room)) return null;
@@ -49,22 +50,26 @@ export function countdown({ room, tumbling }, wake) {
   const ms = msUntil(deadline.at);
   const seconds = Math.min(Math.ceil(ms / 1000), deadline.most);
   if (ms > 0) nextTick = setTimeout(redraw, ms % 1000 || 1000);
-  return h(
+  const clock = h(
     "p.countdown",
     // While dice tumble, the turn on show has already been taken.
     { role: "timer", class: tumbling ? "spent" : seconds <= URGENT && "urgent" },
     h("b", seconds > 0 ? onTheClock(seconds) : t.timeIsUp),
     h("span", seconds > 0 && deadline.then),
   );
+  return [clock, wake];
 }
 
-/** For whoever may wake a sleeping timer. @param {Visit} visit @param {Table} table */
+/** For whoever may wake a sleeping timer, or keep a stopped table's game from ending.
+ * @param {Visit} visit @param {Table} table */
 export function wakeButton(visit, { room }) {
   const { keys, role, roleToken } = visit.access;
   const asleep = room.turn_timer && room.turn && !room.turn.deadline;
   const allowed = role || visit.me || (room.who_rolls === "anyone" && !keys.watching);
   const wake = () => visit.send("POST", "/timer/wake", undefined, roleToken ?? keys.seat?.token);
-  return asleep && allowed && button(t.wakeTimer, wake, { class: "small main" });
+  const ending = room.idle_ends_at && msUntil(room.idle_ends_at) < IDLE_WARNING_MS;
+  const label = asleep ? t.wakeTimer : ending && t.stillPlaying;
+  return allowed && label && button(label, wake, { class: "small main" });
 }
 
 /** When nobody may throw for a player, one who wanders off stops the game. @param {SettingsDraft} draft */

@@ -114,6 +114,7 @@ export const running = {
   imBack: "I’m back",
   timerAsleep: "Timer paused until a player restarts it.",
   wakeTimer: "Restart the paused timer",
+  stillPlaying: "We’re still playing",
   untilIdleEnd: "until the game ends, if nobody plays",
   timerAwaitsPlayer: "Timer paused until someone is back at the table.",
 };

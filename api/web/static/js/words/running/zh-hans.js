@@ -95,6 +95,7 @@ export const running = {
   imBack: "我回来了",
   timerAsleep: "计时已暂停，等玩家恢复计时。",
   wakeTimer: "计时已暂停，点此恢复",
+  stillPlaying: "我们还在博",
   untilIdleEnd: "内没人掷，本局就结束",
   timerAwaitsPlayer: "计时已暂停，有人回到座位就继续。",
 };

@@ -95,6 +95,7 @@ export const running = {
   imBack: "我回來了",
   timerAsleep: "計時已暫停，等玩家恢復計時。",
   wakeTimer: "計時已暫停，按此恢復",
+  stillPlaying: "我們還在博",
   untilIdleEnd: "內沒人擲，本局就結束",
   timerAwaitsPlayer: "計時已暫停，有人回到座位就繼續。",
 };
