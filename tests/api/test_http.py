@@ -140,7 +140,7 @@ def test_a_fault_of_ours_is_a_500_that_spares_other_rooms_and_logs_no_names(star
     assert not [secret for secret in (broken.code, "Remedios") if secret in server.log]
 
 
-@pytest.mark.parametrize(("revision", "event"), [(3, "HostTokenReplaced"), (1, "MoonRose")])
+@pytest.mark.parametrize(("revision", "event"), [(99, "HostTokenReplaced"), (1, "MoonRose")])
 def test_a_server_appends_nothing_after_an_entry_from_a_later_release(
     server, http, revision, event
 ):

@@ -156,7 +156,7 @@ def test_the_replay_passes_over_helpers_returns_and_the_timer(phone, new_room):
     room.send("POST", "/players/p1/return")
     room.send("DELETE", "/helpers/h1")
     room.send("PATCH", "", turn_timer={"seconds": 3, "then": "skip"})
-    phone.visit(room.link).sees("Timer paused")
+    phone.visit(room.link).sees("Restart the paused timer")
     room.send("PATCH", "", title="Awake")
     room.send("POST", "/end")
     assert room.events("TimerWoken")

@@ -185,7 +185,7 @@ def test_half_typed_dice_keep_their_player_when_the_turn_passes(phone, table):
     assert logged(room) == [("Bo", TWO_REDS)]
 
 
-def test_an_undo_cannot_overtake_waiting_throws_but_the_last_can_be_taken_back(phone, table):
+def test_an_undo_takes_back_the_last_waiting_throw_unless_it_may_have_arrived(phone, table):
     room = table()
     room.throw(NOTHING)
     phone.sees_headline("Bo’s turn")
@@ -193,12 +193,19 @@ def test_an_undo_cannot_overtake_waiting_throws_but_the_last_can_be_taken_back(p
     enter(phone, ONE_RED, TOP_HAND)
     sees_listed(phone, THREE[1], ("Cy", TOP_HAND))
 
-    phone.confirm("Undo throw")
-    phone.is_told("throws are still waiting")
-    phone.tap("Cancel")
-    phone.confirm("Take back the last one")
+    phone.page.keyboard.type("4")
+    phone.tap("Undo throw")
+    phone.is_told("Delete the dice")
+    phone.page.keyboard.press("Backspace")
+    phone.tap("Undo throw")
+    phone.page.get_by_role("dialog").get_by_role("button", name="Take back the last one").click()
     phone.sees_headline("Cy’s turn")
     expect(phone.page.get_by_role("dialog")).to_have_count(0)
+    phone.tap("Undo throw")
+    phone.is_told("may have reached the table")
+    enter(phone, VOID)
+    phone.confirm("Take back the last one")
+    phone.sees_headline("Cy’s turn")
     enter(phone, TWO_REDS)
     network.change("delivered")
 

@@ -130,6 +130,8 @@ def test_a_guest_at_a_stopped_table_can_say_that_it_is_still_playing(phone, http
     phone.sees("until the game ends, if nobody plays")
     ends_at = banquet.at("t1", "GET")["idle_ends_at"]
 
+    # The forecast is the last reply, and each reply sets the page's clock right.
+    phone.sees("throws to go")
     phone.page.evaluate("() => { const t = performance.now(); performance.now = () => t + 70e3; }")
     phone.button("We’re still playing").dispatch_event("click")
 

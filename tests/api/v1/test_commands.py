@@ -49,7 +49,8 @@ def test_a_roll_answers_with_the_room_and_its_entries(http):
     assert state["last_throw"] == reply["entries"][0]
     assert (state["version"], state["hash"]) == (10, reply["entries"][-1]["hash"])
     since = reply["entries"][-1]["at"]
-    assert state["turn"] == {"id": 10, "player": "p1", "round": 2, "since": since, "deadline": None}
+    turn = {"id": 10, "player": "p1", "round": 2, "since": since, "deadline": None, "last": False}
+    assert state["turn"] == turn
     assert state["prizes"]["top"] == {"label": "Tea set", "count": 2, "left": 2}
     none = dict.fromkeys(PRIZES, 0)
     assert state["players"][1] == {

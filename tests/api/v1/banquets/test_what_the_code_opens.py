@@ -69,7 +69,7 @@ def open_final(banquet, **body):
 def test_nobody_gets_into_a_final_with_its_code_or_another_guests_token(evening, settings):
     banquet, tokens = evening
     final = open_final(banquet, settings=settings)
-    before = final.state()
+    before = final.log()
 
     for token, code in ((None, "token_required"), (tokens["t1", "p2"], "token_invalid")):
         for path, body in (
@@ -82,7 +82,7 @@ def test_nobody_gets_into_a_final_with_its_code_or_another_guests_token(evening,
     assert refusal(final.send("POST", "/players/p1/claim", token=finalist)) == "forbidden"
     assert refusal(final.send("POST", "/players", {"name": "Eve"}, token=finalist)) == "forbidden"
     assert refusal(final.send("POST", "/rolls", token=finalist)) == "not_your_turn"
-    assert final.state() == before
+    assert final.log() == before
 
 
 def test_a_finalist_plays_with_their_tables_token_or_claims_their_seat_with_it(http, evening):

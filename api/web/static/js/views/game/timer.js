@@ -12,7 +12,7 @@ import { bound, button, field, fold, radios, select } from "../controls.js";
 const LENGTHS = [10, 15, 20, 30, 60, 120, 300];
 const SUGGESTED = 30;
 const URGENT = 5;
-const IDLE_WARNING_MS = 60_000;
+const IDLE_WARNING_MS = 60000;
 let nextTick = 0;
 
 /** @param {number} seconds */

@@ -1,5 +1,6 @@
 // The throws that a scorer has entered and the table doesn't have yet.
 import { h } from "../../dom.js";
+import { tell } from "../../table/attempt.js";
 import { DICE_IN_A_THROW } from "../../table/typed-dice.js";
 import { phraseFor, t } from "../../words/language.js";
 import { diceRow } from "../bowl.js";
@@ -76,15 +77,17 @@ function remedies(visit, table, line) {
 }
 
 /** The first line may have arrived, so only a later one can be taken back.
- * @param {Scorekeeping} scorekeeping @param {Table} table */
-function takeBackButton(scorekeeping, table) {
-  const unsent = () => scorekeeping.sheet.entered.slice(1).pop();
-  const line = unsent();
-  if (!line || scorekeeping.sheet.typing) return null;
+ * @param {Scorekeeping} scorekeeping */
+const lastUnsent = ({ sheet }) => sheet.entered.slice(1).pop();
+
+/** @param {Scorekeeping} scorekeeping @param {Table} table */
+export function confirmTakeBack(scorekeeping, table) {
+  const line = lastUnsent(scorekeeping);
+  if (!line) return tell(() => t.mayHaveArrived);
+  if (scorekeeping.sheet.typing) return tell(() => t.clearDiceFirst);
   const hint = t.discardHint(described(table, line));
-  const applies = () => unsent()?.key === line.key;
-  const ask = () => askScorer(t.takeBackLast, hint, () => scorekeeping.discard([line]), applies);
-  return button(t.takeBackLast, ask, { class: "small" });
+  const applies = () => lastUnsent(scorekeeping)?.key === line.key;
+  askScorer(t.takeBackLast, hint, () => scorekeeping.discard([line]), applies);
 }
 
 /** @param {Visit} visit @param {Table} table */
@@ -101,11 +104,14 @@ export function waitingThrows(visit, table) {
       line === held && [h("p", whyHeld(visit, table)), remedies(visit, table, line)],
     ),
   );
+  const title = held ? t.notRecordedYet : t.waitingToSend;
+  const takeBack = () => confirmTakeBack(scorekeeping, table);
   return h(
     "section.card.stack.waiting-throws",
-    h("h2", held ? t.notRecordedYet : t.waitingToSend),
+    { "aria-label": title },
+    h("h2", title),
     !held && h("p.hint", t.keptHere),
-    takeBackButton(scorekeeping, table),
+    lastUnsent(scorekeeping) && button(t.takeBackLast, takeBack, { class: "small" }),
     h("ol", held ? {} : { class: "scrolling", tabindex: 0 }, rows),
   );
 }

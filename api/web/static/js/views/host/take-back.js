@@ -6,6 +6,7 @@ import { t } from "../../words/language.js";
 import { button } from "../controls.js";
 import { outcomeList } from "../game/outcome.js";
 import { tellThrow } from "../game/throws.js";
+import { confirmTakeBack } from "../game/waiting-throws.js";
 import { closeAfter, closeSheet, openSheet } from "../sheet.js";
 
 /** @import { Table } from "../../table/table.js" */
@@ -38,6 +39,9 @@ function confirmOutcome(action, proposal, applies, { hint, likelyRoutine = false
 
 /** @param {Visit} visit @param {Table} table */
 export function confirmUndo(visit, table) {
+  const { scorekeeping } = visit;
+  // To the scorer, the last throw is the last that they entered.
+  if (scorekeeping.sender.slow) return confirmTakeBack(scorekeeping, table);
   const { last_throw: thrown, status } = table.room;
   const told = tellThrow(table, thrown);
   if (!thrown || !told) return;

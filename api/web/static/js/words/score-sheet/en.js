@@ -11,8 +11,9 @@ export const scoreSheet = {
   waitingToSend: "Waiting to be sent",
   keptHere: "Carry on. This phone keeps them, and sends them in order when it can.",
   takeBackLast: "Take back the last one",
-  throwsGoFirst:
-    "That wasn’t done, as throws are still waiting to be sent. You can take one back in their list.",
+  mayHaveArrived: "That throw may have reached the table. Undo it once it has stopped waiting.",
+  clearDiceFirst: "Delete the dice that you have begun to enter, then take the throw back.",
+  throwsGoFirst: "That wasn’t done, as throws are still waiting to be sent.",
   heldThrows: /** @type {Count} */ (count) =>
     count === 1 ? "1 throw isn’t recorded. See why" : `${count} throws aren’t recorded. See why`,
   notRecordedYet: "Not recorded",
