@@ -25,7 +25,7 @@ T = TypeVar("T")
 # Alembic's usual name for it may belong to another application in the same database.
 VERSION_TABLE = "bobing_version"
 
-_MIGRATION_LOCK = int.from_bytes(b"bobing")
+MIGRATION_LOCK = int.from_bytes(b"bobing")
 
 # While a migration waits for a table, every other use of that table queues behind it.
 _LOCK_TIMEOUT: Final = "200 ms"
@@ -59,7 +59,7 @@ async def change_schema(dsn: str, work: Callable[[Connection], T]) -> T:
 
     def alone(connection: Connection) -> T:
         # Of servers that start together, one migrates; the others wait, then find nothing to do.
-        connection.execute(select(func.pg_advisory_xact_lock(_MIGRATION_LOCK)))
+        connection.execute(select(func.pg_advisory_xact_lock(MIGRATION_LOCK)))
         connection.execute(text(f"SET LOCAL lock_timeout = '{_LOCK_TIMEOUT}'"))
         return work(connection)
 

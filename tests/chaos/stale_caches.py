@@ -3,13 +3,14 @@
 from contextlib import ExitStack, contextmanager
 from urllib.parse import urlsplit
 
+from infra.postgres.migrations import MIGRATION_LOCK
 from tests.chaos.clients import Table, Watcher, new_key
 from tests.client import ok, refusal
 from tests.postgres import fresh_database, query
 
-# Holds up a migration until every server is waiting too, and then leaves the database empty.
+# Holds up the migration until every server is waiting to run it.
 _STARTING_GATE = """DO $$ BEGIN
-    CREATE TABLE rooms ();
+    PERFORM pg_advisory_xact_lock({lock});
     WHILE {count} > (SELECT count(*) FROM pg_stat_activity
                      WHERE datname = current_database() AND wait_event_type = 'Lock')
     LOOP PERFORM pg_sleep(0.05), pg_stat_clear_snapshot(); END LOOP;
@@ -51,7 +52,8 @@ def servers_starting_together(stage):
     """Servers starting together on an empty database"""
     count = 1 + stage.size
     with fresh_database(stage.postgres) as empty:
-        gate = stage.background.submit(query, empty, _STARTING_GATE.format(count=count))
+        statement = _STARTING_GATE.format(count=count, lock=MIGRATION_LOCK)
+        gate = stage.background.submit(query, empty, statement)
         with stage.servers(count, empty) as servers:
             assert "all are waiting" in str(gate.exception(60))
             table = Table(stage, servers[0])
