@@ -27,8 +27,8 @@ def database(postgres):
 
 @pytest.fixture(scope="session")
 def server(postgres):
-    """A server as it is shipped, shared by every test that needs no other."""
-    with fresh_database(postgres) as url, closing(Server(url)) as shared:
+    """Shared by every test that needs no other. Together they would exceed one address's limits."""
+    with fresh_database(postgres) as url, closing(Server(url, rate_limits="off")) as shared:
         yield shared.start()
 
 
