@@ -125,8 +125,9 @@ def test_the_budget_drops_whoever_has_not_read_for_longest():
     assert dropped == [2]
 
 
-def test_a_guests_flood_does_not_limit_seated_players(server, http):
-    room = open_room(http, who_rolls="own_seat")
+def test_a_guests_flood_does_not_limit_seated_players(start_server):
+    server = start_server()
+    room = open_room(server.http, who_rolls="own_seat")
     tokens = [room.claim("p1"), room.claim("p2")]
 
     flood(server, f"{room.path}/rolls", rate_limits.COMMANDS)

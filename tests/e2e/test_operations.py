@@ -13,10 +13,11 @@ from tests.e2e.flooding import flood
 from tests.servers import eventually
 
 
-def test_a_guests_flood_stops_neither_the_host_nor_other_rooms(server, http, start_server):
-    room, next_door = open_room(http), open_room(http)
+def test_a_guests_flood_stops_neither_the_host_nor_other_rooms(start_server):
+    server = start_server()
+    room, next_door = open_room(server.http), open_room(server.http)
     # Replaced elsewhere, so that the flooded process has to discover the token.
-    elsewhere = room.through(start_server(server.database_url).http)
+    elsewhere = room.through(start_server().http)
 
     assert flood(server, f"{room.path}/rolls", rate_limits.COMMANDS) >= rate_limits.COMMANDS.burst
 
