@@ -20,7 +20,7 @@ class Guest(NamedTuple):
     player: Player
 
 
-def find_guests(rooms: Mapping[TableId, Room], wanted: str, *, by_staff: bool) -> list[Guest]:
+def find_guests(rooms: Mapping[TableId, Room], wanted: str, *, has_token: bool) -> list[Guest]:
     """Match a whole name or, for the organiser and cohosts, any part of a name or a ref.
 
     Case, width and spacing don't matter. Whole matches come first, and a seat that its guest has
@@ -33,12 +33,12 @@ def find_guests(rooms: Mapping[TableId, Room], wanted: str, *, by_staff: bool) -
     for table, room in rooms.items():
         for player in room.players:
             keys = _search_key(player.name), _search_key(player.ref or "")
-            if (key in keys[0] or key in keys[1]) if by_staff else key == keys[0]:
+            if (key in keys[0] or key in keys[1]) if has_token else key == keys[0]:
                 order = (key not in keys, player.status == "left", table == FINAL)
                 found.append((order, Guest(table, room.settings.title, player)))
     found.sort(key=lambda each: each[0])
     guests = [guest for _, guest in found[:MAX_FOUND]]
-    if by_staff or len({guest.player.group for guest in guests}) > 1:
+    if has_token or len({guest.player.group for guest in guests}) > 1:
         return guests
     # A guest is shown groups only where they tell namesakes apart.
     return [guest._replace(player=replace(guest.player, group=None)) for guest in guests]

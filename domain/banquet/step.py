@@ -22,7 +22,7 @@ from domain.room.orders import TableId
 from domain.room.state import Room
 
 # These order the tables even if the banquet itself stays as it is, as a table may differ from it.
-_REPEATABLE: Final = (c.ChangeBanquet, c.StartTables, c.Stop, c.IssueScorers)
+_COMMANDS_TO_MANY_TABLES: Final = (c.ChangeBanquet, c.StartTables, c.Stop, c.IssueScorers)
 
 
 class Step(NamedTuple):
@@ -36,7 +36,7 @@ class Step(NamedTuple):
 
 
 def tables_for_step(banquet: Banquet, command: c.Command) -> Iterable[TableId]:
-    if isinstance(command, _REPEATABLE):
+    if isinstance(command, _COMMANDS_TO_MANY_TABLES):
         return banquet.tables_and_final
     return tables_to_read(banquet, command)
 
@@ -57,7 +57,7 @@ def step(
     if isinstance(command, c.OpenBanquet | c.ChangeBanquet):
         command = replace(command, settings=with_defaults_for_its_dice(banquet, command.settings))
     taken = _apply(banquet, Draft(banquet, rooms, actor, at, new_room, in_room.step), command)
-    if banquet and isinstance(command, _REPEATABLE):
+    if banquet and isinstance(command, _COMMANDS_TO_MANY_TABLES):
         results = results_if_nothing_changes(banquet, taken.banquet, rooms)
         if results is not None:
             return Step([], banquet, [], results)

@@ -141,7 +141,7 @@ class Room(Struct, frozen=True, kw_only=True):
     revision: int
     created_at: str
     changed_at: str
-    attended_at: str  # the last entry that was not a timeout
+    attended_at: str  # the time of the last entry that was not a timeout
     settings: Settings
     host_token: Origin
     seed: Origin

@@ -142,9 +142,9 @@ class LogWriter:
                 else:
                     if outcome := await self._conclude(decision, key, confirmed, transaction):
                         return outcome
-                    if decision.to_its_rooms and not to_lock:
-                        deadline = time.monotonic() + _TIMEOUT
                     if decision.to_its_rooms:
+                        if not to_lock:
+                            deadline = time.monotonic() + _TIMEOUT
                         to_lock = [x.after.id for x in (decision.change, *decision.to_its_rooms)]
             if confirmed and live.state is state:
                 await asyncio.sleep(pause)

@@ -79,11 +79,11 @@ class Scheduler:
         Version 1.1's clock never ended a game, so it scheduled none for a room's last deadline.
         """
         now = clock.now()
-        long_ago = clock.to_instant(now - _MISSED_AFTER)
+        cutoff = clock.to_instant(now - _MISSED_AFTER)
         missed = [
             Work(live.state.id, live.code, None, "turn_timeout", now)
             for live in self._cache.all_of(ROOM)
-            if live.state.revision < 3 and (timer.next_deadline(live.state) or long_ago) < long_ago
+            if live.state.revision < 3 and (due := timer.next_deadline(live.state)) and due < cutoff
         ]
         self.start(missed[:_MAX_IN_PROGRESS])
 

@@ -93,7 +93,7 @@ class _TimedOut(Unavailable):
 
 
 class Transaction:
-    """As with single statements, each goes on running if its caller is cancelled."""
+    """Runs statements in turn on one connection. Cancelling a caller doesn't stop a statement."""
 
     def __init__(
         self, run: Callable[[ClauseElement, Parameters], Coroutine[Any, Any, Rows]], tasks: Tasks

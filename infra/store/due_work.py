@@ -79,12 +79,12 @@ class DueWork:
         rows = await self._database.execute_with_retry(_TAKE, {"limit": limit})
         return [Work(*row) for row in rows]
 
-    async def finish(self, taken_together: Sequence[Work], proof: Sequence[Citation]) -> None:
+    async def finish(self, taken_together: Sequence[Work], cites: Sequence[Citation]) -> None:
         """Clear reports or orders, unless a restore has removed the entries that carried them out.
 
         Other kinds of work are cleared by the append that does them.
         """
-        await self._release(taken_together, None, proof)
+        await self._release(taken_together, None, cites)
 
     async def postpone(self, taken_together: Sequence[Work], delay: timedelta) -> None:
         await self._release(taken_together, taken_together[0].taken_at + delay)

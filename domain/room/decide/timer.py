@@ -113,11 +113,15 @@ def with_ending_marked(events: Sequence[e.Event]) -> list[e.Event]:
 
 def waking(room: Room, events: Sequence[e.Event]) -> list[e.Event]:
     """Return a TimerWoken if, after a person's command, the same turn's time starts afresh."""
-    if not events or isinstance(events[0], e.TimerRestarted) or not _is_held_back(room):
+    if (
+        not events
+        or isinstance(events[0], e.TimerRestarted)
+        or not _is_asleep_or_on_last_turn(room)
+    ):
         return []
     after = foresee(room, events)
     same_timed_turn = after.turn == room.turn and after.settings.turn_timer
-    return [e.TimerWoken()] if same_timed_turn and not _is_held_back(after) else []
+    return [e.TimerWoken()] if same_timed_turn and not _is_asleep_or_on_last_turn(after) else []
 
 
 def _require_the_timers_action(room: Room, events: Sequence[e.Event]) -> None:
@@ -137,8 +141,8 @@ def _require_the_timers_action(room: Room, events: Sequence[e.Event]) -> None:
     )
 
 
-def _is_held_back(room: Room) -> bool:
-    """Whether the timer is asleep, or on a last turn, whose time any command starts afresh."""
+def _is_asleep_or_on_last_turn(room: Room) -> bool:
+    """A last turn counts too, because any command starts its time afresh."""
     return bool(room.turn) and (_is_asleep(room) or _timeout_would_end_the_game(room))
 
 

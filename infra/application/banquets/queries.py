@@ -54,12 +54,12 @@ class BanquetQueries(LogQueries[Banquet]):
 
     async def guests(self, wanted: str, token: str | None) -> FoundGuests:
         """A table's code opens its names and its free seats, so a guest isn't usually given it."""
-        by_staff = self._holder_of(token) != GUEST
-        gives_codes = by_staff or self.state.search_gives_codes
+        has_token = self._holder_of(token) != GUEST
+        gives_codes = has_token or self.state.search_gives_codes
         rooms = await self._rooms()
         guests = [
             (guest, rooms.read[guest.table].code if gives_codes else None)
-            for guest in find_guests(rooms.states, wanted, by_staff=by_staff)
+            for guest in find_guests(rooms.states, wanted, has_token=has_token)
         ]
         return FoundGuests(guests, list(rooms.unreadable))
 

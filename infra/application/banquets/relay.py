@@ -56,7 +56,7 @@ class Relay:
         return outcome, results(orders, dict.fromkeys(state.tables_and_final) | rooms.states)
 
     async def deliver_orders(self, live: LiveLog[Banquet]) -> list[Citation]:
-        """Have every table take every order that was given before this call, and cite the proof."""
+        """Have every table take every order given before this call. Return the tables' heads."""
         await self._cache.confirm(live)
         rooms = await confirmed_rooms(self._cache, live, live.state.tables_and_final.values())
         await self._deliver(live, rooms.read.values())

@@ -26,16 +26,16 @@ async def holder_in_banquet(cache: LogCache, room: LiveLog[Room], token: str) ->
     assert room.banquet
     assert room.state.banquet
     named = holder_named_in(token)
-    is_staff = named == HOST or is_banquet_cohost(named)
+    is_organiser_or_cohost = named == HOST or is_banquet_cohost(named)
     in_final = room.state.banquet.table == FINAL
-    if not is_staff and (not in_final or room.secret.identify(room.state, token)):
+    if not is_organiser_or_cohost and (not in_final or room.secret.identify(room.state, token)):
         return None
     try:
         live = await cache.confirmed(BANQUET, room.banquet.code)
     except Refusal:
         raise ROOM.not_found() from None
     banquet = live.state
-    if is_staff:
+    if is_organiser_or_cohost:
         actor = live.secret.identify(banquet, token)
         return Holder(actor, () if actor == HOST else [Citation.of(banquet)]) if actor else None
 

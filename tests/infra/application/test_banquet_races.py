@@ -57,7 +57,8 @@ async def test_a_cohost_who_is_removed_in_mid_command_adds_no_scorer(here, elsew
 async def test_a_cohost_cannot_use_up_the_organisers_reserve(here, monkeypatch):
     code, organiser, cohost = await open_banquet(here)
     monkeypatch.setattr(admission, "MAX_ORDERS", 0)
-    monkeypatch.setattr(step, "_REPEATABLE", ())  # as if a table were resumed before each stop
+    # As if a table were resumed before each stop.
+    monkeypatch.setattr(step, "_COMMANDS_TO_MANY_TABLES", ())
     for _ in range(25):
         await submit(here, code, b.Stop("now"), cohost)
 
