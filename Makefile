@@ -63,8 +63,8 @@ format: dev-tools ## Format the code and fix what ruff can
 	$(BIN)/ruff check --fix-only
 	$(BIN)/ruff format
 
-openapi: dev-tools ## Write openapi/v1.json from the code
-	$(BIN)/python -m api.openapi
+openapi: dev-tools ## Write the documents in openapi/ from the code
+	$(BIN)/python -m scripts.openapi
 
 messages: dev-tools ## Update the translations' catalogues; ARGS=fil starts one for a new language
 	$(BIN)/python -m scripts.messages $(ARGS)

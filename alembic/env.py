@@ -5,11 +5,11 @@ import asyncio
 from alembic import context
 from sqlalchemy import Connection
 
-from infra.config import Config
 from infra.errors import SetupError
-from infra.logs import configure_logs
 from infra.postgres.migrations import VERSION_TABLE, change_schema
 from infra.postgres.tables import metadata
+from infra.settings.config import Config
+from infra.telemetry.logging import configure_logging
 
 
 def run(connection: Connection) -> None:
@@ -20,7 +20,7 @@ def run(connection: Connection) -> None:
 if connection := context.config.attributes.get("connection"):
     run(connection)
 elif url := Config.from_environment().database_url:
-    configure_logs("warning")
+    configure_logging("warning")
     asyncio.run(change_schema(url, run))
 else:
     raise SetupError("Set BOBING_DATABASE_URL to use the alembic command.")

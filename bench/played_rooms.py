@@ -13,15 +13,17 @@ from typing import Final
 
 from bench.databases import bulk_loading, settle
 from bench.tables import FULL_STOCK, PLAYERS, Table
-from domain.room.commands import HOST, OpenRoom, RollOnline
+from domain.log.actors import HOST
+from domain.log.holders import Origin
+from domain.room.commands import OpenRoom, RollOnline
+from domain.room.decider import step
 from domain.room.entries import Record
 from domain.room.settings import SettingsPatch
-from domain.room.state import Origin, Room
-from domain.room.step import step
+from domain.room.state import Room
 from domain.rules.prizes import Prize
 from infra import clock
-from infra.keys.room_codes import new_code
-from infra.keys.room_secret import RoomSecret
+from infra.keys.codes import new_code
+from infra.keys.log_secret import LogSecret
 
 # A default game takes 220 throws on average, which with 8 players make about this many entries.
 USUAL_LOG: Final = 520
@@ -57,7 +59,7 @@ async def _store(database_url: str, count: int, entries: int) -> list[Table]:
     tables, rooms, lines = [], [], []
     expires_at = clock.now() + timedelta(days=7)
     for _ in range(count):
-        secret, code = RoomSecret(), new_code()
+        secret, code = LogSecret(), new_code()
         room, log = _play(secret, entries)
         tables.append(Table(room.id, code, room.version))
         rooms.append((room.id, code, secret.key, room.version, room.hash, expires_at))
@@ -70,7 +72,7 @@ async def _store(database_url: str, count: int, entries: int) -> list[Table]:
     return tables
 
 
-def _play(secret: RoomSecret, entries: int) -> tuple[Room, list[bytes]]:
+def _play(secret: LogSecret, entries: int) -> tuple[Room, list[bytes]]:
     log: list[bytes] = []
     commands = endless_game(secret, _STEADY_STOCK)
     while True:
@@ -81,7 +83,7 @@ def _play(secret: RoomSecret, entries: int) -> tuple[Room, list[bytes]]:
 
 
 def endless_game(
-    secret: RoomSecret, stock: Mapping[Prize, Mapping[str, int]]
+    secret: LogSecret, stock: Mapping[Prize, Mapping[str, int]]
 ) -> Iterator[tuple[Room, list[Record]]]:
     """The opening, then each online roll: the room after it, and its entries."""
     at = clock.this_instant()

@@ -1,18 +1,21 @@
 """Token buckets, kept by each process for itself. Work is charged to its cause, by its cost."""
 
+import asyncio
 import ipaddress
 import math
 import time
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Final
+from typing import Final, TypeVar
 
 from cachetools import LRUCache
 
 from domain.messages import Message, say, sentences
 from domain.refusals import Refusal
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,18 +61,19 @@ class RateLimits:
         # When each bucket will be full again. That one number is a bucket's whole state.
         self._full_at: LRUCache[tuple[Rate, str], float] = LRUCache(_MAX_BUCKETS)
         self._streams: Counter[str] = Counter()
+        self._one_thread = asyncio.Lock()
 
     def charge_command(
-        self, room_id: str, holder: str | None, address: str, players: int, rooms: int = 0
+        self, log_id: str, holder: str | None, address: str, players: int, rooms: int = 0
     ) -> None:
         """Charge a command to its token's `holder` or, without a valid token, to its address.
 
-        Each has a separate bucket in each room, so that one caller's flood can't limit another.
+        Each has a separate bucket in each log, so that one caller's flood can't limit another.
         `rooms` is how many others the command may act on.
         """
         if self._enabled:
             network = network_key(address)
-            self._charge(COMMANDS, f"{room_id} {holder or network}", 1)
+            self._charge(COMMANDS, f"{log_id} {holder or network}", 1)
             self._charge(ALL_COMMANDS, network, 1 + players // _PLAYERS_PER_UNIT + rooms)
 
     def charge_before_read(self, address: str, *, entries: int = 0, players: int = 0) -> None:
@@ -104,6 +108,13 @@ class RateLimits:
             milliseconds = 1000 * (timer() - started)
             if self._enabled and milliseconds > 1:
                 self._charge(rate, network_key(address), milliseconds, overdraft=True)
+
+    async def in_thread(self, address: str, work: Callable[[], T]) -> T:
+        """Do slow work, and debit its time. Threads take turns, as each slows the event loop."""
+        async with self._one_thread:
+            self.charge_address(ALL_COMMANDS, address)  # It may have run out while this waited.
+            with self.metered(address, elsewhere=True):
+                return await asyncio.to_thread(work)
 
     def charge_address(self, rate: Rate, address: str, cost: int = 1) -> None:
         if self._enabled:

@@ -7,7 +7,7 @@ from pathlib import Path
 from click.testing import CliRunner
 
 from api.cli.main import bobing
-from infra.keys.seals import SealedRoom, public_key, sign, sign_banquet
+from infra.keys.seals import SealedHead, public_key, sign, sign_banquet
 from tests.domain.forgery import all_rechained, as_lines, rechained
 
 RELEASED = Path(__file__).with_name("released") / "v1"
@@ -43,7 +43,7 @@ def forged(entries):
 def banquet_export(logs, key=SERVICE_KEY):
     """`logs` has the lines of the banquet's log, and then of each room's."""
     ends = [(json.loads(lines[0]), json.loads(lines[-1])) for lines in logs]
-    own, *rooms = (SealedRoom(a["event"]["id"], z["seq"], z["hash"]) for a, z in ends)
+    own, *rooms = (SealedHead(a["event"]["id"], z["seq"], z["hash"]) for a, z in ends)
     seal = sign_banquet(key, own, rooms, max(last["at"] for _, last in ends))
     return as_file([*(line for lines in logs for line in lines), seal.line])
 

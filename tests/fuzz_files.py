@@ -14,10 +14,10 @@ from api.cli.disputes import evening, retelling, verdicts
 from api.cli.disputes.sources import Source
 from domain.refusals import Refusal
 from domain.rules.dice import parse_dice
-from infra.application.disputes.export_file import read_export
-from infra.application.disputes.findings import BanquetFindings, Trust
-from infra.application.disputes.verification import verify
 from infra.errors import Unreadable
+from infra.exports.findings import BanquetFindings, Trust
+from infra.exports.reading import read_export
+from infra.exports.verification import verify
 from infra.languages import ENGLISH
 from infra.roster_files.formats import read_roster
 from tests import rosters

@@ -20,11 +20,14 @@ from infra.private_postgres import private_postgres
 def postgres_for_tests():
     """Yield the URL of a role that may create databases."""
     with ExitStack() as stack:
-        yield (
-            os.environ.get("BOBING_TEST_DATABASE_URL")
-            or _start_container(stack)
-            or stack.enter_context(private_postgres(stack.enter_context(reachable_folder())))
-        )
+        if _asks_for_testcontainers():
+            yield _start_container(stack)
+        else:
+            yield (
+                os.environ.get("BOBING_TEST_DATABASE_URL")
+                or _try_container(stack)
+                or stack.enter_context(private_postgres(stack.enter_context(reachable_folder())))
+            )
 
 
 @contextmanager
@@ -61,16 +64,27 @@ def query(url, statement):
         return thread.submit(asyncio.run, ask()).result()
 
 
+def _asks_for_testcontainers():
+    chosen = os.environ.get("BOBING_TEST_POSTGRES", "")
+    if chosen not in ("", "testcontainers"):
+        raise ValueError(f"BOBING_TEST_POSTGRES can only be testcontainers, not {chosen!r}.")
+    if chosen and os.environ.get("BOBING_TEST_DATABASE_URL"):
+        raise ValueError("Set BOBING_TEST_POSTGRES or BOBING_TEST_DATABASE_URL, not both.")
+    return bool(chosen)
+
+
 def _start_container(stack):
-    """Return the URL of a Postgres in Docker, or None if Docker can't provide one."""
-    if not _docker_answers():
-        return None
     from testcontainers.community.postgres import PostgresContainer
 
+    container = PostgresContainer("postgres:17", driver=None)
+    stack.enter_context(container.with_command("postgres -c max_connections=200"))
+    return container.get_connection_url()
+
+
+def _try_container(stack):
+    """Return the URL of a Postgres in Docker, or None if Docker can't provide one."""
     try:
-        container = PostgresContainer("postgres:17", driver=None)
-        stack.enter_context(container.with_command("postgres -c max_connections=200"))
-        return container.get_connection_url()
+        return _start_container(stack) if _docker_answers() else None
     except Exception as error:  # Docker, requests and testcontainers each have their own errors.
         print(f"Using a private Postgres, as Docker can't run one: {error}", file=sys.stderr)
         return None

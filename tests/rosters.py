@@ -5,8 +5,9 @@ from pathlib import Path
 
 import openpyxl
 
+from domain.log.actors import HOST
 from domain.room import commands as c
-from domain.room.step import step
+from domain.room.decider import step
 from domain.text import clean_name
 
 # LibreOffice's conversions of `staff_workbook`, and a copy encrypted by msoffcrypto-tool.
@@ -87,5 +88,5 @@ def assert_can_be_opened(roster):
     for table in roster.tables:
         assert [clean_name(p.name) for p in table.players] == [p.name for p in table.players]
         opening = c.OpenRoom("id", "0" * 64, players=tuple(table.players))
-        room = step(None, opening, c.HOST, "2026-09-25T11:30:00.000000Z").room
+        room = step(None, opening, HOST, "2026-09-25T11:30:00.000000Z").state
         assert len(room.players) == len(table.players) > 0

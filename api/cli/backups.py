@@ -16,7 +16,7 @@ file_argument = click.argument("file", type=click.Path(readable=False, path_type
 @json_option
 def backup(file: Path, as_json: bool) -> None:
     """Save the private Postgres to FILE. Servers may keep running."""
-    from infra.application import backups
+    from infra.application.operator import backups
 
     size = backups.back_up(backups.private_data_dir(), file)
     if as_json:
@@ -31,7 +31,7 @@ def backup(file: Path, as_json: bool) -> None:
 @json_option
 def restore(file: Path, yes: bool, as_json: bool) -> None:
     """Replace everything in the private Postgres with a backup. Servers may keep running."""
-    from infra.application import backups
+    from infra.application.operator import backups
 
     data_dir = backups.private_data_dir()
     if not yes and sys.stdin.isatty():

@@ -14,8 +14,8 @@ from api.cli.disputes.sheet import sheet
 from api.cli.rooms import rooms
 from api.cli.service import expire, migrate, serve
 from api.cli.terminal import complain
-from infra.config import Config
 from infra.errors import SetupError, Unavailable
+from infra.settings.config import Config
 
 SETTINGS = "\n\n".join(f"{name}: {about}" for name, about in Config.describe().items())
 

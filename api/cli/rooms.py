@@ -12,12 +12,12 @@ from msgspec.structs import asdict
 from api.cli.service import json_option
 from api.cli.terminal import counted, moment, paragraph, plain, show, show_json, table
 from infra import clock
-from infra.application.room_references import read_room
-from infra.config import Config
+from infra.application.operator.references import read_reference
 from infra.errors import SetupError
+from infra.settings.config import Config
 
 if TYPE_CHECKING:
-    from infra.application.admin import Admin, StoredRoom
+    from infra.application.operator.admin import Admin, StoredLog
 
 T = TypeVar("T")
 
@@ -115,7 +115,7 @@ def host_token(room: str, keep_helpers: bool, as_json: bool) -> None:
 
 
 def _with_room(typed: str, work: Callable[["Admin", str | UUID], Awaitable[T]]) -> T:
-    wanted = read_room(typed)
+    wanted = read_reference(typed)
     if wanted is None:
         raise SetupError(f"{plain(typed)} is not a room's code, id or link.")
     return _with_admin(lambda admin: work(admin, wanted))
@@ -134,21 +134,21 @@ def _report(as_json: bool, value: object, words: str) -> None:
         show(paragraph(words))
 
 
-def _view(room: "StoredRoom") -> dict[str, object]:
+def _view(room: "StoredLog") -> dict[str, object]:
     return {
         name: clock.to_instant(value) if isinstance(value, datetime) else value
         for name, value in asdict(room).items()
     }
 
 
-def _row(room: "StoredRoom") -> list[str]:
+def _row(room: "StoredLog") -> list[str]:
     held = _when(room.held_until)[:10] if room.held_until else "-"
     expires = _when(room.expires_at)[:16]
     what = [room.code, room.id, room.state, room.kind]
     return [*what, f"{room.version:,}", expires, held, room.title or ""]
 
 
-def _subject(room: "StoredRoom") -> str:
+def _subject(room: "StoredLog") -> str:
     return (
         f"Banquet {room.id}, with all its tables," if room.kind == "banquet" else f"Room {room.id}"
     )

@@ -8,9 +8,9 @@ from contextlib import suppress
 import rich_click as click
 
 from api.cli.terminal import counted, show_json
-from infra.config import Config
-from infra.database_url import describe
 from infra.errors import SetupError
+from infra.settings.config import Config
+from infra.settings.database_url import describe
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Report as JSON.")
 
@@ -24,11 +24,11 @@ def serve(host: str, port: int | None, workers: int) -> None:
     from api.server import addresses
     from api.server.workers import run
     from infra.application.startup import ready_to_serve
-    from infra.logs import configure_logs
+    from infra.telemetry.logging import configure_logging
 
     given = Config.from_environment()
     port = _default_port() if port is None else port
-    configure_logs(given.log_level)
+    configure_logging(given.log_level)
     # Bind the port first, as that is the likeliest step to fail and the quickest.
     with addresses.listen(host, port) as listener, ready_to_serve(given) as config:
         _print_banner(listener, given)

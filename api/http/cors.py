@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from typing import Final
 
-from api.http.responses import Content, Header
-
 _EXPOSED: Final = (
     b"access-control-expose-headers",
     b"Content-Disposition, ETag, Idempotent-Replayed, Location, Retry-After, X-Request-Id, "
@@ -13,21 +11,18 @@ _EXPOSED: Final = (
 _FOR_ANYONE: Final = ((b"access-control-allow-origin", b"*"), _EXPOSED)
 _VARY: Final = (b"vary", b"Origin")
 
-PREFLIGHT: Final = Content(
-    status=204,
-    headers=[
-        (b"access-control-allow-methods", b"GET, POST, PUT, PATCH, DELETE"),
-        (
-            b"access-control-allow-headers",
-            b"Authorization, Cache-Control, Content-Type, Idempotency-Key, If-Match, "
-            b"If-None-Match, Last-Event-ID, X-HTTP-Method-Override",
-        ),
-        (b"access-control-max-age", b"86400"),
-    ],
-)
+PREFLIGHT_HEADERS: Final = {
+    "access-control-allow-methods": "GET, POST, PUT, PATCH, DELETE",
+    "access-control-allow-headers": (
+        "Authorization, Cache-Control, Content-Type, Idempotency-Key, If-Match, "
+        "If-None-Match, Last-Event-ID, X-HTTP-Method-Override"
+    ),
+    "access-control-max-age": "86400",
+    "cache-control": "no-store",
+}
 
 
-def cors_headers(origin: bytes | None, allowed: Sequence[str]) -> Sequence[Header]:
+def cors_headers(origin: bytes | None, allowed: Sequence[str]) -> Sequence[tuple[bytes, bytes]]:
     if "*" in allowed:
         return _FOR_ANYONE
     if origin and origin.decode("latin-1").lower() in allowed:

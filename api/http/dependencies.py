@@ -8,8 +8,8 @@ from litestar.params import FromPath
 from api.http.parameters import declared_parameters
 from api.http.request import ApiRequest
 from infra.application.banquets.queries import BanquetQueries
-from infra.application.log_queries import LogQueries
-from infra.application.room_queries import RoomQueries
+from infra.application.logs.queries import LogQueries
+from infra.application.rooms.queries import RoomQueries
 from infra.application.services import Services
 
 # The room or banquet named by the path's `code`, up to date. If there is none, it is a 404.
@@ -21,8 +21,8 @@ Q = TypeVar("Q", bound=LogQueries[Any])
 
 def dependencies(services: Services) -> dict[str, Provide]:
     async def find(kind: type[Q], request: ApiRequest, code: str) -> Q:
-        found = await kind.of(services.queries, code, request.address)
-        request.log_room(found.state.id)
+        found = await kind.of(services.logs, code, request.address)
+        request.note_log(found.state.id)
         for parameter in declared_parameters(request.route_handler):
             request.reject_repeats(parameter)
         return found
@@ -33,15 +33,16 @@ def dependencies(services: Services) -> dict[str, Provide]:
     async def banquet(request: ApiRequest, code: FromPath[str]) -> BanquetQueries:
         return await find(BanquetQueries, request, code)
 
-    return {
-        "room": Provide(room),
-        "banquet": Provide(banquet),
-        "queries": Provide(lambda: services.queries, sync_to_thread=False),
-        "health": Provide(lambda: services.health, sync_to_thread=False),
-    }
+    return {"room": Provide(room), "banquet": Provide(banquet)} | provide(
+        logs=services.logs,
+        forecasts=services.forecasts,
+        rosters=services.rosters,
+        health=services.health,
+    )
 
 
-def services_of(request: ApiRequest) -> Services:
-    """For the two hot paths, commands and the stream, where injection's 19 µs would show."""
-    services: Services = request.app.state["services"]
-    return services
+def provide(**services: object) -> dict[str, Provide]:
+    def provider(service: object) -> Provide:
+        return Provide(lambda: service, sync_to_thread=False, use_cache=True)
+
+    return {name: provider(service) for name, service in services.items()}

@@ -13,19 +13,19 @@ from typing import Final
 
 import structlog
 from litestar.enums import ScopeType
+from litestar.response.base import ASGIResponse
 from litestar.types import ASGIApp, HTTPScope, Message, Receive, Scope, Send
 from prometheus_client import Counter
 
-from api.http import problems
-from api.http.cors import PREFLIGHT, cors_headers
+from api.http.cors import PREFLIGHT_HEADERS, cors_headers
 from api.http.parameters import malformed
-from api.http.request import language_of
-from api.http.responses import Content, Header, encode_json
+from api.http.problems import answer_with_problem
+from api.http.request import ApiRequest
 from api.http.scope import HEAD, has_disconnected, is_head
 from domain.messages import say
-from domain.refusals import Refusal
-from infra import clock, metrics
+from infra import clock
 from infra.errors import Unavailable
+from infra.telemetry import metrics
 
 # Delaying a 429 slows down a client that ignores Retry-After, at no cost in CPU.
 _PAUSE_BEFORE_429: Final = 0.1
@@ -69,7 +69,7 @@ class Edge:
             scope = scope.copy()  # uvicorn keeps the original, and so sends no body.
             scope["method"] = "GET"
         elif scope["method"] == "OPTIONS":
-            app = PREFLIGHT
+            app = ASGIResponse(status_code=204, headers=PREFLIGHT_HEADERS)
 
         replying = False
 
@@ -96,10 +96,8 @@ class Edge:
             if has_disconnected(scope):
                 return self._record(scope, _CLIENT_GONE, time.perf_counter() - started)
             # uvicorn cancels requests that outlast its shutdown timeout, and would send a bare 500.
-            stopping = problems.as_refusal(Unavailable(say("This server is stopping.")))
-            await _problem(scope, stopping, (b"retry-after", b"1"))(
-                scope, receive, send_with_headers
-            )
+            stopping = _problem(scope, Unavailable(say("This server is stopping.")))
+            await stopping(scope, receive, send_with_headers)
 
     def _record(self, scope: HTTPScope, status: int, seconds: float) -> None:
         # Log the route's template, because the actual path contains the room's secret code.
@@ -113,20 +111,14 @@ class Edge:
             route=route,
             status=status,
             problem=state.get("problem"),
-            room=state.get("room_id"),
+            room=state.get("log_id"),
             ms=round(seconds * 1000, 1),
         )
 
 
-def _problem(scope: HTTPScope, refusal: Refusal, *headers: Header) -> Content:
-    language = language_of(scope)
-    problem = problems.describe(refusal, scope["root_path"], language)
-    headers += ((b"content-language", language.tag.encode()),)
-    scope["state"]["problem"] = problem.code
-    media_type = problems.MEDIA_TYPE.encode()
-    return Content(
-        encode_json(problem), status=problem.status, media_type=media_type, headers=headers
-    )
+def _problem(scope: HTTPScope, failure: Exception) -> ASGIApp:
+    request = ApiRequest(scope)
+    return answer_with_problem(request, failure).to_asgi_response(None, request)
 
 
 @cache

@@ -1,7 +1,7 @@
 """Strict JSON decoding, with refusals that name the field."""
 
-import codecs
 import difflib
+import json
 import re
 from typing import Any, Final, TypeVar
 
@@ -41,9 +41,7 @@ def decode_body(raw: bytes, shape: type[T]) -> T:
 
 def _parse(raw: bytes) -> Any:
     try:
-        # Windows PowerShell saves files as UTF-16, and says so with a byte-order mark.
-        wide = raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-        text = raw.decode("utf-16" if wide else "utf-8").removeprefix("\ufeff")
+        text = raw.decode(json.detect_encoding(raw))  # Windows PowerShell saves files as UTF-16.
         if not text.strip():
             return {}
         _check_depth(text)

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from typing import Any, Final, Literal
 
 from api.http.parameters import Parameter
+from domain.log.actors import Permission
+from domain.log.holders import Role
 from domain.refusals import Code
-from domain.room.decide.handlers import Permission
-from domain.room.events import Role
 
 Tag = Literal[
     "Rooms", "Seats", "Helpers", "Play", "Log", "Rules", "Banquets", "Downloads", "Service"
@@ -27,12 +27,12 @@ class Operation:
     tag: Tag
     # Describes the successful reply. `{event}` stands for the first event that a command writes.
     answer: str
-    # A struct, the name of a schema, or a JSON Schema.
-    reply: type | str | dict[str, Any] | None
     # `malformed_request` is added for a route that has query parameters.
     problems: tuple[Code, ...] = ()
     # The parameters that the route reads for itself, and so doesn't have in its signature.
     parameters: tuple[type[Parameter], ...] = ()
+    # For a reply that isn't the handler's return type: a struct, a schema's name or a JSON Schema.
+    schema: type | str | dict[str, Any] | None = None
     body: Any = None
     takes_file: bool = False  # The body is a file or text, and not JSON.
     max_body: int = MAX_BODY  # in bytes; `ApiRequest.limited_body` enforces it

@@ -6,9 +6,9 @@ import structlog
 from litestar import Request, Response
 from litestar.exceptions import HTTPException
 from msgspec import Meta, Struct
+from msgspec.json import encode as encode_json
 
 from api.http.request import language_of
-from api.http.responses import encode_json
 from domain.messages import Message, message_in, say
 from domain.refusals import Code, Refusal
 from infra.errors import Unavailable

@@ -7,10 +7,11 @@ from urllib.parse import unquote
 
 from litestar import Request
 
+from api.http.operation import Operation
 from api.http.parameters import Parameter, Text, malformed
 from domain.messages import say
 from domain.refusals import Refusal
-from infra.application import submissions
+from infra.keys import idempotency
 from infra.languages import Language, negotiate
 
 P = TypeVar("P", bound=Parameter)
@@ -69,6 +70,11 @@ class ApiRequest(Request[Any, Any, Any]):
         client = self.scope["client"]
         return client[0] if client else ""
 
+    @property
+    def operation(self) -> Operation:
+        operation: Operation = self.route_handler.opt["operation"]
+        return operation
+
     def header(self, lowercase_name: bytes) -> str | None:
         value = self.scope["state"]["headers"].get(lowercase_name)
         return None if value is None else value.decode("latin-1")
@@ -87,9 +93,9 @@ class ApiRequest(Request[Any, Any, Any]):
         if parameter.place == "query" and len(self.query_params.getall(parameter.name, [])) > 1:
             raise malformed(say("Give {name} only once.", name=parameter.name))
 
-    def log_room(self, room_id: str) -> None:
-        """Name the room in this request's log line."""
-        self.scope["state"]["room_id"] = room_id
+    def note_log(self, log_id: str) -> None:
+        """Name the room or banquet in the line that is logged for this request."""
+        self.scope["state"]["log_id"] = log_id
 
     @property
     def token(self) -> str | None:
@@ -103,11 +109,13 @@ class ApiRequest(Request[Any, Any, Any]):
         if not value:
             return None
         scheme, _, token = value.partition(" ")
-        return token.strip() if scheme.lower() == "bearer" else value
+        if scheme.lower() != "bearer":
+            raise Refusal("token_invalid", say("Send the token as Authorization: Bearer TOKEN."))
+        return token.strip()
 
     def idempotency_key(
         self, token: str | None, request: bytes
-    ) -> submissions.IdempotencyKey | None:
+    ) -> idempotency.IdempotencyKey | None:
         key = self.header(b"idempotency-key")
         if key is None:
             return None
@@ -123,11 +131,11 @@ class ApiRequest(Request[Any, Any, Any]):
                     shortest=_SHORTEST_KEY_WITHOUT_TOKEN,
                 )
             )
-        return submissions.IdempotencyKey.of(key, token, request)
+        return idempotency.IdempotencyKey.of(key, token, request)
 
     async def limited_body(self) -> bytes:
         """Read the body, up to the `max_body` of the route's Operation."""
-        limit: int = self.route_handler.opt["operation"].max_body
+        limit = self.operation.max_body
         announced = self.header(b"content-length")
         # float(), because the header may have more leading zeros than int() accepts digits.
         if announced and float(announced) > limit:

@@ -3,16 +3,16 @@
 import asyncio
 from typing import Any, Final
 
+from msgspec.json import encode as encode_json
 from uvicorn.protocols.http.flow_control import HIGH_WATER_LIMIT
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol, RequestResponseCycle
 
 from api.http import problems
 from api.http.parameters import malformed
-from api.http.responses import encode_json
 from api.http.scope import DISCONNECTED, TRY_WRITE
 from api.server.backpressure import UNREAD_REPLIES, ReadAhead
 from domain.messages import Message, say
-from infra import metrics
+from infra.telemetry import metrics
 
 MAX_HEADERS: Final = 32 * 1024
 

@@ -18,9 +18,9 @@ from uvicorn.supervisors import Multiprocess
 from api.app import create_app
 from api.server.addresses import BACKLOG
 from api.server.connection import Connection
-from infra.config import Config
-from infra.logs import configure_logs
-from infra.metrics import SHARED_FOLDER_VARIABLE
+from infra.settings.config import Config
+from infra.telemetry.logging import configure_logging
+from infra.telemetry.metrics import SHARED_FOLDER_VARIABLE
 
 
 def run(config: Config, listener: socket.socket, workers: int) -> None:
@@ -58,7 +58,7 @@ def run(config: Config, listener: socket.socket, workers: int) -> None:
 
 
 def _start_worker(config: Config) -> ASGIApp:
-    configure_logs(config.log_level)
+    configure_logging(config.log_level)
     app = create_app(config)
     # Exclude everything imported so far from full garbage collections, which pause every room.
     gc.freeze()

@@ -1,17 +1,16 @@
 """The route that reads an organiser's list of people."""
 
 from litestar import post
+from litestar.di import NamedDependency
 from litestar.params import FromQuery
-from litestar.types import ASGIApp
 from msgspec import Struct
 
-from api.http.dependencies import services_of
 from api.http.operation import ANY_REQUEST, LARGE_BODY, Operation
 from api.http.parameters import WholeNumber
 from api.http.request import ApiRequest, Lang, language_of
-from api.http.responses import json_content
 from domain.room.decide.seats import MAX_PLAYERS
 from domain.roster.model import Roster
+from infra.application.rosters import Rosters
 from infra.languages import Language
 
 
@@ -79,7 +78,6 @@ def view_roster(roster: Roster, language: Language) -> RosterReply:
     operation=Operation(
         "Seats",
         "The tables, and what was left out.",
-        RosterReply,
         ("body_too_large", "invalid_request", *ANY_REQUEST),
         parameters=(Lang,),
         takes_file=True,
@@ -87,8 +85,10 @@ def view_roster(roster: Roster, language: Language) -> RosterReply:
     ),
 )
 async def read_roster(
-    request: ApiRequest, table_size: FromQuery[TableSize | None] = None
-) -> ASGIApp:
+    request: ApiRequest,
+    rosters: NamedDependency[Rosters],
+    table_size: FromQuery[TableSize | None] = None,
+) -> RosterReply:
     """Read a roster. Send a file or pasted text as the body, just as it is. Nothing is stored.
 
     It can be `.xlsx`, `.xls`, CSV or TSV in UTF-8, UTF-16, GBK or Big5, cells pasted from a sheet,
@@ -98,8 +98,8 @@ async def read_roster(
     request.reject_repeats(TableSize)
     content = await request.limited_body()
     size = int(table_size) if table_size else None
-    roster = await services_of(request).rosters.read(content, size, request.address)
-    return json_content(view_roster(roster, language_of(request.scope)))
+    roster = await rosters.read(content, size, request.address)
+    return view_roster(roster, language_of(request.scope))
 
 
-HANDLERS = [read_roster]
+ROUTES = [read_roster]

@@ -17,7 +17,7 @@ from api.http.base_path import prefix_links
 from api.http.parameters import IfNoneMatch, IfNoneMatchHeader
 from api.http.request import ApiRequest
 from api.web import qr_codes
-from infra.application.queries import Queries
+from infra.application.logs.finder import LogFinder
 
 STATIC = Path(__file__).parent / "static"
 
@@ -115,7 +115,7 @@ async def asset(
 @route("/r/{code:str}/qr.svg", http_method="GET")
 async def share_code(
     request: ApiRequest,
-    queries: NamedDependency[Queries],
+    logs: NamedDependency[LogFinder],
     code: Annotated[str, PathParameter(pattern=r"^[0-9A-Z]{10}$")],
     secure: FromQuery[bool] = False,
     if_none_match: IfNoneMatchHeader = None,
@@ -124,7 +124,7 @@ async def share_code(
     scheme = "https" if secure else "http"
     host = request.headers.get("Host", "")[:_LONGEST_HOST]
     link = f"{scheme}://{host}{request.scope['root_path']}/r/{code}"
-    queries.charge(request.address, entries=qr_codes.cost_in_entries(link))
+    logs.charge(request.address, entries=qr_codes.cost_in_entries(link))
     return Asset(await qr_codes.draw(link), MEDIA_TYPES[".svg"]).answer(if_none_match)
 
 

@@ -9,7 +9,7 @@ from litestar.response import Redirect
 from api.http.problems import answer_with_problem
 from api.http.request import prefers_html
 from api.web.routes import HEADERS, assets
-from infra.application.room_references import read_code
+from infra.keys.codes import read_code
 
 
 def answer_not_found(

@@ -8,7 +8,7 @@ from typing import Final
 
 import msgspec
 
-from api.v1 import frames
+from api.v1.logs import frames
 from bench import servers
 from bench.peers import nchan
 from bench.result import Result, Spoiled

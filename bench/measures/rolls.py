@@ -8,9 +8,9 @@ from itertools import cycle, islice
 from typing import Final
 
 from msgspec import Raw
+from msgspec.json import encode as encode_json
 
-from api.http.responses import encode_json
-from api.v1.views import Reply, view_room
+from api.v1.rooms.views import Reply, view_room
 from bench import servers
 from bench.played_rooms import endless_game
 from bench.result import Result, Spoiled
@@ -19,9 +19,9 @@ from bench.rolling import CONNECTIONS, RATE, roll_each, roll_for
 from bench.tables import FULL_STOCK, Table, open_tables, require_recorded
 from bench.wire import HOST
 from infra import clock
-from infra.application.queries import Snapshot
-from infra.keys.room_codes import new_code
-from infra.keys.room_secret import RoomSecret
+from infra.keys.codes import new_code
+from infra.keys.log_secret import LogSecret
+from infra.live.live_log import StateWithMetadata
 
 _BY_WRK: Final = "ceiling, by wrk"
 _GAME_ALONE: Final = "the game alone"
@@ -63,7 +63,7 @@ async def rolls(rig: Rig, result: Result) -> None:
 
 def _cost_of_the_game_alone(rooms: int) -> float:
     """Dice, rules, hashes and the reply's bytes in a bare loop: what no plumbing can save."""
-    games = [endless_game(RoomSecret(), FULL_STOCK) for _ in range(rooms)]
+    games = [endless_game(LogSecret(), FULL_STOCK) for _ in range(rooms)]
     for game in games:
         next(game)
     count, code, expires_at, started = rooms * 10, new_code(), clock.now(), time.process_time()
@@ -71,7 +71,11 @@ def _cost_of_the_game_alone(rooms: int) -> float:
         entries = [Raw(record.line) for record in records]
         encode_json(
             Reply(
-                view_room(Snapshot(room, code, expires_at, lambda _: "")), entries, None, None, None
+                view_room(StateWithMetadata(room, code, expires_at, lambda _: "")),
+                entries,
+                None,
+                None,
+                None,
             )
         )
     return (time.process_time() - started) / count * 1e6

@@ -23,7 +23,7 @@ from bench.tables import Table, open_tables
 from bench.usage import Stopwatch
 from bench.wire import connected, request
 from domain.room.settings import MIN_TIMER_SECONDS
-from infra.postgres.notifications import CHANNEL
+from infra.news.payloads import CHANNEL
 
 # Fewer than there are players, because the timer sleeps once it has acted for them all in a row.
 _TIMEOUTS_IN_A_ROOM: Final = 2

@@ -13,7 +13,7 @@ from bench.result import Result, Spoiled
 from bench.rig import Rig
 from bench.subscribers import subscribed
 from bench.wire import Connection, connected, request
-from domain.room.decide.helpers import MAX_HELPERS
+from domain.log.holders import MAX_HELPERS
 from domain.roster.model import MAX_PEOPLE, MAX_ROWS
 from domain.rules.prizes import MAX_STOCK, PRIZES
 from domain.rules.switches import TOP_HANDS

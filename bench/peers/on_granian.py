@@ -6,13 +6,13 @@ import gc
 from litestar.types import ASGIApp, Receive, Scope, Send
 
 from api.app import create_app
-from infra.config import Config
-from infra.logs import configure_logs
+from infra.settings.config import Config
+from infra.telemetry.logging import configure_logging
 
 
 def create() -> ASGIApp:
     config = Config.from_environment()
-    configure_logs(config.log_level)
+    configure_logging(config.log_level)
     app = create_app(config)
     gc.freeze()
 

@@ -12,19 +12,20 @@ from msgspec.structs import replace
 
 from domain.banquet import commands as c
 from domain.banquet import events as e
-from domain.banquet.decide import tables_to_read
-from domain.banquet.draft import NewRoom, RoomChange
+from domain.banquet.decide import REGISTRY
+from domain.banquet.decide.registry import Recorded
+from domain.banquet.decide.setup import recover_opening
+from domain.banquet.decider import DECIDER, tables_to_read
+from domain.banquet.draft import Draft, NewLog, RoomChange
 from domain.banquet.entries import BanquetEntry
-from domain.banquet.entries import Record as BanquetRecord
 from domain.banquet.orders import pending_orders
-from domain.banquet.recovery import recover, recover_opening
 from domain.banquet.state import Banquet
-from domain.banquet.step import repeat_step
+from domain.log.actors import COHOST_PREFIX, is_banquet_cohost
 from domain.log.audit import LogAuditor, Unsound, blaming, compare, difference
+from domain.log.decider import Command, Context, Step
 from domain.messages import Message, say
-from domain.room.commands import COHOST_PREFIX, is_banquet_cohost
+from domain.room.decider import replay
 from domain.room.entries import Entry, Record
-from domain.room.evolve import replay
 from domain.room.orders import FINAL, OrderTaken, TableId
 from domain.room.state import Room
 
@@ -62,27 +63,27 @@ class BanquetAuditor(LogAuditor[BanquetEntry, Banquet]):
     def _recovers_from_every_entry(self) -> bool:
         return True
 
-    def _decide_again(
-        self, entries: Sequence[BanquetEntry]
-    ) -> tuple[Sequence[BanquetRecord], Banquet]:
+    def _decide_again(self, entries: Sequence[BanquetEntry]) -> Step[BanquetEntry, Banquet]:
         banquet, first = self.state, entries[0]
         events = [entry.event for entry in entries]
         own_id = banquet.id if banquet else getattr(first.event, "id", "")
         opened = [room for entry in entries if (room := self._room_opened_by(entry, own_id))]
-        new_logs = [NewRoom(room.id, room.commitment) for room in opened]
+        new_logs = [NewLog(room.id, room.commitment) for room in opened]
         with blaming(first):
-            command: c.OpenBanquet | c.Command
             if banquet:
-                command = recover(banquet, events, first.actor, opened)
+                command = REGISTRY.recover(
+                    first.event, Recorded(banquet, events, first.actor, opened)
+                )
                 rooms = self._rooms_read_by(command, entries, banquet)
             else:
                 command, rooms = recover_opening(events, first.actor, opened), {}
-                new_logs.insert(0, NewRoom(own_id, ""))
-            new_room = iter(new_logs).__next__
-            expected = repeat_step(banquet, rooms, command, first.actor, first.at, new_room)
-        for change in expected.rooms:
+                new_logs.insert(0, NewLog(own_id, ""))
+            context = Context(first.actor, first.at, auditing=True)
+            draft = Draft(banquet, rooms, context, iter(new_logs).__next__)
+            expected = DECIDER.step(banquet, command, draft)
+        for change in draft.changes.values():
             self._by_id[change.after.id].expect(change)
-        return expected.records, expected.banquet
+        return expected
 
     def _room_opened_by(self, entry: BanquetEntry, banquet_id: str) -> Room | None:
         if not isinstance(entry.event, e.TableAdded | e.FinalOpened):
@@ -97,13 +98,13 @@ class BanquetAuditor(LogAuditor[BanquetEntry, Banquet]):
         return log.room
 
     def _rooms_read_by(
-        self, command: c.Command, entries: Sequence[BanquetEntry], banquet: Banquet
+        self, command: Command, entries: Sequence[BanquetEntry], banquet: Banquet
     ) -> dict[TableId, Room]:
         if isinstance(command, c.AddTable):
             return {}  # It reads them only to refuse a ref that is in use, and records no heads.
         recorded = dict(_versions_in(entries))
         tables, rooms = banquet.tables_and_final, {}
-        for table in tables_to_read(banquet, command):
+        for table in tables_to_read(banquet, command, auditing=True):
             if table in getattr(entries[0].event, "unread", ()):
                 if isinstance(command, c.RemoveTable) or table == FINAL:
                     self._closed_unread.add(tables[table].room)

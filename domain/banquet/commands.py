@@ -1,21 +1,22 @@
-"""What can be asked of a banquet."""
+"""What can be asked of a banquet. Each command's handler in `decide/` says by whom, and when."""
 
 from collections.abc import Collection
 
-from msgspec import UNSET, Struct, UnsetType
+from msgspec import UNSET, UnsetType
 
 from domain.banquet.events import Seat
+from domain.log.decider import Command
 from domain.room.commands import Newcomer
 from domain.room.orders import EndWhen, TableId
 from domain.room.settings import SettingsPatch
 
 
-class AddTable(Struct, frozen=True):
+class AddTable(Command, frozen=True):
     title: str | None = None
     players: tuple[Newcomer, ...] = ()
 
 
-class OpenBanquet(Struct, frozen=True):
+class OpenBanquet(Command, frozen=True):
     title: str | None = None
     settings: SettingsPatch = SettingsPatch()
     tables: tuple[AddTable, ...] = ()
@@ -25,7 +26,7 @@ class OpenBanquet(Struct, frozen=True):
     search_gives_codes: bool = False
 
 
-class ChangeBanquet(Struct, frozen=True):
+class ChangeBanquet(Command, frozen=True):
     title: str | UnsetType | None = UNSET
     settings: SettingsPatch = SettingsPatch()
     ends_at: str | UnsetType | None = UNSET
@@ -34,79 +35,59 @@ class ChangeBanquet(Struct, frozen=True):
     search_gives_codes: bool | None = None
 
 
-class RemoveTable(Struct, frozen=True):
+class RemoveTable(Command, frozen=True):
     table: TableId
 
 
-class MoveGuest(Struct, frozen=True):
+class MoveGuest(Command, frozen=True):
     guest: Seat
     to: TableId
 
 
-class IssueScorers(Struct, frozen=True):
+class IssueScorers(Command, frozen=True):
     tables: tuple[TableId, ...] | None = None  # None: all, and the final
     replace: bool = False
 
 
-class StartTables(Struct, frozen=True):
+class StartTables(Command, frozen=True):
     pass
 
 
-class Stop(Struct, frozen=True):
+class Stop(Command, frozen=True):
     when: EndWhen = "now"
 
 
-class StopOnTime(Struct, frozen=True):
+class StopOnTime(Command, frozen=True):
     """The clock's command, at `ends_at`."""
 
 
-class OpenFinal(Struct, frozen=True):
+class OpenFinal(Command, frozen=True):
     settings: SettingsPatch = SettingsPatch()
     players: tuple[Seat, ...] | None = None  # None: the tables' champions
     without_refs: bool = True  # False only when auditing a final from before revision 3
 
 
-class WithdrawFinal(Struct, frozen=True):
+class WithdrawFinal(Command, frozen=True):
     pass
 
 
-class Report(Struct, frozen=True):
+class Report(Command, frozen=True):
     """The service's command, given as the clock, after some rooms have changed."""
 
     rooms: Collection[str]  # their ids
 
 
-class AddCohost(Struct, frozen=True):
+class AddCohost(Command, frozen=True):
     label: str | None = None
 
 
-class RemoveCohost(Struct, frozen=True):
+class RemoveCohost(Command, frozen=True):
     helper: str
 
 
-class ReplaceOrganiserToken(Struct, frozen=True):
+class ReplaceOrganiserToken(Command, frozen=True):
     keep_helpers: bool = False
 
 
-class DeleteBanquet(Struct, frozen=True):
+class DeleteBanquet(Command, frozen=True):
     """Writes no event. The logs are kept unchanged, and only the operator can still read them."""
-
-
-# Every command to a banquet that is open.
-Command = (
-    ChangeBanquet
-    | AddTable
-    | RemoveTable
-    | MoveGuest
-    | IssueScorers
-    | StartTables
-    | Stop
-    | StopOnTime
-    | OpenFinal
-    | WithdrawFinal
-    | Report
-    | AddCohost
-    | RemoveCohost
-    | ReplaceOrganiserToken
-    | DeleteBanquet
-)

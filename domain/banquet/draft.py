@@ -6,23 +6,24 @@ from typing import NamedTuple
 from domain.banquet import events as e
 from domain.banquet.entries import BanquetEntry
 from domain.banquet.evolve import evolve
-from domain.banquet.orders import take_pending_orders
+from domain.banquet.orders import TableResult, take_pending_orders
 from domain.banquet.state import Banquet
 from domain.banquet.summaries import champion_of, summary_of
+from domain.log import entries
+from domain.log.actors import HOST
+from domain.log.decider import Command, Context, Step
 from domain.refusals import Refusal
 from domain.room import commands as c
 from domain.room.decide.turns import named_player
-from domain.room.entries import Record
+from domain.room.decider import DECIDER as ROOM_DECIDER
+from domain.room.entries import Entry, Record
 from domain.room.orders import FINAL, BanquetLink, TableId
 from domain.room.settings import Settings, SettingsPatch
 from domain.room.state import Player, Room
-from domain.room.step import Step
-
-RoomStep = Callable[[Room | None, c.Command, c.Actor, str], Step]
 
 
-class NewRoom(NamedTuple):
-    """What opening a room takes that only the service can make."""
+class NewLog(NamedTuple):
+    """The random values with which a log is opened. Only the service can make them."""
 
     id: str
     commitment: str
@@ -37,30 +38,28 @@ class RoomChange(NamedTuple):
     deleted: bool = False
 
 
-class Draft:
-    """A decider records events and acts on rooms here, and sees the results of each at once.
+class Draft(Context):
+    """The context of a banquet's command, in which its handler records events and acts on rooms.
 
-    Nothing outside it changes, so deciding is still a pure function of the arguments. `rooms`
-    lacks any room whose log can't be read.
+    The handler sees the result of each at once. Nothing outside the draft changes, so deciding is
+    still pure. `rooms` lacks any room whose log can't be read.
     """
 
     def __init__(
         self,
         banquet: Banquet | None,
         rooms: Mapping[TableId, Room],
-        actor: c.Actor,
-        at: str,
-        new_room: Callable[[], NewRoom],
-        room_step: RoomStep,
+        context: Context,
+        new_log: Callable[[], NewLog],
     ) -> None:
-        self.actor = actor
-        self.at = at
+        super().__init__(context.actor, context.at, context.auditing)
         self.rooms = dict(rooms)
-        self.new_room = new_room
+        self.new_log = new_log
         self.events: list[e.BanquetEvent] = []
         self.changes: dict[TableId, RoomChange] = {}
+        # Each table's result, for orders that would change nothing and so were not recorded.
+        self.results: Sequence[TableResult] = ()
         self._banquet = banquet
-        self._room_step = room_step
 
     @property
     def banquet(self) -> Banquet:
@@ -90,7 +89,7 @@ class Draft:
     def record(self, event: e.BanquetEvent) -> None:
         seq = self._banquet.version + 1 if self._banquet else 1
         unhashed = BanquetEntry(seq, seq, self.at, self.actor, 0, event, "")
-        self._banquet = evolve(self._banquet, unhashed)
+        self._banquet = evolve(self._banquet, entries.Record(unhashed, b""))
         self.events.append(event)
 
     def report(self, table: TableId) -> None:
@@ -112,30 +111,30 @@ class Draft:
         for table in tables:
             self._keep(table, take_pending_orders(self.banquet, self.room(table), self.at))
 
-    def command_room(self, table: TableId, command: c.Command) -> Room:
+    def command_room(self, table: TableId, command: Command) -> Room:
         room = self.rooms[table]
-        at = max(self.at, room.changed_at)
-        return self._keep(table, self._room_step(room, command, self.actor, at))
+        context = Context(self.actor, max(self.at, room.changed_at), self.auditing)
+        return self._keep(table, ROOM_DECIDER.step(room, command, context))
 
     def open_room(
-        self, table: TableId, new: NewRoom, settings: Settings, players: Sequence[c.Newcomer]
+        self, table: TableId, new: NewLog, settings: Settings, players: Sequence[c.Newcomer]
     ) -> None:
         """Open the room that the last recorded event added."""
         banquet = self.banquet
         stopped = banquet.stopped and table != FINAL
         link = BanquetLink(banquet.id, banquet.title, table, banquet.version, stopped)
         opening = c.OpenRoom(*new, SettingsPatch.of(settings), tuple(players), banquet=link)
-        self._keep(table, self._room_step(None, opening, c.HOST, self.at))
+        self._keep(table, ROOM_DECIDER.step(None, opening, Context(HOST, self.at, self.auditing)))
 
     def delete_room(self, table: TableId) -> None:
         assert table not in self.changes, "the store writes no entries in a room that it deletes"
         room = self.rooms[table]
         self.changes[table] = RoomChange(room, (), room, deleted=True)
 
-    def _keep(self, table: TableId, step: Step) -> Room:
+    def _keep(self, table: TableId, step: Step[Entry, Room]) -> Room:
         if step.records:
-            so_far = self.changes.get(table) or RoomChange(self.rooms.get(table), (), step.room)
+            so_far = self.changes.get(table) or RoomChange(self.rooms.get(table), (), step.state)
             records = [*so_far.records, *step.records]
-            self.changes[table] = RoomChange(so_far.before, records, step.room)
-            self.rooms[table] = step.room
-        return step.room
+            self.changes[table] = RoomChange(so_far.before, records, step.state)
+            self.rooms[table] = step.state
+        return step.state

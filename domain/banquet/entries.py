@@ -14,6 +14,5 @@ class BanquetEntry(entries.BaseEntry, frozen=True):
 
 Record: TypeAlias = entries.Record[BanquetEntry]
 
-_CODEC: Final = entries.Codec(BanquetEntry)
-chain: Final = _CODEC.chain
-read_record: Final = _CODEC.read_record
+CODEC: Final = entries.Codec(BanquetEntry)
+read_record: Final = CODEC.read_record

@@ -11,8 +11,9 @@ from msgspec import Meta
 from domain.banquet.summaries import TableSummary
 from domain.log.chain import Day, Instant
 from domain.log.events import Revision2Event, Revision3Event
+from domain.log.holders import HelperAdded, HelperRemoved, HostTokenReplaced
 from domain.revisions import Since, Stored
-from domain.room.events import HelperAdded, HelperRemoved, HostTokenReplaced, PlayerId
+from domain.room.events import PlayerId
 from domain.room.orders import EndWhen, TableId
 from domain.room.settings import Settings
 from domain.rules.fair_dice import Hex32

@@ -8,22 +8,13 @@ from msgspec.structs import replace
 from domain.banquet import events as e
 from domain.banquet.entries import BanquetEntry, Record
 from domain.banquet.state import Banquet, Order, Table
+from domain.log.actors import CLOCK
+from domain.log.holders import HelperAdded, HelperRemoved, HostTokenReplaced, Origin
 from domain.room import orders as o
-from domain.room.commands import CLOCK
-from domain.room.events import HelperAdded, HelperRemoved, HostTokenReplaced
-from domain.room.state import Helper, Origin
 
 
-def replay(records: Iterable[Record], banquet: Banquet | None = None) -> Banquet:
-    """Apply records to a banquet or, without one, build it from the start of its log."""
-    for record in records:
-        banquet = evolve(banquet, record.entry)
-    if banquet is None:
-        raise ValueError("An empty log has no banquet.")
-    return banquet
-
-
-def evolve(banquet: Banquet | None, entry: BanquetEntry) -> Banquet:
+def evolve(banquet: Banquet | None, record: Record) -> Banquet:
+    entry = record.entry
     if banquet is None:
         return _open(entry)
     order = _order_given_by(entry, banquet)
@@ -105,15 +96,8 @@ def _apply(banquet: Banquet, entry: BanquetEntry) -> Banquet:
             )
         case e.FinalWithdrawn():
             return replace(banquet, final=None, finalists={}, champions_at_final={})
-        case HelperAdded():
-            helper = Helper.of(event, Origin(entry.at, banquet.hash), entry.actor)
-            added = banquet.helpers_ever_added + 1
-            return replace(banquet, helpers=(*banquet.helpers, helper), helpers_ever_added=added)
-        case HelperRemoved():
-            helpers = tuple(x for x in banquet.helpers if x.id != event.helper)
-            return replace(banquet, helpers=helpers)
-        case HostTokenReplaced():
-            return replace(banquet, host_token=Origin(entry.at, banquet.hash))
+        case HelperAdded() | HelperRemoved() | HostTokenReplaced():
+            return banquet.with_holders_changed(event, entry)
         case e.BanquetStarted() | e.ScorersIssued() | e.TableHelpersRevoked():
             return banquet  # These only give an order.
         case e.BanquetOpened():

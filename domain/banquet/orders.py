@@ -7,11 +7,13 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from domain.banquet.state import Banquet, Order
+from domain.log.decider import Step
 from domain.refusals import Code
 from domain.room.commands import TakeOrder
+from domain.room.decider import step
+from domain.room.entries import Entry
 from domain.room.orders import TableId
 from domain.room.state import Room
-from domain.room.step import Step, step
 
 TableOutcome = Literal["applied", "unchanged", "refused", "pending"]
 """A table `applied` a command, was `unchanged` by it, or `refused` it. While it is `pending`, the
@@ -45,7 +47,7 @@ def pending_orders(banquet: Banquet, room: Room) -> list[Order]:
     ]
 
 
-def take_pending_orders(banquet: Banquet, room: Room, at: str) -> Step:
+def take_pending_orders(banquet: Banquet, room: Room, at: str) -> Step[Entry, Room]:
     """Each order is a command of its own in the room's log."""
     records = []
     for order in pending_orders(banquet, room):

@@ -3,17 +3,18 @@
 from collections.abc import Iterator, Mapping
 from typing import Literal, NamedTuple
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from domain.banquet.events import Seat
 from domain.banquet.summaries import ReportedChampion, TableSummary, Winner
+from domain.log.actors import Actor
 from domain.log.instants import end_of_day
+from domain.log.state import LogState
 from domain.messages import Message, say
-from domain.room.commands import HOST, Actor
 from domain.room.events import PlayerId
 from domain.room.orders import FINAL, EndWhen, OrderEvent, TableId
 from domain.room.settings import Settings
-from domain.room.state import Helper, IssuedToken, Origin, table_name
+from domain.room.state import table_name
 
 BanquetStatus = Literal["lobby", "playing", "between", "final", "finished"]
 """No table has left its `lobby`; some are `playing`; `between`, as some have finished and none is
@@ -55,34 +56,29 @@ class Standing(NamedTuple):
     champion: ReportedChampion
 
 
-class Banquet(Struct, frozen=True, kw_only=True):
-    id: str
-    version: int
-    hash: str
-    revision: int
-    created_at: str
-    changed_at: str
+class Banquet(LogState, frozen=True, kw_only=True):
     title: str | None
     settings: Settings
-    host_token: Origin
     ends_at: str | None
     end_when: EndWhen
     stop_due_at: str | None  # `ends_at`, until the clock has acted on it
     stopped: bool = False
     day: str | None = None
     search_gives_codes: bool = False
-    helpers: tuple[Helper, ...] = ()
-    helpers_ever_added: int = 0
-    tables: Mapping[TableId, Table] = {}  # in the order that they were added
+    tables: Mapping[TableId, Table] = field(
+        default_factory=dict
+    )  # in the order that they were added
     tables_ever_added: int = 0
     final: Table | None = None
-    finalists: Mapping[PlayerId, Seat] = {}  # by their ids in the final, their seats at the tables
-    champions_at_final: Mapping[TableId, PlayerId | None] = {}
+    finalists: Mapping[PlayerId, Seat] = field(
+        default_factory=dict
+    )  # by their ids in the final, their seats at the tables
+    champions_at_final: Mapping[TableId, PlayerId | None] = field(default_factory=dict)
     # The ids of all its rooms as they were opened, with removed tables and withdrawn finals.
     rooms: tuple[str, ...] = ()
     orders: tuple[Order, ...] = ()
     # For each seat that a guest was moved to, the seat that they first had.
-    first_seats: Mapping[Seat, Seat] = {}
+    first_seats: Mapping[Seat, Seat] = field(default_factory=dict)
     commands: int = 0  # not counting the clock's
 
     @property
@@ -127,11 +123,3 @@ class Banquet(Struct, frozen=True, kw_only=True):
         """Return every seat that a finalist has had at any table, with their id in the final."""
         ids = {self.first_seat(seat): finalist for finalist, seat in self.finalists.items()}
         return ids | {seat: ids[first] for seat, first in self.first_seats.items() if first in ids}
-
-    def helper(self, helper_id: str) -> Helper | None:
-        return next((helper for helper in self.helpers if helper.id == helper_id), None)
-
-    def issued_token(self, holder: Actor) -> IssuedToken | None:
-        if holder == HOST:
-            return "host", self.host_token
-        return ("helper", helper.token) if (helper := self.helper(holder)) else None

@@ -1,1 +1,1 @@
-"""Entries and their hash chain, for any kind of event."""
+"""What rooms and banquets share: entries, actors, tokens' holders, the decider and the auditor."""

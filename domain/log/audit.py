@@ -9,16 +9,15 @@ from calendar import monthrange
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import pairwise
-from typing import Any, Final, Generic, TypeVar
+from typing import Any, Final, Generic
 
 import msgspec
 
 from domain.log.chain import canonical, link
+from domain.log.decider import S, Step
 from domain.log.entries import BaseEntry, E, Record
 from domain.messages import Message, message_in, say
 from domain.refusals import Refusal
-
-S = TypeVar("S")
 
 # More entries than any command writes. The longest takes back 200 hand-outs and 100 top prizes,
 # passes 100 players by, and awards the top prizes again.
@@ -60,7 +59,7 @@ class LogAuditor(ABC, Generic[E, S]):
         return self.state
 
     @abstractmethod
-    def _decide_again(self, entries: Sequence[E]) -> tuple[Sequence[Record[E]], S]:
+    def _decide_again(self, entries: Sequence[E]) -> Step[E, S]:
         """Return what the command that these entries record would write, and the state after."""
 
     def _recovers_from_every_entry(self) -> bool:

@@ -1,32 +1,15 @@
-"""What can be asked of a room, and by whom."""
-
-from typing import Final
+"""What can be asked of a room. Each command's handler in `decide/` says by whom, and when."""
 
 from msgspec import UNSET, Struct, UnsetType
 
-from domain.room.events import PlayerId, Role, SeatStatus
+from domain.log.decider import Command
+from domain.log.holders import Role
+from domain.room.events import PlayerId, SeatStatus
 from domain.room.orders import BanquetLink, HomeTable, OrderEvent
 from domain.room.settings import SettingsPatch
 from domain.rules.dice import Dice
 from domain.rules.fair_dice import Proof
 from domain.rules.prizes import Prize
-
-# Who gave a command: one of these four, or the id of a player, a helper or a banquet's cohost.
-Actor = str
-HOST: Final = "host"
-GUEST: Final = "guest"
-OPERATOR: Final = "operator"
-CLOCK: Final = "clock"
-# A banquet's cohosts are c1, c2 and so on, as they also act in rooms that have an h1 of their own.
-COHOST_PREFIX: Final = "c"
-
-
-def is_banquet_cohost(actor: Actor) -> bool:
-    return actor.startswith(COHOST_PREFIX) and actor.isascii() and actor[1:].isdigit()
-
-
-class Command(Struct, frozen=True):
-    """A request to change a room. Its handler in `decide/` says who may make it, and when."""
 
 
 class Newcomer(Struct, frozen=True):
@@ -37,8 +20,9 @@ class Newcomer(Struct, frozen=True):
 
 
 class OpenRoom(Command, frozen=True):
-    id: str
-    commitment: str
+    # The service fills in these two.
+    id: str = ""
+    commitment: str = ""
     settings: SettingsPatch = SettingsPatch()
     players: tuple[str | Newcomer, ...] = ()  # a name alone, or with more
     start: bool = False

@@ -14,6 +14,5 @@ class Entry(entries.BaseEntry, frozen=True):
 
 Record: TypeAlias = entries.Record[Entry]
 
-_CODEC: Final = entries.Codec(Entry)
-chain: Final = _CODEC.chain
-read_record: Final = _CODEC.read_record
+CODEC: Final = entries.Codec(Entry)
+read_record: Final = CODEC.read_record

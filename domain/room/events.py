@@ -9,6 +9,7 @@ from typing import Annotated, Literal
 from msgspec import Meta
 
 from domain.log.events import Revision1Event, Revision2Event, Revision3Event
+from domain.log.holders import HelperAdded, HelperRemoved, HostTokenReplaced
 from domain.revisions import Since, Stored
 from domain.room.orders import BanquetLink, HomeTable, OrderEvent
 from domain.room.settings import Settings
@@ -20,10 +21,6 @@ from domain.rules.switches import Hand
 PlayerId = str
 SeatStatus = Literal["active", "away"]
 """The turn passes over a player who is `away`."""
-Role = Literal["scorer", "cohost"]
-"""A `scorer` starts the game, throws for anyone, mends typos and looks after the players' names.
-A `cohost` may do all that the host may, but delete the room, replace its token or appoint cohosts.
-"""
 AwardReason = Literal["roll", "ranking", "sweep", "host", "correction"]
 """Won at once by a `roll`, by the contenders' `ranking` at the end, or in a `sweep`; handed out by
 the `host` after the game; or the net result of a `correction`.
@@ -266,10 +263,6 @@ class GameResumed(Revision1Event, frozen=True):
     """True if `max_rounds` no longer holds and the first top hand decides. Otherwise absent."""
 
 
-class HostTokenReplaced(Revision1Event, frozen=True):
-    """A new host token was issued, which revokes the old one."""
-
-
 class ClosingChanged(Revision2Event, frozen=True):
     """The game's closing began, moved on, or was taken back."""
 
@@ -326,23 +319,6 @@ class PlayerReturned(Revision2Event, frozen=True):
     """A player who had left got their seat back, unclaimed, with their prizes and their claim."""
 
     player: PlayerId
-
-
-class HelperAdded(Revision2Event, frozen=True):
-    """A token was issued for a scorer or a cohost."""
-
-    helper: str
-    role: Role
-    label: str | None
-    """What the helper is called. Show it as text."""
-    for_banquet: Annotated[bool, Since(2)] = False
-    """True for the scorer whose token a banquet lists for this table. Otherwise absent."""
-
-
-class HelperRemoved(Revision2Event, frozen=True):
-    """A helper's token was revoked."""
-
-    helper: str
 
 
 class TimerWoken(Revision2Event, frozen=True):

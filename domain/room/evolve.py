@@ -4,20 +4,20 @@ Nothing here judges dice or works out whose turn is next, so no later change to 
 rescore an old game. Applying an event takes the same time however long the log is.
 """
 
-from collections.abc import Iterable, Iterator
-from itertools import groupby
+from collections.abc import Iterable
 from typing import Any, Final, assert_never
 
 from msgspec.structs import fields, replace
 
 from domain.log import entries
+from domain.log.actors import CLOCK
+from domain.log.holders import HelperAdded, HelperRemoved, HostTokenReplaced, Origin
 from domain.room import events as e
 from domain.room import orders as o
 from domain.room.claims import as_claim, claim_of, claims_after, with_claim
-from domain.room.commands import CLOCK
 from domain.room.entries import Entry, Record
-from domain.room.membership import Membership
-from domain.room.state import EarlierGame, Ending, Helper, Origin, Place, Player, Room, Turn
+from domain.room.orders import Membership
+from domain.room.state import EarlierGame, Ending, Place, Player, Room, Turn
 from domain.room.throw_stack import BeforeThrow, Throw, ThrowKind, pop, push
 from domain.rules.prizes import Prize, add
 
@@ -26,25 +26,6 @@ _NEW_GAME: Final = {
     field.name: field.default_factory() if callable(field.default_factory) else field.default
     for field in fields(Room)[Room.__struct_fields__.index("status") :]
 }
-
-
-def replay(records: Iterable[Record], room: Room | None = None) -> Room:
-    """Apply records to a room or, without one, build it from the start of its log."""
-    for record in records:
-        room = evolve(room, record)
-    if room is None:
-        raise ValueError("An empty log has no room.")
-    return room
-
-
-def by_command(
-    records: Iterable[Record], room: Room | None = None
-) -> Iterator[tuple[list[Entry], Room | None, Room]]:
-    """Replay complete commands, and yield each one's entries with the room before and after it."""
-    for _, group in groupby(records, key=lambda record: record.entry.through):
-        command = list(group)
-        before, room = room, replay(command, room)
-        yield [record.entry for record in command], before, room
 
 
 def foresee(room: Room, events: Iterable[e.Event]) -> Room:
@@ -155,12 +136,8 @@ def _apply(room: Room, record: Record) -> Room:
             return _leave(room, room.player(event.player))
         case e.PlayerReturned():
             return _change(room, event.player, status="active")
-        case e.HelperAdded():
-            helper = Helper.of(event, Origin(entry.at, room.hash), entry.actor)
-            added = room.helpers_ever_added + 1
-            return replace(room, helpers=(*room.helpers, helper), helpers_ever_added=added)
-        case e.HelperRemoved():
-            return replace(room, helpers=tuple(x for x in room.helpers if x.id != event.helper))
+        case HelperAdded() | HelperRemoved() | HostTokenReplaced():
+            return room.with_holders_changed(event, entry)
         case e.TimerRestarted(reason="still_playing"):
             return room  # Like any person's command, it moves `attended_at`.
         case e.TimerWoken() | e.TimerRestarted():
@@ -177,8 +154,6 @@ def _apply(room: Room, record: Record) -> Room:
             same_timer = event.settings.turn_timer == room.settings.turn_timer
             started_at = room.timer_started_at if same_timer else entry.at
             return replace(room, settings=event.settings, timer_started_at=started_at)
-        case e.HostTokenReplaced():
-            return replace(room, host_token=Origin(entry.at, room.hash))
         case e.GameStarted():
             return replace(room, status="playing")
         case e.GameEnded():

@@ -4,9 +4,11 @@ An order is a command that a banquet gives to many tables. Each table writes one
 for it, even if it then does nothing, so its own log shows which orders it has taken.
 """
 
+from collections.abc import Mapping
 from typing import Annotated, Final, Literal
 
-from msgspec import Meta
+from msgspec import Meta, Struct
+from msgspec.structs import replace
 
 from domain.log.events import Revision2Event
 from domain.refusals import Code
@@ -111,3 +113,39 @@ OrderEvent = (
     | RevocationOrdered
     | FinalChanged
 )
+
+
+class Membership(Struct, frozen=True):
+    """What a room knows of its banquet. It all comes from the room's own log."""
+
+    id: str
+    title: str | None
+    table: TableId
+    banquet_seq: int  # The room has taken all of the banquet's orders up to this seq.
+    stopped: bool
+    final_stands: bool = False
+    withdrawn: bool = False  # This room is a final that was withdrawn.
+    # By the banquet's seq, the orders that were taken but not applied.
+    not_applied: Mapping[int, tuple[OrderOutcome, Code | None]] = {}
+
+    @classmethod
+    def of(cls, link: BanquetLink) -> "Membership":
+        return cls(link.id, link.title, link.table, link.banquet_seq, link.stopped)
+
+    def after(self, order: OrderEvent) -> "Membership":
+        taken = replace(self, banquet_seq=order.banquet_seq)
+        if order.outcome != "applied":
+            outcome = {order.banquet_seq: (order.outcome, order.code)}
+            return replace(taken, not_applied={**self.not_applied, **outcome})
+        match order:
+            case StopOrdered():
+                return replace(taken, stopped=True)
+            case StopLifted():
+                return replace(taken, stopped=False)
+            case RenameOrdered():
+                return replace(taken, title=order.title)
+            case FinalChanged() if self.table == FINAL:
+                return replace(taken, withdrawn=not order.stands)
+            case FinalChanged():
+                return replace(taken, final_stands=order.stands)
+        return taken

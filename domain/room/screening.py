@@ -10,6 +10,8 @@ from typing import Final
 
 from msgspec.structs import replace
 
+from domain.log.actors import GUEST, Actor
+from domain.log.decider import Command
 from domain.lookalikes import lookalike_keys
 from domain.messages import say
 from domain.refusals import Refusal
@@ -24,16 +26,16 @@ from domain.room.state import Player, Room
 MAX_GAMES: Final = 500
 
 
-def screen_caller(room: Room, command: c.Command, actor: c.Actor) -> None:
+def screen_caller(room: Room, command: Command, actor: Actor) -> None:
     """The whole hall is shown a final's code, so it admits nobody, whatever the settings say."""
     if room.banquet is None or room.banquet.table != FINAL:
         return
     takes_another_seat = isinstance(command, c.Join) or (
         isinstance(command, c.ClaimSeat) and command.player != actor
     )
-    if actor == c.GUEST or (takes_another_seat and not runs_the_room(room, actor)):
+    if actor == GUEST or (takes_another_seat and not runs_the_room(room, actor)):
         raise Refusal(
-            "token_required" if actor == c.GUEST else "forbidden",
+            "token_required" if actor == GUEST else "forbidden",
             say(
                 "Only finalists play the final, each in their own seat. Use the phone that you "
                 "played with at your table, or ask the organiser."

@@ -5,22 +5,21 @@ from typing import Any, Final, Literal
 
 from msgspec import Struct, field
 
+from domain.log.actors import HOST, Actor, is_banquet_cohost
+from domain.log.holders import Helper, IssuedToken, Origin, Role
+from domain.log.state import LogState
 from domain.messages import Message, say, verbatim, with_aside
 from domain.room.claims import Claims
-from domain.room.commands import HOST, Actor, is_banquet_cohost
 from domain.room.events import (
     ClosingTerms,
     EndReason,
-    HelperAdded,
     PlayerChanged,
     PlayerId,
     PlayerJoined,
     PrizeAwarded,
-    Role,
     ScoredRoll,
 )
-from domain.room.membership import Membership
-from domain.room.orders import FINAL, HomeTable
+from domain.room.orders import FINAL, HomeTable, Membership
 from domain.room.settings import Settings
 from domain.room.throw_stack import Penalties, Throw, ThrowStack
 from domain.rules.prizes import LOWER_PRIZES, NO_PRIZES, PRIZES, Tally
@@ -33,16 +32,6 @@ Status = Literal["lobby", "playing", "finished"]
 """A room waits in its `lobby`, is `playing`, and is `finished` until a rematch."""
 PlayerStatus = Literal["active", "away", "left"]
 """The turn passes over players who are `away` or have `left`."""
-
-
-class Origin(Struct, frozen=True):
-    """Where in the log a token or dice seed was issued: an entry's time and the hash before it."""
-
-    at: str
-    after: str
-
-
-IssuedToken = tuple[Literal["host", "helper", "seat"], Origin]
 
 
 def table_name(table_id: str, title: str | None) -> Message:
@@ -87,19 +76,6 @@ class Player(Struct, frozen=True):
         return PlayerChanged(self.id, **details | changes)
 
 
-class Helper(Struct, frozen=True):
-    id: str
-    role: Role
-    label: str | None
-    token: Origin
-    added_by: str
-    for_banquet: bool
-
-    @classmethod
-    def of(cls, event: HelperAdded, token: Origin, added_by: Actor) -> "Helper":
-        return cls(event.helper, event.role, event.label, token, added_by, event.for_banquet)
-
-
 class Turn(Struct, frozen=True):
     id: int  # the seq of its TurnChanged
     player: PlayerId
@@ -134,23 +110,14 @@ class EarlierGame(Struct, frozen=True):
     """Pass this as `at` to read the room as that game left it."""
 
 
-class Room(Struct, frozen=True, kw_only=True):
-    id: str
-    version: int
-    hash: str
-    revision: int
-    created_at: str
-    changed_at: str
+class Room(LogState, frozen=True, kw_only=True):
     attended_at: str  # the time of the last entry that was not a timeout
     settings: Settings
-    host_token: Origin
     seed: Origin
     commitment: str
     banquet: Membership | None = None
     players: tuple[Player, ...] = ()
     ever_joined: int = 0
-    helpers: tuple[Helper, ...] = ()
-    helpers_ever_added: int = 0
     game: int = 1
     earlier_games: tuple[EarlierGame, ...] = ()
     # The fields below describe the current game, and a rematch resets them.
@@ -166,11 +133,13 @@ class Room(Struct, frozen=True, kw_only=True):
     closing: ClosingTerms | None = None  # the one that the house rules give
     call: ClosingTerms | None = None  # the host's call of the last round
     called_for_banquet: bool = False
-    penalties: Penalties = {}
+    penalties: Penalties = field(default_factory=dict)
     timer_started_at: str = ""  # when the turn timer was last set or woken
     timed_out_in_a_row: frozenset[PlayerId] = frozenset()  # since any person's last command
     corrections: int = 0
-    rescored: Mapping[int, ScoredRoll] = {}  # by seq, the rolls that corrections have changed
+    rescored: Mapping[int, ScoredRoll] = field(
+        default_factory=dict
+    )  # by seq, the rolls that corrections have changed
 
     @property
     def last_throw(self) -> Throw | None:
@@ -233,12 +202,6 @@ class Room(Struct, frozen=True, kw_only=True):
                 return player
         return None
 
-    def helper(self, helper_id: str) -> Helper | None:
-        for helper in self.helpers:
-            if helper.id == helper_id:
-                return helper
-        return None
-
     def takes_table_token(self, actor: Actor) -> bool:
         """Whether this is a finalist whose token from their own table works here, with no claim."""
         player = self.find(actor)
@@ -255,13 +218,11 @@ class Room(Struct, frozen=True, kw_only=True):
         return next((helper for helper in self.helpers if helper.for_banquet), None)
 
     def issued_token(self, holder: Actor) -> IssuedToken | None:
-        """A banquet's room has no host token of its own."""
-        if holder == HOST:
-            return None if self.banquet else ("host", self.host_token)
-        if helper := self.helper(holder):
-            return "helper", helper.token
-        player = self.find(holder)
-        return ("seat", player.token) if player and player.token else None
+        if holder == HOST and self.banquet:
+            return None  # The banquet's own token serves.
+        if player := self.find(holder):
+            return ("seat", player.token) if player.token else None
+        return super().issued_token(holder)
 
     def name_of(self, player_id: PlayerId) -> Message:
         """Namesakes are told apart by their tables or groups if those differ, or else by refs."""

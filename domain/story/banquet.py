@@ -7,16 +7,11 @@ from domain.banquet import events as e
 from domain.banquet.entries import BanquetEntry
 from domain.banquet.state import Banquet, Table
 from domain.banquet.summaries import ReportedChampion, Winner
+from domain.log.actors import CLOCK, HOST, Actor
+from domain.log.holders import HelperAdded, HelperRemoved, HostTokenReplaced
 from domain.messages import Message, listed, say, say_count, sentences, with_aside
-from domain.room.commands import CLOCK, HOST, Actor
 from domain.room.entries import Record
-from domain.room.events import (
-    HelperAdded,
-    HelperRemoved,
-    HostTokenReplaced,
-    PlayerChanged,
-    PlayerJoined,
-)
+from domain.room.events import PlayerChanged, PlayerJoined
 from domain.room.orders import FINAL, StartOrdered
 from domain.story.lines import Line
 from domain.story.scene import ACTORS, helper_names

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import assert_never
 
+from domain.log.holders import HelperAdded, HelperRemoved, HostTokenReplaced
 from domain.messages import listed, say
 from domain.room import events as e
 from domain.room.entries import Entry
@@ -94,13 +95,13 @@ class Narrator:
                 yield people.seat(scene, event)
             case e.PlayersReordered():
                 yield people.reordering(scene, event)
-            case e.HelperAdded() | e.HelperRemoved():
+            case HelperAdded() | HelperRemoved():
                 yield people.helper(scene, event)
             case e.SettingsChanged():
                 changed = changes(scene.before.settings, event.settings)
                 text = say("{actor} changes {settings}.", actor=scene.subject, settings=changed)
                 yield Line("room", text)
-            case e.HostTokenReplaced():
+            case HostTokenReplaced():
                 yield Line("room", say("The host token is replaced by {actor}.", actor=scene.actor))
             case OrderTaken():
                 yield orders.order(scene, event)

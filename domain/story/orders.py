@@ -2,9 +2,9 @@
 
 from typing import assert_never
 
+from domain.log.actors import CLOCK
 from domain.messages import Message, say, sentences
 from domain.room import orders as o
-from domain.room.commands import CLOCK
 from domain.story.lines import Line
 from domain.story.scene import Scene
 

@@ -1,8 +1,9 @@
 """Players and helpers coming and going."""
 
+from domain.log.actors import CLOCK, GUEST
+from domain.log.holders import HelperAdded, HelperRemoved
 from domain.messages import Message, comma_separated, joined, say, with_aside
 from domain.room import events as e
-from domain.room.commands import CLOCK, GUEST
 from domain.story.lines import Line
 from domain.story.scene import Scene
 from domain.story.wording import sentence
@@ -50,8 +51,8 @@ def reordering(scene: Scene, event: e.PlayersReordered) -> Line:
     )
 
 
-def helper(scene: Scene, event: e.HelperAdded | e.HelperRemoved) -> Line:
-    added = isinstance(event, e.HelperAdded)
+def helper(scene: Scene, event: HelperAdded | HelperRemoved) -> Line:
+    added = isinstance(event, HelperAdded)
     wording = say("{actor} adds {helper}.") if added else say("{actor} removes {helper}.")
     return Line("room", wording.of(actor=scene.subject, helper=scene.helper(event.helper)))
 

@@ -5,10 +5,11 @@ from typing import Final
 
 from msgspec import Struct
 
+from domain.log.actors import CLOCK, GUEST, HOST, OPERATOR
+from domain.log.holders import Role
 from domain.messages import Message, say
-from domain.room.commands import CLOCK, GUEST, HOST, OPERATOR
 from domain.room.entries import Entry
-from domain.room.events import PlayerId, Role
+from domain.room.events import PlayerId
 from domain.room.state import Room
 
 # Each actor's name at the start of a sentence, and within one.

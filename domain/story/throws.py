@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Iterator
 
+from domain.log.actors import CLOCK, GUEST
 from domain.messages import Message, clauses, say, with_aside
 from domain.room import events as e
-from domain.room.commands import CLOCK, GUEST
 from domain.room.decide.gifts import prize_changes
 from domain.room.throw_stack import Throw
 from domain.rules.prizes import Prize

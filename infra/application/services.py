@@ -3,25 +3,24 @@
 from dataclasses import dataclass
 from datetime import timedelta
 
-from infra.application.admin import Admin
-from infra.application.banquets.commands import BanquetCommands
+from infra.application.background.health import Health
+from infra.application.background.jobs import Jobs
+from infra.application.background.news import NewsService, new_publisher
+from infra.application.background.scheduler import Scheduler
 from infra.application.banquets.relay import Relay
-from infra.application.commands import RoomCommands
-from infra.application.forecasts import Forecasts
-from infra.application.health import Health
-from infra.application.jobs import Jobs
-from infra.application.log_writer import LogWriter
-from infra.application.news import NewsService, new_publisher
-from infra.application.queries import Queries
+from infra.application.logs.finder import LogFinder
+from infra.application.logs.writer import LogWriter
+from infra.application.operator.admin import Admin
+from infra.application.rooms.commands import RoomCommands
+from infra.application.rooms.forecasts import Forecasts
 from infra.application.rosters import Rosters
-from infra.application.scheduler import Scheduler
-from infra.config import Config
 from infra.keys.keyring import Keyring
 from infra.live.hub import Hub
 from infra.live.log_cache import LogCache
 from infra.live.presence import PresenceTracker
 from infra.postgres.database import Database
 from infra.rate_limits import RateLimits
+from infra.settings.config import Config
 from infra.store.admin import AdminStore
 from infra.store.due_work import DueWork
 from infra.store.log_store import LogStore
@@ -30,10 +29,10 @@ from infra.store.presence_store import PresenceStore
 
 @dataclass(frozen=True, slots=True)
 class Services:
-    commands: RoomCommands
-    banquet_commands: BanquetCommands
-    relay: Relay
-    queries: Queries
+    room_commands: RoomCommands
+    banquet_commands: Relay
+    logs: LogFinder
+    forecasts: Forecasts
     admin: Admin
     health: Health
     jobs: Jobs
@@ -59,19 +58,19 @@ def wire(config: Config, *, accept_standby: bool = False) -> Services:
     )
     presence = PresenceTracker(PresenceStore(database, publish))
     news = NewsService(config, database, publisher, hub, presence)
-    writer = LogWriter(store, cache, limits, timedelta(seconds=config.room_ttl))
-    commands = RoomCommands(writer, cache, limits)
-    banquet_commands = BanquetCommands(writer, cache, limits)
-    relay = Relay(banquet_commands, writer, cache)
+    logs = LogFinder(store, cache, hub, presence, keyring, limits)
+    writer = LogWriter(store, cache, timedelta(seconds=config.room_ttl))
+    commands = RoomCommands(logs, writer)
+    relay = Relay(logs, writer, commands)
     scheduler = Scheduler(DueWork(database), cache, commands, relay)
     writer.on_scheduled = scheduler.wake_for
     health = Health(database, store, hub)
     return Services(
-        commands=commands,
-        banquet_commands=banquet_commands,
-        relay=relay,
-        queries=Queries(store, cache, hub, presence, keyring, limits, Forecasts(limits)),
-        admin=Admin(AdminStore(database, store), cache, commands, relay, keyring),
+        room_commands=commands,
+        banquet_commands=relay,
+        logs=logs,
+        forecasts=Forecasts(limits),
+        admin=Admin(AdminStore(database, store), logs, commands, relay),
         health=health,
         rosters=Rosters(limits),
         jobs=Jobs(config, database, cache, hub, presence, news, limits, health, scheduler),

@@ -9,11 +9,11 @@ from typing import TypeVar
 import structlog
 
 from infra.application.services import Services, wire
-from infra.config import Config
-from infra.logs import configure_logs
 from infra.postgres import migrations
 from infra.postgres.durability import warn_unless_durable
 from infra.private_postgres import private_postgres
+from infra.settings.config import Config
+from infra.telemetry.logging import configure_logging
 
 log = structlog.get_logger()
 
@@ -31,7 +31,7 @@ def ready_to_serve(given: Config) -> Iterator[Config]:
 
 def migrate() -> tuple[str | None, str]:
     """Return the schema's revision before and after."""
-    configure_logs("warning")
+    configure_logging("warning")
     with _with_database(Config.from_environment()) as (_, url):
         return asyncio.run(migrations.migrate(url))
 
@@ -45,14 +45,14 @@ def use_services(work: Callable[[Services], Awaitable[T]]) -> T:
             await migrations.require_current_schema(url)
         else:
             await migrations.migrate(url)
-        configure_logs("critical")  # From here on, the command reports its own failures.
+        configure_logging("critical")  # From here on, the command reports its own failures.
         services = wire(config, accept_standby=True)
         try:
             return await work(services)
         finally:
             await services.jobs.stop()
 
-    configure_logs("warning")
+    configure_logging("warning")
     given = Config.from_environment()
     with _with_database(given) as (config, url):
         return asyncio.run(run(config, url))

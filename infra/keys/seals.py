@@ -6,7 +6,7 @@ from typing import Annotated, Any, TypeVar
 import msgspec
 from cryptography.exceptions import InvalidSignature
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, field
 
 from domain.log.chain import Instant, canonical
 from domain.messages import say
@@ -36,10 +36,10 @@ class Seal(Struct, frozen=True):
         return canonical({"seal": self})
 
 
-class SealedRoom(Struct, frozen=True):
-    """Where the log of one of a banquet's rooms ended."""
+class SealedHead(Struct, frozen=True):
+    """Where the log of a banquet, or of one of its rooms, ended."""
 
-    room: _Id
+    id: _Id = field(name="room")
     """The room's `id`."""
     version: int
     hash: Hex32
@@ -52,7 +52,7 @@ class BanquetSeal(Struct, frozen=True):
     """The banquet's `id`."""
     version: int
     hash: Hex32
-    rooms: Sequence[SealedRoom]
+    rooms: Sequence[SealedHead]
     """All that it has opened, in that order, which is also their order in the file."""
     at: Instant
     """When the export was made."""
@@ -79,10 +79,10 @@ def sign(private_key: bytes, *, room: str, version: int, head: str, at: str) -> 
 
 
 def sign_banquet(
-    private_key: bytes, own: SealedRoom, rooms: Sequence[SealedRoom], at: str
+    private_key: bytes, own: SealedHead, rooms: Sequence[SealedHead], at: str
 ) -> BanquetSeal:
     """`own` is the head of the banquet's own log."""
-    head = {"banquet": own.room, "version": own.version, "hash": own.hash}
+    head = {"banquet": own.id, "version": own.version, "hash": own.hash}
     return _sign(BanquetSeal, private_key, **head, rooms=rooms, at=at)
 
 

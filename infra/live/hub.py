@@ -11,14 +11,14 @@ from typing import Any, Final
 
 from domain.messages import say
 from domain.refusals import Refusal
-from infra import metrics
 from infra.errors import Unavailable
 from infra.live.feed import Feed
 from infra.live.live_log import LiveLog
 from infra.live.log_cache import LogCache
-from infra.postgres.notifications import News
+from infra.news.payloads import News
 from infra.store.log_store import LogStore
 from infra.tasks import SingleFlight, Tasks
+from infra.telemetry import metrics
 
 # How many subscribers may read old entries at once. The other connections are left for commands.
 _READERS: Final = 2
@@ -95,10 +95,10 @@ class Hub:
             if live and not self._cache.apply_news(live, news):
                 self.refresh([news.log_id])
 
-    def refresh(self, room_ids: Iterable[str]) -> None:
+    def refresh(self, log_ids: Iterable[str]) -> None:
         """In the background, read the new entries of any of these rooms that are watched."""
-        for room_id in room_ids:
-            if live := self._watched.get(room_id):
+        for log_id in log_ids:
+            if live := self._watched.get(log_id):
                 refreshing = live in self._changed_again
                 self._changed_again[live] = True
                 if not refreshing:

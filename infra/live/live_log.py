@@ -7,10 +7,11 @@ from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from typing import Final, Generic, Literal, NamedTuple
 
+from domain.log.decider import S
 from infra import clock
-from infra.keys.room_secret import RoomSecret
+from infra.keys.log_secret import LogSecret
 from infra.live.feed import Feed
-from infra.store.kinds import LogKind, S
+from infra.store.kinds import LogKind
 from infra.store.log_store import Head
 
 GoneReason = Literal["deleted", "expired"]
@@ -19,7 +20,7 @@ GoneReason = Literal["deleted", "expired"]
 _RECENT_STATES: Final = 32
 
 
-class Snapshot(NamedTuple, Generic[S]):
+class StateWithMetadata(NamedTuple, Generic[S]):
     """A state, with the things that a reply needs and the log doesn't hold."""
 
     state: S
@@ -41,7 +42,7 @@ class LiveLog(Generic[S]):
 
     kind: LogKind[S]
     code: str
-    secret: RoomSecret
+    secret: LogSecret
     state: S
     ttl: timedelta
     banquet: ParentBanquet | None = None
@@ -63,9 +64,9 @@ class LiveLog(Generic[S]):
         elif head.hash == self.state.hash:
             self.ttl = head.expires_at - clock.from_instant(self.kind.active_until(self.state))
 
-    def snapshot(self, state: S | None = None) -> Snapshot[S]:
+    def with_metadata(self, state: S | None = None) -> StateWithMetadata[S]:
         state = state or self.state
-        return Snapshot(state, self.code, self.expiry_of(state), self.code_of)
+        return StateWithMetadata(state, self.code, self.expiry_of(state), self.code_of)
 
     def code_of(self, related_id: str) -> str:
         return self.banquet.code if self.banquet else self.secret.room_code(related_id)

@@ -9,17 +9,20 @@ from weakref import WeakValueDictionary
 import structlog
 from cachetools import LRUCache, TTLCache
 
+from domain.log.decider import S
 from domain.log.entries import Record
+from domain.log.state import LogState
 from domain.refusals import Refusal
-from infra import clock, metrics
+from infra import clock
 from infra.errors import Unavailable, UnreadableLog
-from infra.keys.room_secret import RoomSecret
+from infra.keys.log_secret import LogSecret
 from infra.live.live_log import GoneReason, LiveLog
-from infra.postgres.notifications import News
+from infra.news.payloads import News
 from infra.store import history
-from infra.store.kinds import LogKind, S, State
+from infra.store.kinds import LogKind
 from infra.store.log_store import Head, LogStore, OnPage
 from infra.tasks import SingleFlight
+from infra.telemetry import metrics
 
 log = structlog.get_logger()
 
@@ -45,7 +48,9 @@ class LogCache:
     def all_of(self, kind: LogKind[S]) -> list[LiveLog[S]]:
         return [live for live in self._in_memory.values() if live.kind is kind]
 
-    async def unconfirmed(self, kind: LogKind[S], code: str, on_page: OnPage = None) -> LiveLog[S]:
+    async def unconfirmed(
+        self, kind: LogKind[S], code: str, on_page: OnPage | None = None
+    ) -> LiveLog[S]:
         """Return a log that may be stale. Only an append, which Postgres checks, may use it.
 
         `on_page` is given each page that is read, if this call is the one that loads the log.
@@ -57,13 +62,15 @@ class LogCache:
             raise kind.not_found()
         return live
 
-    async def confirmed(self, kind: LogKind[S], code: str, on_page: OnPage = None) -> LiveLog[S]:
+    async def confirmed(
+        self, kind: LogKind[S], code: str, on_page: OnPage | None = None
+    ) -> LiveLog[S]:
         live = await self.unconfirmed(kind, code, on_page)
         await self.confirm(live)
         return live
 
     async def all_confirmed(
-        self, kind: LogKind[S], codes: Sequence[str], on_page: OnPage
+        self, kind: LogKind[S], codes: Sequence[str], on_page: OnPage | None
     ) -> dict[str, LiveLog[S] | UnreadableLog]:
         """As `confirmed` for each, in one query if they are cached. It leaves out any gone."""
 
@@ -109,7 +116,7 @@ class LogCache:
         heads = self._store.heads(list(by_code))
         return [by_code[code] async for code, head in heads if self._is_behind(by_code[code], head)]
 
-    async def drop_gone_rooms(self) -> None:
+    async def drop_gone_logs(self) -> None:
         await self.outdated(list(self._in_memory.values()))
 
     def apply_news(self, live: LiveLog[S], news: News) -> bool:
@@ -121,7 +128,7 @@ class LogCache:
             records = history.read_records(live.kind, news.lines)
         except Unavailable:
             return False
-        self.advance(live, base, records, live.kind.replay(records, base))
+        self.advance(live, base, records, live.kind.decider.replay(records, base))
         return True
 
     def advance(self, live: LiveLog[S], base: S, records: Sequence[Record[Any]], state: S) -> None:
@@ -171,14 +178,14 @@ class LogCache:
             self.drop(live, "deleted" if head.deleted else "expired")
         return not live.gone
 
-    async def _load(self, kind: LogKind[S], code: str, on_page: OnPage) -> LiveLog[S]:
+    async def _load(self, kind: LogKind[S], code: str, on_page: OnPage | None) -> LiveLog[S]:
         head = await self._store.head(code)
         if head is None or not head.live or head.kind != kind.name:
             raise kind.not_found()
         with self._logging_if_unreadable(head.id):
             state = await history.load(self._store, kind, head.id, head.version, on_page)
         ttl = head.expires_at - clock.from_instant(kind.active_until(state))
-        live = LiveLog(kind, code, RoomSecret(head.secret), state, ttl)
+        live = LiveLog(kind, code, LogSecret(head.secret), state, ttl)
         live.learn_expiry(head)
         return self.add(live)
 
@@ -216,7 +223,7 @@ def _watchers_are_behind(live: LiveLog[Any], head: Head | None) -> bool:
     return bool(live.feed and head and head.id == live.state.id and head.hash != live.state.hash)
 
 
-def _has_reached(state: State, head: Head, state_before_read: State) -> bool:
+def _has_reached(state: LogState, head: Head, state_before_read: LogState) -> bool:
     """Whether a state is at least as new as the head.
 
     A state past the head is fine if it advanced during that read. If it was past the head already,

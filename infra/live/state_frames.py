@@ -5,9 +5,9 @@ from collections.abc import Callable
 from typing import Any, Protocol
 
 from infra.live.feed import Feed, SharedView
-from infra.live.live_log import LiveLog, Snapshot
+from infra.live.live_log import LiveLog, StateWithMetadata
 
-View = Callable[[Snapshot[Any]], object]
+View = Callable[[StateWithMetadata[Any]], object]
 
 
 class StateEncoding(Protocol):
@@ -48,7 +48,7 @@ class StateCursor:
                 return b""
             else:  # A new stream doesn't wait, and doesn't change when the others' frames are due.
                 self._hash, self._not_before = live.state.hash, now + interval
-                return encoding.state(self._view(live.snapshot()))
+                return encoding.state(self._view(live.with_metadata()))
 
         follows = self._patches and self._number == shared.number - 1
         self._hash, self._number = shared.hash, shared.number
@@ -66,7 +66,7 @@ def _next_view(
     if last and last.hash == live.state.hash:
         last.made_at = now
         return last
-    view = view_of(live.snapshot())
+    view = view_of(live.with_metadata())
     if last is None:
         return SharedView(live.state.hash, view, now)
     return SharedView(live.state.hash, view, now, last.number + 1, last.view)

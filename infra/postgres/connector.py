@@ -7,9 +7,11 @@ from urllib.parse import parse_qsl, quote, urlencode, urlsplit
 
 import asyncpg
 import certifi
+from sqlalchemy.exc import DBAPIError
 
 from infra import clock
-from infra.database_url import addresses
+from infra.postgres.connection import Connection
+from infra.settings.database_url import addresses
 
 CONNECT_TIMEOUT: Final = 3.0
 DATABASE_FAULTS: Final = (
@@ -17,51 +19,8 @@ DATABASE_FAULTS: Final = (
     asyncpg.PostgresError,
     asyncpg.InterfaceError,
     asyncpg.InternalClientError,
+    DBAPIError,
 )
-# The OIDs of a type and of its array, which are the same in every Postgres. asyncpg knows text[].
-_TYPE_OIDS: Final = {
-    "bool": (16, 1000),
-    "bytea": (17, 1001),
-    "float8": (701, 1022),
-    "int2": (21, 1005),
-    "int4": (23, 1007),
-    "int8": (20, 1016),
-    "timestamptz": (1184, 1185),
-    "uuid": (2950, 2951),
-    "varchar": (1043, 1015),
-}
-
-
-class Connection(asyncpg.Connection):
-    # A pooler such as PgBouncer may run each transaction in a different session.
-    behind_pooler = True
-    statement_timeout: float | None = None
-
-    def declare_array_types(self) -> None:
-        """Spare asyncpg its query for types, which takes seconds under the JIT.
-
-        It switches the JIT off around that query, but behind a pooler in a different session.
-        """
-        settings: Any = self.get_settings()
-        settings.register_data_types(
-            {
-                "oid": array,
-                "ns": "pg_catalog",
-                "name": f"_{name}",
-                "elemtype": element,
-                "elemtype_name": name,
-                "elemdelim": ",",
-                "basetype": None,
-                "range_subtype": None,
-                "attrtypoids": None,
-            }
-            for name, (element, array) in _TYPE_OIDS.items()
-        )
-
-    async def set_type_codec(self, *arguments: Any, **options: Any) -> None:
-        """asyncpg forgets every array type when a codec is set."""
-        await super().set_type_codec(*arguments, **options)
-        self.declare_array_types()
 
 
 class Connector:
@@ -99,17 +58,19 @@ class Connector:
         )
         self._dsn = f"postgresql://{login}{at}{parts.path}?{query}"
 
-    async def connect(self) -> Connection:
-        """Raises one of DATABASE_FAULTS."""
+    async def is_behind_pooler(self) -> bool:
         if self._behind_pooler is None:
-            # Whether to prepare statements is fixed when connecting, so find out first.
             trial = await self._connect_to_any_host(behind_pooler=True)
             try:
                 # A pooler makes up the process id that it gives its clients.
                 self._behind_pooler = await self._synchronise(trial) != trial.get_server_pid()
             finally:
                 trial.terminate()
-        connection = await self._connect_to_any_host(behind_pooler=self._behind_pooler)
+        return self._behind_pooler
+
+    async def connect(self) -> Connection:
+        """Raises one of DATABASE_FAULTS."""
+        connection = await self._connect_to_any_host(behind_pooler=await self.is_behind_pooler())
         try:
             await self._synchronise(connection)
         except BaseException:
@@ -147,9 +108,13 @@ class Connector:
         return int(process_id)
 
 
+def sqlstate_of(fault: BaseException) -> str:
+    return getattr(_from_driver(fault), "sqlstate", None) or ""
+
+
 def explain(fault: BaseException) -> str:
     """Return an error's first line. Postgres puts row data, which is private, on later lines."""
-    cause = getattr(fault, "orig", None) or fault
+    cause = _from_driver(fault)
     if isinstance(cause, TimeoutError):
         return "no answer in time"
     if isinstance(cause, asyncpg.TargetServerAttributeNotMatched):
@@ -159,3 +124,7 @@ def explain(fault: BaseException) -> str:
     if isinstance(cause, ConnectionError) and cause.errno:
         return os.strerror(cause.errno)
     return str(cause).partition("\n")[0] or type(cause).__name__
+
+
+def _from_driver(fault: BaseException) -> BaseException:
+    return fault.driver_exception if isinstance(fault, DBAPIError) else fault

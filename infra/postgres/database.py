@@ -1,35 +1,36 @@
-"""Single statements against Postgres: bounded in time, and safe from cancellation.
+"""Single statements against Postgres: bounded in time, and safe from cancellation."""
 
-SQLAlchemy builds and compiles the statements, and they run directly on asyncpg's connections.
-"""
-
-import asyncio
-import re
-from collections.abc import AsyncIterator, Callable, Coroutine, Mapping, Sequence
+from collections.abc import AsyncIterator, Callable, Coroutine
 from contextlib import asynccontextmanager
-from functools import lru_cache, partial
-from typing import Any, Final, NamedTuple
+from functools import partial
+from typing import Any, Final
+from weakref import WeakSet
 
 import structlog
 from cachetools import TTLCache
-from sqlalchemy import ClauseElement, func, select, text
-from sqlalchemy.dialects.postgresql.asyncpg import dialect
-from sqlalchemy.sql.compiler import SQLCompiler
+from sqlalchemy import Executable, event, func, select, text
+from sqlalchemy.ext.asyncio import AsyncConnection
+from sqlalchemy.pool import ConnectionPoolEntry
+from sqlalchemy.util import await_
 
 from domain.messages import say
 from infra import clock
 from infra.errors import Unavailable
 from infra.postgres.breaker import Breaker
-from infra.postgres.connector import DATABASE_FAULTS, Connection, Connector, explain
-from infra.postgres.pool import Pool, Slots
+from infra.postgres.connection import Connection
+from infra.postgres.connector import DATABASE_FAULTS, Connector, explain, sqlstate_of
+from infra.postgres.engine import new_engine
+from infra.postgres.slots import Slots
+from infra.postgres.transaction import Parameters, Rows, Transaction
 from infra.tasks import Tasks
 
 log = structlog.get_logger()
 
 STATEMENT_TIMEOUT: Final = 3.0
 
-# How long past its own timeout Postgres has to report it, before the connection counts as dead.
-_TIMEOUT_MARGIN: Final = 0.5
+_CONNECTIONS: Final = 8
+# Connections reserved for `urgent` statements: the batches of appends and of head reads.
+_RESERVED: Final = 2
 _SECONDS_BETWEEN_EQUAL_LOG_LINES: Final = 10
 
 # SQLSTATE classes caused by the statement's own data: bad value, constraint, limit, trigger.
@@ -69,15 +70,10 @@ _PLAN_ONCE: Final = (
     "SET plan_cache_mode = force_generic_plan; SET enable_seqscan = off; SET jit = off"
 )
 _BEGIN: Final = text("BEGIN")
-_COMMIT: Final = text("COMMIT")
 _ROLLBACK: Final = text("ROLLBACK")
 # So that a process that freezes, or loses its network, doesn't keep its locks.
 _ABORT_IF_ABANDONED: Final = text("SET LOCAL idle_in_transaction_session_timeout = '30s'")
 _TIME: Final = select(func.clock_timestamp())
-_DIALECT: Final = dialect()  # type: ignore[no-untyped-call]
-
-Rows = Sequence[Any]
-Parameters = Mapping[str, Any] | None
 
 
 class Rejected(Exception):
@@ -92,40 +88,23 @@ class _TimedOut(Unavailable):
     """Postgres stopped the statement for running too long, as it would again."""
 
 
-class Transaction:
-    """Runs statements in turn on one connection. Cancelling a caller doesn't stop a statement."""
-
-    def __init__(
-        self, run: Callable[[ClauseElement, Parameters], Coroutine[Any, Any, Rows]], tasks: Tasks
-    ) -> None:
-        self._run = run
-        self._tasks = tasks
-        self._one_at_a_time = asyncio.Lock()
-
-    async def execute(self, statement: ClauseElement, parameters: Parameters = None) -> Rows:
-        return await self._tasks.shield(self._run_in_turn(statement, parameters))
-
-    async def execute_and_commit(self, statement: ClauseElement, parameters: Parameters) -> Rows:
-        """After Unavailable it may have committed."""
-        rows = await self.execute(statement, parameters)
-        await self.execute(_COMMIT)
-        return rows
-
-    async def wait_until_idle(self) -> None:
-        async with self._one_at_a_time:
-            pass
-
-    async def _run_in_turn(self, statement: ClauseElement, parameters: Parameters) -> Rows:
-        async with self._one_at_a_time:
-            return await self._run(statement, parameters)
-
-
 class Database:
     def __init__(
         self, dsn: str, *, assume_pooler: bool = False, accept_standby: bool = False
     ) -> None:
-        self._connector = Connector(dsn, assume_pooler=assume_pooler, accept_standby=accept_standby)
-        self._pool = Pool(self._connect)
+        self._engine = new_engine(
+            Connector(dsn, assume_pooler=assume_pooler, accept_standby=accept_standby),
+            isolation_level="AUTOCOMMIT",
+            pool_size=_CONNECTIONS,
+            max_overflow=2,  # for the breakers' probes
+            pool_use_lifo=True,
+            pool_reset_on_return=None,
+        )
+        event.listen(self._engine.sync_engine, "connect", self._set_up, insert=True)
+        self._connections: WeakSet[Connection] = WeakSet()
+        # Statements queue here and not in the pool, so that a breaker can turn them all away.
+        self._slots = Slots(_CONNECTIONS)
+        self._non_urgent_slots = Slots(_CONNECTIONS - _RESERVED)
         # Whoever holds a transaction also reads, on other connections. Some must be left for that.
         self._transaction_slots = Slots(2)
         self._tasks = Tasks()
@@ -143,149 +122,144 @@ class Database:
 
     @property
     def connections_in_use(self) -> int:
-        return len(self._pool.in_use)
+        pool: Any = self._engine.pool
+        return int(pool.checkedout())
 
-    async def execute(
+    async def read(
         self,
-        statement: ClauseElement,
+        statement: Executable,
         parameters: Parameters = None,
         *,
         urgent: bool = False,
         seconds: float = STATEMENT_TIMEOUT,
     ) -> Rows:
-        """Run a statement once, as its own transaction. After Unavailable it may have committed.
+        """An `urgent` statement may use the reserved connections.
 
-        An `urgent` one may use the reserved connections. It must come from a task that no request
-        can cancel, such as a Batcher's.
+        It must come from a task that no request can cancel, such as a Batcher's.
         """
-        if urgent:
-            return await self._run(statement, parameters, seconds)
-        # Cancelling a statement could end its wait for a synchronous standby, and so expose a
-        # commit that a failover would lose. It therefore runs on if its caller is cancelled.
-        return await self._tasks.shield(self._queue_and_run(statement, parameters, seconds))
+        run = partial(self._run, self._read_breaker, statement, parameters, seconds)
+        return await _retrying_once(partial(self._queue, run, urgent))
 
-    async def execute_with_retry(
-        self, statement: ClauseElement, parameters: Parameters = None, *, urgent: bool = False
+    async def write(
+        self,
+        statement: Executable,
+        parameters: Parameters = None,
+        *,
+        urgent: bool = False,
+        seconds: float = STATEMENT_TIMEOUT,
     ) -> Rows:
-        """Run an idempotent statement, retrying once in case an idle connection had died."""
-        try:
-            return await self.execute(statement, parameters, urgent=urgent)
-        except _TimedOut:
-            raise
-        except Unavailable:
-            return await self.execute(statement, parameters, urgent=urgent)
+        """Run a statement once, as its own transaction. After Unavailable it may have committed."""
+        run = partial(self._run, self._write_breaker, statement, parameters, seconds)
+        return await self._queue(run, urgent)
+
+    async def write_with_retry(
+        self, statement: Executable, parameters: Parameters = None, *, urgent: bool = False
+    ) -> Rows:
+        """For a statement that is idempotent."""
+        return await _retrying_once(partial(self.write, statement, parameters, urgent=urgent))
 
     @asynccontextmanager
-    async def transaction(self) -> AsyncIterator["Transaction"]:
+    async def transaction(self) -> AsyncIterator[Transaction]:
         """Keep one connection for several statements. Unless committed, they are rolled back."""
-        async with self._transaction_slots, self._pool.non_urgent_slots, self._pool.slots:
+        async with self._transaction_slots, self._non_urgent_slots, self._slots:
             await self._write_breaker.admit()
-            connection = await self._take_connection()
-            transaction = Transaction(partial(self._fetch_rows, connection), self._tasks)
+            connection, driver = await self._check_out()
+            transaction = Transaction(partial(self._execute, connection, driver), self._tasks)
             try:
                 await transaction.execute(_BEGIN)
                 await transaction.execute(_ABORT_IF_ABANDONED)
                 yield transaction
             finally:
-                await self._tasks.shield(self._end_transaction(transaction, connection))
+                await self._tasks.shield(_end(transaction, connection, driver))
 
     async def synchronise_clock(self) -> None:
         asked = clock.uptime()
-        [(database_time,)] = await self.execute(_TIME)
+        [(database_time,)] = await self.read(_TIME)
         clock.synchronise(database_time, asked)
 
     async def close(self) -> None:
         self._read_breaker.stop()
         self._write_breaker.stop()
         await self._tasks.wait(0.1)
-        self._pool.close()
-        await self._tasks.cancel()
-
-    async def _connect(self) -> Connection:
-        connection = await self._connector.connect()
-        try:
-            await connection.set_type_codec("uuid", schema="pg_catalog", encoder=str, decoder=str)
-            if not connection.behind_pooler:
-                await connection.execute(_PLAN_ONCE, timeout=STATEMENT_TIMEOUT)
-        except BaseException:
+        for connection in self._connections:
             connection.terminate()
-            raise
-        return connection
+        await self._tasks.cancel()
+        await self._engine.dispose()
 
-    async def _queue_and_run(
-        self, statement: ClauseElement, parameters: Parameters, seconds: float
+    def _set_up(self, _: object, entry: ConnectionPoolEntry) -> None:
+        driver = entry.driver_connection
+        assert isinstance(driver, Connection)
+        self._connections.add(driver)
+        driver.set_deadline(STATEMENT_TIMEOUT)  # SQLAlchemy's own first queries have none.
+        if not driver.behind_pooler:
+            await_(driver.execute(_PLAN_ONCE))
+
+    async def _queue(self, run: Callable[[], Coroutine[Any, Any, Rows]], urgent: bool) -> Rows:
+        async def run_in_a_slot() -> Rows:
+            async with self._non_urgent_slots:
+                return await run()
+
+        # Cancelling a statement could end its wait for a synchronous standby, and so expose a
+        # commit that a failover would lose. It therefore runs on if its caller is cancelled.
+        return await (run() if urgent else self._tasks.shield(run_in_a_slot()))
+
+    async def _run(
+        self, breaker: Breaker, statement: Executable, parameters: Parameters, seconds: float
     ) -> Rows:
-        async with self._pool.non_urgent_slots:
-            return await self._run(statement, parameters, seconds)
-
-    async def _run(self, statement: ClauseElement, parameters: Parameters, seconds: float) -> Rows:
-        async with self._pool.slots:
-            await (
-                self._write_breaker if _compile(statement).writes else self._read_breaker
-            ).admit()
+        async with self._slots:
+            await breaker.admit()
             return await self._attempt(statement, parameters, seconds)
 
     async def _attempt(
         self,
-        statement: ClauseElement,
+        statement: Executable,
         parameters: Parameters = None,
         seconds: float = STATEMENT_TIMEOUT,
     ) -> Rows:
-        connection = await self._take_connection()
+        connection, driver = await self._check_out()
         try:
-            return await self._fetch_rows(connection, statement, parameters, seconds)
+            return await self._execute(connection, driver, statement, parameters, seconds)
         finally:
-            self._pool.give_back(connection)
+            await connection.close()
 
-    async def _take_connection(self) -> Connection:
+    async def _check_out(self) -> tuple[AsyncConnection, Connection]:
         try:
-            return await self._pool.take()
+            connection = await self._engine.connect()
         except DATABASE_FAULTS as fault:
             raise self._handle(fault, None) from fault
+        driver = (await connection.get_raw_connection()).driver_connection
+        assert isinstance(driver, Connection)
+        return connection, driver
 
-    async def _end_transaction(self, transaction: Transaction, connection: Connection) -> None:
-        try:
-            await transaction.wait_until_idle()
-            if not connection.is_closed() and connection.is_in_transaction():
-                await transaction.execute(_ROLLBACK)
-        except Unavailable:
-            self._pool.discard(connection)
-        finally:
-            self._pool.give_back(connection)
-
-    async def _fetch_rows(
+    async def _execute(
         self,
-        connection: Connection,
-        statement: ClauseElement,
+        connection: AsyncConnection,
+        driver: Connection,
+        statement: Executable,
         parameters: Parameters,
         seconds: float = STATEMENT_TIMEOUT,
     ) -> Rows:
-        compiled = _compile(statement)
-        values = {**compiled.constants, **(parameters or {})}
-        arguments = [values[name] for name in compiled.parameter_names]
         try:
-            rows = await _fetch(connection, compiled.sql, arguments, seconds)
+            async with driver.time_limit(seconds):
+                result = await connection.execute(statement, parameters)
         except DATABASE_FAULTS as fault:
-            raise self._handle(fault, connection) from fault
-        except BaseException:
-            self._pool.discard(connection)
-            raise
+            raise self._handle(fault, driver) from fault
         if not self._reachable:
             log.warning("database available again")
             self._reachable = True
             self._logged.clear()
-        return rows
+        return result.all() if result.returns_rows else []
 
     def _handle(self, fault: Exception, connection: Connection | None) -> Exception:
         """Discard the connection if it is bad, log the fault, and return the exception to raise."""
-        sqlstate = getattr(fault, "sqlstate", None) or ""
+        sqlstate = sqlstate_of(fault)
         if connection and sqlstate.startswith(_REJECTIONS + _STATEMENT_FAILURES):
             if sqlstate.startswith(_REJECTIONS):
                 return Rejected(sqlstate)
         else:
             self._reachable = False
             if connection:
-                self._pool.discard(connection)
+                connection.terminate()
         self.last_failed_at = clock.this_instant()
         if (cause := explain(fault)) not in self._logged:
             self._logged[cause] = None
@@ -298,38 +272,22 @@ class Database:
         return _TimedOut(message) if sqlstate == _QUERY_CANCELED else Unavailable(message)
 
 
-async def _fetch(connection: Connection, sql: str, arguments: list[Any], seconds: float) -> Rows:
-    """Postgres enforces the timeout. If it says nothing, the connection is closed at our end."""
-    loop = asyncio.get_running_loop()
-    deadline = loop.call_later(seconds + _TIMEOUT_MARGIN, connection.terminate)
+async def _retrying_once(run: Callable[[], Coroutine[Any, Any, Rows]]) -> Rows:
+    """An idle connection may have died unnoticed."""
     try:
-        # Behind a pooler, a setting would leak to the other clients of that session.
-        if connection.statement_timeout != seconds and not connection.behind_pooler:
-            await connection.execute(f"SET statement_timeout = {seconds * 1000:.0f}")
-            connection.statement_timeout = seconds
-        return await connection.fetch(sql, *arguments)
-    except Exception as error:
-        # What asyncpg raises for a closed connection depends on how far the statement had got.
-        if connection.is_closed() and loop.time() >= deadline.when() - _TIMEOUT_MARGIN:
-            raise TimeoutError from error
+        return await run()
+    except _TimedOut:
         raise
+    except Unavailable:
+        return await run()
+
+
+async def _end(transaction: Transaction, connection: AsyncConnection, driver: Connection) -> None:
+    try:
+        await transaction.wait_until_idle()
+        if not driver.is_closed() and driver.is_in_transaction():
+            await transaction.execute(_ROLLBACK)
+    except Unavailable:
+        driver.terminate()
     finally:
-        deadline.cancel()
-
-
-class _Compiled(NamedTuple):
-    sql: str
-    parameter_names: Sequence[str]  # in the order of $1, $2 and so on
-    constants: Mapping[str, Any]  # the parameters whose values are part of the statement
-    writes: bool
-
-
-@lru_cache(maxsize=64)
-def _compile(statement: ClauseElement) -> _Compiled:
-    compiled = statement.compile(dialect=_DIALECT)
-    assert isinstance(compiled, SQLCompiler)
-    constants = {
-        name: x.effective_value for x, name in compiled.bind_names.items() if not x.required
-    }
-    writes = bool(re.search(r"\b(INSERT|UPDATE|DELETE)\b", compiled.string))
-    return _Compiled(compiled.string, compiled.positiontup or (), constants, writes)
+        await connection.close()

@@ -9,13 +9,13 @@ from alembic import command
 from alembic.config import Config as AlembicConfig
 from alembic.runtime.migration import MigrationContext
 from alembic.script import ScriptDirectory
-from sqlalchemy import Connection, NullPool, exc, func, inspect, select, text
-from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
+from sqlalchemy import Connection, NullPool, func, inspect, select, text
 
-from infra.database_url import describe
 from infra.errors import SetupError
-from infra.postgres.connector import DATABASE_FAULTS, Connector, explain
+from infra.postgres.connector import DATABASE_FAULTS, Connector, explain, sqlstate_of
+from infra.postgres.engine import new_engine
 from infra.postgres.tables import metadata
+from infra.settings.database_url import describe
 from infra.shipped_files import shipped
 
 log = structlog.get_logger()
@@ -86,23 +86,12 @@ async def in_transaction(
     dsn: str, work: Callable[[Connection], T], *, accept_standby: bool = False
 ) -> T:
     connector = Connector(dsn, assume_pooler=True, accept_standby=accept_standby)
-    engine: AsyncEngine = create_async_engine(
-        "postgresql+asyncpg://",
-        # Unnamed statements, which also work behind a pooler.
-        creator=lambda: engine.dialect.loaded_dbapi.connect(
-            async_creator_fn=connector.connect,
-            prepared_statement_cache_size=0,
-            prepared_statement_name_func=lambda: "",
-        ),
-        poolclass=NullPool,
-        hide_parameters=True,
-    )
+    engine = new_engine(connector, poolclass=NullPool)
     try:
         async with engine.begin() as connection:
             return await connection.run_sync(work)
-    except (*DATABASE_FAULTS, exc.DBAPIError) as fault:
-        sqlstate = getattr(getattr(fault, "orig", fault), "sqlstate", None)
-        error = _TablesInUse if sqlstate in _LOCK_FAILURES else SetupError
+    except DATABASE_FAULTS as fault:
+        error = _TablesInUse if sqlstate_of(fault) in _LOCK_FAILURES else SetupError
         raise error(f"Can't use the database at {describe(dsn)}: {explain(fault)}") from fault
     finally:
         await engine.dispose()

@@ -9,8 +9,7 @@ from typing import Any, NamedTuple, Self
 
 from sqlalchemy import ColumnElement, Integer, LargeBinary, Uuid, exists, func
 
-from domain.banquet.state import Banquet
-from domain.room.state import Room
+from domain.log.state import LogState
 from infra.postgres.parameters import row_parameters
 from infra.postgres.tables import entries
 
@@ -24,7 +23,7 @@ class Citation(NamedTuple):
     hash: str
 
     @classmethod
-    def of(cls, state: Room | Banquet) -> Self:
+    def of(cls, state: LogState) -> Self:
         return cls(state.id, state.version, state.hash)
 
 

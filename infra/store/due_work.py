@@ -76,7 +76,7 @@ class DueWork:
         return self._database.last_failed_at
 
     async def take(self, limit: int) -> list[Work]:
-        rows = await self._database.execute_with_retry(_TAKE, {"limit": limit})
+        rows = await self._database.write_with_retry(_TAKE, {"limit": limit})
         return [Work(*row) for row in rows]
 
     async def finish(self, taken_together: Sequence[Work], cites: Sequence[Citation]) -> None:
@@ -91,7 +91,7 @@ class DueWork:
 
     async def seconds_until_next(self) -> float | None:
         """Return None if nothing is scheduled, and 0 or less if something is due."""
-        [(wait,)] = await self._database.execute_with_retry(_NEXT)
+        [(wait,)] = await self._database.read(_NEXT)
         return None if wait is None else wait.total_seconds()
 
     async def _release(
@@ -103,4 +103,4 @@ class DueWork:
             "lease": batch[0].taken_at + LEASE,
             "due_again": due_again,
         }
-        await self._database.execute_with_retry(_RELEASE, parameters)
+        await self._database.write_with_retry(_RELEASE, parameters)

@@ -6,10 +6,11 @@ from typing import Final
 
 from sqlalchemy import Text, any_, bindparam, delete, func, literal, or_, select
 
-from infra import clock, metrics
+from infra import clock
+from infra.news.payloads import CHANNEL, payload_for
 from infra.postgres.database import Database
-from infra.postgres.notifications import CHANNEL, payload_for
 from infra.postgres.tables import rooms
+from infra.telemetry import metrics
 
 _BATCH: Final = 25
 # A batch of the very largest logs takes far longer than any other statement.
@@ -40,7 +41,7 @@ async def sweep(database: Database) -> int:
     total = 0
     while True:
         started = time.monotonic()
-        rows = await database.execute(
+        rows = await database.write(
             _SWEEP, {"system_now": clock.system_now()}, seconds=_BATCH_TIMEOUT
         )
         count: int = rows[0][0] if rows else 0

@@ -6,10 +6,11 @@ from typing import Any, Final
 import msgspec
 
 from domain.log.chain import UnknownFormat
+from domain.log.decider import S
 from domain.log.entries import Record
 from domain.messages import say
 from infra.errors import UnreadableLog
-from infra.store.kinds import LogKind, S
+from infra.store.kinds import LogKind
 from infra.store.log_store import PAGE, LogStore, OnPage
 
 _DAMAGED: Final = say("This room's record is damaged. Tell the operator.")
@@ -17,7 +18,7 @@ _DAMAGED: Final = say("This room's record is damaged. Tell the operator.")
 
 def read_records(kind: LogKind[Any], lines: Iterable[bytes]) -> list[Record[Any]]:
     try:
-        return [kind.read_record(line) for line in lines]
+        return [kind.decider.codec.read_record(line) for line in lines]
     except UnknownFormat as unknown:
         # During an upgrade, a retry may reach a process that does know it.
         raise UnreadableLog(
@@ -29,14 +30,14 @@ def read_records(kind: LogKind[Any], lines: Iterable[bytes]) -> list[Record[Any]
 
 def replay(kind: LogKind[S], records: Iterable[Record[Any]], state: S | None) -> S:
     try:
-        return kind.replay(records, state)
+        return kind.decider.replay(records, state)
     except (AssertionError, LookupError, ValueError) as error:
         # Such as an event that names a player who never joined.
         raise UnreadableLog(_DAMAGED) from error
 
 
 async def load(
-    store: LogStore, kind: LogKind[S], log_id: str, version: int, on_page: OnPage = None
+    store: LogStore, kind: LogKind[S], log_id: str, version: int, on_page: OnPage | None = None
 ) -> S:
     """Return the state just after the command that wrote the entry at `version`."""
     state: S | None = None

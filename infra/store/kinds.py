@@ -1,34 +1,29 @@
-"""The two kinds of log, as the store, cache, hub and stream see them: apart from their rules."""
+"""What the store, the cache and the stream need to know of each kind of log, beside its decider."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any, Final, Generic, Literal, TypeVar
+from typing import Any, Final, Generic, Literal
 
-from domain.banquet import entries as banquet_entries
-from domain.banquet import evolve as banquet_evolve
+from domain.banquet.decider import DECIDER as BANQUET_DECIDER
 from domain.banquet.state import Banquet
 from domain.banquet.summaries import summary_of
-from domain.log.entries import Record
+from domain.log.decider import Decider, S
 from domain.messages import Message, say
 from domain.refusals import Code, Refusal
-from domain.room import entries as room_entries
-from domain.room import evolve as room_evolve
 from domain.room.decide import timer
+from domain.room.decider import DECIDER as ROOM_DECIDER
 from domain.room.state import Room
 from infra import clock
 from infra.store.due_work import AT_ONCE, LEASE, Kind, Schedule
 
-State = Room | Banquet
-S = TypeVar("S", bound=State)
 KindName = Literal["room", "banquet"]
 
 
 @dataclass(frozen=True, eq=False, slots=True)
 class LogKind(Generic[S]):
     name: KindName
-    read_record: Callable[[bytes], Record[Any]]
-    replay: Callable[[Iterable[Record[Any]], S | None], S]
+    decider: Decider[Any, S, Any]
     # The instant from which its life is counted.
     active_until: Callable[[S], str]
     # The due work to write with an append, given the states before and after it.
@@ -69,8 +64,7 @@ def _moment(instant: str | None) -> datetime | None:
 
 ROOM: Final[LogKind[Room]] = LogKind(
     name="room",
-    read_record=room_entries.read_record,
-    replay=room_evolve.replay,
+    decider=ROOM_DECIDER,
     active_until=lambda room: room.changed_at,
     schedule=_schedule_for_room,
     seconds_between_state_frames=0,
@@ -84,8 +78,7 @@ ROOM: Final[LogKind[Room]] = LogKind(
 )
 BANQUET: Final[LogKind[Banquet]] = LogKind(
     name="banquet",
-    read_record=banquet_entries.read_record,
-    replay=banquet_evolve.replay,
+    decider=BANQUET_DECIDER,
     active_until=lambda banquet: banquet.active_until,
     schedule=_schedule_for_banquet,
     seconds_between_state_frames=1,

@@ -17,11 +17,9 @@ from typing import Final
 from msgspec import Struct
 
 from domain.messages import say
-from infra import metrics
 from infra.errors import Unavailable, UnreadableLog
-from infra.postgres.batcher import Batcher
-from infra.postgres.database import Database, Rejected, Transaction
-from infra.postgres.notifications import (
+from infra.keys.idempotency import IdempotencyKey, Receipt
+from infra.news.payloads import (
     ANY_PROCESS,
     CHANNEL,
     MAX_IDS_PER_PAYLOAD,
@@ -29,18 +27,21 @@ from infra.postgres.notifications import (
     News,
     Publish,
 )
+from infra.postgres.batcher import Batcher
+from infra.postgres.database import Database, Rejected
+from infra.postgres.transaction import Transaction
 from infra.store import statements
 from infra.store.appends import Append, Deletion, Opening, entry_rows, head_rows, new_log_rows
 from infra.store.citations import citation_rows
-from infra.store.idempotency import IdempotencyKey, Receipt
 from infra.store.kinds import KindName
+from infra.telemetry import metrics
 
 # Entries in one read: few enough to replay without a stall.
 PAGE: Final = 500
 # A page of unusually large entries is cut short. A thousand usual ones fit.
 PAGE_BYTES: Final = 512 * 1024
 
-OnPage = Callable[[list[bytes]], None] | None
+OnPage = Callable[[list[bytes]], None]
 
 _HEADS_IN_A_BATCH: Final = 1000
 _UNIQUE_VIOLATION: Final = "23505"
@@ -72,7 +73,7 @@ class LogStore:
         self._database = database
         self._publish = publish
         self._appends = Batcher(
-            self._append_all, max_size=MAX_IDS_PER_PAYLOAD, exclusive=lambda append: append.room_id
+            self._append_all, max_size=MAX_IDS_PER_PAYLOAD, exclusive=lambda append: append.log_id
         )
         self._heads = Batcher(self._find_heads, max_size=_HEADS_IN_A_BATCH)
         self._barriers = Batcher(self._write_once_for_all, max_size=_HEADS_IN_A_BATCH)
@@ -83,12 +84,12 @@ class LogStore:
         rows = new_log_rows(openings) | entry_rows([opening.first for opening in openings])
         try:
             with self._recording_write_failure():
-                await self._database.execute_with_retry(statements.CREATE, rows)
+                await self._database.write_with_retry(statements.CREATE, rows)
         except Rejected as rejection:
             if rejection.sqlstate != _UNIQUE_VIOLATION:
                 raise
             # The conflict may be with our own first attempt, whose acknowledgement was lost.
-            if not await self.read(openings[0].first.room_id, after=0, through=1):
+            if not await self.read(openings[0].first.log_id, after=0, through=1):
                 return False
             await self.wait_until_durable()
         return True
@@ -126,7 +127,7 @@ class LogStore:
         rows["guards"] = len(changed)
 
         async def attempt(within: Transaction | None = None) -> bool:
-            execute = within.execute_and_commit if within else self._database.execute
+            execute = within.execute_and_commit if within else self._database.write
             try:
                 with self._recording_write_failure():
                     [(winners, _)] = await execute(statements.APPEND_TOGETHER, rows)
@@ -143,10 +144,10 @@ class LogStore:
         except Unavailable:
             return await self._resolve_doubt(appends[0], attempt)
 
-    async def delete(self, room_id: str, expected_head: str) -> bool:
+    async def delete(self, log_id: str, expected_head: str) -> bool:
         """Mark a room as deleted, or a banquet and its rooms. Return False on a lost race."""
-        guard = {"room": room_id, "expected_head": expected_head}
-        deleted = await self._database.execute_with_retry(statements.DELETE, guard)
+        guard = {"room": log_id, "expected_head": expected_head}
+        deleted = await self._database.write_with_retry(statements.DELETE, guard)
         # To this process too, which may be watching a deleted banquet's rooms.
         self.announce((News(log_id) for log_id, _ in deleted), ANY_PROCESS)
         return bool(deleted)
@@ -160,7 +161,7 @@ class LogStore:
         """Raise Unavailable unless an append would commit now. Nothing is left behind."""
         trial = statements.LARGE_TRIAL_WRITE if self._last_write_failed else statements.TRIAL_WRITE
         with self._recording_write_failure():
-            await self._database.execute_with_retry(trial, urgent=True)
+            await self._database.write_with_retry(trial, urgent=True)
         self._last_write_failed = False
 
     async def wait_until_durable(self) -> None:
@@ -188,25 +189,25 @@ class LogStore:
                         else head,
                     )
 
-    async def read(self, room_id: str, *, after: int, through: int) -> list[bytes]:
+    async def read(self, log_id: str, *, after: int, through: int) -> list[bytes]:
         """Return whatever entries there are in a range, however large they are."""
-        span = {"room": room_id, "after": after, "through": through}
-        return [line for _, line in await self._database.execute_with_retry(statements.READ, span)]
+        span = {"room": log_id, "after": after, "through": through}
+        return [line for _, line in await self._database.read(statements.READ, span)]
 
-    async def read_page(self, room_id: str, *, after: int, through: int) -> list[bytes]:
+    async def read_page(self, log_id: str, *, after: int, through: int) -> list[bytes]:
         """Return the first entries of a range, about PAGE_BYTES at most and with no gaps."""
-        span = {"room": room_id, "after": after, "through": through, "max_bytes": PAGE_BYTES}
-        rows = await self._database.execute_with_retry(statements.READ_PAGE, span)
+        span = {"room": log_id, "after": after, "through": through, "max_bytes": PAGE_BYTES}
+        rows = await self._database.read(statements.READ_PAGE, span)
         return [line for wanted, (seq, line) in enumerate(rows, after + 1) if seq == wanted]
 
     async def pages(
-        self, room_id: str, *, through: int, on_page: OnPage = None
+        self, log_id: str, *, through: int, on_page: OnPage | None = None
     ) -> AsyncIterator[list[bytes]]:
         """Read a log from its start, letting other requests run between pages."""
         after = 0
         while after < through:
             last = min(after + PAGE, through)
-            lines = await self.read_page(room_id, after=after, through=last)
+            lines = await self.read_page(log_id, after=after, through=last)
             if len(lines) < last - after and sum(map(len, lines)) < PAGE_BYTES:
                 raise UnreadableLog(say("The room's log went away while it was being read."))
             if on_page:
@@ -214,14 +215,14 @@ class LogStore:
             after += len(lines)
             yield lines
 
-    async def find_receipt(self, room_id: str, key: IdempotencyKey) -> Receipt | None:
-        wanted = {"room": room_id, "wanted": key.digest}
-        rows = await self._database.execute_with_retry(statements.FIND_RECEIPT, wanted)
+    async def find_receipt(self, log_id: str, key: IdempotencyKey) -> Receipt | None:
+        wanted = {"room": log_id, "wanted": key.digest}
+        rows = await self._database.read(statements.FIND_RECEIPT, wanted)
         return Receipt(*rows[0]) if rows else None
 
     async def find_opening(self, key: IdempotencyKey) -> tuple[str, Receipt] | None:
         """Return the code of the live room that this key opened, and the opening's receipt."""
-        rows = await self._database.execute_with_retry(
+        rows = await self._database.write_with_retry(
             statements.FIND_OPENING, {"wanted": key.digest}
         )
         return (rows[0][0], Receipt(*rows[0][1:])) if rows else None
@@ -238,8 +239,8 @@ class LogStore:
             await asyncio.sleep(pause)
             if await resend():
                 return True
-            if stored := await self.read(append.room_id, after=seq - 1, through=seq):
-                self.announce([News(append.room_id)])
+            if stored := await self.read(append.log_id, after=seq - 1, through=seq):
+                self.announce([News(append.log_id)])
                 await self.wait_until_durable()
                 return stored[0] == first.line and await self._has_receipt_if_keyed(append)
         raise Unavailable(say("It isn't known yet whether that was recorded."))
@@ -248,7 +249,7 @@ class LogStore:
         """Equal bytes don't prove that an entry is ours: two taps in one millisecond are equal."""
         if append.key is None:
             return True
-        receipt = await self.find_receipt(append.room_id, append.key)
+        receipt = await self.find_receipt(append.log_id, append.key)
         return receipt is not None and receipt.first_seq == append.records[0].entry.seq
 
     async def _write_once_for_all(self, waiting: Sequence[None]) -> Sequence[None]:
@@ -264,17 +265,17 @@ class LogStore:
         statement = statements.PLAIN_APPEND
         if any(append.schedule or append.cites for append in appends):
             statement = statements.APPEND
-            parameters |= citation_rows((append.room_id, append.cites) for append in appends)
+            parameters |= citation_rows((append.log_id, append.cites) for append in appends)
         with metrics.APPEND_SECONDS.time(), self._recording_write_failure():
-            [(winners, _)] = await self._database.execute(statement, parameters, urgent=urgent)
+            [(winners, _)] = await self._database.write(statement, parameters, urgent=urgent)
         won = set(winners or ())
-        self.announce(append.news for append in appends if append.room_id in won)
-        return [append.room_id in won for append in appends]
+        self.announce(append.news for append in appends if append.log_id in won)
+        return [append.log_id in won for append in appends]
 
     async def _find_heads(self, codes: Sequence[str], *, urgent: bool = True) -> list[Head | None]:
         wanted = {"codes": list(set(codes))}
-        rows = await self._database.execute_with_retry(statements.HEADS, wanted, urgent=urgent)
-        heads = {row["code"]: Head(*row) for row in rows}
+        rows = await self._database.read(statements.HEADS, wanted, urgent=urgent)
+        heads = {row.code: Head(*row) for row in rows}
         return [heads.get(code) for code in codes]
 
     async def _head_after_pending_append(self, expired: Head) -> Head:
@@ -282,7 +283,7 @@ class LogStore:
         if expired.banquet_code:
             await self.head(expired.banquet_code)
         wanted = {"codes": [expired.code]}
-        rows = await self._database.execute_with_retry(statements.HEADS_FOR_SHARE, wanted)
+        rows = await self._database.read(statements.HEADS_FOR_SHARE, wanted)
         return Head(*rows[0]) if rows else expired
 
     @contextmanager

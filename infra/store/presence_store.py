@@ -8,8 +8,7 @@ from typing import Final, NamedTuple
 from sqlalchemy import Integer, Text, Uuid, any_, bindparam, case, delete, func, select
 from sqlalchemy.dialects.postgresql import insert
 
-from infra.postgres.database import Database
-from infra.postgres.notifications import (
+from infra.news.payloads import (
     MAX_IDS_PER_PAYLOAD,
     PRESENCE_CHANNEL,
     THIS_PROCESS,
@@ -17,6 +16,7 @@ from infra.postgres.notifications import (
     Publish,
     payload_for,
 )
+from infra.postgres.database import Database
 from infra.postgres.parameters import array_parameter, row_parameters
 from infra.postgres.tables import presence, rooms
 
@@ -77,7 +77,7 @@ class PresenceStore:
                 "given_screens": [here[room_id].screens for room_id in batch],
                 "payload": payload_for(batch, skip_this_process=True) if notify else None,
             }
-            await self._database.execute_with_retry(_WRITE, parameters)
+            await self._database.write_with_retry(_WRITE, parameters)
             if changed and self._publish:
                 self._publish(PRESENCE_CHANNEL, THIS_PROCESS, map(News, batch))
 
@@ -85,9 +85,9 @@ class PresenceStore:
         """Return each room's watchers on all the other processes."""
         found = dict.fromkeys(room_ids, Watchers())
         wanted = {"process": self._process, "rooms": list(found)}
-        for room_id, players, screens in await self._database.execute_with_retry(_READ, wanted):
+        for room_id, players, screens in await self._database.read(_READ, wanted):
             found[room_id] = found[room_id].plus(Watchers(frozenset(players.split()), screens))
         return [found[room_id] for room_id in room_ids]
 
     async def forget_dead_processes(self) -> None:
-        await self._database.execute(_FORGET_THE_DEAD)
+        await self._database.write(_FORGET_THE_DEAD)

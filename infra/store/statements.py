@@ -30,7 +30,7 @@ from sqlalchemy import (
 from sqlalchemy.dialects.postgresql import insert as upsert
 from sqlalchemy.sql.selectable import CTE
 
-from infra.postgres.notifications import ANY_PROCESS, CHANNEL, THIS_PROCESS
+from infra.news.payloads import ANY_PROCESS, CHANNEL, THIS_PROCESS
 from infra.postgres.parameters import array_parameter, row_parameters
 from infra.postgres.tables import (
     command_keys,

@@ -42,7 +42,30 @@ def test_a_proxys_basic_auth_is_not_taken_for_a_token(http):
     ok(http.post("/v1/rooms", headers=[BASIC]))
     assert ok(http.post(f"{room.path}/rolls", headers=[BASIC]))["entries"][0]["actor"] == "guest"
     assert refusal(http.post(f"{room.path}/end", headers=[BASIC])) == "token_required"
-    ok(http.post(f"{room.path}/end", headers=[("Authorization", room.host_token), BASIC]))
+    ok(
+        http.post(
+            f"{room.path}/end", headers=[("Authorization", f"Bearer {room.host_token}"), BASIC]
+        )
+    )
+
+
+def test_a_token_without_bearer_is_refused_with_the_cause(http):
+    room = open_room(http)
+
+    response = http.post(f"{room.path}/end", headers={"Authorization": room.host_token})
+
+    assert refusal(response) == "token_invalid"
+    assert "Authorization: Bearer" in response.json()["detail"]
+    assert room.state()["status"] == "playing"
+
+
+@pytest.mark.parametrize("route", ["/events", "/stream"])
+@pytest.mark.parametrize("given", ["abc", "undefined", "0" * 63, "g" * 64])
+def test_a_malformed_hash_is_refused_with_the_cause(http, route, given):
+    response = open_room(http).get(route, after=2, hash=given)
+
+    assert refusal(response) == "malformed_request"
+    assert "hash must be an entry's 64 hex digits" in response.json()["detail"]
 
 
 def test_if_match_guards_a_command_and_its_retry_is_still_replayed(http):
@@ -125,9 +148,9 @@ def test_a_cursors_extras_are_ignored_unless_they_make_sense(http):
     room = open_room(http)
     log = room.log()
 
-    for given in ("abc", log[1]["hash"].upper()):
+    for given in ("", log[1]["hash"].upper()):
         assert ok(room.get("/events", after=2, hash=given))["entries"] == log[2:]
-    with room.stream(after=4, lastEventId="undefined", hash="abc") as frames:
+    with room.stream(after=4, lastEventId="undefined", hash="") as frames:
         assert [frame.id for frame in islice(frames, 2)] == [4, 5]
     with room.stream({"Last-Event-ID": "4"}, lastEventId=2, hash=log[1]["hash"]) as frames:
         assert [frame.id for frame in islice(frames, 2)] == [4, 5]

@@ -3,8 +3,8 @@
 import hashlib
 import json
 
+from domain.log.actors import GUEST, OPERATOR
 from domain.room import commands as c
-from domain.room.commands import GUEST, OPERATOR
 from domain.room.decide import timer
 from domain.room.settings import TurnTimer
 from tests.domain.table import NOTHING, ONE_RED, Table, only

@@ -6,15 +6,16 @@ from uuid import UUID
 from domain.banquet import commands as b
 from domain.banquet import entries
 from domain.banquet.audit import BanquetAuditor
-from domain.banquet.draft import NewRoom
+from domain.banquet.decider import DECIDER
+from domain.banquet.draft import Draft, NewLog
 from domain.banquet.events import Seat
 from domain.banquet.orders import take_pending_orders
-from domain.banquet.step import step
+from domain.log.actors import CLOCK, HOST, OPERATOR
+from domain.log.decider import Context
 from domain.room import commands as c
-from domain.room.commands import CLOCK, HOST, OPERATOR
 from domain.room.decide import timer
+from domain.room.decider import step as step_in_room
 from domain.room.entries import read_record
-from domain.room.step import step as step_in_room
 from domain.rules.dice import parse_dice
 from tests.domain.table import NOTHING, ONE_RED, OPENED_AT, audit, patch
 
@@ -31,10 +32,10 @@ class Hall:
 
     def do(self, command, by=HOST, *, late=False, unreadable=()):
         rooms = {table: room for table, room in self.rooms.items() if table not in unreadable}
-        result = step(self.banquet, rooms, command, by, self._now(), self._new_room)
-        self.banquet = result.banquet
-        self.log += result.records
-        for change in result.rooms:
+        draft = Draft(self.banquet, rooms, Context(by, self._now()), self._new_log)
+        records, self.banquet = DECIDER.step(self.banquet, command, draft)
+        self.log += records
+        for change in draft.changes.values():
             self._keep([] if change.deleted else change.records, change.after)
         self.rooms = {table: self.rooms[table] for table in self.banquet.tables_and_final}
         if not (late or isinstance(command, b.Report)):
@@ -73,8 +74,8 @@ class Hall:
         self.logs.setdefault(room.id, []).extend(records)
         self.rooms[room.banquet.table] = room
 
-    def _new_room(self):
-        return NewRoom(str(UUID(int=next(self._ids))), "0" * 64)
+    def _new_log(self):
+        return NewLog(str(UUID(int=next(self._ids))), "0" * 64)
 
     def _now(self):
         self._seconds += 1

@@ -6,9 +6,9 @@ from copy import copy
 
 from msgspec.structs import replace
 
+from domain.disputes.other_rules import what_if
 from domain.room import commands as c
 from domain.room import events as e
-from domain.room.what_if import what_if
 from domain.rules.hands import judge
 from domain.rules.prizes import LOWER_PRIZES, PRIZES
 from tests.domain.table import kinds

@@ -12,14 +12,15 @@ from datetime import datetime, timedelta
 
 import pytest
 
+from domain.log.actors import CLOCK, HOST
+from domain.log.decider import Context
 from domain.refusals import Refusal
 from domain.room import commands as c
 from domain.room.audit import Auditor
-from domain.room.commands import HOST
 from domain.room.decide import timer
+from domain.room.decider import DECIDER, step
 from domain.room.entries import read_record
 from domain.room.settings import SettingsPatch
-from domain.room.step import step
 from domain.rules.dice import parse_dice
 from domain.rules.fair_dice import Proof, commit_to
 from domain.rules.prizes import LOWER_PRIZES
@@ -82,7 +83,7 @@ class Table:
     def time_out(self, available_since=""):
         """Wait for the deadline, and let the clock act."""
         command = timer.timeout(self.room, self.proof(), available_since)
-        events = self._step(command, c.CLOCK, timer.deadline(self.room))
+        events = self._step(command, CLOCK, timer.deadline(self.room))
         self._seeds_revealed += isinstance(command, c.RollOnline)
         return events
 
@@ -145,3 +146,8 @@ def audit(lines):
     for line in lines:
         auditor.check(read_record(line))
     return auditor.finish()
+
+
+def repeat_step(room, command, actor, at):
+    """Carry out a command as the auditor does, without the checks on new commands."""
+    return DECIDER.step(room, command, Context(actor, at, auditing=True))

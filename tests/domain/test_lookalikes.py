@@ -1,9 +1,9 @@
 import pytest
 
+from domain.log.actors import HOST
 from domain.lookalikes import lookalike_keys
 from domain.room import commands as c
-from domain.room.step import repeat_step
-from tests.domain.table import NOTHING, Table, audit, refused
+from tests.domain.table import NOTHING, Table, audit, refused, repeat_step
 
 MARKS = "\u200d\u2060\u00ad\ufe0f\u3164\u200c\u034f\U000e0100"
 WALES = "🏴\U000e0067\U000e0062\U000e0077\U000e006c\U000e0073\U000e007f"
@@ -63,7 +63,7 @@ def test_names_that_look_different_can_sit_together(one, other):
 
 def test_a_stored_room_with_look_alikes_stays_sound_and_playable():
     table = Table("Mei Li")
-    records, table.room = repeat_step(table.room, c.Join("Mei  Li"), c.HOST, table.room.changed_at)
+    records, table.room = repeat_step(table.room, c.Join("Mei  Li"), HOST, table.room.changed_at)
     table.log += records
 
     table.roll(NOTHING)

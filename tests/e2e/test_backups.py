@@ -14,7 +14,7 @@ from urllib.parse import urlsplit
 import asyncpg
 import pytest
 
-from infra.application import backups as application
+from infra.application.operator import backups as application
 from infra.errors import SetupError
 from infra.postgres import migrations
 from infra.private_postgres import backups, private_postgres

@@ -9,8 +9,8 @@ import pytest
 
 from infra import clock
 from infra.application.services import wire
-from infra.config import Config
 from infra.postgres.migrations import migrate
+from infra.settings.config import Config
 from tests.client import connect, ok, open_room, refusal
 from tests.infra.process import Process
 from tests.postgres import query
@@ -117,7 +117,7 @@ async def test_a_wrong_clock_is_reported_and_changes_neither_time_nor_expiry(
     await process.services.jobs.start()
 
     code, _ = await process.open()
-    snapshot = (await process.roll(code)).snapshot
+    snapshot = (await process.roll(code)).after
 
     assert days_ahead(datetime.fromisoformat(snapshot.state.created_at)) == 0
     assert days_ahead(datetime.fromisoformat(snapshot.state.changed_at)) == 0
@@ -133,7 +133,7 @@ async def test_a_log_that_a_wrong_clock_once_wrote_to_expires_on_time(
         patched.setattr(clock, "_seconds", lambda: time.time() + 365 * DAY)
         await process.roll(code)
 
-    snapshot = (await process.roll(code)).snapshot
+    snapshot = (await process.roll(code)).after
 
     assert days_ahead(snapshot.expires_at) == 7
     assert days_ahead(query(database, "SELECT expires_at FROM rooms")) == 7

@@ -4,8 +4,8 @@ from contextlib import AsyncExitStack
 import pytest
 
 from infra.application.services import wire
-from infra.config import Config
 from infra.postgres.migrations import migrate
+from infra.settings.config import Config
 from tests.infra.process import Process
 from tests.postgres import fresh_database
 

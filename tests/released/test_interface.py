@@ -6,7 +6,7 @@ from copy import deepcopy
 import pytest
 
 from api.cli.main import bobing
-from infra.config import Config
+from infra.settings.config import Config
 from infra.shipped_files import shipped
 from tests.banquet_client import open_banquet
 from tests.client import open_room

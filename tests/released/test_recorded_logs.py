@@ -6,9 +6,10 @@ from typing import get_args
 import pytest
 
 from domain.banquet.events import BanquetEvent
-from domain.room.commands import HOST, ChangePlayer
+from domain.log.actors import HOST
+from domain.room.commands import ChangePlayer
+from domain.room.decider import step
 from domain.room.events import Event
-from domain.room.step import step
 from tests.domain.table import audit
 from tests.exports import invoke, verdict_on
 from tests.released.recorded import RELEASES, V1, V2, assert_still_holds
@@ -78,4 +79,6 @@ def test_a_room_with_awkward_names_can_still_be_played(release):
         for player in room.seated:
             status = "away" if player.status == "active" else "active"
             change = ChangePlayer(player.id, player.name, status)
-            assert step(room, change, HOST, room.changed_at).room.player(player.id).status == status
+            assert (
+                step(room, change, HOST, room.changed_at).state.player(player.id).status == status
+            )

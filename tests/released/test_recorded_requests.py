@@ -2,20 +2,21 @@
 
 import json
 
+from msgspec.structs import replace
+
 from api.http.json_body import decode_body
-from api.v1.commands import HANDLERS
-from api.v1.commands.opening import OpenRoomBody
+from api.v1 import rooms
+from api.v1.rooms.setup import OpenRoomBody
 from domain.refusals import Refusal
 from domain.room.commands import RollOnline
 from domain.room.decide.timer import timeout
+from domain.room.decider import replay, step
 from domain.room.entries import read_record
-from domain.room.evolve import replay
-from domain.room.step import step
 from domain.rules.fair_dice import Proof
-from infra.application.submissions import DrawDice
+from infra.application.rooms.seeded_commands import DrawDice
 from tests.released.recorded import V1, V2
 
-ROUTES = {handler.handler_name: handler.opt for handler in HANDLERS}
+ROUTES = {handler.handler_name: handler.opt for handler in rooms.ROUTES}
 ANY_PROOF = Proof("0" * 64, "", "0" * 64)
 
 
@@ -27,7 +28,7 @@ def command_for(request, room, recorded):
     route = ROUTES[request["operation"]]
     body = decode_body(json.dumps(request["body"]).encode(), route["operation"].body)
     if isinstance(body, OpenRoomBody):
-        return body.to_command(recorded.id, recorded.commitment)
+        return replace(route["translate"](body), id=recorded.id, commitment=recorded.commitment)
     ids = {name: request[name] for name in ("player", "helper") if name in request}
     command = route["translate"](body, **ids)
     if isinstance(command, DrawDice):

@@ -6,11 +6,11 @@ from typing import Annotated, Literal, get_args, get_origin
 import pytest
 from msgspec.structs import fields
 
-from api.openapi.schemas import component_name
 from domain.banquet.events import BanquetEvent
 from domain.log.events import BaseEvent, Revision1Event, revision_of
 from domain.revisions import LATEST_REVISION, Since, Stored, parts_of_type, stored_fields
 from domain.room.events import Event
+from scripts.openapi.schemas import component_name
 from tests.exports import KEY, RELEASED, invoke, verdict_on
 from tests.released import other_verifier
 from tests.released.recorded import RELEASES

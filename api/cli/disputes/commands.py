@@ -29,7 +29,7 @@ from infra.languages import Language
 
 if TYPE_CHECKING:
     from api.cli.disputes.sources import Source
-    from infra.application.disputes.findings import Findings
+    from infra.exports.findings import Findings
 
 _SOURCES: Final = (
     "SOURCE is an export file, - for standard input, a room's link, a banquet's link with #token= "
@@ -96,7 +96,7 @@ def verify(
     """
     from api.cli.disputes import two_logs, verdicts
     from api.cli.disputes.sources import read_source
-    from infra.application.disputes import verification
+    from infra.exports import verification
 
     if other is not None:
         pair = two_logs.check(source, other, keys, known_hash)
@@ -164,7 +164,7 @@ def replay(
     The log is checked first. One that is unsound is told as far as it holds, and exits with 1.
     """
     from api.cli.disputes import evening, other_rules, retelling
-    from infra.application.disputes.findings import BanquetFindings
+    from infra.exports.findings import BanquetFindings
 
     of_one_room = {"--player": player, "--game": game, "--ruleset": ruleset, "--rule": switches}
     needs_a_table = next((name for name, x in of_one_room.items() if x not in (None, ())), None)
@@ -203,7 +203,7 @@ def checked_log(
     from api.cli.disputes.sources import read_source
     from api.cli.disputes.tables import choose_table
     from api.cli.disputes.verdicts import why_unsound
-    from infra.application.disputes import verification
+    from infra.exports import verification
 
     log = read_source(source)
     with progress_bar() as track:

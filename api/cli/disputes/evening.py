@@ -1,18 +1,17 @@
 """A replay of a whole banquet: what happened in the hall, and then how its tables stand."""
 
 from collections.abc import Iterator, Sequence
-from itertools import groupby
 
 from api.cli.disputes.retelling import Margin, preface
 from api.cli.disputes.sources import Source
 from api.cli.terminal import BOLD, moment, paragraph, styled, table
+from domain.banquet.decider import by_command
 from domain.banquet.entries import Record
-from domain.banquet.evolve import replay
 from domain.banquet.state import Banquet
 from domain.messages import say
 from domain.story.banquet import BanquetNarrator, result_of_banquet
 from domain.story.wording import faces, hand_name
-from infra.application.disputes.findings import BanquetFindings
+from infra.exports.findings import BanquetFindings
 from infra.languages import Language
 
 
@@ -22,11 +21,9 @@ def retell(
     narrator = BanquetNarrator({room: log.records for room, log in findings.rooms_by_id.items()})
     margin, banquet = Margin(records[0].entry, len(records), language), None
     story: list[str] = []
-    for _, group in groupby(records, key=lambda record: record.entry.through):
-        command = list(group)
-        before, banquet = banquet, replay(command, banquet)
-        if told := narrator.tell([record.entry for record in command], before, banquet):
-            story += margin.beside(command[0].entry, told)
+    for command, before, banquet in by_command(records):
+        if told := narrator.tell(command, before, banquet):
+            story += margin.beside(command[0], told)
     assert banquet
 
     opened = say("Banquet {id}, opened {when}.", id=banquet.id, when=moment(banquet.created_at))

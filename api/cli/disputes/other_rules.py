@@ -10,11 +10,10 @@ from msgspec.structs import asdict
 from api.cli.disputes.retelling import Span
 from api.cli.disputes.scores import tell_scores
 from api.cli.terminal import BOLD, paragraph, styled, table
+from domain.disputes.other_rules import WhatIf, started_games, what_if
 from domain.messages import Message, comma_separated, listed, say, say_count, sentences
 from domain.refusals import Refusal
-from domain.room.evolve import evolve
 from domain.room.state import Room
-from domain.room.what_if import WhatIf, what_if
 from domain.rules.prizes import LOWER_PRIZES, PRIZES
 from domain.rules.switches import RULESETS, Rules, Ruleset, check_rules
 from domain.story.settings import house_rules
@@ -35,26 +34,14 @@ def compare(
     span: Span, ruleset: Ruleset | None, switches: Sequence[str]
 ) -> list[tuple[Room, WhatIf]]:
     """Return each game in the span that was started, as it was and as it would have been."""
-    room, games, before = None, {}, {}
-    for record in span.records:
-        if room:
-            before[record.entry.seq] = room
-        room = evolve(room, record)
-        if record.entry.seq > span.after and room.status != "lobby":
-            games[room.game] = room
+    games, before_throws = started_games(span.records, span.after)
     if not games:
         raise SetupError(say("No game has started in that part of the log."))
-    return [
-        (
-            game,
-            what_if(
-                game,
-                before,
-                read_rules(RULESETS[ruleset] if ruleset else game.settings.rules, switches),
-            ),
-        )
-        for game in games.values()
-    ]
+    compared = []
+    for game in games:
+        rules = read_rules(RULESETS[ruleset] if ruleset else game.settings.rules, switches)
+        compared.append((game, what_if(game, before_throws, rules)))
+    return compared
 
 
 def read_rules(base: Rules, switches: Sequence[str]) -> Rules:

@@ -25,8 +25,8 @@ from domain.log.entries import BaseEntry, E
 from domain.log.entries import Record as AnyRecord
 from domain.messages import Message, comma_separated, say
 from domain.room import events as e
+from domain.room.decider import by_command
 from domain.room.entries import Entry, Record
-from domain.room.evolve import by_command
 from domain.room.state import table_name
 from domain.rules.dice import RED as RED_FACE
 from domain.story.lines import Kind, Line, ThrowParts
@@ -34,8 +34,8 @@ from domain.story.narrator import Narrator
 from domain.story.scene import Scene
 from domain.story.wording import faces
 from domain.text import name_key
-from infra.application.disputes.findings import LogFindings, RoomFindings
 from infra.errors import SetupError
+from infra.exports.findings import LogFindings, RoomFindings
 from infra.languages import Language
 
 # Column widths. A longer name or hand shifts only its own row.

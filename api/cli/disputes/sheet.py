@@ -17,7 +17,7 @@ from infra.languages import Language
 if TYPE_CHECKING:
     from domain.room.entries import Record
     from domain.room.state import Room
-    from infra.application.disputes.findings import Findings, RoomFindings
+    from infra.exports.findings import Findings, RoomFindings
 
 
 @click.command(epilog=replay.epilog)
@@ -70,12 +70,13 @@ def _choose_game(findings: "RoomFindings", game: int | None) -> "Room | None":
 def _make(
     kind: str, findings: "Findings", game: int | None, language: Language
 ) -> AsyncIterable[bytes] | None:
-    from api.v1 import sheets
-    from infra.application.disputes.findings import BanquetFindings
+    from api.v1.banquets.sheets import banquet_prizes
+    from api.v1.rooms import sheets
+    from infra.exports.findings import BanquetFindings
 
     if isinstance(findings, BanquetFindings):
         banquet, rooms = findings.state, findings.tables_and_final
-        return sheets.banquet_prizes(banquet, rooms, language) if banquet else None
+        return banquet_prizes(banquet, rooms, language) if banquet else None
     if (room := _choose_game(findings, game)) is None:
         return None
 

@@ -15,10 +15,10 @@ from uuid import UUID
 from api.cli.urls import checked_url
 from domain.messages import Message, say
 from infra import clock
-from infra.application.disputes.export_file import MAX_BYTES, Line, read_export
-from infra.application.disputes.findings import Trust
-from infra.application.room_references import ROOM_LINK, read_room
+from infra.application.operator.references import LINK, read_reference
 from infra.errors import Unreadable
+from infra.exports.findings import Trust
+from infra.exports.reading import MAX_BYTES, Line, read_export
 
 if TYPE_CHECKING:
     import httpx
@@ -49,9 +49,9 @@ def read_source(given: str, *, sealed: bool = False) -> Source:
         with Path(given).open("rb") as file:
             return Source(read_export(file))
     except OSError as error:
-        if room := read_room(given):
+        if room := read_reference(given):
             return _from_database(room, sealed=sealed)
-        if ROOM_LINK.fullmatch(f"http://{given}"):
+        if LINK.fullmatch(f"http://{given}"):
             raise Unreadable(say("Start a room's link with http:// or https://.")) from None
         cause = say("{file}: {error}.", file=given, error=error.strerror)
         if isinstance(error, FileNotFoundError):
@@ -73,20 +73,20 @@ def _from_database(wanted: str | UUID, *, sealed: bool) -> Source:
                 "A room that has expired is gone, unless it was on hold."
             )
         )
-    room = stored.room
+    log = stored.log
     return Source(
         read_export(io.BytesIO(b"\n".join(stored.lines))),
         Trust(from_service=True, stored=stored.head),
         say("the service's database"),
-        room.code,
-        clock.to_instant(room.expires_at),
+        log.code,
+        clock.to_instant(log.expires_at),
     )
 
 
 def _download(link: str) -> Source:
     import httpx
 
-    found, code = ROOM_LINK.fullmatch(link.strip()), read_room(link)
+    found, code = LINK.fullmatch(link.strip()), read_reference(link)
     if not found or not isinstance(code, str):
         raise Unreadable(
             say(

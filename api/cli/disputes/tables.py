@@ -5,8 +5,8 @@ from typing import Final
 
 from domain.messages import comma_separated, say, verbatim, with_aside
 from domain.text import name_key
-from infra.application.disputes.findings import BanquetFindings, Findings, RoomFindings
 from infra.errors import SetupError
+from infra.exports.findings import BanquetFindings, Findings, RoomFindings
 
 _MOST_CHOICES_SHOWN: Final = 40
 

@@ -9,14 +9,15 @@ import msgspec
 from api.cli.disputes import verdicts
 from api.cli.disputes.sources import read_source
 from api.cli.terminal import BOLD, GREEN, RED, YELLOW, moment, paragraph, progress_bar, styled
+from domain.disputes.verdicts import gravest
 from domain.log.chain import canonical
 from domain.messages import Message, say
 from domain.room import events as e
-from domain.room.evolve import replay
-from infra.application.disputes.comparison import Comparison, compare
-from infra.application.disputes.findings import BanquetFindings, Findings, RoomFindings
-from infra.application.disputes.verification import hash_not_found, verify
+from domain.room.decider import replay
 from infra.errors import SetupError, Unavailable, Unreadable
+from infra.exports.comparison import Comparison, compare_if_both_hold
+from infra.exports.findings import BanquetFindings, Findings, RoomFindings
+from infra.exports.verification import verify
 from infra.languages import Language
 
 # Sources are told apart by letter, as a room's code or link would let any reader into the room.
@@ -42,25 +43,15 @@ class Pair(NamedTuple):
 
     @property
     def verdict(self) -> str:
-        """The gravest thing found."""
-        found = {log.verdict for log in self.logs} | {self.comparison and self.comparison.relation}
-        by_gravity = ("unreadable", "unsound", "different_rooms", "parted", "consistent", "sound")
-        return next(verdict for verdict in by_gravity if verdict in found)
+        relation = self.comparison and self.comparison.relation
+        return gravest([relation, *(log.verdict for log in self.logs)])
 
 
 def check(first: str, second: str, keys: Collection[str], known_hash: str | None) -> Pair:
     if first == second == "-":
         raise SetupError(say("Only one of the two logs can come from standard input."))
     pair = Pair([_check_one(given, keys, known_hash) for given in (first, second)], None)
-    both = pair.findings
-    if len(both) < 2 or any(findings.fault for findings in both):
-        return pair
-    # An honest log that ends sooner, or parts from the other, lacks the hash. One must have it.
-    if known_hash and not any(log.hash_seq for findings in both for log in findings.logs):
-        for findings in both:
-            findings.fault, findings.vouchers = hash_not_found(), []
-        return pair
-    return Pair(pair.logs, compare(*both))
+    return Pair(pair.logs, compare_if_both_hold(pair.findings, known_hash))
 
 
 def _check_one(given: str, keys: Collection[str], known_hash: str | None) -> Checked:

@@ -9,16 +9,9 @@ from api.cli.terminal import GREEN, RED, YELLOW, moment, paragraph
 from domain.messages import Message, listed, message_in, say, say_count, with_aside
 from domain.story.banquet import result_of_banquet
 from domain.story.results import result_of
-from infra.application.disputes.findings import (
-    BanquetFindings,
-    BanquetSeal,
-    Fault,
-    Findings,
-    RoomFindings,
-    Seal,
-    Voucher,
-)
 from infra.errors import Unreadable
+from infra.exports.findings import BanquetFindings, Fault, Findings, RoomFindings, Voucher
+from infra.keys.seals import BanquetSeal, Seal
 from infra.languages import Language
 
 

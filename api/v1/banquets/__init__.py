@@ -1,5 +1,5 @@
 """The routes of a banquet."""
 
-from api.v1.banquets import commands, downloads, opening, reads
+from api.v1.banquets import commands, downloads, reads, setup
 
-HANDLERS = [opening.open_banquet, *reads.HANDLERS, *commands.route.handlers, *downloads.HANDLERS]
+ROUTES = [*setup.route.routes, *reads.ROUTES, *commands.route.routes, *downloads.ROUTES]

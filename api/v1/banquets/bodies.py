@@ -5,9 +5,9 @@ from contextlib import suppress
 from datetime import date, datetime
 from typing import Final
 
-from api.v1.commands.bodies import Body, read_text
-from api.v1.commands.seats import PlayersBody, read_players
-from api.v1.commands.settings import TableSettingsBody, read_settings
+from api.v1.logs.bodies import Body, read_text
+from api.v1.rooms.bodies import TableSettingsBody, read_settings
+from api.v1.rooms.seats import PlayersBody, read_players
 from domain.banquet.commands import AddTable
 from domain.messages import say
 from domain.refusals import invalid, within

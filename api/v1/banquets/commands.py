@@ -1,53 +1,19 @@
-"""The routes that change a banquet. Each only turns a request into a command."""
+"""Commands on a banquet's tables, its final and its helpers."""
 
 from typing import Literal
 
-from msgspec import UNSET, UnsetType
-
-from api.v1.banquets.bodies import TableBody, read_day, read_end_time, read_nested_settings
-from api.v1.banquets.routing import BanquetRoutes
-from api.v1.commands.bodies import Body, read_text
-from api.v1.commands.helpers import HostTokenBody
-from api.v1.commands.play import EndBody
-from api.v1.commands.settings import SettingsBody, TableSettingsBody
+from api.v1.banquets.bodies import TableBody, read_nested_settings
+from api.v1.banquets.routing import BANQUET_COMMANDS
+from api.v1.logs.bodies import Body, read_text
+from api.v1.rooms.bodies import SettingsBody
+from api.v1.rooms.helpers import HostTokenBody
+from api.v1.rooms.play import EndBody
 from domain.banquet import commands as b
 from domain.banquet.events import Seat
 from domain.room.events import PlayerId
-from domain.room.orders import EndWhen, TableId
+from domain.room.orders import TableId
 
-route = BanquetRoutes("Banquets")
-
-
-class BanquetBody(Body, frozen=True):
-    """What to change. A `null` title, `ends_at` or `day` clears it."""
-
-    title: str | UnsetType | None = UNSET
-    settings: TableSettingsBody | None = None
-    """Those given go to every table, but not to the final."""
-    ends_at: str | UnsetType | None = UNSET
-    """RFC 3339 with an offset, up to 90 days ahead. A new time lifts a stop."""
-    end_when: EndWhen | None = None
-    day: str | UnsetType | None = UNSET
-    search_gives_codes: bool | None = None
-
-
-@route("PATCH", "", "wrong_status")
-def change_banquet(body: BanquetBody) -> b.ChangeBanquet:
-    """Change the banquet. Its rules change at every table at once, and only before any starts."""
-    return b.ChangeBanquet(
-        title=UNSET if body.title is UNSET else read_text(body.title, "/title"),
-        settings=read_nested_settings(body.settings),
-        ends_at=UNSET if body.ends_at is UNSET else read_end_time(body.ends_at),
-        end_when=body.end_when,
-        day=UNSET if body.day is UNSET else read_day(body.day),
-        search_gives_codes=body.search_gives_codes,
-    )
-
-
-@route("DELETE", "")
-def delete_banquet(body: Body) -> b.DeleteBanquet:
-    """Delete the banquet and all its rooms. The operator can read them until they would expire."""
-    return b.DeleteBanquet()
+route = BANQUET_COMMANDS.tagged("Banquets")
 
 
 @route("POST", "/tables", "name_taken", "ref_taken", "room_full", "table_not_found")

@@ -10,8 +10,8 @@ from api.http.dependencies import CurrentBanquet
 from api.http.download import Download
 from api.http.operation import ANY_BANQUET_READ, Operation
 from api.http.request import ApiRequest, Lang, language_of
-from api.v1 import sheets
-from api.v1.downloads import CSV, JSON_LINES, file_stem
+from api.v1.banquets import sheets
+from api.v1.logs.downloads import CSV, JSON_LINES, file_stem
 
 _PROBLEMS: Final = (*ANY_BANQUET_READ, "token_required", "token_invalid")
 
@@ -21,8 +21,8 @@ _PROBLEMS: Final = (*ANY_BANQUET_READ, "token_required", "token_invalid")
     operation=Operation(
         "Banquets",
         "JSON Lines. The schema describes one line.",
-        "BanquetExportLine",
         _PROBLEMS,
+        schema="BanquetExportLine",
         permission="host",
         helpers="cohost",
         media_type=JSON_LINES,
@@ -46,8 +46,8 @@ async def export_banquet(request: ApiRequest, banquet: CurrentBanquet) -> ASGIAp
         "Banquets",
         "A heading, then a row for each guest and prize that they hold at a table. The file is "
         "UTF-8 with a byte-order mark. Players' text is never a formula.",
-        {"type": "string"},
         _PROBLEMS,
+        schema={"type": "string"},
         permission="host",
         helpers="cohost",
         media_type="text/csv",
@@ -68,4 +68,4 @@ async def banquet_prizes_csv(
     return Download(f"{file_stem(state)}-banquet-prizes.csv", CSV, rows)
 
 
-HANDLERS = [export_banquet, banquet_prizes_csv]
+ROUTES = [export_banquet, banquet_prizes_csv]

@@ -2,7 +2,8 @@
 
 from typing import Annotated
 
-from litestar import get
+from litestar import Response, get
+from litestar.di import NamedDependency
 from litestar.params import FromQuery, QueryParameter
 from litestar.types import ASGIApp
 from msgspec import UNSET
@@ -11,14 +12,15 @@ from api.http.dependencies import CurrentBanquet
 from api.http.operation import ANY_BANQUET_READ, Operation
 from api.http.parameters import IfNoneMatchHeader, Text, malformed
 from api.http.request import ApiRequest
-from api.http.responses import json_content
-from api.v1 import stream
 from api.v1.banquets import views
-from api.v1.reads import After, At, Hash, Limit, Wait, WithRoom, read_page, state_content
+from api.v1.logs import stream
+from api.v1.logs.parameters import After, At, Hash, Limit, Wait, WithRoom
+from api.v1.logs.reads import read_page, with_etag
 from domain.messages import say
 from domain.rules.rulebook import Rulebook, rulebook
 from domain.text import MAX_TEXT
 from infra.application.banquets.queries import BanquetQueries
+from infra.application.logs.finder import LogFinder
 
 
 @get(
@@ -26,7 +28,6 @@ from infra.application.banquets.queries import BanquetQueries
     operation=Operation(
         "Banquets",
         "The banquet.",
-        views.BanquetView,
         (*ANY_BANQUET_READ, "cursor_ahead"),
         headers=("ETag",),
     ),
@@ -35,12 +36,12 @@ async def get_banquet(
     banquet: CurrentBanquet,
     at: FromQuery[At | None] = None,
     if_none_match: IfNoneMatchHeader = None,
-) -> ASGIApp:
+) -> Response[views.BanquetView | None]:
     """Read the banquet. Its tables are as of their last reports, up to a second ago.
 
     With `at`, read it as it was just after the command that wrote that entry.
     """
-    return state_content(await banquet.at(at), views.view_banquet, if_none_match)
+    return with_etag(await banquet.at(at), views.view_banquet, if_none_match)
 
 
 @get(
@@ -48,7 +49,6 @@ async def get_banquet(
     operation=Operation(
         "Banquets",
         "The entries after the cursor. You have them all once `next` equals `version`.",
-        views.BanquetEntryPage,
         (*ANY_BANQUET_READ, "cursor_ahead"),
     ),
 )
@@ -59,11 +59,11 @@ async def list_banquet_entries(
     wait: FromQuery[Wait | None] = None,
     known_hash: Annotated[Hash | None, QueryParameter(name=Hash.name)] = None,
     with_state: Annotated[WithRoom | None, QueryParameter(name=WithRoom.name)] = None,
-) -> ASGIApp:
+) -> views.BanquetEntryPage:
     """Read the banquet's log. It has its commands and its tables' reports, but not their throws."""
     page = await read_page(banquet, after, limit, wait, known_hash)
     view = views.view_banquet(await banquet.at(None)) if with_state else UNSET
-    return json_content(views.BanquetEntryPage(*page, view))
+    return views.BanquetEntryPage(*page, view)
 
 
 @get(
@@ -71,18 +71,18 @@ async def list_banquet_entries(
     operation=Operation(
         "Banquets",
         "Server-Sent Events. The schema describes one frame, with its `data` parsed as JSON.",
-        "BanquetFrame",
         ("banquet_not_found", "internal"),
+        schema="BanquetFrame",
         parameters=stream.PARAMETERS,
         media_type="text/event-stream",
     ),
 )
-async def stream_banquet(request: ApiRequest) -> ASGIApp:
+async def stream_banquet(request: ApiRequest, logs: NamedDependency[LogFinder]) -> ASGIApp:
     """Follow the banquet's log. One stream serves the hall, and works as a room's does.
 
     Entries come as they happen, but `state` and `patch` frames at most once a second.
     """
-    return stream.event_stream(request, BanquetQueries, views.view_banquet)
+    return stream.EventStream(request, logs, BanquetQueries, views.view_banquet)
 
 
 class Q(Text):
@@ -96,14 +96,13 @@ class Q(Text):
     operation=Operation(
         "Banquets",
         "The guests that match, who may be none.",
-        views.GuestList,
         (*ANY_BANQUET_READ, "token_invalid"),
         permission="optional",
     ),
 )
 async def find_guests(
     request: ApiRequest, banquet: CurrentBanquet, q: FromQuery[Q | None] = None
-) -> ASGIApp:
+) -> views.GuestList:
     """Find a guest's table. Give a whole name or, with a token, any part of a name or `ref`."""
     if not (q and q.strip()):
         raise malformed(say("Say whom to find, as in ?q=Mei."))
@@ -112,7 +111,7 @@ async def find_guests(
         views.GuestView(table, title, code, player.id, player.name, player.group, player.status)
         for (table, title, player), code in found.guests
     ]
-    return json_content(views.GuestList(guests, found.unreadable))
+    return views.GuestList(guests, found.unreadable)
 
 
 @get(
@@ -120,30 +119,29 @@ async def find_guests(
     operation=Operation(
         "Banquets",
         "The tables, with their codes and tokens.",
-        views.TableCardList,
         (*ANY_BANQUET_READ, "token_required", "token_invalid"),
         permission="host",
         helpers="cohost",
     ),
 )
-async def list_tables(request: ApiRequest, banquet: CurrentBanquet) -> ASGIApp:
+async def list_tables(request: ApiRequest, banquet: CurrentBanquet) -> views.TableCardList:
     """List the tables' codes and scorers' tokens. This is what their cards are printed from."""
     banquet.require_organiser_or_cohost(request.token)
     cards = [views.view_card(card, banquet.state) for card in await banquet.cards()]
-    return json_content(views.TableCardList(cards))
+    return views.TableCardList(cards)
 
 
 @get(
     "/banquets/{code:str}/rulebook",
-    operation=Operation("Banquets", "The rulebook.", Rulebook, ANY_BANQUET_READ),
+    operation=Operation("Banquets", "The rulebook.", ANY_BANQUET_READ),
 )
-async def get_banquet_rulebook(banquet: CurrentBanquet) -> ASGIApp:
+async def get_banquet_rulebook(banquet: CurrentBanquet) -> Rulebook:
     """Read the banquet's rulebook. It names the hands that all its tables play by."""
     settings = banquet.state.settings
-    return json_content(rulebook(settings.ruleset, settings.rules))
+    return rulebook(settings.ruleset, settings.rules)
 
 
-HANDLERS = [
+ROUTES = [
     get_banquet,
     list_banquet_entries,
     stream_banquet,

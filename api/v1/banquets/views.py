@@ -6,7 +6,8 @@ from typing import Annotated
 from msgspec import UNSET, Meta, Raw, Struct, UnsetType
 from msgspec.structs import asdict
 
-from api.v1.views import CodeText, FullRules, HelperView, view_rules
+from api.v1.logs.views import CodeText, HelperView
+from api.v1.rooms.views import FullRules, view_rules
 from domain.banquet.orders import TableResult
 from domain.banquet.state import Banquet, BanquetStatus, Table
 from domain.banquet.summaries import Winner
@@ -21,7 +22,7 @@ from domain.rules.prizes import PRIZES, Prize
 from domain.rules.switches import Hand, Ruleset
 from infra import clock
 from infra.application.banquets.queries import TableCard
-from infra.application.queries import Snapshot
+from infra.live.live_log import StateWithMetadata
 
 RawEntry = Annotated[Raw, Meta(extra_json_schema={"$ref": "BanquetEntry"})]
 
@@ -192,8 +193,8 @@ class TableCardList(Struct):
     """The final, if one stands, comes last."""
 
 
-def view_banquet(snapshot: Snapshot[Banquet]) -> BanquetView:
-    banquet, code, expires_at, code_of = snapshot
+def view_banquet(shown: StateWithMetadata[Banquet]) -> BanquetView:
+    banquet, code, expires_at, code_of = shown
     final = None
     if banquet.final:
         final = FinalView(

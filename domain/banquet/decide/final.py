@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from domain.banquet import commands as c
 from domain.banquet import events as e
 from domain.banquet.decide.admission import named_table
+from domain.banquet.decide.registry import Recorded, every_room, handles, recovers
 from domain.banquet.decide.tables import allot_room, is_same_person
 from domain.banquet.draft import Draft
 from domain.banquet.state import Table
@@ -34,6 +35,7 @@ _DEFAULTS: Final = SettingsPatch(
 )
 
 
+@handles(reads=every_room, refused_during_a_final=True, in_reserve=True)
 def open_final(draft: Draft, command: c.OpenFinal) -> None:
     banquet = draft.banquet
     read, unread = draft.split_by_readable(banquet.tables)
@@ -65,12 +67,24 @@ def open_final(draft: Draft, command: c.OpenFinal) -> None:
     draft.deliver_orders(read)
 
 
-def withdraw(draft: Draft) -> None:
+@recovers
+def _recover_open_final(first: e.FinalOpened, recorded: Recorded) -> c.OpenFinal:
+    settings = SettingsPatch.of(recorded.opened[0].settings)
+    return c.OpenFinal(settings, first.finalists if first.chosen else None, first.without_refs)
+
+
+@handles(reads=every_room, in_reserve=True)
+def withdraw(draft: Draft, command: c.WithdrawFinal) -> None:
     if draft.banquet.final is None:
         raise Refusal("wrong_status", say("There is no final to withdraw."))
     read, unread = draft.split_by_readable(draft.banquet.tables_and_final)
     draft.record(e.FinalWithdrawn(draft.heads(read), unread))
     draft.deliver_orders(read)
+
+
+@recovers
+def _recover_withdraw(first: e.FinalWithdrawn, recorded: Recorded) -> c.WithdrawFinal:
+    return c.WithdrawFinal()
 
 
 def _require_none_playing(draft: Draft) -> None:

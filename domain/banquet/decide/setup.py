@@ -1,5 +1,6 @@
-"""Opening a banquet, and changing its title, its settings and its time to stop."""
+"""Opening and deleting a banquet, and changing its title, its settings and its time to stop."""
 
+from collections.abc import Iterable, Sequence
 from typing import Final
 
 from msgspec import UNSET, UnsetType
@@ -8,12 +9,25 @@ from msgspec.structs import replace
 from domain.banquet import commands as c
 from domain.banquet import events as e
 from domain.banquet.decide import tables
+from domain.banquet.decide.registry import Recorded, handles, recovers
 from domain.banquet.draft import Draft
 from domain.banquet.state import Banquet
+from domain.log.actors import HOST, Actor
 from domain.log.instants import add_seconds, end_of_day
 from domain.messages import say
 from domain.refusals import Refusal, invalid, within
-from domain.room.settings import DEFAULT_SETTINGS, SettingsPatch, TurnTimer, check_settings, merge
+from domain.room.decide.setup import recorded_settings
+from domain.room.orders import TableId
+from domain.room.settings import (
+    DEFAULT_SETTINGS,
+    Settings,
+    SettingsPatch,
+    TurnTimer,
+    check_settings,
+    merge,
+)
+from domain.room.state import Room
+from domain.text import recorded_text
 
 MAX_DAYS_AHEAD: Final = 90
 
@@ -28,11 +42,11 @@ _WITH_ONLINE_DICE: Final = {
 
 
 def open_banquet(draft: Draft, command: c.OpenBanquet) -> None:
-    settings = merge(DEFAULT_SETTINGS, command.settings)
+    settings = merge(DEFAULT_SETTINGS, _with_defaults(draft, None, command.settings))
     with within("/settings"):
         check_settings(settings)
     _check_end_time(command.ends_at, draft.at)
-    banquet_id = draft.new_room().id
+    banquet_id = draft.new_log().id
     draft.record(
         e.BanquetOpened(banquet_id, command.title, settings, command.ends_at, command.end_when)
     )
@@ -40,10 +54,35 @@ def open_banquet(draft: Draft, command: c.OpenBanquet) -> None:
     tables.add_all(draft, {f"/tables/{n}": table for n, table in enumerate(command.tables)})
 
 
+def recover_opening(
+    events: Sequence[e.BanquetEvent], actor: Actor, opened: Sequence[Room]
+) -> c.OpenBanquet:
+    """`opened` has the rooms that the command opened, as they were then. Raises ValueError."""
+    first = events[0]
+    if not (isinstance(first, e.BanquetOpened) and actor == HOST):
+        raise ValueError(say("A banquet's log starts with a BanquetOpened by the host."))
+    title, added = recorded_text(first.title), tuple(map(tables.recorded_table, opened))
+    opening = c.OpenBanquet(
+        title, _recorded_patch(first.settings), added, first.ends_at, first.end_when
+    )
+    rest = _recorded_change(events)
+    return replace(opening, day=rest.day or None, search_gives_codes=bool(rest.search_gives_codes))
+
+
+@handles(helpers=None, in_full_log=True)
+def delete_banquet(draft: Draft, command: c.DeleteBanquet) -> None:
+    pass
+
+
+def _tables_if_the_rules_change(banquet: Banquet, command: c.ChangeBanquet) -> Iterable[TableId]:
+    return banquet.tables if _changes_the_rules(banquet, command.settings) else ()
+
+
+@handles(reads=_tables_if_the_rules_change, orders_many_tables=True)
 def change(draft: Draft, command: c.ChangeBanquet) -> None:
     # The settings go first, as a change of rules has the tables take their orders at once, and
     # records where each stood before this command.
-    _change_settings(draft, command.settings)
+    _change_settings(draft, _with_defaults(draft, draft.banquet, command.settings))
     banquet = draft.banquet
     if command.title is not UNSET and command.title != banquet.title:
         draft.record(e.BanquetRenamed(command.title))
@@ -58,18 +97,53 @@ def change(draft: Draft, command: c.ChangeBanquet) -> None:
     _change_day_and_search(draft, command.day, command.search_gives_codes)
 
 
-def with_defaults_for_its_dice(banquet: Banquet | None, patch: SettingsPatch) -> SettingsPatch:
+@recovers
+def _recover_change(
+    first: e.BanquetSettingsChanged
+    | e.BanquetRenamed
+    | e.EndTimeChanged
+    | e.DayChanged
+    | e.GuestSearchChanged,
+    recorded: Recorded,
+) -> c.ChangeBanquet:
+    return _recorded_change(recorded.events)
+
+
+def _recorded_change(events: Sequence[e.BanquetEvent]) -> c.ChangeBanquet:
+    change = c.ChangeBanquet()
+    for event in events:
+        match event:
+            case e.BanquetSettingsChanged():
+                change = replace(change, settings=_recorded_patch(event.settings, event.fields))
+            case e.BanquetRenamed():
+                change = replace(change, title=recorded_text(event.title))
+            case e.EndTimeChanged():
+                change = replace(change, ends_at=event.ends_at, end_when=event.end_when)
+            case e.DayChanged():
+                change = replace(change, day=event.day)
+            case e.GuestSearchChanged():
+                change = replace(change, search_gives_codes=event.gives_codes)
+    return change
+
+
+def _recorded_patch(settings: Settings, fields: Sequence[str] | None = None) -> SettingsPatch:
+    """Each table has a title of its own, so a banquet's settings can't give one."""
+    patch = SettingsPatch.of(recorded_settings(settings), fields)
+    return replace(patch, general={k: x for k, x in patch.general.items() if k != "title"})
+
+
+def _with_defaults(draft: Draft, banquet: Banquet | None, patch: SettingsPatch) -> SettingsPatch:
     """Fill in what an opening, or a change to or from real dice, leaves unsaid."""
     was = banquet.settings.dice_mode if banquet else None
     real = patch.general.get("dice_mode", was) == "real"
-    if banquet and real == (was == "real"):
+    if draft.auditing or (banquet and real == (was == "real")):
         return patch
     return replace(
         patch, general={**(_WITH_REAL_DICE if real else _WITH_ONLINE_DICE), **patch.general}
     )
 
 
-def changes_the_rules(banquet: Banquet, patch: SettingsPatch) -> bool:
+def _changes_the_rules(banquet: Banquet, patch: SettingsPatch) -> bool:
     return not merge(banquet.settings, patch).plays_like(banquet.settings)
 
 
@@ -79,7 +153,7 @@ def _change_settings(draft: Draft, patch: SettingsPatch) -> None:
     settings = merge(banquet.settings, patch)
     with within("/settings"):
         check_settings(settings)
-    if not changes_the_rules(banquet, patch):
+    if not _changes_the_rules(banquet, patch):
         if patch.fields:
             draft.record(e.BanquetSettingsChanged(settings, patch.fields, ()))
         return

@@ -8,14 +8,15 @@ from msgspec.structs import replace
 from domain.banquet import commands as c
 from domain.banquet import events as e
 from domain.banquet.decide.admission import named_table
-from domain.banquet.draft import Draft, NewRoom
+from domain.banquet.decide.registry import Recorded, every_room, handles, recovers
+from domain.banquet.draft import Draft, NewLog
 from domain.banquet.orders import take_pending_orders
 from domain.banquet.state import Banquet
 from domain.messages import Message, say
 from domain.refusals import Refusal, invalid, within
-from domain.room.commands import Join, Leave, Return
+from domain.room.commands import Join, Leave, Newcomer, Return
 from domain.room.orders import TableId
-from domain.room.state import Player, table_name
+from domain.room.state import Player, Room, table_name
 
 MAX_TABLES: Final = 200
 MAX_GUESTS: Final = 4_000
@@ -23,8 +24,19 @@ MAX_GUESTS: Final = 4_000
 MAX_ROOMS: Final = 300
 
 
+@handles(reads=every_room, refused_during_a_final=True)
 def add(draft: Draft, command: c.AddTable) -> None:
     add_all(draft, {"": command})
+
+
+@recovers
+def _recover_add(first: e.TableAdded, recorded: Recorded) -> c.AddTable:
+    return recorded_table(recorded.opened[0])
+
+
+def recorded_table(room: Room) -> c.AddTable:
+    players = tuple(Newcomer(x.name, x.ref, x.group) for x in room.players)
+    return c.AddTable(room.settings.title, players)
 
 
 def add_all(draft: Draft, tables: Mapping[str, c.AddTable]) -> None:
@@ -45,7 +57,7 @@ def add_all(draft: Draft, tables: Mapping[str, c.AddTable]) -> None:
             draft.open_room(table_id, new, settings, table.players)
 
 
-def allot_room(draft: Draft) -> NewRoom:
+def allot_room(draft: Draft) -> NewLog:
     if len(draft.banquet.rooms) >= MAX_ROOMS:
         raise Refusal(
             "log_full",
@@ -54,16 +66,17 @@ def allot_room(draft: Draft) -> NewRoom:
                 limit=MAX_ROOMS,
             ),
         )
-    return draft.new_room()
+    return draft.new_log()
 
 
+@handles(reads=lambda banquet, command: [command.table], refused_during_a_final=True)
 def remove(draft: Draft, command: c.RemoveTable) -> None:
     table = named_table(draft.banquet, command.table)
     if table.id not in draft.rooms:
         draft.record(e.TableRemoved(table.id, (), unread=(table.id,)))
         return
     # Orders that it has yet to take are never written, but a start among them still counts.
-    if take_pending_orders(draft.banquet, draft.rooms[table.id], draft.at).room.status != "lobby":
+    if take_pending_orders(draft.banquet, draft.rooms[table.id], draft.at).state.status != "lobby":
         raise Refusal(
             "wrong_status",
             say("{table} has started, so it can't be removed. End its game.", table=table.name),
@@ -72,6 +85,12 @@ def remove(draft: Draft, command: c.RemoveTable) -> None:
     draft.delete_room(table.id)
 
 
+@recovers
+def _recover_remove(first: e.TableRemoved, recorded: Recorded) -> c.RemoveTable:
+    return c.RemoveTable(first.table)
+
+
+@handles(reads=lambda banquet, command: [command.guest.table, command.to])
 def move_guest(draft: Draft, command: c.MoveGuest) -> None:
     source = named_table(draft.banquet, command.guest.table, "/table")
     target = named_table(draft.banquet, command.to, "/to")
@@ -86,6 +105,11 @@ def move_guest(draft: Draft, command: c.MoveGuest) -> None:
     with within("", target.name):
         seat = _seat_guest(draft, guest, target.id, seat)
     draft.record(e.GuestMoved(command.guest, seat, heads))
+
+
+@recovers
+def _recover_move_guest(first: e.GuestMoved, recorded: Recorded) -> c.MoveGuest:
+    return c.MoveGuest(first.guest, first.to.table)
 
 
 def _seat_guest(draft: Draft, guest: Player, table: TableId, earlier: e.Seat | None) -> e.Seat:

@@ -2,11 +2,13 @@
 
 from typing import Final, assert_never
 
+from domain.log.actors import CLOCK, GUEST, HOST, OPERATOR, Actor, Permission, is_banquet_cohost
+from domain.log.decider import Command
+from domain.log.registry import holds
 from domain.messages import Message, say
 from domain.refusals import Refusal
 from domain.room import commands as c
-from domain.room.commands import CLOCK, GUEST, HOST, OPERATOR, Actor
-from domain.room.decide.handlers import Handler, Permission
+from domain.room.decide.registry import RoomPolicy
 from domain.room.orders import FINAL
 from domain.room.state import HOST_LOG_LIMIT, LOG_LIMIT, Room, Status
 
@@ -22,26 +24,26 @@ _WRONG_STATUS: Final[dict[Status, Message]] = {
 }
 
 
-def admit(room: Room, command: c.Command, actor: Actor, handler: Handler) -> None:
-    _check_permission(room, command, actor, handler)
+def admit(room: Room, command: Command, actor: Actor, policy: RoomPolicy) -> None:
+    _check_permission(room, command, actor, policy)
     if room.banquet:
-        _check_banquet(room, command, handler)
-    check_status(room, command, handler)
-    if handler.puts_into_play and (refusal := why_not_put_into_play(room, actor)):
+        _check_banquet(room, command, policy)
+    check_status(room, command, policy)
+    if policy.puts_into_play and (refusal := why_not_put_into_play(room, actor)):
         raise refusal
-    if room.version >= LOG_LIMIT and not _fits_in_log(room, command, actor, handler):
+    if room.version >= LOG_LIMIT and not _fits_in_log(room, command, actor, policy):
         raise Refusal(
             "log_full",
             say("This room's record is full. The host can end the game and open a new room."),
         )
 
 
-def check_status(room: Room, command: c.Command, handler: Handler) -> None:
-    if handler.statuses and room.status not in handler.statuses:
+def check_status(room: Room, command: Command, policy: RoomPolicy) -> None:
+    if policy.during and room.status not in policy.during:
         if room.banquet and room.status == "finished":  # where there are no rematches
             raise Refusal("wrong_status", say("The game is over. The organiser can resume it."))
         raise Refusal("wrong_status", _WRONG_STATUS[room.status])
-    if handler.status_check and (reason := handler.status_check(room, command)):
+    if policy.unless and (reason := policy.unless(room, command)):
         raise Refusal("wrong_status", reason)
 
 
@@ -71,32 +73,31 @@ def why_not_put_into_play(room: Room, actor: Actor) -> Refusal | None:
     return None
 
 
-def _check_banquet(room: Room, command: c.Command, handler: Handler) -> None:
+def _check_banquet(room: Room, command: Command, policy: RoomPolicy) -> None:
     if room.banquet and room.banquet.withdrawn:
         raise Refusal("wrong_status", say("This final was withdrawn, and can only be read."))
-    only_alone = handler.only_alone
-    if only_alone(room, command) if callable(only_alone) else only_alone:
+    if holds(policy.refused_in_a_banquet, room, command):
         detail = say("This table is part of a banquet, and that can't be done to one table alone.")
         if room.banquet and room.banquet.table == FINAL:
             detail = say("That can't be done to a final. Withdraw it, and open another.")
         raise Refusal("in_a_banquet", detail)
 
 
-def _fits_in_log(room: Room, command: c.Command, actor: Actor, handler: Handler) -> bool:
-    if handler.in_full_log is True:
+def _fits_in_log(room: Room, command: Command, actor: Actor, policy: RoomPolicy) -> bool:
+    if policy.in_full_log:
         return True
     if actor != OPERATOR and not runs_the_room(room, actor):
         return False
     reserve = 0
-    if handler.in_full_log and handler.in_full_log(room, command):
+    if holds(policy.in_reserve, room, command):
         reserve = _OPERATOR_RESERVE if actor == OPERATOR else _HOST_RESERVE
     return room.version < HOST_LOG_LIMIT + reserve
 
 
-def _check_permission(room: Room, command: c.Command, actor: Actor, handler: Handler) -> None:
-    permission = handler.permission
+def _check_permission(room: Room, command: Command, actor: Actor, policy: RoomPolicy) -> None:
+    permission = policy.by
     if permission == "banquet":
-        if room.banquet and (actor in (HOST, CLOCK, OPERATOR) or c.is_banquet_cohost(actor)):
+        if room.banquet and (actor in (HOST, CLOCK, OPERATOR) or is_banquet_cohost(actor)):
             return
         raise Refusal("forbidden", say("Only a banquet can give orders, to its own tables."))
     if actor in (HOST, CLOCK):  # `timer.require_timeout` checks what the clock does.
@@ -106,9 +107,9 @@ def _check_permission(room: Room, command: c.Command, actor: Actor, handler: Han
             raise Refusal("forbidden", say("The operator can only replace the host token."))
         return
     if role := room.role_of(actor):
-        if handler.helpers in (role, "scorer"):
+        if policy.helpers in (role, "scorer"):
             return
-        if permission == "host" and handler.helpers == "cohost":
+        if permission == "host" and policy.helpers == "cohost":
             raise Refusal("forbidden", say("Only the host or a cohost can do that."))
     elif actor != GUEST and not (room.issued_token(actor) or room.takes_table_token(actor)):
         raise Refusal(
@@ -119,7 +120,7 @@ def _check_permission(room: Room, command: c.Command, actor: Actor, handler: Han
 
 
 def _reason_to_deny(
-    room: Room, command: c.Command, actor: Actor, permission: Permission
+    room: Room, command: Command, actor: Actor, permission: Permission
 ) -> Message | None:
     """Return why this guest, player or helper may not give the command, or None if they may."""
     match permission:
@@ -147,7 +148,7 @@ def _reason_to_deny(
                 if room.settings.locked
                 else None
             )
-        case "host" | "operator" | "banquet":
+        case "host" | "operator" | "clock" | "banquet":
             return say("Only the host can do that.")
         case _:
             assert_never(permission)

@@ -5,14 +5,17 @@ from typing import assert_never
 
 from msgspec.structs import replace
 
+from domain.log.actors import Actor
+from domain.log.decider import Command
+from domain.log.holders import HelperAdded
 from domain.refusals import Refusal
 from domain.room import commands as c
 from domain.room import events as e
 from domain.room import orders as o
 from domain.room.decide.admission import check_status
-from domain.room.decide.handlers import HANDLERS, handles, recovers
 from domain.room.decide.helpers import removals
 from domain.room.decide.progress import end_game, play_on_from_the_turn
+from domain.room.decide.registry import REGISTRY, handles, recovers
 from domain.room.evolve import foresee
 from domain.room.settings import SettingsPatch
 from domain.room.state import Room
@@ -20,7 +23,7 @@ from domain.room.state import Room
 
 # A full log still takes orders, as a stop must reach every table. The banquet limits their number.
 @handles(by="banquet", helpers=None, in_full_log=True)
-def take_order(room: Room, command: c.TakeOrder, actor: c.Actor) -> list[e.Event]:
+def take_order(room: Room, command: c.TakeOrder, actor: Actor) -> list[e.Event]:
     order = replace(command.order, outcome="applied", code=None)
     assert room.banquet
     if order.banquet_seq <= room.banquet.banquet_seq:
@@ -33,11 +36,11 @@ def take_order(room: Room, command: c.TakeOrder, actor: c.Actor) -> list[e.Event
 
 
 @recovers
-def _recover_order(first: o.OrderEvent, events: Sequence[e.Event]) -> c.Command:
+def _recover_order(first: o.OrderEvent, events: Sequence[e.Event]) -> c.TakeOrder:
     return c.TakeOrder(first)
 
 
-def _results_of(order: o.OrderEvent, room: Room, actor: c.Actor) -> list[e.Event] | None:
+def _results_of(order: o.OrderEvent, room: Room, actor: Actor) -> list[e.Event] | None:
     """Return the events that follow the order's own, or None if it changes nothing here."""
     playing = room.status == "playing"
     match order:
@@ -62,15 +65,16 @@ def _results_of(order: o.OrderEvent, room: Room, actor: c.Actor) -> list[e.Event
             assert_never(order)
 
 
-def _new_scorer(room: Room, actor: c.Actor) -> list[e.Event]:
+def _new_scorer(room: Room, actor: Actor) -> list[e.Event]:
     removed = removals(filter(None, [room.banquet_scorer]))
     [added] = _decide(foresee(room, removed), c.AddHelper("scorer"), actor)
-    assert isinstance(added, e.HelperAdded)
+    assert isinstance(added, HelperAdded)
     return [*removed, replace(added, for_banquet=True)]
 
 
-def _decide(room: Room, command: c.Command, actor: c.Actor) -> list[e.Event]:
+def _decide(room: Room, command: Command, actor: Actor) -> list[e.Event]:
     """Decide a command that the banquet has already permitted."""
-    handler = HANDLERS[type(command)]
-    check_status(room, command, handler)
-    return handler.decide(room, command, actor)
+    handler, policy = REGISTRY.handlers[type(command)]
+    check_status(room, command, policy)
+    events: list[e.Event] = handler(room, command, actor)
+    return events

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from itertools import takewhile
 from typing import Final
 
+from domain.log.actors import Actor
 from domain.messages import Message, say
 from domain.refusals import Refusal
 from domain.room import commands as c
@@ -12,8 +13,8 @@ from domain.room import events as e
 from domain.room.claims import title_change
 from domain.room.decide.admission import why_not_put_into_play
 from domain.room.decide.gifts import PrizeCounts, prize_changes, prize_name, require_held, revoke
-from domain.room.decide.handlers import handles, recovers
 from domain.room.decide.progress import is_done, play_on, play_on_from_the_turn
+from domain.room.decide.registry import handles, recovers
 from domain.room.evolve import foresee
 from domain.room.scoring import claiming_roll, rescore
 from domain.room.state import Place, Room
@@ -26,7 +27,7 @@ MAX_CORRECTIONS: Final = 200
 
 
 @handles(by="host", helpers="scorer")
-def correct(room: Room, command: c.Correct, actor: c.Actor) -> list[e.Event]:
+def correct(room: Room, command: c.Correct, actor: Actor) -> list[e.Event]:
     throws = _throws_since(room, command.throw_seq)
     if not _changes_the_dice(room, throws[0], command):
         return []
@@ -60,7 +61,7 @@ def correct(room: Room, command: c.Correct, actor: c.Actor) -> list[e.Event]:
 
 
 @recovers
-def _recover_correction(first: e.ThrowCorrected, events: Sequence[e.Event]) -> c.Command:
+def _recover_correction(first: e.ThrowCorrected, events: Sequence[e.Event]) -> c.Correct:
     return c.Correct(first.throw_seq, first.dice, recorded_text(first.note))
 
 

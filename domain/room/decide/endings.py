@@ -5,13 +5,15 @@ from typing import Final
 
 from msgspec.structs import replace
 
+from domain.log.actors import Actor
+from domain.log.registry import not_a_first_event
 from domain.messages import Message, say, sentences
 from domain.refusals import Refusal, invalid
 from domain.room import commands as c
 from domain.room import events as e
 from domain.room.decide.gifts import prize_changes, prize_name, require_held, revoke
-from domain.room.decide.handlers import handles, recovers
 from domain.room.decide.progress import end_game, is_done, play_on, play_on_from_the_turn
+from domain.room.decide.registry import handles, recovers
 from domain.room.decide.turns import named_player
 from domain.room.evolve import foresee
 from domain.room.state import Room
@@ -22,22 +24,22 @@ MAX_HAND_OUTS: Final = 200
 
 
 @handles(by="host", during=("playing",), in_full_log=True)
-def end_early(room: Room, command: c.End, actor: c.Actor) -> list[e.Event]:
+def end_early(room: Room, command: c.End, actor: Actor) -> list[e.Event]:
     return end_game(room, "host")
 
 
 @recovers
-def _recover_end(first: e.GameEnded, events: Sequence[e.Event]) -> c.Command:
+def _recover_end(first: e.GameEnded, events: Sequence[e.Event]) -> c.End:
     return c.End()
 
 
 @handles(by="host", during=("playing",))
-def call_last_round(room: Room, command: c.CallLastRound, actor: c.Actor) -> list[e.Event]:
+def call_last_round(room: Room, command: c.CallLastRound, actor: Actor) -> list[e.Event]:
     return [] if room.call else play_on_from_the_turn(room, [e.LastRoundCalled(room.round)])
 
 
 @recovers
-def _recover_call(first: e.LastRoundCalled, events: Sequence[e.Event]) -> c.Command:
+def _recover_call(first: e.LastRoundCalled, events: Sequence[e.Event]) -> c.CallLastRound:
     return c.CallLastRound()
 
 
@@ -48,7 +50,7 @@ def _still_playing(room: Room, command: c.Resume) -> Message | None:
 
 
 @handles(by="host", during=("playing", "finished"), unless=_still_playing, puts_into_play=True)
-def resume(room: Room, command: c.Resume, actor: c.Actor) -> list[e.Event]:
+def resume(room: Room, command: c.Resume, actor: Actor) -> list[e.Event]:
     ending = room.ending
     if ending is None:
         return [e.LastRoundCancelled()]
@@ -78,7 +80,7 @@ def resume(room: Room, command: c.Resume, actor: c.Actor) -> list[e.Event]:
 @recovers
 def _recover_resume(
     first: e.GameResumed | e.LastRoundCancelled, events: Sequence[e.Event]
-) -> c.Command:
+) -> c.Resume:
     return c.Resume()
 
 
@@ -87,7 +89,7 @@ def _not_over(room: Room, command: c.HandOut) -> Message | None:
 
 
 @handles(by="host", unless=_not_over)
-def hand_out(room: Room, command: c.HandOut, actor: c.Actor) -> list[e.Event]:
+def hand_out(room: Room, command: c.HandOut, actor: Actor) -> list[e.Event]:
     player = named_player(room, command.player, "/player")
     if command.count < 1:
         raise invalid("/count", say("Hand out at least one prize."))
@@ -110,7 +112,7 @@ def hand_out(room: Room, command: c.HandOut, actor: c.Actor) -> list[e.Event]:
 
 
 @recovers
-def _recover_hand_out(first: e.PrizeAwarded, events: Sequence[e.Event]) -> c.Command:
+def _recover_hand_out(first: e.PrizeAwarded, events: Sequence[e.Event]) -> c.HandOut:
     if first.reason != "host":
-        raise ValueError(say("No command to an open room begins with it."))
+        raise not_a_first_event()
     return c.HandOut(first.player, first.prize, first.count, recorded_text(first.note))

@@ -3,11 +3,12 @@
 from collections import Counter
 from collections.abc import Sequence
 
+from domain.log.actors import Actor
 from domain.messages import Message, say
 from domain.refusals import Refusal, invalid
 from domain.room import commands as c
 from domain.room import events as e
-from domain.room.decide.handlers import handles, recovers
+from domain.room.decide.registry import handles, recovers
 from domain.room.decide.turns import named_player
 from domain.room.state import Room
 from domain.rules.names import PRIZE_NAMES
@@ -18,7 +19,7 @@ PrizeCounts = Counter[tuple[e.PlayerId, Prize]]
 
 
 @handles(by="host", during=("playing", "finished"))
-def give(room: Room, command: c.Give, actor: c.Actor) -> list[e.Event]:
+def give(room: Room, command: c.Give, actor: Actor) -> list[e.Event]:
     giver = named_player(room, command.giver, "/giver")
     receiver = named_player(room, command.receiver, "/receiver")
     if giver is receiver:
@@ -41,7 +42,7 @@ def give(room: Room, command: c.Give, actor: c.Actor) -> list[e.Event]:
 
 
 @recovers
-def _recover_gift(first: e.PrizeGiven, events: Sequence[e.Event]) -> c.Command:
+def _recover_gift(first: e.PrizeGiven, events: Sequence[e.Event]) -> c.Give:
     return c.Give(first.giver, first.receiver, first.prize, first.count, recorded_text(first.note))
 
 

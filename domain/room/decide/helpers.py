@@ -1,53 +1,48 @@
 """Who runs the room: the host's token, and the scorers and cohosts who help."""
 
 from collections.abc import Iterable, Sequence
-from typing import Final
 
+from domain.log.actors import HOST, Actor
+from domain.log.holders import MAX_HELPERS, Helper, HelperAdded, HelperRemoved, HostTokenReplaced
 from domain.messages import say
 from domain.refusals import Refusal
 from domain.room import commands as c
 from domain.room import events as e
-from domain.room.decide.handlers import handles, recovers
-from domain.room.state import Helper, Room
+from domain.room.decide.registry import handles, recovers
+from domain.room.state import Room
 from domain.text import recorded_text
 
-MAX_HELPERS: Final = 20
 
-
-def _secures_the_room(room: Room, command: c.Command) -> bool:
-    return True
-
-
-@handles(by="operator", helpers=None, in_full_log=_secures_the_room, only_alone=True)
-def replace_host_token(room: Room, command: c.ReplaceHostToken, actor: c.Actor) -> list[e.Event]:
+@handles(by="operator", helpers=None, in_reserve=True, refused_in_a_banquet=True)
+def replace_host_token(room: Room, command: c.ReplaceHostToken, actor: Actor) -> list[e.Event]:
     """Whoever had the old token could have added helpers, so they go too unless they are kept."""
-    return [e.HostTokenReplaced(), *removals(() if command.keep_helpers else room.helpers)]
+    return [HostTokenReplaced(), *removals(() if command.keep_helpers else room.helpers)]
 
 
 @recovers
-def _recover_replacement(first: e.HostTokenReplaced, events: Sequence[e.Event]) -> c.Command:
-    return c.ReplaceHostToken(keep_helpers=not any(isinstance(x, e.HelperRemoved) for x in events))
+def _recover_replacement(first: HostTokenReplaced, events: Sequence[e.Event]) -> c.ReplaceHostToken:
+    return c.ReplaceHostToken(keep_helpers=not any(isinstance(x, HelperRemoved) for x in events))
 
 
 @handles(by="host")
-def add_helper(room: Room, command: c.AddHelper, actor: c.Actor) -> list[e.Event]:
-    if command.role == "cohost" and actor != c.HOST:
+def add_helper(room: Room, command: c.AddHelper, actor: Actor) -> list[e.Event]:
+    if command.role == "cohost" and actor != HOST:
         raise Refusal("forbidden", say("Only the host can add a cohost."))
     if len(room.helpers) >= MAX_HELPERS:
         raise Refusal(
             "room_full",
             say("A room can have {limit} helpers. Remove one first.", limit=MAX_HELPERS),
         )
-    return [e.HelperAdded(f"h{room.helpers_ever_added + 1}", command.role, command.label)]
+    return [HelperAdded(f"h{room.helpers_ever_added + 1}", command.role, command.label)]
 
 
 @recovers
-def _recover_addition(first: e.HelperAdded, events: Sequence[e.Event]) -> c.Command:
+def _recover_addition(first: HelperAdded, events: Sequence[e.Event]) -> c.AddHelper:
     return c.AddHelper(first.role, recorded_text(first.label))
 
 
-@handles(by="host", helpers="scorer", in_full_log=_secures_the_room)
-def remove_helper(room: Room, command: c.RemoveHelper, actor: c.Actor) -> list[e.Event]:
+@handles(by="host", helpers="scorer", in_reserve=True)
+def remove_helper(room: Room, command: c.RemoveHelper, actor: Actor) -> list[e.Event]:
     helper, caller_role = room.helper(command.helper), room.role_of(actor)
     if caller_role and actor != (helper and helper.id):
         if caller_role == "scorer":
@@ -60,9 +55,9 @@ def remove_helper(room: Room, command: c.RemoveHelper, actor: c.Actor) -> list[e
 
 
 @recovers
-def _recover_removal(first: e.HelperRemoved, events: Sequence[e.Event]) -> c.Command:
+def _recover_removal(first: HelperRemoved, events: Sequence[e.Event]) -> c.RemoveHelper:
     return c.RemoveHelper(first.helper)
 
 
 def removals(helpers: Iterable[Helper]) -> list[e.Event]:
-    return [e.HelperRemoved(helper.id) for helper in helpers]
+    return [HelperRemoved(helper.id) for helper in helpers]

@@ -6,14 +6,15 @@ from typing import Final
 from msgspec import UNSET
 from msgspec.structs import astuple, replace
 
+from domain.log.actors import GUEST, Actor
 from domain.messages import say
 from domain.refusals import Code, Refusal, invalid
 from domain.room import commands as c
 from domain.room import events as e
 from domain.room.decide.admission import runs_the_room
-from domain.room.decide.handlers import handles, recovers
 from domain.room.decide.names import require_free_details
 from domain.room.decide.progress import after_departure, play_on
+from domain.room.decide.registry import handles, recovers
 from domain.room.state import Place, Player, Room
 from domain.text import MAX_NAME, MAX_REF, recorded_name, recorded_text
 
@@ -45,12 +46,12 @@ def recorded_details(event: e.PlayerJoined | e.PlayerChanged) -> c.Newcomer:
 
 
 @handles(by="unless_locked", helpers="scorer")
-def join(room: Room, command: c.Join, actor: c.Actor) -> list[e.Event]:
+def join(room: Room, command: c.Join, actor: Actor) -> list[e.Event]:
     if command.ref or command.group:
         _require_host_or_helper(room, actor)
     newcomer = c.Newcomer(command.name, command.ref, command.group)
     joined = seat_newcomer(room.players, room.ever_joined + 1, newcomer)
-    claims = actor == c.GUEST if command.claim is None else command.claim
+    claims = actor == GUEST if command.claim is None else command.claim
     # A seat's token would outlive the scorer's own, which the host can revoke.
     by_a_scorer = room.role_of(actor) == "scorer"
     claimed = [e.SeatClaimed(joined.player)] if claims and not by_a_scorer else []
@@ -58,14 +59,14 @@ def join(room: Room, command: c.Join, actor: c.Actor) -> list[e.Event]:
 
 
 @recovers
-def _recover_join(first: e.PlayerJoined, events: Sequence[e.Event]) -> c.Command:
+def _recover_join(first: e.PlayerJoined, events: Sequence[e.Event]) -> c.Join:
     details = recorded_details(first)
     claimed = any(isinstance(event, e.SeatClaimed) for event in events)
     return c.Join(details.name, claimed, details.ref, details.group)
 
 
 @handles(by="own_seat", helpers="scorer")
-def change(room: Room, command: c.ChangePlayer, actor: c.Actor) -> list[e.Event]:
+def change(room: Room, command: c.ChangePlayer, actor: Actor) -> list[e.Event]:
     player = _seated(room, command.player)
     changed = player.changed(
         name=command.name or player.name,
@@ -85,24 +86,24 @@ def change(room: Room, command: c.ChangePlayer, actor: c.Actor) -> list[e.Event]
 
 
 @recovers
-def _recover_change(first: e.PlayerChanged, events: Sequence[e.Event]) -> c.Command:
+def _recover_change(first: e.PlayerChanged, events: Sequence[e.Event]) -> c.ChangePlayer:
     details = recorded_details(first)
     return c.ChangePlayer(first.player, details.name, first.status, details.ref, details.group)
 
 
 @handles(by="own_seat")
-def leave(room: Room, command: c.Leave, actor: c.Actor) -> list[e.Event]:
+def leave(room: Room, command: c.Leave, actor: Actor) -> list[e.Event]:
     player = _seated(room, command.player)
     return [e.PlayerLeft(player.id), *after_departure(room, player.id)]
 
 
 @recovers
-def _recover_leave(first: e.PlayerLeft, events: Sequence[e.Event]) -> c.Command:
+def _recover_leave(first: e.PlayerLeft, events: Sequence[e.Event]) -> c.Leave:
     return c.Leave(first.player)
 
 
 @handles(by="host", helpers="scorer")
-def bring_back(room: Room, command: c.Return, actor: c.Actor) -> list[e.Event]:
+def bring_back(room: Room, command: c.Return, actor: Actor) -> list[e.Event]:
     player = room.find(command.player)
     if player is None:
         raise Refusal(
@@ -118,12 +119,12 @@ def bring_back(room: Room, command: c.Return, actor: c.Actor) -> list[e.Event]:
 
 
 @recovers
-def _recover_return(first: e.PlayerReturned, events: Sequence[e.Event]) -> c.Command:
+def _recover_return(first: e.PlayerReturned, events: Sequence[e.Event]) -> c.Return:
     return c.Return(first.player)
 
 
 @handles(by="unless_locked")
-def claim(room: Room, command: c.ClaimSeat, actor: c.Actor) -> list[e.Event]:
+def claim(room: Room, command: c.ClaimSeat, actor: Actor) -> list[e.Event]:
     player = _seated(room, command.player)
     if player.token:
         raise Refusal(
@@ -137,23 +138,23 @@ def claim(room: Room, command: c.ClaimSeat, actor: c.Actor) -> list[e.Event]:
 
 
 @recovers
-def _recover_claim(first: e.SeatClaimed, events: Sequence[e.Event]) -> c.Command:
+def _recover_claim(first: e.SeatClaimed, events: Sequence[e.Event]) -> c.ClaimSeat:
     return c.ClaimSeat(first.player)
 
 
 @handles(by="own_seat")
-def release(room: Room, command: c.ReleaseSeat, actor: c.Actor) -> list[e.Event]:
+def release(room: Room, command: c.ReleaseSeat, actor: Actor) -> list[e.Event]:
     player = _seated(room, command.player)
     return [e.SeatReleased(player.id)] if player.token else []
 
 
 @recovers
-def _recover_release(first: e.SeatReleased, events: Sequence[e.Event]) -> c.Command:
+def _recover_release(first: e.SeatReleased, events: Sequence[e.Event]) -> c.ReleaseSeat:
     return c.ReleaseSeat(first.player)
 
 
 @handles(by="host")
-def reorder(room: Room, command: c.Reorder, actor: c.Actor) -> list[e.Event]:
+def reorder(room: Room, command: c.Reorder, actor: Actor) -> list[e.Event]:
     current = tuple(player.id for player in room.seated)
     if sorted(command.players) != sorted(current):
         raise invalid(
@@ -167,7 +168,7 @@ def reorder(room: Room, command: c.Reorder, actor: c.Actor) -> list[e.Event]:
 
 
 @recovers
-def _recover_reorder(first: e.PlayersReordered, events: Sequence[e.Event]) -> c.Command:
+def _recover_reorder(first: e.PlayersReordered, events: Sequence[e.Event]) -> c.Reorder:
     return c.Reorder(first.players)
 
 
@@ -183,9 +184,9 @@ def _seated(room: Room, player_id: e.PlayerId) -> Player:
     return player
 
 
-def _require_host_or_helper(room: Room, actor: c.Actor) -> None:
+def _require_host_or_helper(room: Room, actor: Actor) -> None:
     if not runs_the_room(room, actor):
-        code: Code = "token_required" if actor == c.GUEST else "forbidden"
+        code: Code = "token_required" if actor == GUEST else "forbidden"
         raise Refusal(code, say("Only the host or a helper can set a player's ref or group."))
 
 

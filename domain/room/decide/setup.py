@@ -4,12 +4,13 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
+from domain.log.actors import Actor
 from domain.messages import Message, say
 from domain.refusals import Refusal
 from domain.room import commands as c
 from domain.room import events as e
 from domain.room.decide.gifts import prize_name
-from domain.room.decide.handlers import handles, recovers
+from domain.room.decide.registry import handles, recovers
 from domain.room.decide.seats import recorded_details, seat_newcomer
 from domain.room.settings import DEFAULT_SETTINGS, Settings, SettingsPatch, check_settings, merge
 from domain.room.state import Player, Room
@@ -43,18 +44,18 @@ def recover_opening(first: e.RoomOpened, events: Sequence[e.Event]) -> c.OpenRoo
     )
 
 
-@handles(by="host", helpers=None, in_full_log=True, only_alone=True)
-def delete_room(room: Room, command: c.DeleteRoom, actor: c.Actor) -> list[e.Event]:
+@handles(by="host", helpers=None, in_full_log=True, refused_in_a_banquet=True)
+def delete_room(room: Room, command: c.DeleteRoom, actor: Actor) -> list[e.Event]:
     return []
 
 
 @handles(by="host", helpers="scorer", during=("lobby",), puts_into_play=True)
-def start(room: Room, command: c.Start, actor: c.Actor) -> list[e.Event]:
+def start(room: Room, command: c.Start, actor: Actor) -> list[e.Event]:
     return _start_game(room.game, room.settings, room.players)
 
 
 @recovers
-def _recover_start(first: e.GameStarted, events: Sequence[e.Event]) -> c.Command:
+def _recover_start(first: e.GameStarted, events: Sequence[e.Event]) -> c.Start:
     return c.Start()
 
 
@@ -74,13 +75,13 @@ def _start_game(game: int, settings: Settings, players: Sequence[Player]) -> lis
     return [e.GameStarted(game), e.TurnChanged(first.id, 1)]
 
 
-@handles(by="host", during=("finished",), only_alone=True)
-def rematch(room: Room, command: c.Rematch, actor: c.Actor) -> list[e.Event]:
+@handles(by="host", during=("finished",), refused_in_a_banquet=True)
+def rematch(room: Room, command: c.Rematch, actor: Actor) -> list[e.Event]:
     return [e.RematchOpened(room.game + 1)]
 
 
 @recovers
-def _recover_rematch(first: e.RematchOpened, events: Sequence[e.Event]) -> c.Command:
+def _recover_rematch(first: e.RematchOpened, events: Sequence[e.Event]) -> c.Rematch:
     return c.Rematch()
 
 
@@ -102,9 +103,12 @@ def _changes_the_rules(room: Room, command: c.ChangeSettings) -> bool:
 
 
 @handles(
-    by="host", unless=_too_late_to_change, in_full_log=_only_locks, only_alone=_changes_the_rules
+    by="host",
+    unless=_too_late_to_change,
+    in_reserve=_only_locks,
+    refused_in_a_banquet=_changes_the_rules,
 )
-def change_settings(room: Room, command: c.ChangeSettings, actor: c.Actor) -> list[e.Event]:
+def change_settings(room: Room, command: c.ChangeSettings, actor: Actor) -> list[e.Event]:
     old = room.settings
     new = merge(old, command.patch)
     check_settings(new)
@@ -114,7 +118,9 @@ def change_settings(room: Room, command: c.ChangeSettings, actor: c.Actor) -> li
 
 
 @recovers
-def _recover_change_settings(first: e.SettingsChanged, events: Sequence[e.Event]) -> c.Command:
+def _recover_change_settings(
+    first: e.SettingsChanged, events: Sequence[e.Event]
+) -> c.ChangeSettings:
     return c.ChangeSettings(SettingsPatch.of(recorded_settings(first.settings)))
 
 

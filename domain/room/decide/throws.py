@@ -5,14 +5,15 @@ from itertools import islice
 
 from msgspec.structs import replace
 
+from domain.log.actors import Actor
 from domain.messages import Message, say
 from domain.refusals import Refusal
 from domain.room import commands as c
 from domain.room import events as e
 from domain.room.claims import as_claim, claims_after, title_change
 from domain.room.decide.gifts import prize_changes, require_held, revoke
-from domain.room.decide.handlers import handles, recovers
 from domain.room.decide.progress import after_turn, closing_after_a_sweep, play_on
+from domain.room.decide.registry import handles, recovers
 from domain.room.decide.turns import guarded_turn
 from domain.room.evolve import foresee
 from domain.room.scoring import claiming_roll, score
@@ -23,7 +24,7 @@ from domain.text import recorded_text
 
 
 @handles(by="who_rolls", helpers="scorer", during=("playing",))
-def roll(room: Room, command: c.RollOnline | c.RollReal, actor: c.Actor) -> list[e.Event]:
+def roll(room: Room, command: c.RollOnline | c.RollReal, actor: Actor) -> list[e.Event]:
     if isinstance(command, c.RollOnline):
         if room.settings.dice_mode == "real":
             raise Refusal(
@@ -73,14 +74,14 @@ def roll(room: Room, command: c.RollOnline | c.RollReal, actor: c.Actor) -> list
 
 
 @recovers
-def _recover_roll(first: e.RollRecorded, events: Sequence[e.Event]) -> c.Command:
+def _recover_roll(first: e.RollRecorded, events: Sequence[e.Event]) -> c.RollOnline | c.RollReal:
     if first.proof:
         return c.RollOnline(first.proof, player=first.player)
     return c.RollReal(first.dice, player=first.player)
 
 
 @handles(by="who_rolls", helpers="scorer", during=("playing",))
-def void(room: Room, command: c.Void, actor: c.Actor) -> list[e.Event]:
+def void(room: Room, command: c.Void, actor: Actor) -> list[e.Event]:
     _require_real_dice(room, say("they never leave the bowl"))
     turn = guarded_turn(room, command, actor)
     voided = e.ThrowVoided(turn.player, turn.round, command.note)
@@ -90,18 +91,18 @@ def void(room: Room, command: c.Void, actor: c.Actor) -> list[e.Event]:
 
 
 @recovers
-def _recover_void(first: e.ThrowVoided, events: Sequence[e.Event]) -> c.Command:
+def _recover_void(first: e.ThrowVoided, events: Sequence[e.Event]) -> c.Void:
     return c.Void(recorded_text(first.note), player=first.player)
 
 
 @handles(by="own_turn", helpers="scorer", during=("playing",))
-def skip(room: Room, command: c.Skip, actor: c.Actor) -> list[e.Event]:
+def skip(room: Room, command: c.Skip, actor: Actor) -> list[e.Event]:
     turn = guarded_turn(room, command, actor)
     return [e.TurnSkipped(turn.player, turn.round), *after_turn(room, turn)]
 
 
 @recovers
-def _recover_skip(first: e.TurnSkipped, events: Sequence[e.Event]) -> c.Command:
+def _recover_skip(first: e.TurnSkipped, events: Sequence[e.Event]) -> c.Skip:
     return c.Skip(player=first.player)
 
 
@@ -118,7 +119,7 @@ def _ended_by_host(room: Room, command: c.Undo) -> Message | None:
     unless=_ended_by_host,
     puts_into_play=True,
 )
-def undo(room: Room, command: c.Undo, actor: c.Actor) -> list[e.Event]:
+def undo(room: Room, command: c.Undo, actor: Actor) -> list[e.Event]:
     throw = room.last_throw
     if throw is None:
         raise Refusal("nothing_to_undo", say("There is no throw left to take back in this game."))
@@ -142,7 +143,7 @@ def undo(room: Room, command: c.Undo, actor: c.Actor) -> list[e.Event]:
 
 
 @recovers
-def _recover_undo(first: e.ThrowUndone, events: Sequence[e.Event]) -> c.Command:
+def _recover_undo(first: e.ThrowUndone, events: Sequence[e.Event]) -> c.Undo:
     return c.Undo(first.throw_seq, recorded_text(first.note))
 
 

@@ -5,13 +5,15 @@ from typing import Final
 
 from msgspec.structs import replace
 
+from domain.log.actors import CLOCK, Actor
+from domain.log.decider import Command
 from domain.log.instants import add_seconds
 from domain.messages import say
 from domain.refusals import Refusal
 from domain.room import commands as c
 from domain.room import events as e
-from domain.room.decide.handlers import handles, recovers
 from domain.room.decide.progress import is_last_turn
+from domain.room.decide.registry import handles, recovers
 from domain.room.evolve import foresee
 from domain.room.state import LOG_LIMIT, Room
 from domain.rules.fair_dice import Proof
@@ -44,7 +46,7 @@ def next_deadline(room: Room) -> str | None:
     return min(filter(None, (deadline(room), idle_deadline(room))), default=None)
 
 
-def timeout(room: Room, proof: Proof, available_since: str = "") -> c.Command:
+def timeout(room: Room, proof: Proof, available_since: str = "") -> Command:
     """Return the clock's command at the next deadline. Only a roll uses the `proof`.
 
     `available_since` is when the service started, or last came back from an outage.
@@ -73,9 +75,9 @@ def timeout(room: Room, proof: Proof, available_since: str = "") -> c.Command:
 
 
 @handles(by="any_player", helpers="scorer", during=("playing",))
-def restart(room: Room, command: c.RestartTimer, actor: c.Actor) -> list[e.Event]:
+def restart(room: Room, command: c.RestartTimer, actor: Actor) -> list[e.Event]:
     """A person can't restart a running turn, or a player could put off their own deadline."""
-    if actor == c.CLOCK:
+    if actor == CLOCK:
         return [e.TimerRestarted("outage")]
     if room.settings.turn_timer and room.turn and _everyone_timed_out(room):
         return [e.TimerRestarted("request")]
@@ -83,7 +85,7 @@ def restart(room: Room, command: c.RestartTimer, actor: c.Actor) -> list[e.Event
 
 
 @recovers
-def _recover_restart(first: e.TimerRestarted, events: Sequence[e.Event]) -> c.Command:
+def _recover_restart(first: e.TimerRestarted, events: Sequence[e.Event]) -> c.RestartTimer:
     return c.RestartTimer()
 
 

@@ -3,9 +3,10 @@
 from collections.abc import Iterator, Sequence
 from itertools import count
 
+from domain.log.actors import Actor
 from domain.messages import Message, say
 from domain.refusals import Refusal, invalid
-from domain.room.commands import Actor, UseTurn
+from domain.room.commands import UseTurn
 from domain.room.events import PlayerId
 from domain.room.state import Place, Player, Room, Turn
 

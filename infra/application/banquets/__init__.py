@@ -1,1 +1,1 @@
-"""What the service does for a banquet: commands, reports, orders and reads."""
+"""What the service does for a banquet."""

@@ -1,158 +1,115 @@
 """Commands to a banquet: read the rooms that they depend on, and take a step."""
 
-import asyncio
 import uuid
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Final
 
 from domain.banquet import commands as b
-from domain.banquet.decide.admission import admit
-from domain.banquet.draft import NewRoom
-from domain.banquet.orders import TableResult
+from domain.banquet.decider import DECIDER, tables_to_read
+from domain.banquet.draft import Draft, NewLog
 from domain.banquet.state import Banquet
-from domain.banquet.step import Step, step, tables_for_step
+from domain.log.actors import GUEST, HOST
+from domain.log.decider import Command, Context
+from domain.log.holders import Origin
 from domain.messages import say
 from domain.refusals import Refusal
-from domain.room.commands import GUEST, HOST, Actor
 from domain.room.orders import TableId
-from domain.room.state import Origin, Room
-from infra import clock, rate_limits
-from infra.application.banquets.rooms import confirmed_rooms
-from infra.application.log_writer import Change, Decision, LogWriter
-from infra.application.submissions import Outcome, Submission
-from infra.keys.room_codes import new_code
-from infra.keys.room_secret import RoomSecret
+from domain.room.state import Room
+from infra import clock
+from infra.application.logs.commands import CommandHandler, Cost
+from infra.application.logs.submissions import Submission
+from infra.application.logs.writer import Change, Decision
+from infra.application.rooms.of_a_banquet import Rooms, confirmed_rooms
+from infra.keys.codes import new_code
+from infra.keys.log_secret import LogSecret
 from infra.live.live_log import LiveLog, ParentBanquet
-from infra.live.log_cache import LogCache
-from infra.rate_limits import RateLimits
 from infra.store.citations import Citation
-from infra.store.idempotency import IdempotencyKey
 from infra.store.kinds import BANQUET, ROOM
 
 # Deciding for more rooms than this would hold up other requests, so it is done in a thread.
 _ROOMS_WITHOUT_A_THREAD: Final = 10
 
 
-class BanquetCommands:
-    def __init__(self, writer: LogWriter, cache: LogCache, limits: RateLimits) -> None:
-        self._writer = writer
-        self._cache = cache
-        self._limits = limits
-        # Each thread competes with the event loop for the interpreter.
-        self._one_thread = asyncio.Lock()
+class BanquetCommands(CommandHandler[Banquet]):
+    """Records a command, together with any changes to rooms that must be committed with it."""
 
-    async def open(
-        self, read_command: Callable[[], b.OpenBanquet], key: IdempotencyKey | None, address: str
-    ) -> Outcome[Banquet]:
-        async def decide() -> Decision[Banquet]:
-            async with self._one_thread:
-                self._limits.charge_address(rate_limits.ALL_COMMANDS, address)
-                with self._limits.metered(address, elsewhere=True):
-                    command = await asyncio.to_thread(read_command)
-                    new = _NewRooms(clock.this_instant())
-                    result = await asyncio.to_thread(step, None, {}, command, HOST, new.at, new)
-            state = result.banquet
-            # Only now, so that an organiser who is refused for a typo can try again and again.
-            self._limits.charge_address(rate_limits.OPENINGS, address, len(state.tables))
-            live = LiveLog(BANQUET, new_code(), new.secrets[state.id], state, self._writer.ttl)
-            return _decision(live, None, result, {}, new)
+    kind = BANQUET
 
-        self._limits.charge_address(rate_limits.OPENINGS, address)
-        return await self._writer.open(BANQUET, decide, key, address)
+    async def _cost(self, live: LiveLog[Banquet], token: str | None) -> Cost:
+        await self.logs.cache.confirm(live)
+        if live.secret.identify(live.state, token) in (None, GUEST):
+            return Cost(None)
+        return Cost(HOST, rooms=len(live.state.tables))
 
-    async def submit(
-        self, live: LiveLog[Banquet], submission: Submission[b.Command], not_before: str = ""
-    ) -> tuple[Outcome[Banquet], Sequence[TableResult]]:
-        """Record a command, with any changes to rooms that must be committed with it.
-
-        There are results only for orders that changed nothing, and so were not recorded.
-        `Relay.submit` delivers any others.
-        """
-        if submission.by is None:
-            await self._charge(live, submission)
-        results: Sequence[TableResult] = ()
-
-        async def decide(state: Banquet) -> Decision[Banquet]:
-            nonlocal results
-            actor = submission.by or live.secret.identify(state, submission.token)
-            actor = submission.admit(state, actor)
-            command = submission.read_command()
-            decision, results = await self._decide(live, state, command, actor, not_before)
-            return decision
-
-        return await self._writer.execute(live, decide, submission.key, submission.address), results
+    async def _decide_opening(self, command: Command, address: str) -> Decision[Banquet]:
+        new = _NewLogs(clock.this_instant())
+        draft = Draft(None, {}, Context(HOST, new.at), new)
+        take_step = partial(DECIDER.step, None, command, draft)
+        records, state = await self.logs.limits.in_thread(address, take_step)
+        live = LiveLog(BANQUET, new_code(), new.secrets[state.id], state, self._writer.ttl)
+        return _decision(Change(live, None, records, state), draft, {}, new)
 
     async def _decide(
-        self,
-        live: LiveLog[Banquet],
-        state: Banquet,
-        command: b.Command,
-        actor: Actor,
-        not_before: str,
-    ) -> tuple[Decision[Banquet], Sequence[TableResult]]:
-        admit(state, command, actor)  # first, so that a refused command reads no rooms
+        self, live: LiveLog[Banquet], state: Banquet, submission: Submission, *, is_retry: bool
+    ) -> Decision[Banquet]:
+        actor = submission.by or live.secret.identify(state, submission.token)
+        command, actor = submission.admit(state, actor)
+        # A guest is always refused, and hasn't been charged for reading any rooms.
+        rooms = await self._read(
+            live, state, tables_to_read(state, command) if actor != GUEST else ()
+        )
+        new = _NewLogs(clock.instant_after(max(state.changed_at, submission.not_before)))
+        draft = Draft(state, rooms.states, Context(actor, new.at), new)
+        take_step = partial(DECIDER.step, state, command, draft)
+        if len(rooms.read) <= _ROOMS_WITHOUT_A_THREAD or isinstance(command, b.Report):
+            records, after = take_step()
+        else:
+            records, after = await self.logs.limits.in_thread(submission.address, take_step)
+
+        change = Change(live, state, records, after, deleted=isinstance(command, b.DeleteBanquet))
+        decision = _decision(change, draft, rooms.read, new)
+        match command:
+            case b.Report():
+                return decision._replace(cites=list(map(Citation.of, draft.rooms.values())))
+            case b.RemoveTable() if rooms.unreadable:
+                code = live.code_of(state.tables[command.table].room)
+                return decision._replace(unread_to_delete=[code])
+        return decision
+
+    async def _read(
+        self, live: LiveLog[Banquet], state: Banquet, tables: Sequence[TableId]
+    ) -> Rooms:
         known = state.tables_and_final
-        tables = [known[table] for table in tables_for_step(state, command)]
-        rooms = await confirmed_rooms(self._cache, live, tables)
+        rooms = await confirmed_rooms(self.logs.cache, live, [known[table] for table in tables])
         if len(rooms.read) + len(rooms.unreadable) < len(tables):
             # It was removed after this state. As after any refusal, a stale state is read again.
             raise Refusal("table_not_found", say("A table has just been removed. Try again."))
-        new = _NewRooms(clock.instant_after(max(state.changed_at, not_before)))
-        states = rooms.states
-        take_step = partial(step, state, states, command, actor, new.at, new)
-        if len(states) <= _ROOMS_WITHOUT_A_THREAD or isinstance(command, b.Report):
-            result = take_step()
-        else:
-            async with self._one_thread:
-                result = await asyncio.to_thread(take_step)
-        decision = _decision(live, state, result, rooms.read, new)
-        match command:
-            case b.Report():
-                decision = decision._replace(cites=list(map(Citation.of, states.values())))
-            case b.RemoveTable() if rooms.unreadable:
-                code = live.code_of(known[command.table].room)
-                decision = decision._replace(unread_to_delete=[code])
-            case b.DeleteBanquet():
-                decision = decision._replace(change=decision.change._replace(deleted=True))
-        return decision, result.results
-
-    async def _charge(self, live: LiveLog[Banquet], submission: Submission[b.Command]) -> None:
-        """A command can cost as much as one to each table."""
-        await self._cache.confirm(live)
-        state = live.state
-        allowed = live.secret.identify(state, submission.token) not in (None, GUEST)
-        holder, tables = (HOST, len(state.tables)) if allowed else (None, 0)
-        self._limits.charge_command(state.id, holder, submission.address, players=0, rooms=tables)
+        return rooms
 
 
-class _NewRooms:
+class _NewLogs:
     """Makes the id and the secret of each log that a step opens."""
 
     def __init__(self, at: str) -> None:
         self.at = at
-        self.secrets: dict[str, RoomSecret] = {}
+        self.secrets: dict[str, LogSecret] = {}
 
-    def __call__(self) -> NewRoom:
-        room_id = str(uuid.uuid4())
-        secret = self.secrets[room_id] = RoomSecret()
-        return NewRoom(room_id, secret.commitment(Origin(self.at, "")))
+    def __call__(self) -> NewLog:
+        log_id = str(uuid.uuid4())
+        secret = self.secrets[log_id] = LogSecret()
+        return NewLog(log_id, secret.commitment(Origin(self.at, "")))
 
 
 def _decision(
-    live: LiveLog[Banquet],
-    before: Banquet | None,
-    result: Step,
-    read: Mapping[TableId, LiveLog[Room]],
-    new: _NewRooms,
+    change: Change[Banquet], draft: Draft, read: Mapping[TableId, LiveLog[Room]], new: _NewLogs
 ) -> Decision[Banquet]:
-    by_id = {room.state.id: room for room in read.values()}
-    parent = ParentBanquet(live.code, live.expiry_of(result.banquet))
-    changes = []
-    for change in result.rooms:
-        room_id = change.after.id
-        room = by_id.get(room_id) or LiveLog(
-            ROOM, live.code_of(room_id), new.secrets[room_id], change.after, live.ttl, parent
+    live, to_its_rooms = change.live, []
+    parent = ParentBanquet(live.code, live.expiry_of(change.after))
+    for table, in_room in draft.changes.items():
+        state = in_room.after
+        room = read.get(table) or LiveLog(
+            ROOM, live.code_of(state.id), new.secrets[state.id], state, live.ttl, parent
         )
-        changes.append(Change(room, *change))
-    return Decision(Change(live, before, result.records, result.banquet), changes)
+        to_its_rooms.append(Change(room, *in_room))
+    return Decision(change, to_its_rooms, results=draft.results)

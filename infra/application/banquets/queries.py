@@ -6,15 +6,15 @@ from typing import NamedTuple
 from domain.banquet.decide.admission import require_organiser_or_cohost
 from domain.banquet.guests import Guest, find_guests
 from domain.banquet.state import Banquet, Table
+from domain.log.actors import GUEST, Actor
 from domain.messages import say
-from domain.room.commands import GUEST, Actor
 from domain.room.orders import TableId
 from domain.room.state import Room
-from infra.application.banquets.rooms import Rooms, confirmed_rooms
-from infra.application.log_queries import LogQueries
-from infra.application.submissions import invalid_token
+from infra.application.logs.queries import LogQueries
+from infra.application.logs.submissions import invalid_token
+from infra.application.rooms.of_a_banquet import Rooms, confirmed_rooms
 from infra.errors import Unavailable
-from infra.keys.seals import SealedRoom
+from infra.keys.seals import SealedHead
 from infra.store.kinds import BANQUET
 
 
@@ -36,6 +36,10 @@ class BanquetQueries(LogQueries[Banquet]):
     __slots__ = ()
 
     kind = BANQUET
+
+    @property
+    def _rows(self) -> int:
+        return len(self.state.tables)
 
     def require_organiser_or_cohost(self, token: str | None) -> None:
         require_organiser_or_cohost(self.state, self._holder_of(token))
@@ -67,10 +71,10 @@ class BanquetQueries(LogQueries[Banquet]):
         """Return the rooms that can be read, charged as a read of all their seats."""
         rooms = (await self._rooms()).states
         players = sum(len(room.players) for room in rooms.values())
-        self._queries.limits.charge_before_read(self._address, players=players)
+        self._logs.charge(self._address, rows=players)
         return rooms
 
-    async def heads(self) -> tuple[SealedRoom, list[SealedRoom]]:
+    async def heads(self) -> tuple[SealedHead, list[SealedHead]]:
         """Return where the banquet's log ends, and where each room's does, at one moment.
 
         One statement reads them all. Otherwise a report could be ahead of its room, or a room
@@ -78,26 +82,25 @@ class BanquetQueries(LogQueries[Banquet]):
         """
         while True:
             rooms = self.state.rooms
-            self._queries.limits.charge_before_read(self._address, players=len(rooms))
+            self._logs.charge(self._address, rows=len(rooms))
             codes = [self._live.code, *map(self._live.code_of, rooms)]
-            heads = [head async for _, head in self._queries.store.heads(codes) if head]
-            await self._queries.cache.confirm(self._live)
+            heads = [head async for _, head in self._logs.store.heads(codes) if head]
+            await self._logs.cache.confirm(self._live)
             if self.state.rooms == rooms:  # If not, a room was opened meanwhile.
                 break
         if len(heads) < len(codes):
             raise Unavailable(say("The room's log went away while it was being read."))
-        own, *others = (SealedRoom(head.id, head.version, head.hash) for head in heads)
+        own, *others = (SealedHead(head.id, head.version, head.hash) for head in heads)
         return own, others
 
     async def export(
-        self, own: SealedRoom, rooms: Sequence[SealedRoom]
+        self, own: SealedHead, rooms: Sequence[SealedHead]
     ) -> AsyncGenerator[bytes, None]:
         """Read the logs up to these heads as JSON Lines, followed by their seal."""
-        seal = await self._queries.keyring.seal_banquet(own, rooms)
+        seal = await self._logs.keyring.seal_banquet(own, rooms)
         for head in (own, *rooms):
-            pages = self._queries.store.pages(
-                head.room, through=head.version, on_page=self._charge_as_read
-            )
+            # All the logs together could cost more than an address may spend in advance.
+            pages = self._logs.pages(head.id, head.version, self._address, prepaid=False)
             async for lines in pages:
                 yield b"\n".join(lines) + b"\n"
         yield seal.line + b"\n"
@@ -109,9 +112,6 @@ class BanquetQueries(LogQueries[Banquet]):
 
     async def _rooms(self) -> Rooms:
         tables = self.state.tables_and_final.values()
-        self._queries.limits.charge_before_read(self._address, players=len(tables))
-        return await confirmed_rooms(self._queries.cache, self._live, tables, self._charge_as_read)
-
-    def _charge_as_read(self, lines: list[bytes]) -> None:
-        """All the logs together could cost more than an address may spend in advance."""
-        self._queries.limits.charge_after_read(self._address, lines, prepaid=False)
+        self._logs.charge(self._address, rows=len(tables))
+        on_page = self._logs.charging(self._address, prepaid=False)
+        return await confirmed_rooms(self._logs.cache, self._live, tables, on_page)

@@ -6,24 +6,26 @@ was decided on, so neither log can keep what a restore has taken from the other.
 """
 
 import asyncio
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from contextlib import suppress
 from typing import Final
 
+from msgspec.structs import replace
+
 from domain.banquet import commands as b
-from domain.banquet.orders import TableResult, pending_orders, results, take_pending_orders
+from domain.banquet.orders import pending_orders, results
 from domain.banquet.state import Banquet
 from domain.messages import say
 from domain.refusals import Refusal
 from domain.room.state import Room
-from infra import clock
 from infra.application.banquets.commands import BanquetCommands
-from infra.application.banquets.rooms import Rooms, confirmed_rooms
-from infra.application.log_writer import Change, Decision, LogWriter
-from infra.application.submissions import Outcome, Submission
+from infra.application.logs.finder import LogFinder
+from infra.application.logs.submissions import Outcome, Submission
+from infra.application.logs.writer import LogWriter
+from infra.application.rooms.commands import RoomCommands, TakeOrders
+from infra.application.rooms.of_a_banquet import Rooms, confirmed_rooms
 from infra.errors import Unavailable
 from infra.live.live_log import LiveLog
-from infra.live.log_cache import LogCache
 from infra.store.citations import Citation
 
 # How long a reply waits for the tables. Those that take longer are `pending` in it.
@@ -31,46 +33,46 @@ _TIMEOUT: Final = 5.0
 _TABLES_AT_A_TIME: Final = 20
 
 
-class Relay:
-    def __init__(self, commands: BanquetCommands, writer: LogWriter, cache: LogCache) -> None:
-        self._commands = commands
-        self._writer = writer
-        self._cache = cache
+class Relay(BanquetCommands):
+    """Goes on from recording a command to delivering its orders."""
 
-    async def submit(
-        self, live: LiveLog[Banquet], submission: Submission[b.Command], not_before: str = ""
-    ) -> tuple[Outcome[Banquet], Sequence[TableResult]]:
-        """Carry out a command, and deliver any orders that it gives."""
-        outcome, unrecorded = await self._commands.submit(live, submission, not_before)
-        state, seqs = outcome.snapshot.state, {record.entry.seq for record in outcome.records}
+    def __init__(self, logs: LogFinder, writer: LogWriter, rooms: RoomCommands) -> None:
+        super().__init__(logs, writer)
+        self._rooms = rooms
+
+    async def submit(self, live: LiveLog[Banquet], submission: Submission) -> Outcome[Banquet]:
+        outcome = await super().submit(live, submission)
+        state, seqs = outcome.after.state, {record.entry.seq for record in outcome.records}
         orders = [order for order in state.orders if order.event.banquet_seq in seqs]
         if not orders:
-            return outcome, unrecorded
+            return outcome
         rooms = Rooms({}, {})
         with suppress(TimeoutError, Unavailable, Refusal):  # The scheduler finishes the work.
             async with asyncio.timeout(_TIMEOUT):
-                rooms = await confirmed_rooms(self._cache, live, state.tables_and_final.values())
+                rooms = await confirmed_rooms(
+                    self.logs.cache, live, state.tables_and_final.values()
+                )
                 await self._deliver(live, rooms.read.values())
         if any(order not in live.state.orders for order in orders):
             raise Unavailable(say("The service was restored from a backup, and that was lost."))
-        return outcome, results(orders, dict.fromkeys(state.tables_and_final) | rooms.states)
+        tables = dict.fromkeys(state.tables_and_final) | rooms.states
+        return replace(outcome, results=results(orders, tables))
 
     async def deliver_orders(self, live: LiveLog[Banquet]) -> list[Citation]:
         """Have every table take every order given before this call. Return the tables' heads."""
-        await self._cache.confirm(live)
-        rooms = await confirmed_rooms(self._cache, live, live.state.tables_and_final.values())
+        await self.logs.cache.confirm(live)
+        rooms = await confirmed_rooms(self.logs.cache, live, live.state.tables_and_final.values())
         await self._deliver(live, rooms.read.values())
         rooms.raise_if_unreadable()
         return list(map(Citation.of, rooms.states.values()))
 
     async def report(self, live: LiveLog[Banquet], room_ids: Collection[str]) -> Citation:
         """Have the banquet take these rooms at least as they were at this call."""
-        submission = Submission[b.Command](lambda: b.Report(room_ids), by="clock")
-        outcome, _ = await self._commands.submit(live, submission)
-        banquet = outcome.snapshot.state
+        outcome = await self.submit(live, Submission(b.Report(room_ids), by="clock"))
+        banquet = outcome.after.state
         if len(outcome.records) < len(room_ids):  # The rest had no news, or can't be read.
             tables = [x for x in banquet.tables_and_final.values() if x.room in room_ids]
-            (await confirmed_rooms(self._cache, live, tables)).raise_if_unreadable()
+            (await confirmed_rooms(self.logs.cache, live, tables)).raise_if_unreadable()
         return Citation.of(banquet)
 
     async def _deliver(self, live: LiveLog[Banquet], rooms: Collection[LiveLog[Room]]) -> None:
@@ -79,19 +81,9 @@ class Relay:
         slots = asyncio.Semaphore(_TABLES_AT_A_TIME)
 
         async def deliver_to(room: LiveLog[Room]) -> None:
-            is_retry = False
-
-            async def decide(state: Room) -> Decision[Room]:
-                nonlocal is_retry
-                if is_retry:  # The last attempt may have cited an order that a restore removed.
-                    await self._cache.confirm(live)
-                is_retry, banquet = True, live.state
-                records, after = take_pending_orders(banquet, state, clock.this_instant())
-                return Decision(Change(room, state, records, after), cites=[Citation.of(banquet)])
-
             async with slots:
                 with suppress(Refusal):  # The table has been removed.
-                    await self._writer.execute(room, decide)
+                    await self._rooms.submit(room, Submission(TakeOrders(live)))
 
         # One table's failure must not keep the order from the others, or their reports back.
         failures = await asyncio.gather(*map(deliver_to, behind), return_exceptions=True)

@@ -4,7 +4,7 @@ import pytest
 from rich.cells import cell_len
 
 from api.cli.disputes import retelling
-from api.cli.disputes.face_counts import chance_of_straying
+from domain.disputes.luck import chance_of_straying
 from domain.room import commands as c
 from tests.domain.forgery import entries_of, eventful_table
 from tests.domain.table import NOTHING, ONE_RED, STRAIGHT, TWO_REDS, Table, only

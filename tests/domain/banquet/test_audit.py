@@ -12,11 +12,12 @@ from msgspec.structs import replace
 from domain.banquet import commands as b
 from domain.banquet.audit import UnsoundRoom
 from domain.banquet.events import BanquetEvent, Seat
+from domain.log.actors import CLOCK, HOST
 from domain.log.audit import Unsound
 from domain.log.chain import UnknownFormat
 from domain.room import commands as c
 from domain.room import orders as o
-from domain.room.step import step
+from domain.room.decider import step
 from tests.domain.forgery import all_rechained, as_lines, fields_of, logs_of, rechained, renumbered
 from tests.domain.hall import Hall, audit_banquet, hall_with_every_event, small_hall
 from tests.domain.strategies import json_values, repeatable
@@ -192,7 +193,7 @@ def test_a_removed_table_cannot_go_on():
     hall = Hall(["Mei"], ["Lola"])
     removed = hall.rooms["t2"]
     hall.do(b.RemoveTable("t2"))
-    hall.logs[removed.id] += step(removed, c.Start(), c.HOST, hall.banquet.changed_at).records
+    hall.logs[removed.id] += step(removed, c.Start(), HOST, hall.banquet.changed_at).records
     logs = logs_of(hall)
 
     assert_named(last(logs[2], "GameStarted"), "after the room was closed", logs, logs[2])
@@ -219,17 +220,15 @@ def stopped_but_not_yet_at_the_tables():
 @pytest.mark.parametrize(
     ("forge", "cause"),
     [
-        (lambda stop, rename: [(replace(stop, when="now"), c.HOST)], 'its when is "now"'),
-        (lambda stop, rename: [(stop, c.CLOCK)], 'its actor is "clock"'),
-        (lambda stop, rename: [(rename, c.HOST)], 'its type is "RenameOrdered"'),
+        (lambda stop, rename: [(replace(stop, when="now"), HOST)], 'its when is "now"'),
+        (lambda stop, rename: [(stop, CLOCK)], 'its actor is "clock"'),
+        (lambda stop, rename: [(rename, HOST)], 'its type is "RenameOrdered"'),
         (
-            lambda stop, rename: [
-                (x, c.HOST) for x in (stop, rename, o.StopLifted(banquet_seq=99))
-            ],
+            lambda stop, rename: [(x, HOST) for x in (stop, rename, o.StopLifted(banquet_seq=99))],
             "the banquet had given no such order",
         ),
         (
-            lambda stop, rename: [(stop, c.HOST), (replace(stop, banquet_seq=99), c.HOST)],
+            lambda stop, rename: [(stop, HOST), (replace(stop, banquet_seq=99), HOST)],
             'its type is "StopOrdered"',
         ),
     ],

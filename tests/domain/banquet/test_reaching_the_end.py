@@ -5,6 +5,7 @@ import pytest
 from domain.banquet import commands as b
 from domain.banquet.decide import admission
 from domain.banquet.events import Seat
+from domain.log.actors import GUEST
 from domain.log.instants import add_seconds
 from domain.room import commands as c
 from domain.room.decide.timer import deadline, idle_deadline
@@ -77,7 +78,7 @@ def test_throws_put_off_the_end_of_a_stopped_table_but_timeouts_do_not():
 
 def test_a_guest_behind_absent_ones_keeps_a_stopped_table_going_until_their_turn():
     hall = Hall(["A", "B", "C", "Mei"], settings=patch())
-    hall.at("t1", c.ClaimSeat("p4"), c.GUEST)
+    hall.at("t1", c.ClaimSeat("p4"), GUEST)
     hall.do(b.StartTables())
     hall.do(b.Stop("after_round"))
 

@@ -8,6 +8,7 @@ import pytest
 
 from domain.forecast.outlook import outlook
 from domain.forecast.position import position_of
+from domain.log.actors import HOST
 from domain.room import commands as c
 from domain.room.decide import decide
 from domain.room.evolve import foresee
@@ -27,7 +28,7 @@ def play_out(room, next_dice):
     """Return how many throws the game lasts, and whether it ends with no champion."""
     throws = 0
     while room.status == "playing":
-        room = foresee(room, decide(room, c.RollReal(next_dice()), c.HOST))
+        room = foresee(room, decide(room, c.RollReal(next_dice()), HOST))
         throws += 1
     return throws, not room.claims
 
@@ -100,7 +101,7 @@ def unsettled(seed, closing):
                 c.CallLastRound() if number > 5 else c.Skip(),
             ]
         )
-        if foresee(room, decide(room, command, c.HOST)).status == "playing":
+        if foresee(room, decide(room, command, HOST)).status == "playing":
             table.do(command)
     return table.room
 

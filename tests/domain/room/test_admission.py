@@ -3,11 +3,11 @@
 import pytest
 from msgspec.structs import replace
 
+from domain.log.actors import GUEST, HOST, OPERATOR
 from domain.room import commands as c
-from domain.room.commands import GUEST, HOST, OPERATOR
 from domain.room.decide import decide
-from domain.room.step import repeat_step, step
-from tests.domain.table import NOTHING, ONE_RED, Table, kinds, patch, refused
+from domain.room.decider import step
+from tests.domain.table import NOTHING, ONE_RED, Table, kinds, patch, refused, repeat_step
 
 ROLL = c.RollReal((1, 1, 2, 2, 3, 5))
 GIFT = c.Give("p1", "p2", "one_red")
@@ -151,13 +151,13 @@ LOCK = c.ChangeSettings(patch(locked=True))
 def test_a_full_room_can_still_be_secured_under_revision_2(command, by, version, revision):
     room = replace(table_in("playing").room, version=version)
 
-    assert step(room, command, by, room.changed_at).room.revision == revision
+    assert step(room, command, by, room.changed_at).state.revision == revision
 
 
 def test_ending_a_full_room_needs_nothing_new():
     room = replace(table_in("playing").room, version=50_000)
 
-    assert step(room, c.End(), HOST, room.changed_at).room.revision == 1
+    assert step(room, c.End(), HOST, room.changed_at).state.revision == 1
 
 
 def test_the_reserve_is_only_for_securing_a_room_and_the_operators_outlasts_the_hosts():
@@ -175,7 +175,7 @@ def test_the_reserve_is_only_for_securing_a_room_and_the_operators_outlasts_the_
 def test_a_room_holds_500_games_and_a_stored_one_with_more_is_still_sound():
     room = table_in("finished").room
 
-    assert step(replace(room, game=499), c.Rematch(), HOST, room.changed_at).room.game == 500
+    assert step(replace(room, game=499), c.Rematch(), HOST, room.changed_at).state.game == 500
     with refused("log_full", match="500 games"):
         step(replace(room, game=500), c.Rematch(), HOST, room.changed_at)
     assert repeat_step(replace(room, game=500), c.Rematch(), HOST, room.changed_at).records

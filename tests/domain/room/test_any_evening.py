@@ -22,10 +22,10 @@ from hypothesis.stateful import (
     run_state_machine_as_test,
 )
 
+from domain.log.actors import CLOCK, GUEST, HOST, OPERATOR
 from domain.refusals import Refusal
 from domain.room import commands as c
 from domain.room import events as e
-from domain.room.commands import GUEST, HOST, OPERATOR
 from domain.room.decide.timer import deadline
 from domain.room.entries import read_record
 from domain.room.evolve import evolve
@@ -148,7 +148,7 @@ class Evening(RuleBasedStateMachine):
         for _ in range(times):
             if deadline(self.table.room):
                 then = self.table.room.settings.turn_timer.then
-                self.attempt(None, c.CLOCK)
+                self.attempt(None, CLOCK)
                 if ending := self.table.room.ending:
                     assert ending.timed_out == (then != "roll")
         self.attempt(c.RestartTimer())
@@ -269,9 +269,9 @@ class Evening(RuleBasedStateMachine):
     def attempt(self, command, by=HOST):
         table, before = self.table, self.table.room
         try:
-            events = table.time_out() if by == c.CLOCK else table.do(command, by)
+            events = table.time_out() if by == CLOCK else table.do(command, by)
         except Refusal as refusal:
-            assert by != c.CLOCK
+            assert by != CLOCK
             self.reached[f"{type(command).__name__} refused: {refusal.code}"] += 1
             return
         self.rooms[table.room.version] = table.room

@@ -2,9 +2,11 @@
 
 import pytest
 
+from domain.log.actors import GUEST, OPERATOR
+from domain.log.holders import HelperRemoved
 from domain.room import commands as c
 from domain.room import events as e
-from domain.room.commands import GUEST, OPERATOR, Newcomer
+from domain.room.commands import Newcomer
 from tests.domain.table import NOTHING, ONE_RED, Table, kinds, refused
 
 
@@ -22,7 +24,7 @@ def helpers(table):
 
 
 def test_removing_a_cohost_removes_the_scorers_that_they_added_and_ids_are_not_reused(table):
-    assert table.do(c.RemoveHelper("h1")) == [e.HelperRemoved("h1"), e.HelperRemoved("h3")]
+    assert table.do(c.RemoveHelper("h1")) == [HelperRemoved("h1"), HelperRemoved("h3")]
 
     table.do(c.AddHelper("scorer"))
 

@@ -3,7 +3,6 @@ import pytest
 from domain.log.audit import Unsound
 from domain.room import commands as c
 from domain.room import events as e
-from domain.room.decide import HANDLERS
 from tests.domain.forgery import as_lines, entries_of, rechained
 from tests.domain.table import NOTHING, Table, audit
 
@@ -33,9 +32,3 @@ def test_a_command_under_another_revision_is_unsound(table, through, revision):
 
     with pytest.raises(Unsound, match=f"seq {through - 1}: its revision is {revision}"):
         audit(as_lines(rechained(forged)))
-
-
-def test_every_command_has_a_handler():
-    commands = {x for x in vars(c).values() if isinstance(x, type) and issubclass(x, c.Command)}
-
-    assert commands - HANDLERS.keys() == {c.Command, c.SeatCommand, c.UseTurn, c.OpenRoom}

@@ -1,8 +1,8 @@
 import pytest
 
+from domain.log.actors import GUEST, HOST
 from domain.room import commands as c
 from domain.room import events as e
-from domain.room.commands import GUEST, HOST
 from tests.domain.table import NOTHING, ONE_RED, Table, kinds, refused
 
 

@@ -3,7 +3,7 @@ from msgspec.structs import replace
 
 from domain.room import commands as c
 from domain.room import events as e
-from domain.room.decide import open_room
+from domain.room.decide.setup import open_room
 from domain.room.settings import Stock
 from domain.rules.switches import PLAIN_TOP_HANDS, RULESETS
 from tests.domain.table import NOTHING, ONE_RED, Table, kinds, only, refused

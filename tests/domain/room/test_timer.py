@@ -1,14 +1,14 @@
 import pytest
 from msgspec.structs import replace
 
+from domain.log.actors import CLOCK, GUEST
 from domain.log.audit import Unsound
 from domain.log.instants import add_seconds
 from domain.room import commands as c
 from domain.room import events as e
-from domain.room.commands import CLOCK, GUEST
 from domain.room.decide import decide
 from domain.room.decide.timer import deadline
-from domain.room.entries import chain
+from domain.room.entries import CODEC
 from domain.room.settings import TurnTimer
 from tests.domain.table import NOTHING, ONE_RED, Table, audit, kinds, only, refused
 
@@ -155,7 +155,9 @@ def test_a_clock_that_acted_early_or_did_anything_else_is_unsound(then, command,
     table = timed(then) if then else Table("Mei", "Ming")
     room, at = table.room, seconds_after_the_last_entry(table, seconds)
     events = decide(room, command(table), CLOCK)
-    forged = chain(events, version=room.version, head=room.hash, actor=CLOCK, at=at, revision=2)
+    forged = CODEC.chain(
+        events, version=room.version, head=room.hash, actor=CLOCK, at=at, revision=2
+    )
 
     with pytest.raises(Unsound, match=f"seq 6: .*{cause}"):
         audit(record.line for record in table.log + forged)

@@ -1,8 +1,8 @@
 import pytest
 
+from domain.log.actors import GUEST
 from domain.room import commands as c
 from domain.room import events as e
-from domain.room.commands import GUEST
 from tests.domain.table import NOTHING, Table, kinds, refused
 
 

@@ -3,10 +3,11 @@ from typing import get_args
 import pytest
 from msgspec.structs import fields
 
+from domain.log.actors import GUEST, HOST
 from domain.room import commands as c
 from domain.room import events as e
+from domain.room.decider import by_command
 from domain.room.entries import read_record
-from domain.room.evolve import by_command
 from domain.room.settings import Settings, TurnTimer
 from domain.rules.switches import Rules
 from domain.story.narrator import Narrator
@@ -30,8 +31,8 @@ def last_said(table):
     [
         ("p1", ""),
         ("p2", "; entered by Ben"),
-        (c.HOST, "; entered by the host"),
-        (c.GUEST, "; entered by a guest"),
+        (HOST, "; entered by the host"),
+        (GUEST, "; entered by a guest"),
         ("h1", "; entered by the scorer 小王"),
     ],
 )
@@ -39,7 +40,7 @@ def test_a_roll_says_who_acted_if_the_player_did_not(actor, aside):
     table = Table("Lola", "Ben", dice_mode="either")
     table.do(c.AddHelper("scorer", "小王"))
     for seat in table.seats:
-        table.do(c.ClaimSeat(seat), c.GUEST)
+        table.do(c.ClaimSeat(seat), GUEST)
 
     table.roll("412356", by=actor, player="p1")
 
@@ -50,7 +51,7 @@ def test_a_roll_says_who_acted_if_the_player_did_not(actor, aside):
 
 def test_online_dice_are_thrown_by_another_player_or_by_the_clock():
     table = Table("Lola", "Ben", dice_mode="online", turn_timer=TurnTimer(30, "roll"))
-    table.do(c.ClaimSeat("p2"), c.GUEST)
+    table.do(c.ClaimSeat("p2"), GUEST)
     table.roll_online(by="p2", player="p1")
     table.time_out()
 

@@ -18,7 +18,7 @@ async def test_concurrent_loads_give_one_copy_of_a_room(here, elsewhere):
 
 async def test_a_room_is_stale_until_it_is_confirmed(here, elsewhere):
     code, _ = await here.open()
-    newest = (await elsewhere.roll(code)).snapshot.state
+    newest = (await elsewhere.roll(code)).after.state
 
     live = await here.cache.unconfirmed(ROOM, code)
     assert live.state.version == 5
@@ -46,7 +46,7 @@ async def test_a_deleted_room_is_dropped_with_its_reason(here, elsewhere):
     live = await here.cache.unconfirmed(ROOM, code)
     await elsewhere.submit(code, c.DeleteRoom(), token=token)
 
-    await here.cache.drop_gone_rooms()
+    await here.cache.drop_gone_logs()
 
     assert (code in here.cache, live.gone) == (False, "deleted")
 

@@ -7,7 +7,7 @@ import asyncpg
 import pytest
 
 from domain.room import commands as c
-from infra.postgres.notifications import CHANNEL, THIS_PROCESS, read_payload
+from infra.news.payloads import CHANNEL, THIS_PROCESS, read_payload
 from infra.store.kinds import ROOM
 from tests.infra.process import lines_of
 
@@ -35,7 +35,7 @@ async def watching(process, code):
 
 async def reach(live, outcome):
     async with asyncio.timeout(30):
-        while live.state.hash != outcome.snapshot.state.hash:
+        while live.state.hash != outcome.after.state.hash:
             await live.feed.wait()
 
 
@@ -46,7 +46,7 @@ async def test_entries_in_a_notification_are_applied_with_no_query(here, elsewhe
 
         here.hub.receive(await next_news())
 
-        assert live.state == rolled.snapshot.state
+        assert live.state == rolled.after.state
         assert live.feed.last(len(rolled.records)) == lines_of(rolled)
 
 

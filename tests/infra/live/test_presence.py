@@ -23,7 +23,7 @@ async def live(here):
 
 
 async def test_a_stream_gets_at_most_one_frame_a_second_and_always_the_latest(here, live, clock):
-    tracker, sent = here.queries.presence, []
+    tracker, sent = here.logs.presence, []
     cursor = PresenceCursor(tracker.arrive(live, None, listening=True))
 
     for _ in range(13):
@@ -40,7 +40,7 @@ async def test_a_stream_gets_at_most_one_frame_a_second_and_always_the_latest(he
 
 
 async def test_a_reloaded_page_learns_that_its_old_stream_has_closed(here, live, clock):
-    tracker = here.queries.presence
+    tracker = here.logs.presence
     audience = tracker.arrive(live, "p1", listening=True)
     await tracker.sync()
     reloaded = PresenceCursor(tracker.arrive(live, "p1", listening=True))
@@ -54,11 +54,11 @@ async def test_a_reloaded_page_learns_that_its_old_stream_has_closed(here, live,
 
 
 async def test_a_refresh_restores_what_the_database_has_lost(here, elsewhere, live, migrated):
-    here.queries.presence.arrive(live, "p1", listening=False)
-    await here.queries.presence.sync()
+    here.logs.presence.arrive(live, "p1", listening=False)
+    await here.logs.presence.sync()
     query(migrated, "TRUNCATE presence")
     there = await elsewhere.cache.confirmed(ROOM, live.code)
 
-    await here.queries.presence.refresh()
+    await here.logs.presence.refresh()
 
-    assert (await elsewhere.queries.presence.read(there)).players == ("p1",)
+    assert (await elsewhere.logs.presence.read(there)).players == ("p1",)

@@ -3,6 +3,7 @@
 import pkgutil
 from datetime import UTC, datetime
 from importlib import import_module
+from uuid import UUID
 
 import asyncpg
 import pytest
@@ -10,7 +11,7 @@ from sqlalchemy import Select, TextClause, UpdateBase, text
 
 import infra.store
 from infra.postgres.connector import Connector
-from infra.postgres.database import Database, _compile
+from infra.postgres.database import Database
 from infra.postgres.migrations import in_transaction, migrate
 from tests.released.recorded import restore
 
@@ -64,10 +65,10 @@ async def test_an_undeclared_type_would_be_noticed(migrated, looked_up):
 
 
 async def test_no_statement_of_the_store_needs_a_look_up(pool, looked_up):
-    statements = {_compile(statement).sql for statement in statements_of_the_store()}
-    connection = await pool._connect()
+    statements = {str(x.compile(pool._engine.sync_engine)) for x in statements_of_the_store()}
+    connection, driver = await pool._check_out()
     for sql in statements:
-        await connection.prepare(sql)
+        await driver.prepare(sql)
     await connection.close()
 
     assert any("INSERT INTO entries" in sql for sql in statements)
@@ -76,8 +77,8 @@ async def test_no_statement_of_the_store_needs_a_look_up(pool, looked_up):
 
 async def test_arrays_come_back_as_they_were_sent(pool, looked_up):
     for name, values in ARRAYS.items():
-        rows = await pool.execute(text(f"SELECT CAST(:values AS {name}[])"), {"values": values})
-        assert rows[0][0] == values
+        rows = await pool.read(text(f"SELECT CAST(:values AS {name}[])"), {"values": values})
+        assert [str(x) if isinstance(x, UUID) else x for x in rows[0][0]] == values
 
     assert looked_up == []
 

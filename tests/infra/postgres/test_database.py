@@ -26,13 +26,13 @@ async def test_a_statement_that_overruns_fails_alone(connect, migrated):
     database = connect(migrated)
 
     slow, beside_it = await asyncio.gather(
-        database.execute(select(func.pg_sleep(60)), seconds=0.1),
-        database.execute(select(func.pg_sleep(1.5), func.pg_backend_pid())),
+        database.write(select(func.pg_sleep(60)), seconds=0.1),
+        database.write(select(func.pg_sleep(1.5), func.pg_backend_pid())),
         return_exceptions=True,
     )
 
     assert "took too long" in str(slow)
-    assert (await database.execute(PROCESS_ID))[0][0] == beside_it[0][1]
+    assert (await database.read(PROCESS_ID))[0][0] == beside_it[0][1]
     assert not query(
         migrated,
         "SELECT true FROM pg_stat_activity "
@@ -62,17 +62,17 @@ async def test_the_second_host_is_used_if_the_first_is_silent(connect, migrated)
         first, second = urlsplit(silent.url), urlsplit(answering.url)
         both = first._replace(netloc=f"{first.netloc},127.0.0.1:{second.port}").geturl()
 
-        assert await connect(f"{both}&connect_timeout=1").execute(PROCESS_ID)
+        assert await connect(f"{both}&connect_timeout=1").read(PROCESS_ID)
 
 
 async def test_a_connection_that_cannot_write_is_replaced(connect, migrated):
     database = connect(migrated)
-    await database.execute(text("SET default_transaction_read_only = on"))
+    await database.write(text("SET default_transaction_read_only = on"))
     write = text("DELETE FROM signing_keys")
 
     with pytest.raises(Unavailable, match="read-only"):
-        await database.execute(write)
-    assert await database.execute(write) == []
+        await database.write(write)
+    assert await database.write(write) == []
 
 
 async def test_options_override_the_url_as_in_psql(connect, migrated):
@@ -82,6 +82,6 @@ async def test_options_override_the_url_as_in_psql(connect, migrated):
         options = f"port={urlsplit(real.url).port}&dbname={parts.path[1:]}&application_name=party"
         url = parts._replace(path="/nowhere", query=f"{parts.query}&{options}").geturl()
 
-        rows = await connect(url).execute(select(func.current_setting("application_name")))
+        rows = await connect(url).write(select(func.current_setting("application_name")))
 
     assert rows[0][0] == "party"

@@ -8,15 +8,15 @@ import pytest
 from msgspec.structs import replace
 
 from domain.room import events as e
-from domain.room.entries import chain
+from domain.room.entries import CODEC
 from infra import clock
 from infra.errors import Unavailable
-from infra.keys.room_codes import new_code
-from infra.keys.room_secret import RoomSecret
+from infra.keys.codes import new_code
+from infra.keys.idempotency import IdempotencyKey
+from infra.keys.log_secret import LogSecret
+from infra.news.payloads import MAX_IDS_PER_PAYLOAD
 from infra.postgres.database import Database, Rejected
-from infra.postgres.notifications import MAX_IDS_PER_PAYLOAD
 from infra.store.appends import Append, Opening
-from infra.store.idempotency import IdempotencyKey
 from infra.store.log_store import LogStore
 from tests.chaos.proxy import Proxy
 
@@ -33,19 +33,19 @@ def following(previous=None, retry=None):
     last = previous and previous.records[-1].entry
     version, head = (last.seq, last.hash) if last else (0, "")
     events = [e.SeatClaimed(str(uuid4()))] * 2
-    records = chain(events, version=version, head=head, actor="host", at="", revision=1)
-    room_id = previous.room_id if previous else str(uuid4())
-    return Append(room_id, head, records, clock.now() + timedelta(days=1), retry)
+    records = CODEC.chain(events, version=version, head=head, actor="host", at="", revision=1)
+    log_id = previous.log_id if previous else str(uuid4())
+    return Append(log_id, head, records, clock.now() + timedelta(days=1), retry)
 
 
 async def opened(store):
     opening = following()
-    assert await store.create(Opening(new_code(), RoomSecret(), opening))
+    assert await store.create(Opening(new_code(), LogSecret(), opening))
     return opening
 
 
 async def stored(store, append):
-    return await store.read(append.room_id, after=0, through=99)
+    return await store.read(append.log_id, after=0, through=99)
 
 
 def lines(*appends):
@@ -75,7 +75,7 @@ async def test_a_key_that_was_used_guards_against_a_second_append(store):
     assert await store.append(first)
     assert not await store.append(following(first, retry))
 
-    receipt = await store.find_receipt(first.room_id, retry)
+    receipt = await store.find_receipt(first.log_id, retry)
     assert (receipt.first_seq, receipt.last_seq) == (3, 4)
 
 
@@ -83,7 +83,7 @@ async def test_a_locked_row_is_a_lost_race_and_not_a_wait(server, store):
     append = following(await opened(store))
     other = await asyncpg.connect(server.database_url)
     async with other.transaction():
-        await other.execute("SELECT FROM rooms WHERE id = $1 FOR UPDATE", append.room_id)
+        await other.execute("SELECT FROM rooms WHERE id = $1 FOR UPDATE", append.log_id)
         assert not await store.append(append)
     await other.close()
 
@@ -108,7 +108,7 @@ async def test_an_append_in_doubt_does_not_take_an_identical_rivals_entries_for_
 
 async def test_a_room_that_is_being_swept_is_seen_as_gone_without_a_wait(server, store):
     code, opening = new_code(), replace(following(), expires_at=clock.now() - timedelta(days=1))
-    await store.create(Opening(code, RoomSecret(), opening))
+    await store.create(Opening(code, LogSecret(), opening))
     sweeper = await asyncpg.connect(server.database_url)
     async with sweeper.transaction():
         await sweeper.execute("DELETE FROM rooms WHERE code = $1", code)
@@ -121,8 +121,8 @@ async def test_a_room_that_is_being_swept_is_seen_as_gone_without_a_wait(server,
 async def test_a_code_is_given_once(store):
     code = new_code()
 
-    assert await store.create(Opening(code, RoomSecret(), following()))
-    assert not await store.create(Opening(code, RoomSecret(), following()))
+    assert await store.create(Opening(code, LogSecret(), following()))
+    assert not await store.create(Opening(code, LogSecret(), following()))
 
 
 async def test_more_rooms_than_one_notification_can_name_all_commit(store):
@@ -146,8 +146,8 @@ async def test_of_two_appends_to_one_room_in_a_batch_only_the_right_one_wins(sto
 async def test_a_room_whose_expiry_cannot_be_settled_fails_no_other_read(server, store):
     stuck, sound = new_code(), new_code()
     expired = replace(following(), expires_at=clock.now() - timedelta(days=1))
-    await store.create(Opening(sound, RoomSecret(), following()))
-    await store.create(Opening(stuck, RoomSecret(), expired))
+    await store.create(Opening(sound, LogSecret(), following()))
+    await store.create(Opening(stuck, LogSecret(), expired))
     other = await asyncpg.connect(server.database_url)
     async with other.transaction():
         await other.execute("SELECT FROM rooms WHERE code = $1 FOR NO KEY UPDATE", stuck)

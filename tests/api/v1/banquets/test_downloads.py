@@ -67,7 +67,7 @@ def test_the_export_has_every_room_that_was_ever_opened_under_one_seal(http):
     own = banquet.log()[: seal.version]
     assert entries == own + [entry for log in logs for entry in log]
     assert (seal.banquet, seal.hash) == (banquet.id, own[-1]["hash"])
-    assert [(x.room, x.version, x.hash) for x in seal.rooms] == [
+    assert [(x.id, x.version, x.hash) for x in seal.rooms] == [
         (room.id, len(log), log[-1]["hash"]) for room, log in zip(rooms, logs, strict=True)
     ]
     assert seal.key in ok(http.get("/v1/keys"))["keys"]

@@ -1,0 +1,19 @@
+"""The verdicts on a log or a pair of them, and which of several counts."""
+
+from collections.abc import Collection
+from typing import Final, Literal, get_args
+
+Verdict = Literal["unreadable", "unsound", "different_rooms", "parted", "consistent", "sound"]
+_GRAVEST_FIRST: Final[tuple[Verdict, ...]] = get_args(Verdict)
+
+
+def verdict_on(*, has_fault: bool, vouched_for: bool) -> Verdict:
+    """Anyone can make up a log that keeps every rule, so that alone doesn't make it sound."""
+    if has_fault:
+        return "unsound"
+    return "sound" if vouched_for else "consistent"
+
+
+def gravest(found: Collection[str | None]) -> Verdict:
+    """Return the verdict on a pair, given each log's and how the two relate."""
+    return next(verdict for verdict in _GRAVEST_FIRST if verdict in found)

@@ -1,0 +1,109 @@
+"""A server's background work, and its shutdown."""
+
+import asyncio
+import random
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from typing import Final, NoReturn
+
+import structlog
+
+from infra.application.background.health import Health
+from infra.application.background.news import NewsService
+from infra.application.background.scheduler import Scheduler
+from infra.errors import Unavailable
+from infra.live.hub import Hub
+from infra.live.log_cache import LogCache
+from infra.live.presence import PresenceTracker
+from infra.postgres.database import Database
+from infra.rate_limits import RateLimits
+from infra.settings.config import Config
+from infra.store import expiry
+from infra.tasks import Tasks
+
+log = structlog.get_logger()
+
+_POLL_INTERVAL: Final = 5.0
+_POLL_INTERVAL_WITHOUT_LISTENER: Final = 0.5
+_MISSED_TIMEOUTS_INTERVAL: Final = 15.0
+_PRESENCE_SYNC_INTERVAL: Final = 0.25
+_PRESENCE_REFRESH_INTERVAL: Final = 15.0
+_GAUGES_AND_CLOCK_INTERVAL: Final = 15.0
+
+
+class Jobs:
+    def __init__(
+        self,
+        config: Config,
+        database: Database,
+        cache: LogCache,
+        hub: Hub,
+        presence: PresenceTracker,
+        news: NewsService,
+        limits: RateLimits,
+        health: Health,
+        scheduler: Scheduler,
+    ) -> None:
+        self._config = config
+        self._database = database
+        self._cache = cache
+        self._hub = hub
+        self._limits = limits
+        self._health = health
+        self._presence = presence
+        self._news = news
+        self._scheduler = scheduler
+        self._tasks = Tasks()
+
+    async def start(self) -> None:
+        config, hub, presence = self._config, self._hub, self._presence
+        with suppress(Unavailable):
+            await self._database.synchronise_clock()  # before the first entry is stamped
+        self._tasks.spawn(self._news.listener.run())
+        self._tasks.spawn(self._scheduler.run())
+        self._tasks.spawn(_every(_MISSED_TIMEOUTS_INTERVAL, self._scheduler.start_missed_timeouts))
+        self._tasks.spawn(_every(_PRESENCE_SYNC_INTERVAL, presence.sync))
+        self._tasks.spawn(_every(_PRESENCE_REFRESH_INTERVAL, presence.refresh))
+        self._tasks.spawn(_every(_POLL_INTERVAL, hub.poll))
+        self._tasks.spawn(_every(_POLL_INTERVAL_WITHOUT_LISTENER, self._news.poll_unless_listening))
+        self._tasks.spawn(_every(_GAUGES_AND_CLOCK_INTERVAL, self._update_gauges_and_clock))
+        self._tasks.spawn(_every(config.expiry_interval, self._remove_expired))
+
+    def drain(self) -> None:
+        """Start to stop: report not ready, and tell every subscriber to reconnect."""
+        self._hub.drain()
+
+    async def stop(self) -> None:
+        await self._tasks.cancel()
+        await self._hub.close()
+        # The streams have closed, and the other processes should know.
+        with suppress(TimeoutError):
+            async with asyncio.timeout(_PRESENCE_SYNC_INTERVAL):
+                await self._presence.sync()
+        await self._news.close()
+        await self._database.close()
+
+    async def sweep(self) -> int:
+        """Delete the rooms that have expired, and return how many."""
+        return await expiry.sweep(self._database)
+
+    async def _update_gauges_and_clock(self) -> None:
+        # A scrape updates the gauges too, but only in the one worker that it reaches.
+        self._health.update_gauges()
+        await self._database.synchronise_clock()
+
+    async def _remove_expired(self) -> None:
+        self._limits.forget_full_buckets()
+        await self.sweep()
+        await self._cache.drop_gone_logs()
+
+
+async def _every(seconds: float, job: Callable[[], Awaitable[None]]) -> NoReturn:
+    while True:
+        # Jitter, so that processes that started together don't all run the job at once.
+        await asyncio.sleep(seconds * random.uniform(0.8, 1))
+        try:
+            with suppress(Unavailable):
+                await job()
+        except Exception as failure:
+            log.error("job failed", job=job.__name__, exc_info=failure)

@@ -1,1 +1,0 @@
-"""Reading an export, and giving a verdict on it."""

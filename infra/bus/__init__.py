@@ -1,1 +1,0 @@
-"""Valkey or Redis, which can carry news between processes in place of Postgres's NOTIFY."""

@@ -1,0 +1,1 @@
+"""The settings in the environment, and the URLs of the database and the bus."""
