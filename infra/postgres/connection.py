@@ -1,11 +1,12 @@
 """asyncpg's connection, with deadlines, and made to work behind a transaction pooler."""
 
 import asyncio
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
-from typing import Any, Final
+from collections.abc import Awaitable, Callable
+from typing import Any, Final, TypeVar
 
 import asyncpg
+
+T = TypeVar("T")
 
 # How long past its own timeout Postgres has to report it, before the connection counts as dead.
 _TIMEOUT_MARGIN: Final = 0.5
@@ -36,16 +37,15 @@ class Connection(asyncpg.Connection):
         self._deadline = asyncio.get_running_loop().call_later(seconds, self.terminate)
         return self._deadline
 
-    @asynccontextmanager
-    async def time_limit(self, seconds: float) -> AsyncIterator[None]:
-        """Postgres enforces the limit. If it says nothing, the connection is closed at our end."""
+    async def within(self, seconds: float, run: Callable[[], Awaitable[T]]) -> T:
+        """Have Postgres limit a statement's time. If it says nothing, terminate the connection."""
         deadline = self.set_deadline(seconds + _TIMEOUT_MARGIN)
         try:
             # Behind a pooler, a setting would leak to the other clients of that session.
             if self._statement_timeout != seconds and not self.behind_pooler:
                 await self.execute(f"SET statement_timeout = {seconds * 1000:.0f}")
                 self._statement_timeout = seconds
-            yield
+            return await run()
         except Exception as error:
             # What asyncpg raises for a closed connection depends on how far the statement had got.
             is_late = asyncio.get_running_loop().time() >= deadline.when() - _TIMEOUT_MARGIN

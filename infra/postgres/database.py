@@ -1,9 +1,9 @@
 """Single statements against Postgres: bounded in time, and safe from cancellation."""
 
-from collections.abc import AsyncIterator, Callable, Coroutine
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
+from contextlib import asynccontextmanager, closing
 from functools import partial
-from typing import Any, Final
+from typing import Any, Final, TypeVar
 from weakref import WeakSet
 
 import structlog
@@ -19,12 +19,14 @@ from infra.errors import Unavailable
 from infra.postgres.breaker import Breaker
 from infra.postgres.connection import Connection
 from infra.postgres.connector import DATABASE_FAULTS, Connector, explain, sqlstate_of
-from infra.postgres.engine import new_engine
+from infra.postgres.engine import DriverStatement, driver_of, new_engine
 from infra.postgres.slots import Slots
 from infra.postgres.transaction import Parameters, Rows, Transaction
 from infra.tasks import Tasks
 
 log = structlog.get_logger()
+
+T = TypeVar("T")
 
 STATEMENT_TIMEOUT: Final = 3.0
 
@@ -142,7 +144,7 @@ class Database:
 
     async def write(
         self,
-        statement: Executable,
+        statement: Executable | DriverStatement,
         parameters: Parameters = None,
         *,
         urgent: bool = False,
@@ -163,7 +165,8 @@ class Database:
         """Keep one connection for several statements. Unless committed, they are rolled back."""
         async with self._transaction_slots, self._non_urgent_slots, self._slots:
             await self._write_breaker.admit()
-            connection, driver = await self._check_out()
+            connection = await self._check_out(self._engine.connect())
+            driver = driver_of(await connection.get_raw_connection())
             transaction = Transaction(partial(self._execute, connection, driver), self._tasks)
             try:
                 await transaction.execute(_BEGIN)
@@ -187,8 +190,7 @@ class Database:
         await self._engine.dispose()
 
     def _set_up(self, _: object, entry: ConnectionPoolEntry) -> None:
-        driver = entry.driver_connection
-        assert isinstance(driver, Connection)
+        driver = driver_of(entry)
         self._connections.add(driver)
         driver.set_deadline(STATEMENT_TIMEOUT)  # SQLAlchemy's own first queries have none.
         if not driver.behind_pooler:
@@ -204,7 +206,11 @@ class Database:
         return await (run() if urgent else self._tasks.shield(run_in_a_slot()))
 
     async def _run(
-        self, breaker: Breaker, statement: Executable, parameters: Parameters, seconds: float
+        self,
+        breaker: Breaker,
+        statement: Executable | DriverStatement,
+        parameters: Parameters,
+        seconds: float,
     ) -> Rows:
         async with self._slots:
             await breaker.admit()
@@ -212,24 +218,28 @@ class Database:
 
     async def _attempt(
         self,
-        statement: Executable,
+        statement: Executable | DriverStatement,
         parameters: Parameters = None,
         seconds: float = STATEMENT_TIMEOUT,
     ) -> Rows:
-        connection, driver = await self._check_out()
+        if isinstance(statement, DriverStatement):
+            with closing(await self._check_out(self._engine.raw_connection())) as pooled:
+                driver = driver_of(pooled)
+                return await self._limited(
+                    driver, seconds, partial(statement.fetch, driver, parameters or {})
+                )
+        connection = await self._check_out(self._engine.connect())
         try:
+            driver = driver_of(await connection.get_raw_connection())
             return await self._execute(connection, driver, statement, parameters, seconds)
         finally:
             await connection.close()
 
-    async def _check_out(self) -> tuple[AsyncConnection, Connection]:
+    async def _check_out(self, connecting: Awaitable[T]) -> T:
         try:
-            connection = await self._engine.connect()
+            return await connecting
         except DATABASE_FAULTS as fault:
             raise self._handle(fault, None) from fault
-        driver = (await connection.get_raw_connection()).driver_connection
-        assert isinstance(driver, Connection)
-        return connection, driver
 
     async def _execute(
         self,
@@ -239,16 +249,23 @@ class Database:
         parameters: Parameters,
         seconds: float = STATEMENT_TIMEOUT,
     ) -> Rows:
+        result = await self._limited(
+            driver, seconds, partial(connection.execute, statement, parameters)
+        )
+        return result.all() if result.returns_rows else []
+
+    async def _limited(
+        self, driver: Connection, seconds: float, run: Callable[[], Awaitable[T]]
+    ) -> T:
         try:
-            async with driver.time_limit(seconds):
-                result = await connection.execute(statement, parameters)
+            result = await driver.within(seconds, run)
         except DATABASE_FAULTS as fault:
             raise self._handle(fault, driver) from fault
         if not self._reachable:
             log.warning("database available again")
             self._reachable = True
             self._logged.clear()
-        return result.all() if result.returns_rows else []
+        return result
 
     def _handle(self, fault: Exception, connection: Connection | None) -> Exception:
         """Discard the connection if it is bad, log the fault, and return the exception to raise."""

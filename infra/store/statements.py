@@ -31,6 +31,7 @@ from sqlalchemy.dialects.postgresql import insert as upsert
 from sqlalchemy.sql.selectable import CTE
 
 from infra.news.payloads import ANY_PROCESS, CHANNEL, THIS_PROCESS
+from infra.postgres.engine import DriverStatement
 from infra.postgres.parameters import array_parameter, row_parameters
 from infra.postgres.tables import (
     command_keys,
@@ -187,8 +188,8 @@ def _find_opening() -> Select[*tuple[Any, ...]]:
     return found.where(*this_key, is_live).add_cte(expired_keys)
 
 
-PLAIN_APPEND = _append(plain=True)
-APPEND = _append(plain=False)
+PLAIN_APPEND = DriverStatement(_append(plain=True))
+APPEND = DriverStatement(_append(plain=False))
 APPEND_TOGETHER = _append_together()
 CREATE = _create()
 FIND_OPENING = _find_opening()
