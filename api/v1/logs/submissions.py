@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any
+from typing import Any, Final
 
 from api.http.json_body import decode_body
 from api.http.operation import MAX_BODY
@@ -18,6 +18,9 @@ from infra.live.live_log import LiveLog
 # Takes a request's `body`, and any id that its path names. Its name is the operation's id, and its
 # docstring the operation's description.
 Translate = Callable[..., Command]
+
+# A body of this many bytes isn't timed, as reading the CPU's clock would cost more than parsing it.
+_ALWAYS_QUICK: Final = 256
 
 
 class IfMatch(Text):
@@ -72,6 +75,8 @@ async def _parse(
             return refusal
 
     limits = commands.logs.limits
+    if len(raw) <= _ALWAYS_QUICK:
+        return parse()
     if len(raw) > MAX_BODY:
         return await limits.in_thread(request.address, parse)
     with limits.metered(request.address):
