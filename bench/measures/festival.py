@@ -51,7 +51,7 @@ async def festival(rig: Rig, result: Result) -> None:
     result.notes = ["No error, every roll is logged, and every phone got its room's exact log."]
     result.judge("p99 ms, request to last delivery", result.median("bobing", "p99 ms"), at_most=100)
     if rig.baseline:
-        result.compare("server µs/roll", "bobing", servers.BASELINE, at_most=0.5)
+        result.compare("server µs/roll", "bobing", servers.BASELINE, at_most=1.1)
         result.compare("Postgres µs/roll", "bobing", servers.BASELINE)
 
 

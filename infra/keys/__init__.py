@@ -1,1 +1,1 @@
-"""Room codes, tokens, dice seeds and the keys that seal exports."""
+"""Codes, tokens, dice seeds and the keys that seal exports."""

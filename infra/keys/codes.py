@@ -1,4 +1,4 @@
-"""Room codes: short enough to read aloud, long enough that nobody guesses one."""
+"""The codes of rooms and banquets: short enough to read aloud, long enough that nobody guesses one."""
 
 import re
 import secrets

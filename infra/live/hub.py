@@ -40,7 +40,7 @@ class Hub:
         self._heartbeat_interval = heartbeat_interval
         self._subscribers = 0
         self._watched: dict[str, LiveLog[Any]] = {}
-        # For each room being refreshed: whether it was reported changed again in the meantime.
+        # For each log being refreshed: whether it was reported changed again in the meantime.
         self._changed_again: dict[LiveLog[Any], bool] = {}
         self._readers = asyncio.Semaphore(_READERS)
         self._reads: SingleFlight[list[bytes]] = SingleFlight()
@@ -53,7 +53,7 @@ class Hub:
 
     @contextmanager
     def watch(self, live: LiveLog[Any]) -> Iterator[Feed]:
-        """Subscribe to a room. Confirm the room after this call, or an entry could be missed."""
+        """Subscribe to a log. Confirm the log after this call, or an entry could be missed."""
         if self._subscribers >= self._capacity:
             raise Full(say("Too many screens are watching."))
         if live.feed is None:
@@ -96,7 +96,7 @@ class Hub:
                 self.refresh([news.log_id])
 
     def refresh(self, log_ids: Iterable[str]) -> None:
-        """In the background, read the new entries of any of these rooms that are watched."""
+        """In the background, read the new entries of any of these logs that are watched."""
         for log_id in log_ids:
             if live := self._watched.get(log_id):
                 refreshing = live in self._changed_again
@@ -105,7 +105,7 @@ class Hub:
                     self._tasks.spawn(self._refresh(live))
 
     async def poll(self) -> None:
-        """Refresh every watched room that is behind its log."""
+        """Refresh every watched log that is behind its log."""
         with suppress(Unavailable):
             outdated = await self._cache.outdated(list(self._watched.values()))
             self.refresh(live.state.id for live in outdated)
@@ -135,6 +135,6 @@ class Hub:
                 self._changed_again[live] = False
                 await self._cache.confirm(live)
         except (Refusal, Unavailable):
-            pass  # If the room is gone, its subscribers have been woken. Otherwise `poll` retries.
+            pass  # If the log is gone, its subscribers have been woken. Otherwise `poll` retries.
         finally:
             del self._changed_again[live]

@@ -18,7 +18,7 @@ from domain.room.state import Room
 from infra.errors import Unavailable
 from infra.live.live_log import LiveLog
 from infra.postgres.batcher import Batcher
-from infra.postgres.database import Rejected
+from infra.postgres.faults import Rejected
 from infra.store.presence_store import PresenceStore, Watchers
 
 SECONDS_BETWEEN_FRAMES: Final = 1.0

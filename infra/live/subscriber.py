@@ -81,7 +81,7 @@ class Subscriber:
         self.rewinds -= 1
 
     async def follow(self, write: Callable[[bytes], Awaitable[None]], try_write: TryWrite) -> bytes:
-        """Write frames until the room is gone or the server can't go on. Return the last frames."""
+        """Write frames until the log is gone or the server can't go on. Return the last frames."""
         live, feed, frames = self.live, self.feed, self.frames
         chunk = frames.opening(self.cursor, live.state) + self._state_if_caught_up()
         try:
@@ -148,7 +148,7 @@ class Subscriber:
         return chunk
 
     def _closing_frames(self) -> bytes:
-        """Send buffered entries first: if the room is gone, they can't be fetched later."""
+        """Send buffered entries first: if the log is gone, they can't be fetched later."""
         unsent, gone = self.live.state.version - self.cursor, self.live.gone
         same_log = self.rewinds == self.feed.rewinds
         chunk = self._encode(self.feed.last(unsent) or []) if same_log and unsent > 0 else b""

@@ -72,7 +72,7 @@ class Listener:
         self._database = database
         self._on_changed = on_changed
         self._on_connect = on_connect
-        # A payload of one word names no rooms, so other processes ignore it.
+        # A payload of one word names no logs, so other processes ignore it.
         self._echo_payload = secrets.token_hex(8)
         self._echoed = asyncio.Event()
 

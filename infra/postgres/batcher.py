@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Awaitable, Callable, Hashable, Sequence
 from typing import Final, Generic, TypeVar
 
-from infra.postgres.database import Rejected
+from infra.postgres.faults import Rejected
 from infra.tasks import Tasks
 
 Item = TypeVar("Item")

@@ -127,4 +127,7 @@ def explain(fault: BaseException) -> str:
 
 
 def _from_driver(fault: BaseException) -> BaseException:
-    return fault.driver_exception if isinstance(fault, DBAPIError) else fault
+    """SQLAlchemy wraps asyncpg's errors twice."""
+    while inner := getattr(fault, "orig", None):
+        fault = inner
+    return fault

@@ -1,13 +1,11 @@
 """Single statements against Postgres: bounded in time, and safe from cancellation."""
 
-from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
-from contextlib import asynccontextmanager, closing
+from collections.abc import AsyncIterator, Callable, Coroutine
+from contextlib import asynccontextmanager, closing, nullcontext
 from functools import partial
-from typing import Any, Final, TypeVar
+from typing import Any, Final
 from weakref import WeakSet
 
-import structlog
-from cachetools import TTLCache
 from sqlalchemy import Executable, event, func, select, text
 from sqlalchemy.ext.asyncio import AsyncConnection
 from sqlalchemy.pool import ConnectionPoolEntry
@@ -18,34 +16,18 @@ from infra import clock
 from infra.errors import Unavailable
 from infra.postgres.breaker import Breaker
 from infra.postgres.connection import Connection
-from infra.postgres.connector import DATABASE_FAULTS, Connector, explain, sqlstate_of
+from infra.postgres.connector import Connector
 from infra.postgres.engine import DriverStatement, driver_of, new_engine
+from infra.postgres.faults import Faults, TimedOut
 from infra.postgres.slots import Slots
 from infra.postgres.transaction import Parameters, Rows, Transaction
 from infra.tasks import Tasks
-
-log = structlog.get_logger()
-
-T = TypeVar("T")
 
 STATEMENT_TIMEOUT: Final = 3.0
 
 _CONNECTIONS: Final = 8
 # Connections reserved for `urgent` statements: the batches of appends and of head reads.
 _RESERVED: Final = 2
-_SECONDS_BETWEEN_EQUAL_LOG_LINES: Final = 10
-
-# SQLSTATE classes caused by the statement's own data: bad value, constraint, limit, trigger.
-_REJECTIONS: Final = ("22", "23", "54", "P0")
-# After these the connection is still good: a deadlock, no disk or memory, a lock or statement
-# timeout.
-_STATEMENT_FAILURES: Final = ("40", "53100", "53200", "55P03", "57014")
-_QUERY_CANCELED: Final = "57014"
-_PUBLIC_CAUSES: Final = {
-    "25006": say("The database is read-only."),
-    "53100": say("The database's disk is full."),
-    _QUERY_CANCELED: say("The database took too long."),
-}
 
 # Postgres goes on waiting for a synchronous standby after its client has gone, and behind a pooler
 # for a lock too. So either counts as an outage, or abandoned statements would use up its
@@ -78,18 +60,6 @@ _ABORT_IF_ABANDONED: Final = text("SET LOCAL idle_in_transaction_session_timeout
 _TIME: Final = select(func.clock_timestamp())
 
 
-class Rejected(Exception):
-    """Postgres refused the statement for its data, so it certainly changed nothing."""
-
-    def __init__(self, sqlstate: str) -> None:
-        super().__init__(sqlstate)
-        self.sqlstate = sqlstate
-
-
-class _TimedOut(Unavailable):
-    """Postgres stopped the statement for running too long, as it would again."""
-
-
 class Database:
     def __init__(
         self, dsn: str, *, assume_pooler: bool = False, accept_standby: bool = False
@@ -118,9 +88,7 @@ class Database:
             lambda: self._tasks.shield(self._attempt(_WRITE_PROBE)),
             say("The database takes no writes."),
         )
-        self.last_failed_at = ""  # the instant at which a statement last ended in Unavailable
-        self._reachable = True
-        self._logged: TTLCache[str, None] = TTLCache(32, _SECONDS_BETWEEN_EQUAL_LOG_LINES)
+        self.faults = Faults(self._read_breaker, self._write_breaker)
 
     @property
     def connections_in_use(self) -> int:
@@ -139,8 +107,8 @@ class Database:
 
         It must come from a task that no request can cancel, such as a Batcher's.
         """
-        run = partial(self._run, self._read_breaker, statement, parameters, seconds)
-        return await _retrying_once(partial(self._queue, run, urgent))
+        run = partial(self._run, self._read_breaker, statement, parameters, urgent, seconds)
+        return await _retrying_once(run)
 
     async def write(
         self,
@@ -151,8 +119,7 @@ class Database:
         seconds: float = STATEMENT_TIMEOUT,
     ) -> Rows:
         """Run a statement once, as its own transaction. After Unavailable it may have committed."""
-        run = partial(self._run, self._write_breaker, statement, parameters, seconds)
-        return await self._queue(run, urgent)
+        return await self._run(self._write_breaker, statement, parameters, urgent, seconds)
 
     async def write_with_retry(
         self, statement: Executable, parameters: Parameters = None, *, urgent: bool = False
@@ -165,8 +132,7 @@ class Database:
         """Keep one connection for several statements. Unless committed, they are rolled back."""
         async with self._transaction_slots, self._non_urgent_slots, self._slots:
             await self._write_breaker.admit()
-            connection = await self._check_out(self._engine.connect())
-            driver = driver_of(await connection.get_raw_connection())
+            connection, driver = await self._connect()
             transaction = Transaction(partial(self._execute, connection, driver), self._tasks)
             try:
                 await transaction.execute(_BEGIN)
@@ -196,25 +162,22 @@ class Database:
         if not driver.behind_pooler:
             await_(driver.execute(_PLAN_ONCE))
 
-    async def _queue(self, run: Callable[[], Coroutine[Any, Any, Rows]], urgent: bool) -> Rows:
-        async def run_in_a_slot() -> Rows:
-            async with self._non_urgent_slots:
-                return await run()
-
-        # Cancelling a statement could end its wait for a synchronous standby, and so expose a
-        # commit that a failover would lose. It therefore runs on if its caller is cancelled.
-        return await (run() if urgent else self._tasks.shield(run_in_a_slot()))
-
     async def _run(
         self,
         breaker: Breaker,
         statement: Executable | DriverStatement,
         parameters: Parameters,
+        urgent: bool,
         seconds: float,
     ) -> Rows:
-        async with self._slots:
-            await breaker.admit()
-            return await self._attempt(statement, parameters, seconds)
+        async def run() -> Rows:
+            async with nullcontext() if urgent else self._non_urgent_slots, self._slots:
+                await breaker.admit()
+                return await self._attempt(statement, parameters, seconds)
+
+        # Cancelling a statement could end its wait for a synchronous standby, and so expose a
+        # commit that a failover would lose. It therefore runs on if its caller is cancelled.
+        return await (run() if urgent else self._tasks.shield(run()))
 
     async def _attempt(
         self,
@@ -223,23 +186,20 @@ class Database:
         seconds: float = STATEMENT_TIMEOUT,
     ) -> Rows:
         if isinstance(statement, DriverStatement):
-            with closing(await self._check_out(self._engine.raw_connection())) as pooled:
-                driver = driver_of(pooled)
-                return await self._limited(
-                    driver, seconds, partial(statement.fetch, driver, parameters or {})
-                )
-        connection = await self._check_out(self._engine.connect())
+            with self.faults.translated():
+                pooled = await self._engine.raw_connection()
+            with closing(pooled), self.faults.translated(driver := driver_of(pooled)):
+                return await driver.within(seconds, partial(statement.fetch, driver, parameters))
+        connection, driver = await self._connect()
         try:
-            driver = driver_of(await connection.get_raw_connection())
             return await self._execute(connection, driver, statement, parameters, seconds)
         finally:
             await connection.close()
 
-    async def _check_out(self, connecting: Awaitable[T]) -> T:
-        try:
-            return await connecting
-        except DATABASE_FAULTS as fault:
-            raise self._handle(fault, None) from fault
+    async def _connect(self) -> tuple[AsyncConnection, Connection]:
+        with self.faults.translated():
+            connection = await self._engine.connect()
+        return connection, driver_of(await connection.get_raw_connection())
 
     async def _execute(
         self,
@@ -249,51 +209,18 @@ class Database:
         parameters: Parameters,
         seconds: float = STATEMENT_TIMEOUT,
     ) -> Rows:
-        result = await self._limited(
-            driver, seconds, partial(connection.execute, statement, parameters)
-        )
+        with self.faults.translated(driver):
+            result = await driver.within(
+                seconds, partial(connection.execute, statement, parameters)
+            )
         return result.all() if result.returns_rows else []
-
-    async def _limited(
-        self, driver: Connection, seconds: float, run: Callable[[], Awaitable[T]]
-    ) -> T:
-        try:
-            result = await driver.within(seconds, run)
-        except DATABASE_FAULTS as fault:
-            raise self._handle(fault, driver) from fault
-        if not self._reachable:
-            log.warning("database available again")
-            self._reachable = True
-            self._logged.clear()
-        return result
-
-    def _handle(self, fault: Exception, connection: Connection | None) -> Exception:
-        """Discard the connection if it is bad, log the fault, and return the exception to raise."""
-        sqlstate = sqlstate_of(fault)
-        if connection and sqlstate.startswith(_REJECTIONS + _STATEMENT_FAILURES):
-            if sqlstate.startswith(_REJECTIONS):
-                return Rejected(sqlstate)
-        else:
-            self._reachable = False
-            if connection:
-                connection.terminate()
-        self.last_failed_at = clock.this_instant()
-        if (cause := explain(fault)) not in self._logged:
-            self._logged[cause] = None
-            log.error("database unavailable", cause=cause)
-        if sqlstate == _QUERY_CANCELED or isinstance(fault, TimeoutError):
-            # If only this statement was slow, the first probes reset them.
-            self._read_breaker.trip()
-            self._write_breaker.trip()
-        message = _PUBLIC_CAUSES.get(sqlstate, say("The database can't be reached."))
-        return _TimedOut(message) if sqlstate == _QUERY_CANCELED else Unavailable(message)
 
 
 async def _retrying_once(run: Callable[[], Coroutine[Any, Any, Rows]]) -> Rows:
     """An idle connection may have died unnoticed."""
     try:
         return await run()
-    except _TimedOut:
+    except TimedOut:
         raise
     except Unavailable:
         return await run()

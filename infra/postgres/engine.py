@@ -1,6 +1,6 @@
 """SQLAlchemy's engine, on the connections that a Connector opens."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from sqlalchemy import Select, event, exc
@@ -11,9 +11,13 @@ from sqlalchemy.util import await_
 
 from infra.postgres.connection import Connection
 from infra.postgres.connector import Connector
+from infra.postgres.transaction import Parameters
 
 # A named prepared statement belongs to one session, so a pooler would lose it.
-_UNNAMED_STATEMENTS = {"prepared_statement_cache_size": 0, "prepared_statement_name_func": str}
+_UNNAMED_STATEMENTS = {
+    "prepared_statement_cache_size": 0,
+    "prepared_statement_name_func": lambda: "",
+}
 
 
 class DriverStatement:
@@ -31,8 +35,8 @@ class DriverStatement:
         }
         self._names = compiled.positiontup or ()
 
-    async def fetch(self, driver: Connection, parameters: Mapping[str, Any]) -> Sequence[Any]:
-        values = {**self._constants, **parameters}
+    async def fetch(self, driver: Connection, parameters: Parameters) -> Sequence[Any]:
+        values = {**self._constants, **(parameters or {})}
         return await driver.fetch(self._sql, *[values[name] for name in self._names])
 
 

@@ -1,4 +1,4 @@
-"""Admin queries, which also see deleted and expired rooms."""
+"""Admin queries, which also see deleted and expired logs."""
 
 from datetime import timedelta
 from typing import Final
@@ -56,7 +56,7 @@ class AdminStore:
         return await self._database.read(_LOGS.where(column == str(reference)), seconds=_TIMEOUT)
 
     async def with_its_rooms(self, log_id: str) -> Rows:
-        """Read a log and any rooms that it has, at one moment. It comes first, unless gone."""
+        """Read a log and any logs that it has, at one moment. It comes first, unless gone."""
         query = _LOGS.where(_it_and_its_rooms(log_id)).order_by(rooms.c.id != log_id)
         return await self._database.read(query, seconds=_TIMEOUT)
 

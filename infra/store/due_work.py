@@ -37,7 +37,7 @@ _TAKE: Final = (
     update(due_work)
     .where(due_work.c.room_id == _due.c.room_id, due_work.c.kind == _due.c.kind)
     .where(rooms.c.id == due_work.c.room_id)
-    .values(due_at=case((is_live, func.now() + LEASE)))  # A room that is gone has no more work.
+    .values(due_at=case((is_live, func.now() + LEASE)))  # A log that is gone has no more work.
     .returning(rooms.c.id, rooms.c.code, of_banquet("code"), due_work.c.kind, func.now())
 )
 # An append since the work was taken has replaced the lease, so that work stays due. A locked row
@@ -73,7 +73,7 @@ class DueWork:
 
     @property
     def database_last_failed_at(self) -> str:
-        return self._database.last_failed_at
+        return self._database.faults.last_failed_at
 
     async def take(self, limit: int) -> list[Work]:
         rows = await self._database.write_with_retry(_TAKE, {"limit": limit})

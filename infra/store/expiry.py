@@ -1,4 +1,4 @@
-"""Deleting the rows of expired rooms. The routes already treat those rooms as gone."""
+"""Deleting the rows of expired logs. The routes already treat them as gone."""
 
 import asyncio
 import time
@@ -16,9 +16,9 @@ _BATCH: Final = 25
 # A batch of the very largest logs takes far longer than any other statement.
 _BATCH_TIMEOUT: Final = 120.0
 
-# Deleting can't be undone, so a room must have expired by this machine's clock too.
+# Deleting can't be undone, so a log must have expired by this machine's clock too.
 _now = func.least(func.now(), bindparam("system_now", type_=rooms.c.expires_at.type))
-# SKIP LOCKED passes over rooms that an append or another process's sweep has locked.
+# SKIP LOCKED passes over logs that an append or another process's sweep has locked.
 _due = (
     select(rooms.c.id)
     .where(rooms.c.expires_at <= _now)
@@ -37,7 +37,7 @@ _SWEEP: Final = select(func.count(), func.pg_notify(CHANNEL, _payload)).having(f
 
 
 async def sweep(database: Database) -> int:
-    """Delete every room that is due, with all that belongs to it. Return how many."""
+    """Delete every log that is due, with all that belongs to it. Return how many."""
     total = 0
     while True:
         started = time.monotonic()

@@ -28,7 +28,8 @@ from infra.news.payloads import (
     Publish,
 )
 from infra.postgres.batcher import Batcher
-from infra.postgres.database import Database, Rejected
+from infra.postgres.database import Database
+from infra.postgres.faults import Rejected
 from infra.postgres.transaction import Transaction
 from infra.store import statements
 from infra.store.appends import Append, Deletion, Opening, entry_rows, head_rows, new_log_rows
@@ -97,13 +98,13 @@ class LogStore:
     async def append(self, append: Append) -> bool:
         """Return True once committed, or False if it wasn't and never will be.
 
-        False means a lost race: the head has moved or is being moved, the room or a cited entry has
+        False means a lost race: the head has moved or is being moved, the log or a cited entry has
         gone, or the idempotency key was used before. Raises Unavailable if the outcome is unknown.
         """
         try:
             return await self._appends.submit(append)
         except Unavailable:
-            # Alone, in case it was another room's append that made the batch fail.
+            # Alone, in case it was another log's append that made the batch fail.
             return await self._resolve_doubt(append, lambda: self._append_alone(append))
 
     @asynccontextmanager
@@ -146,7 +147,7 @@ class LogStore:
 
     async def delete(self, log_id: str, expected_head: str) -> bool:
         """Mark a room as deleted, or a banquet and its rooms. Return False on a lost race."""
-        guard = {"room": log_id, "expected_head": expected_head}
+        guard = {"log": log_id, "expected_head": expected_head}
         deleted = await self._database.write_with_retry(statements.DELETE, guard)
         # To this process too, which may be watching a deleted banquet's rooms.
         self.announce((News(log_id) for log_id, _ in deleted), ANY_PROCESS)
@@ -177,7 +178,7 @@ class LogStore:
         return await self._head_after_pending_append(head) if head and head.seems_expired else head
 
     async def heads(self, codes: Sequence[str]) -> AsyncIterator[tuple[str, Head | None]]:
-        """Yield the heads of many rooms, leaving out any whose expiry can't be checked now."""
+        """Yield the heads of many logs, leaving out any whose expiry can't be checked now."""
         for start in range(0, len(codes), _HEADS_IN_A_BATCH):
             batch = codes[start : start + _HEADS_IN_A_BATCH]
             for code, head in zip(batch, await self._find_heads(batch, urgent=False), strict=True):
@@ -191,12 +192,12 @@ class LogStore:
 
     async def read(self, log_id: str, *, after: int, through: int) -> list[bytes]:
         """Return whatever entries there are in a range, however large they are."""
-        span = {"room": log_id, "after": after, "through": through}
+        span = {"log": log_id, "after": after, "through": through}
         return [line for _, line in await self._database.read(statements.READ, span)]
 
     async def read_page(self, log_id: str, *, after: int, through: int) -> list[bytes]:
         """Return the first entries of a range, about PAGE_BYTES at most and with no gaps."""
-        span = {"room": log_id, "after": after, "through": through, "max_bytes": PAGE_BYTES}
+        span = {"log": log_id, "after": after, "through": through, "max_bytes": PAGE_BYTES}
         rows = await self._database.read(statements.READ_PAGE, span)
         return [line for wanted, (seq, line) in enumerate(rows, after + 1) if seq == wanted]
 
@@ -216,12 +217,12 @@ class LogStore:
             yield lines
 
     async def find_receipt(self, log_id: str, key: IdempotencyKey) -> Receipt | None:
-        wanted = {"room": log_id, "wanted": key.digest}
+        wanted = {"log": log_id, "wanted": key.digest}
         rows = await self._database.read(statements.FIND_RECEIPT, wanted)
         return Receipt(*rows[0]) if rows else None
 
     async def find_opening(self, key: IdempotencyKey) -> tuple[str, Receipt] | None:
-        """Return the code of the live room that this key opened, and the opening's receipt."""
+        """Return the code of the live log that this key opened, and the opening's receipt."""
         rows = await self._database.write_with_retry(
             statements.FIND_OPENING, {"wanted": key.digest}
         )
@@ -279,7 +280,7 @@ class LogStore:
         return [heads.get(code) for code in codes]
 
     async def _head_after_pending_append(self, expired: Head) -> Head:
-        """An append that is still committing would extend the room's life, so wait for it."""
+        """An append that is still committing would extend the log's life, so wait for it."""
         if expired.banquet_code:
             await self.head(expired.banquet_code)
         wanted = {"codes": [expired.code]}

@@ -181,7 +181,7 @@ def _create() -> Select[Any]:
 
 def _find_opening() -> Select[*tuple[Any, ...]]:
     this_key = (opening_keys.c.key == bindparam("wanted"), opening_keys.c.room_id == rooms.c.id)
-    # A key is remembered for as long as its room lives, and is then free to open another.
+    # A key is remembered for as long as its log lives, and is then free to open another.
     expired_keys = delete(opening_keys).where(*this_key, ~is_live).cte("expired_keys")
     keys = opening_keys.c
     found = select(rooms.c.code, keys.fingerprint, keys.first_seq, keys.last_seq)
@@ -204,7 +204,7 @@ LOCK = (
 
 FIND_RECEIPT = select(
     command_keys.c.fingerprint, command_keys.c.first_seq, command_keys.c.last_seq
-).where(command_keys.c.room_id == bindparam("room"), command_keys.c.key == bindparam("wanted"))
+).where(command_keys.c.room_id == bindparam("log"), command_keys.c.key == bindparam("wanted"))
 
 HEADS = select(
     rooms.c.code,
@@ -219,9 +219,9 @@ HEADS = select(
     of_banquet("code"),
 ).where(rooms.c.code == any_(array_parameter("codes", Text())))
 
-# As HEADS, but FOR SHARE waits for any append in progress, which would extend the room's life.
+# As HEADS, but FOR SHARE waits for any append in progress, which would extend the log's life.
 # It must not wait for a slow sweep. Only a sweep's lock conflicts with FOR KEY SHARE, so the
-# subquery skips just the rooms that are being swept.
+# subquery skips just the logs that are being swept.
 _not_being_swept = HEADS.with_only_columns(rooms.c.id).with_for_update(
     read=True, key_share=True, skip_locked=True
 )
@@ -231,7 +231,7 @@ HEADS_FOR_SHARE = HEADS.where(rooms.c.id.in_(_not_being_swept.correlate(None))).
 
 _in_range = (
     select(entries.c.seq, entries.c.line)
-    .where(entries.c.room_id == bindparam("room"))
+    .where(entries.c.room_id == bindparam("log"))
     .where(entries.c.seq > bindparam("after"), entries.c.seq <= bindparam("through"))
 )
 READ = _in_range.order_by(entries.c.seq)
@@ -248,7 +248,7 @@ READ_PAGE = (
 
 _guarded = (
     select(rooms.c.id)
-    .where(rooms.c.id == bindparam("room"), rooms.c.head == bindparam("expected_head"))
+    .where(rooms.c.id == bindparam("log"), rooms.c.head == bindparam("expected_head"))
     .where(rooms.c.expires_at > func.now())
     .with_for_update(key_share=True)
     .cte("guarded")

@@ -84,7 +84,7 @@ class Jobs:
         await self._database.close()
 
     async def sweep(self) -> int:
-        """Delete the rooms that have expired, and return how many."""
+        """Delete the logs that have expired, and return how many."""
         return await expiry.sweep(self._database)
 
     async def _update_gauges_and_clock(self) -> None:

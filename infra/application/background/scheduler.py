@@ -100,8 +100,8 @@ class Scheduler:
         try:
             wait = 0 if known_to_be_due else await self._due_work.seconds_until_next()
             wait = _LONGEST_SLEEP if wait is None else wait
-            room_for = max(_MAX_IN_PROGRESS - self._in_progress.total(), 0)
-            taken = await self._due_work.take(room_for) if wait <= 0 else []
+            capacity = max(_MAX_IN_PROGRESS - self._in_progress.total(), 0)
+            taken = await self._due_work.take(capacity) if wait <= 0 else []
         except Unavailable:
             return _SLEEP_AFTER_A_FAILURE
         except Exception as failure:

@@ -12,7 +12,6 @@ from sqlalchemy import Select, TextClause, UpdateBase, text
 import infra.store
 from infra.postgres.connector import Connector
 from infra.postgres.database import Database
-from infra.postgres.engine import driver_of
 from infra.postgres.migrations import in_transaction, migrate
 from infra.store import statements as store
 from tests.released.recorded import restore
@@ -69,8 +68,7 @@ async def test_an_undeclared_type_would_be_noticed(migrated, looked_up):
 async def test_no_statement_of_the_store_needs_a_look_up(pool, looked_up):
     statements = {str(x.compile(pool._engine.sync_engine)) for x in statements_of_the_store()}
     statements |= {store.APPEND._sql, store.PLAIN_APPEND._sql}
-    connection = await pool._engine.connect()
-    driver = driver_of(await connection.get_raw_connection())
+    connection, driver = await pool._connect()
     for sql in statements:
         await driver.prepare(sql)
     await connection.close()

@@ -15,7 +15,8 @@ from infra.keys.codes import new_code
 from infra.keys.idempotency import IdempotencyKey
 from infra.keys.log_secret import LogSecret
 from infra.news.payloads import MAX_IDS_PER_PAYLOAD
-from infra.postgres.database import Database, Rejected
+from infra.postgres.database import Database
+from infra.postgres.faults import Rejected
 from infra.store.appends import Append, Opening
 from infra.store.log_store import LogStore
 from tests.chaos.proxy import Proxy
