@@ -1,4 +1,4 @@
-"""The codes of rooms and banquets: short enough to read aloud, long enough that nobody guesses one."""
+"""The code of a log: short enough to read aloud, long enough that nobody guesses one."""
 
 import re
 import secrets

@@ -77,7 +77,8 @@ class Faults:
             self._logged[cause] = None
             log.error("database unavailable", cause=cause)
         if sqlstate == _QUERY_CANCELED or isinstance(fault, TimeoutError):
-            for breaker in self._breakers:  # If only this statement was slow, a probe resets them.
+            # If only this statement was slow, the first probes reset them.
+            for breaker in self._breakers:
                 breaker.trip()
         message = _PUBLIC_CAUSES.get(sqlstate, say("The database can't be reached."))
         return TimedOut(message) if sqlstate == _QUERY_CANCELED else Unavailable(message)
