@@ -1,4 +1,4 @@
-"""Serves the reference page, its assets and the QR code of a room's link."""
+"""Serves the reference page and its assets."""
 
 import gzip
 import hashlib
@@ -6,18 +6,14 @@ import re
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 from pathlib import Path
-from typing import Annotated
 
 from litestar import Response, Router, route
-from litestar.di import NamedDependency
 from litestar.exceptions import NotFoundException
-from litestar.params import FromPath, FromQuery, PathParameter
+from litestar.params import FromPath
 
 from api.http.base_path import prefix_links
 from api.http.parameters import IfNoneMatch, IfNoneMatchHeader
 from api.http.request import ApiRequest
-from api.web import qr_codes
-from infra.application.logs.finder import LogFinder
 
 STATIC = Path(__file__).parent / "static"
 
@@ -45,9 +41,6 @@ HEADERS = {
 
 # Finds gzip in Accept-Encoding, unless it has q=0, which means that the client refuses it.
 _ACCEPTS_GZIP = re.compile(r"\bgzip\b(?!\s*;\s*q=0\.?0*\s*(?:,|$))", re.IGNORECASE)
-
-# The longest DNS name, with a port. Cutting there limits the time that a QR code takes to draw.
-_LONGEST_HOST = 260
 
 
 @dataclass(frozen=True)
@@ -112,20 +105,4 @@ async def asset(
     return found.answer(if_none_match)
 
 
-@route("/r/{code:str}/qr.svg", http_method="GET")
-async def share_code(
-    request: ApiRequest,
-    logs: NamedDependency[LogFinder],
-    code: Annotated[str, PathParameter(pattern=r"^[0-9A-Z]{10}$")],
-    secure: FromQuery[bool] = False,
-    if_none_match: IfNoneMatchHeader = None,
-) -> Response[bytes]:
-    """The page says whether it is on https, since a proxy in front may hide that from us."""
-    scheme = "https" if secure else "http"
-    host = request.headers.get("Host", "")[:_LONGEST_HOST]
-    link = f"{scheme}://{host}{request.scope['root_path']}/r/{code}"
-    logs.charge(request.address, entries=qr_codes.cost_in_entries(link))
-    return Asset(await qr_codes.draw(link), MEDIA_TYPES[".svg"]).answer(if_none_match)
-
-
-web_router = Router("/", route_handlers=[page, asset, share_code], include_in_schema=False)
+web_router = Router("/", route_handlers=[page, asset], include_in_schema=False)

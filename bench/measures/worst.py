@@ -97,9 +97,6 @@ async def _ask_everything(ask: Ask, changes: int) -> None:
     await _send_nonsense(ask, command, room)
     for path in ("/v1/rulesets", "/v1/keys", "/openapi.json", "/metrics", "/readyz"):
         await ask(f"read {path}", f"GET {path}")
-    await ask(
-        "a QR code", f"GET /r/{opened['room']['code']}/qr.svg", None, f"host: {'x' * 253}\r\n"
-    )
     await command("replace the host token", "POST /host-token")
 
 

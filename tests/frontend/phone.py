@@ -83,9 +83,7 @@ class Phone:
 
     def scanned(self):
         """What a camera would read from the QR code in front, and the rest of the screen."""
-        code = self.front.locator(".qr").last
-        code.scroll_into_view_if_needed()
-        code.evaluate("code => code.decode?.()")
+        self.front.locator(".qr").last.scroll_into_view_if_needed()
         screen = Image.open(io.BytesIO(self.page.screenshot()))
         return [found.text for found in zxingcpp.read_barcodes(screen)]
 

@@ -43,7 +43,7 @@ def test_a_game_is_opened_shared_played_and_downloaded(new_phone, site):
 
     expect(host.field("Link")).to_have_value(link)
     host.sees(f"open {site.removeprefix('http://')}{BASE} and type")
-    host.front.get_by_alt_text("QR code").evaluate("image => image.decode()")
+    assert host.scanned() == [link]
     guest.visit(link).tap("I am Mei")
     host.tap("Start the game")
     guest.sees_headline("Your turn")

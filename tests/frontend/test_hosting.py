@@ -145,8 +145,9 @@ def test_the_invitation_offers_a_qr_code_unless_only_this_computer_could_use_it(
     on_wifi, on_loopback = new_phone(), new_phone(base_url=server.url)
     on_wifi.visit(room.link).tap("Invite", "Copy")
     on_wifi.sees("Copied")
-    on_wifi.front.get_by_alt_text("QR code").evaluate("image => image.decode()")
+    expect(on_wifi.field("QR code of the room’s link")).to_be_visible()
+    assert on_wifi.scanned() == [on_wifi.page.url]
 
     on_loopback.visit(room.link).tap("Invite")
     on_loopback.sees("Phones need the Wi-Fi address that bobing serve --host 0.0.0.0 prints")
-    expect(on_loopback.front.get_by_alt_text("QR code")).to_have_count(0)
+    expect(on_loopback.field("QR code of the room’s link")).to_have_count(0)

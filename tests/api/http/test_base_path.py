@@ -1,6 +1,5 @@
 """A server with BOBING_BASE_PATH, behind a proxy that passes the path on or strips it."""
 
-import io
 import json
 import re
 from contextlib import closing
@@ -8,7 +7,6 @@ from urllib.parse import urljoin
 
 import httpx
 import pytest
-import segno
 
 from api.app import create_app
 from infra.errors import SetupError
@@ -160,14 +158,6 @@ def test_a_copy_cached_before_the_base_path_was_set_is_replaced(api, http, path)
 
     assert api.get(path, headers={"If-None-Match": before}).status_code == 200
     assert api.get(path, headers={"If-None-Match": after}).status_code == 304
-
-
-def test_the_qr_code_holds_the_base_path(api):
-    drawn = api.get("/r/7K3QM9XB2D/qr.svg?secure=true", headers={"Host": "mei.test"})
-
-    expected = io.BytesIO()
-    segno.make_qr(f"https://mei.test{BASE}/r/7K3QM9XB2D", error="m").save(expected, kind="svg")
-    assert re.findall(r' d="([^"]+)"', expected.getvalue().decode())[-1] in drawn.text
 
 
 def test_the_demo_plays_and_its_link_verifies(site):

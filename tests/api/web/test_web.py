@@ -1,9 +1,7 @@
-import io
 import re
 from urllib.parse import urljoin
 
 import pytest
-import segno
 
 from api.web.routes import STATIC
 
@@ -75,20 +73,6 @@ def test_nothing_but_the_files_of_the_page_is_served(http, path):
     reply = http.get(path)
 
     assert (reply.status_code, reply.json()["code"]) == (404, "not_found")
-
-
-@pytest.mark.parametrize(("secure", "scheme"), [("false", "http"), ("true", "https")])
-def test_the_qr_code_holds_the_link_to_the_room_on_the_address_in_use(http, secure, scheme):
-    drawn = http.get(f"/r/7K3QM9XB2D/qr.svg?secure={secure}", headers={"Host": "mei.test:8000"})
-
-    expected = io.BytesIO()
-    segno.make_qr(f"{scheme}://mei.test:8000/r/7K3QM9XB2D", error="m").save(expected, kind="svg")
-    modules = re.findall(r' d="([^"]+)"', expected.getvalue().decode())[-1]
-    assert modules in drawn.text
-
-
-def test_a_qr_code_is_drawn_only_for_a_room_code(http):
-    assert http.get("/r/some-other-text/qr.svg").is_client_error
 
 
 BROWSER = {"Accept": "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8"}

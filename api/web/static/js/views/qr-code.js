@@ -20,13 +20,13 @@ function outline(url) {
   return { side: code.size + 2 * QUIET_ZONE, d };
 }
 
-/** @param {string} url */
-export function qrCode(url) {
+/** @param {string} url @param {string} [label] */
+export function qrCode(url, label = t.linkAsQr) {
   const { side, d } = outlines.get(url) ?? outline(url);
   outlines.set(url, { side, d });
   return h(
     "svg.qr",
-    { viewBox: `0 0 ${side} ${side}`, role: "img", "aria-label": t.linkAsQr },
+    { viewBox: `0 0 ${side} ${side}`, role: "img", "aria-label": label },
     h("rect", { width: side, height: side, fill: "#fff" }),
     h("path", { d }),
   );

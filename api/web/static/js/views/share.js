@@ -3,6 +3,7 @@ import { BASE_PATH } from "../base-path.js";
 import { h, redraw } from "../dom.js";
 import { t } from "../words/language.js";
 import { button, field } from "./controls.js";
+import { qrCode } from "./qr-code.js";
 
 export const onlyThisComputer = /^(localhost|.*\.localhost|127\.[\d.]+|0\.0\.0\.0|\[::1?\])$/.test(
   location.hostname,
@@ -72,10 +73,7 @@ export function scanOrType(qr, code) {
 }
 
 /** @param {V1.Room} room */
-export function invitation({ code }) {
-  const src = `${BASE_PATH}/r/${code}/qr.svg?secure=${location.protocol === "https:"}`;
-  return scanOrType(h("img.qr", { src, alt: t.qrCode }), code);
-}
+export const invitation = ({ code }) => scanOrType(qrCode(roomLink(code), t.qrCode), code);
 
 /** @param {V1.Room} room */
 export const sharePanel = (room) => [
