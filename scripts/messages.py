@@ -15,7 +15,7 @@ from babel.messages.pofile import read_po, write_po
 from infra.languages import LOCALES
 
 _ROOT = Path(__file__).parents[1]
-_KEYWORDS = {"say": None, "say_count": (1, 2), "joined": None, "Names": (1,)}
+_KEYWORDS = {"say": None, "say_count": (1, 2), "joined": None}
 # Babel fills these in with stand-ins such as EMAIL@ADDRESS. Git knows who changed what, and when.
 _UNUSED_HEADERS = re.compile(
     rb'^"(Project-Id-Version|Report-Msgid-Bugs-To|POT-Creation-Date|PO-Revision-Date'

@@ -7,6 +7,7 @@ from msgspec.structs import asdict
 from domain.messages import Message, clauses, comma_separated, listed, say, with_aside
 from domain.room.settings import Settings, TurnTimer
 from domain.rules.names import PRIZE_NAMES, RULESET_NAMES
+from domain.rules.rule_words import RULE_WORDS
 from domain.rules.switches import RULESETS, Rules, Ruleset
 from domain.story.wording import hand_name
 
@@ -17,39 +18,16 @@ SETTING_NAMES: Final = {
     "who_rolls": say("who may throw"),
     "locked": say("the room's lock"),
     "turn_timer": say("the turn timer"),
-    "combined_prizes": say("combined prizes"),
-    "top_order": say("the order of top hands"),
-    "four_reds_tiebreak": say("the tiebreak for four reds"),
-    "five_of_a_kind_tiebreak": say("the tiebreak for five of a kind"),
-    "repeat_top": say("the top hand that counts"),
-    "sweeps": say("the hands that sweep"),
-    "two_triples": say("a prize for two triples"),
-    "until_champion": say("playing on for a champion"),
-    "closing": say("the closing"),
-    "max_rounds": say("the limit of rounds"),
-    "void_penalty": say("the cost of a void throw"),
+    **{rule: RULE_WORDS[rule].name for rule in Rules.__struct_fields__},
 }
 VALUE_NAMES: Final[dict[str, Message]] = {
-    **{str(ruleset): names.message for ruleset, names in RULESET_NAMES.items()},
+    **{str(ruleset): name for ruleset, name in RULESET_NAMES.items()},
     "online": say("online dice"),
     "real": say("real dice"),
     "either": say("online or real dice"),
     "anyone": say("anyone"),
     "own_seat": say("only that player"),
     "scorers": say("only the host and helpers"),
-    "sum": say("the sum of the other two dice"),
-    "highest_die": say("the higher of the other two dice and then the lower"),
-    "face": say("the face of the five and then the sixth die"),
-    "sixth_die": say("the sixth die"),
-    "latest": say("a player's latest"),
-    "best": say("a player's best"),
-    "none": say("none"),
-    "finish_round": say("finishing the round"),
-    "one_more_round": say("one more round"),
-    "one_more_each": say("one more turn each"),
-    "until_unbeaten": say("playing until the champion is unbeaten"),
-    "turn": say("that turn"),
-    "next_turn_too": say("that turn and the next"),
 }
 _TIMERS: Final = {
     "roll": say("{seconds} seconds before the clock rolls"),
@@ -66,7 +44,7 @@ def house_rules(ruleset: Ruleset, rules: Rules) -> Message:
         for name, value in asdict(rules).items()
         if value != usual[name]
     ]
-    name = RULESET_NAMES[ruleset].message
+    name = RULESET_NAMES[ruleset]
     return with_aside(name, clauses(switches)) if switches else name
 
 
@@ -78,7 +56,7 @@ def changes(before: Settings, after: Settings) -> Message:
         if old[name] != new[name]
     ]
     for prize, stock in after.prizes.items():
-        was, name = before.prizes[prize], PRIZE_NAMES[after.ruleset][prize].message
+        was, name = before.prizes[prize], PRIZE_NAMES[after.ruleset][prize]
         if stock.count != was.count:
             words = say("the {prize} count", prize=name)
             changed.append((words, _value("count", was.count), _value("count", stock.count)))
@@ -92,11 +70,13 @@ def changes(before: Settings, after: Settings) -> Message:
 def _value(name: str, value: object) -> object:
     match value:
         case None | []:
-            return VALUE_NAMES["none"]
+            return say("none")
         case bool():
             return say("on") if value else say("off")
         case str() if name in ("title", "label"):
             return say('"{text}"', text=value)
+        case str() if name in RULE_WORDS:
+            return RULE_WORDS[name].choices[value].name
         case str():
             return VALUE_NAMES[value]
         case tuple():

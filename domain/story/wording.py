@@ -10,11 +10,11 @@ from domain.rules.switches import Hand
 
 
 def hand_name(hand: Hand) -> Message:
-    return HAND_NAMES[hand].message
+    return HAND_NAMES[hand]
 
 
 def prize_name(room: Room, prize: Prize) -> Message:
-    return PRIZE_NAMES[room.settings.ruleset][prize].message
+    return PRIZE_NAMES[room.settings.ruleset][prize]
 
 
 def prizes(room: Room, prize: Prize, count: int = 1) -> Message:

@@ -22,6 +22,7 @@ from api.v1.logs import frames
 from api.v1.rooms import sheets, views
 from api.v1.rooms.forecast import view_forecast
 from api.v1.rooms.routing import view_reply
+from api.v1.rooms.rulebook_views import view_rulebook
 from api.v1.rooms.setup import OpenRoomBody, open_room
 from api.v1.rooms.story import StoryLine, StoryPage
 from api.v1.rosters import view_roster
@@ -39,7 +40,6 @@ from domain.room.entries import Record
 from domain.room.state import Room
 from domain.rules.hands import judge
 from domain.rules.prizes import LOWER_PRIZES
-from domain.rules.rulebook import rulebook
 from domain.story.narrator import Narrator
 from infra import clock, rate_limits
 from infra.application.logs.submissions import Outcome
@@ -234,7 +234,7 @@ class Examples:
             "get_room": self.replies["roll"]["room"],
             "list_entries": plain(page),
             "stream": re.sub(r"^retry: \d+", "retry: 2000", stream.decode()),
-            "get_rulebook": plain(rulebook(settings.ruleset, settings.rules)),
+            "get_rulebook": plain(view_rulebook(settings.ruleset, settings.rules)),
             "get_presence": {"players": ["p2"], "screens": 2},
             "judge": plain(judge((4, 4, 1, 2, 5, 6), settings.rules)),
             "explain_problem": plain(EXPLANATIONS["stale_turn"]),

@@ -13,6 +13,7 @@ def _header(description: str, schema: Json = _TEXT, *, required: bool = True) ->
 
 HEADERS: Final[dict[str, Json]] = {
     "Content-Disposition": _header("A name to save the file under."),
+    "Content-Language": _header("The language that the reply's words are in."),
     "ETag": _header("Send this as `If-None-Match`. A room's is its `hash`, in quotes."),
     "Idempotent-Replayed": _header(
         "Present if this is the reply to an earlier request with the same key.",

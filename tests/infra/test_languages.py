@@ -8,7 +8,6 @@ import pytest
 from babel.messages.pofile import read_po
 
 from domain.messages import listed, say, sentences
-from domain.rules.names import HAND_NAMES, PRIZE_NAMES, RULESET_NAMES
 from infra.languages import LOCALES, TAGS, load, negotiate
 from scripts import messages
 
@@ -87,15 +86,6 @@ def test_a_new_catalogue_has_every_message_and_no_stand_ins(tmp_path, monkeypatc
         assert {entry.id for entry in entries(read_po(source))} == in_the_source
     for stand_in in ("FULL NAME", "EMAIL@ADDRESS", "LL@li.org", "YEAR-MO-DA", "VERSION"):
         assert stand_in not in file.read_text("utf-8")
-
-
-def test_hands_prizes_and_rulesets_are_called_what_the_rulebook_calls_them():
-    prizes = [names for ruleset in PRIZE_NAMES.values() for names in ruleset.values()]
-
-    for names in [*RULESET_NAMES.values(), *HAND_NAMES.values(), *prizes]:
-        assert load("en")(names.message) == names.en
-        assert load("zh-Hans")(names.message) == names.zh_hans
-        assert load("zh-Hant")(names.message) == names.zh_hant
 
 
 @pytest.mark.parametrize(

@@ -54,7 +54,7 @@ def print_lines(*lines: str) -> None:
 
 def print_hand(roll: Any, who: str) -> None:
     dice = " ".join(map(str, roll["dice"]))
-    hand = HAND_NAMES[roll["hand"]].en if roll["hand"] in HAND_NAMES else roll["hand"]
+    hand = str(HAND_NAMES.get(roll["hand"], roll["hand"]))
     print_lines(f"{dice}  {hand:<28}  {who}")
 
 

@@ -2,7 +2,8 @@
 
 import difflib
 from collections.abc import Iterator, Sequence
-from typing import Any, Final
+from types import NoneType
+from typing import Any, Final, get_origin, get_type_hints
 
 import msgspec
 from msgspec.structs import asdict
@@ -13,6 +14,7 @@ from api.cli.terminal import BOLD, paragraph, styled, table
 from domain.disputes.other_rules import WhatIf, started_games, what_if
 from domain.messages import Message, comma_separated, listed, say, say_count, sentences
 from domain.refusals import Refusal
+from domain.revisions import parts_of_type
 from domain.room.state import Room
 from domain.rules.prizes import LOWER_PRIZES, PRIZES
 from domain.rules.switches import RULESETS, Rules, Ruleset, check_rules
@@ -27,7 +29,6 @@ _ENDINGS: Final = {
     "rounds": say("at its limit of rounds"),
     "host": say("when the host ended it"),
 }
-_LISTS: Final = ("top_order", "sweeps")
 
 
 def compare(
@@ -66,9 +67,10 @@ def read_rules(base: Rules, switches: Sequence[str]) -> Rules:
 
 def _read_value(name: str, text: str) -> Any:
     words = text.translate(str.maketrans("[]\"',，", "      ")).split()
-    if name in _LISTS:
+    parts = list(parts_of_type(get_type_hints(Rules)[name]))
+    if any(get_origin(part) is tuple for part in parts):
         return [] if words == ["none"] else words
-    return None if (name, words) == ("max_rounds", ["none"]) else " ".join(words)
+    return None if NoneType in parts and words == ["none"] else " ".join(words)
 
 
 def as_json(comparisons: Sequence[tuple[Room, WhatIf]]) -> dict[str, Any]:

@@ -16,8 +16,8 @@ from api.v1.banquets import views
 from api.v1.logs import stream
 from api.v1.logs.parameters import After, At, Hash, Limit, Wait, WithRoom
 from api.v1.logs.reads import read_page, with_etag
+from api.v1.rooms.rulebook_views import Rulebook, view_rulebook
 from domain.messages import say
-from domain.rules.rulebook import Rulebook, rulebook
 from domain.text import MAX_TEXT
 from infra.application.banquets.queries import BanquetQueries
 from infra.application.logs.finder import LogFinder
@@ -138,7 +138,7 @@ async def list_tables(request: ApiRequest, banquet: CurrentBanquet) -> views.Tab
 async def get_banquet_rulebook(banquet: CurrentBanquet) -> Rulebook:
     """Read the banquet's rulebook. It names the hands that all its tables play by."""
     settings = banquet.state.settings
-    return rulebook(settings.ruleset, settings.rules)
+    return view_rulebook(settings.ruleset, settings.rules)
 
 
 ROUTES = [

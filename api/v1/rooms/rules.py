@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from litestar import get
+from litestar import Response, get
 from litestar.di import NamedDependency
 from litestar.params import FromQuery
 from msgspec import Struct
@@ -10,13 +10,15 @@ from msgspec import Struct
 from api.http.dependencies import CurrentRoom
 from api.http.operation import ANY_REQUEST, ANY_ROOM_READ, Operation
 from api.http.parameters import Text, malformed
-from api.http.request import ApiRequest
+from api.http.request import ApiRequest, Lang, language_of
+from api.v1.rooms.rule_views import HouseRule, view_house_rule
+from api.v1.rooms.rulebook_views import Names, Rulebook, view_names, view_rulebook
 from api.v1.rooms.views import FullRules, view_rules
 from domain.messages import message_in, say
 from domain.rules import hands
 from domain.rules.dice import parse_dice
-from domain.rules.names import RULESET_NAMES, Names
-from domain.rules.rulebook import Rulebook, rulebook
+from domain.rules.names import RULESET_NAMES
+from domain.rules.rule_words import RULE_WORDS
 from domain.rules.switches import RULESETS, Ruleset
 from infra.application.logs.finder import LogFinder
 
@@ -33,21 +35,32 @@ class RulesetView(Struct):
 
 
 class RulesetList(Struct):
-    """Every ruleset, the default first."""
+    """Every ruleset, the default first, and what each house rule means."""
 
     rulesets: Sequence[RulesetView]
     """The default comes first."""
+    rules: Sequence[HouseRule]
 
 
-@get("/rulesets", operation=Operation("Rules", "The rulesets.", ANY_REQUEST))
-async def list_rulesets(request: ApiRequest, logs: NamedDependency[LogFinder]) -> RulesetList:
-    """List the rulesets. Each comes with its house rules and its rulebook."""
+@get(
+    "/rulesets",
+    operation=Operation("Rules", "The rulesets.", ANY_REQUEST, headers=("Content-Language",)),
+)
+async def list_rulesets(
+    request: ApiRequest, logs: NamedDependency[LogFinder], lang: FromQuery[Lang | None] = None
+) -> Response[RulesetList]:
+    """List the rulesets. Each comes with its house rules and its rulebook.
+
+    `rules` describes every house rule in your language, to draw a form or a rule book from.
+    """
     logs.charge(request.address)
-    views = [
-        RulesetView(ruleset, RULESET_NAMES[ruleset], view_rules(rules), rulebook(ruleset, rules))
-        for ruleset, rules in RULESETS.items()
+    language = language_of(request.scope)
+    rulesets = [
+        RulesetView(x, view_names(RULESET_NAMES[x]), view_rules(rules), view_rulebook(x, rules))
+        for x, rules in RULESETS.items()
     ]
-    return RulesetList(views)
+    described = [view_house_rule(rule, language) for rule in RULE_WORDS]
+    return Response(RulesetList(rulesets, described), headers={"content-language": language.tag})
 
 
 @get(
@@ -57,7 +70,7 @@ async def list_rulesets(request: ApiRequest, logs: NamedDependency[LogFinder]) -
 async def get_rulebook(room: CurrentRoom) -> Rulebook:
     """Read the room's rulebook. It lists the hands and prizes under this room's rules."""
     settings = room.state.settings
-    return rulebook(settings.ruleset, settings.rules)
+    return view_rulebook(settings.ruleset, settings.rules)
 
 
 class Dice(Text):

@@ -78,7 +78,7 @@ def prize_rows(room: Room, player: Player, language: Language) -> Iterator[Row]:
     who = [as_shown(text or "") for text in (player.ref, player.name, player.group)]
     for prize in reversed(PRIZES):
         if count := player.holds[prize]:
-            name = language(PRIZE_NAMES[settings.ruleset][prize].message)
+            name = language(PRIZE_NAMES[settings.ruleset][prize])
             yield *who, name, as_shown(settings.prizes[prize].label or ""), count
 
 

@@ -81,5 +81,5 @@ def require_held(room: Room, changes: PrizeCounts) -> None:
 def prize_name(room: Room, prize: Prize) -> Message:
     """What this table calls a prize, in quotes."""
     settings = room.settings
-    name = settings.prizes[prize].label or PRIZE_NAMES[settings.ruleset][prize].message
+    name = settings.prizes[prize].label or PRIZE_NAMES[settings.ruleset][prize]
     return say("“{name}”", name=name)

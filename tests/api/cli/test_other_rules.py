@@ -1,8 +1,11 @@
 import json
 
 import pytest
+from msgspec.structs import replace
 
+from api.cli.disputes.other_rules import read_rules
 from domain.room import commands as c
+from domain.rules.switches import RULESETS
 from tests.domain.table import NOTHING, ONE_RED, Table, only
 from tests.exports import export_of, invoke
 
@@ -50,6 +53,14 @@ def test_it_says_where_the_game_would_have_gone_on(table):
         ("p1", "one_red"): -1,
         ("p2", "top"): -1,
     }
+
+
+def test_none_empties_a_list_lifts_a_limit_and_is_otherwise_a_choice():
+    base = replace(RULESETS["pua_tiong_chiu"], max_rounds=3)
+
+    rules = read_rules(base, ["sweeps=none", "max_rounds=none", "void_penalty=none"])
+
+    assert (rules.sweeps, rules.max_rounds, rules.void_penalty) == ((), None, "none")
 
 
 @pytest.mark.parametrize(

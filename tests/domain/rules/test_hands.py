@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from domain.rules.dice import parse_dice
 from domain.rules.hands import judge
-from domain.rules.rulebook import rulebook
+from domain.rules.rulebook import hands_under
 from domain.rules.switches import RULESETS
 
 XIAMEN, PUA = RULESETS["xiamen"], RULESETS["pua_tiong_chiu"]
@@ -91,7 +91,7 @@ def ranking(rules):
 )
 def test_every_throw_and_the_rulebook_give_the_ways_in_the_rules(ruleset, due):
     rules = RULESETS[ruleset]
-    listed = [((hand.id, *hand.prizes), hand.ways) for hand in rulebook(ruleset, rules).hands]
+    listed = [((hand.id, *hand.prizes), hand.ways) for hand in hands_under(rules)]
 
     assert sum(due.values()) == 46_656
     assert ways(rules) == due

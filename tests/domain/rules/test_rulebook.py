@@ -1,9 +1,8 @@
-import pytest
 from hypothesis import given, settings
 from msgspec import to_builtins
 
 from domain.rules.hands import judge
-from domain.rules.rulebook import rulebook
+from domain.rules.rulebook import hands_under
 from domain.rules.switches import RULESETS, Rules
 from tests.domain.strategies import house_rules, repeatable
 
@@ -12,28 +11,13 @@ from tests.domain.strategies import house_rules, repeatable
 @given(house_rules())
 def test_under_any_house_rules_each_example_is_its_hand_and_the_ways_add_up(switches):
     rules = Rules(**switches)
-    hands = rulebook("xiamen", rules).hands
+    hands = hands_under(rules)
 
     assert sum(hand.ways for hand in hands) == 46_656
     assert tuple(hand.id for hand in hands if hand.top) == rules.top_order
     for hand in hands:
         example = judge(hand.example, rules)
         assert (example.hand, example.prizes) == (hand.id, hand.prizes)
-
-
-@pytest.mark.parametrize(
-    ("ruleset", "language", "names"),
-    [
-        ("xiamen", "en", "One Red, Two Reds, Four of a Kind, Three Reds, Straight, Top Prize"),
-        ("xiamen", "zh-Hans", "一秀, 二举, 四进, 三红, 对堂, 状元"),
-        ("xiamen", "zh-Hant", "一秀, 二舉, 四進, 三紅, 對堂, 狀元"),
-        ("pua_tiong_chiu", "en", "Siu Tsai, Ki Din, Tsin Si, Tam Hue, Pong Gan, Tsiong Guan"),
-        ("pua_tiong_chiu", "zh-Hant", "秀才, 舉人, 進士, 探花, 榜眼, 狀元"),
-    ],
-)
-def test_each_ruleset_names_the_prizes_its_own_way_lowest_first(ruleset, language, names):
-    prizes = to_builtins(rulebook(ruleset, RULESETS[ruleset]))["prizes"]
-    assert ", ".join(prize["names"][language] for prize in prizes) == names
 
 
 def test_the_rulesets_preset_the_switches_in_the_rules():
@@ -57,6 +41,6 @@ def test_the_rulesets_preset_the_switches_in_the_rules():
 
 
 def test_an_example_shows_a_red_one_only_where_its_hand_needs_it():
-    hands = rulebook("xiamen", RULESETS["xiamen"]).hands
+    hands = hands_under(RULESETS["xiamen"])
     with_ones = [hand.id for hand in hands if 1 in hand.example and hand.top]
     assert with_ones == ["six_ones", "golden_flowers"]
