@@ -17,6 +17,7 @@ declare namespace V1 {
   type Forecast = Schemas["Forecast"];
   type Problem = Schemas["Problem"];
   type Rulebook = Schemas["Rulebook"];
+  type HouseRule = Schemas["HouseRule"];
   type Judgement = Schemas["Judgement"];
   type Rulesets = Paths["/v1/rulesets"]["get"]["responses"][200]["content"]["application/json"];
 

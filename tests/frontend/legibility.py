@@ -5,12 +5,22 @@ from pathlib import Path
 
 CHECK = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
 
-# A sheet covers the language picker, so this changes it from a script.
+# A sheet covers the language picker, so this changes it from a script. The house rules' words come
+# from the service, and so are waited for.
 SPEAK = """async (language) => {
     const picker = document.querySelector("select.language");
+    const [{ fetch }, reads] = [window, []];
+    window.fetch = (url, options) => {
+        const reply = fetch(url, options);
+        if (url.endsWith("/rulesets")) reads.push(reply.then((each) => each.clone().text()));
+        return reply;
+    };
     picker.value = language;
     picker.dispatchEvent(new Event("input"));
     while (document.documentElement.lang !== language) await new Promise(requestAnimationFrame);
+    window.fetch = fetch;
+    await Promise.allSettled(reads);
+    for (const _ of [...reads, ...reads]) await new Promise(requestAnimationFrame);
 }"""
 
 

@@ -11,7 +11,7 @@ WITH_A_FOUR = "+ One Red if the sixth die is a four"
 
 
 def rule_book(phone, room):
-    phone.visit(f"{room.link}?view=rules").page.locator(".hands").wait_for()
+    phone.visit(f"{room.link}?view=rules").page.locator("h2 + .points").wait_for()
     return phone.page.locator("main")
 
 

@@ -7,7 +7,7 @@ const FINAL = { until_champion: true, closing: "until_unbeaten" };
 
 /** What the form edits, beside its rules and prizes. */
 const FIELDS = [
-  ...["title", "ruleset", "ladder", "maxRounds", "topPrizeAlone", "diceMode", "whoRolls"],
+  ...["title", "ruleset", "ladder", "topPrizeAlone", "diceMode", "whoRolls"],
   ...["locked", "timerSeconds", "timerThen"],
 ];
 
@@ -16,6 +16,8 @@ export class SettingsDraft {
   forecast = new Forecast();
   /** The rules that FINAL replaced. @type {Partial<V1.Rules>} */
   _beforeFinal = {};
+  /** The text in each number's field, by rule. @type {Record<string, string>} */
+  _typed = {};
 
   /**
    * @param {V1.Ruleset[]} rulesets
@@ -29,7 +31,6 @@ export class SettingsDraft {
     this.ruleset = room?.ruleset ?? rulesets[0].id;
     /** Its lists are replaced and never edited, so a shallow copy is enough. */
     this.rules = { ...(room?.rules ?? rulesets[0].rules) };
-    this.maxRounds = String(this.rules.max_rounds ?? "");
     this.topPrizeAlone = room ? forTopPrizeAlone(room) : false;
     this.diceMode = room?.dice_mode ?? "online";
     this.whoRolls = room?.who_rolls ?? "anyone";
@@ -78,6 +79,29 @@ export class SettingsDraft {
     this.ladder = this._ladder();
   }
 
+  /** @param {string} id A rule that may be newer than this page. @returns {any} */
+  rule(id) {
+    return Reflect.get(this.rules, id);
+  }
+
+  /** @param {string} id @param {unknown} value */
+  setRule(id, value) {
+    Reflect.set(this.rules, id, value);
+  }
+
+  /** @param {string} id @param {string} text */
+  typeNumber(id, text) {
+    this._typed[id] = text;
+    this.setRule(id, numberIn(text));
+  }
+
+  /** Half-typed text such as "00" stays as it is, until the rule is changed some other way.
+   * @param {string} id */
+  typedNumber(id) {
+    const text = this._typed[id] ?? "";
+    return numberIn(text) === this.rule(id) ? text : String(this.rule(id) ?? "");
+  }
+
   /** @param {boolean} alone */
   playForTopPrize(alone) {
     this.topPrizeAlone = alone;
@@ -108,17 +132,25 @@ export class SettingsDraft {
 
   /** @param {V1.TopHand} hand @param {boolean} counted */
   count(hand, counted) {
-    const { top_order, sweeps } = this.rules;
+    const { top_order } = this.rules;
     this.rules.top_order = this.ladder.filter((id) =>
       id === hand ? counted : top_order.includes(id),
     );
-    this.rules.sweeps = sweeps.filter((id) => this.rules.top_order.includes(id));
+    for (const [id, value] of Object.entries(this.rules)) {
+      if (!counted && Array.isArray(value))
+        this.setRule(
+          id,
+          value.filter((x) => x !== hand),
+        );
+    }
   }
 
-  /** @param {V1.TopHand} hand @param {boolean} sweeping */
-  sweep(hand, sweeping) {
-    const { top_order, sweeps } = this.rules;
-    this.rules.sweeps = top_order.filter((id) => (id === hand ? sweeping : sweeps.includes(id)));
+  /** @param {string} id A rule that lists hands. @param {V1.TopHand} hand @param {boolean} listed */
+  list(id, hand, listed) {
+    const hands = this.rules.top_order.filter((x) =>
+      x === hand ? listed : this.rule(id)?.includes(x),
+    );
+    this.setRule(id, hands);
   }
 
   /** @param {V1.TopHand[]} ladder */
@@ -158,7 +190,7 @@ export class SettingsDraft {
     return {
       title: this.title || null,
       ruleset: this.ruleset,
-      rules: { ...this.rules, max_rounds: this.maxRounds ? Number(this.maxRounds) : null },
+      rules: { ...this.rules },
       prizes: Object.fromEntries(prizes),
       dice_mode: this.diceMode,
       who_rolls: this.whoRolls,
@@ -179,6 +211,9 @@ export class SettingsDraft {
     return ladder;
   }
 }
+
+/** @param {string} text */
+const numberIn = (text) => (text ? Number(text) : null);
 
 /** @param {object} draft @param {object} before @param {object} now @param {string[]} [names] */
 function updateUnedited(draft, before, now, names = Object.keys(now)) {

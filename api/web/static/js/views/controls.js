@@ -45,6 +45,13 @@ export const card = (title, ...children) => h("section.card.stack", h("h2", titl
 export const fold = (title, ...children) =>
   h("details", h("summary", title), h("div.stack", children));
 
+/** An input's props. A browser can't point at a wrong number inside a closed fold. */
+export const NUMBER_IN_FOLD = {
+  type: "number",
+  inputmode: "numeric",
+  oninvalid: (/** @type {any} */ { target }) => target.closest("details")?.setAttribute("open", ""),
+};
+
 /** @param {string} address */
 const withBasePath = (address) => (address.startsWith("/") ? BASE_PATH + address : address);
 

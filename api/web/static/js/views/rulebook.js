@@ -1,6 +1,6 @@
 // The rule book and score sheet, made from the room's own rules and laid out for paper.
 import { h } from "../dom.js";
-import { knownRulesets } from "../table/rulesets.js";
+import { describedRules, knownRulesets, rulesetsUnreachable } from "../table/rulesets.js";
 import { forTopPrizeAlone } from "../table/table.js";
 import { language, listed, phraseFor, t } from "../words/language.js";
 import { diceRow } from "./bowl.js";
@@ -74,41 +74,47 @@ function hands(table) {
   );
 }
 
-/** When the game ends, by `until_champion`, `closing` and `max_rounds` together. @param {V1.Room} room */
-function ending(room) {
-  const { until_champion, closing, max_rounds } = room.rules;
-  const closingWords = phraseFor(t.closings, closing);
-  if (forTopPrizeAlone(room)) {
-    return [max_rounds ? t.finalRoundsRule(max_rounds) : t.closingRule.final(closingWords)];
-  }
-  const needsChampion = until_champion || closing === "until_unbeaten";
-  return [
-    closing === "none"
-      ? phraseFor(t.rules.until_champion, until_champion)
-      : t.closingRule[needsChampion ? "champion" : "usual"](closingWords),
-    max_rounds ? t.roundLimitRule(max_rounds) : "",
-  ];
+/** What the service says of a rule as this room has it, or "".
+ * @param {Table} table @param {V1.HouseRule} rule */
+function sentenceFor(table, { id, choices, sentence }) {
+  const value = Reflect.get(table.room.rules, id);
+  if (!sentence) return choices.find((choice) => choice.value === value)?.sentence ?? "";
+  const words = Array.isArray(value)
+    ? listed(value.map((hand) => table.handName(hand)))
+    : String(value ?? "");
+  return words && sentence.replace("{value}", () => words);
 }
 
-/** @param {Table} table */
-function houseRules(table) {
-  const { rules } = table.room;
-  const switches = /** @type {(keyof typeof t.rules)[]} */ (Object.keys(t.rules));
-  const sweeps = listed(rules.sweeps.map((hand) => table.handName(hand)));
-  /** Rules that are told with the ending, or that would promise a prize that isn't there.
-   * @type {Record<string, boolean>} */
-  const leftOut = {
-    until_champion: true,
-    combined_prizes: !inPlay(table, "one_red") && !inPlay(table, "two_reds"),
-    two_triples: !inPlay(table, "straight"),
+/** The three rules that together say when the game ends, told so that they agree.
+ * @param {V1.Room} room @param {Record<string, string>} sentences By rule. */
+function ending(room, sentences) {
+  const { until_champion, closing, max_rounds } = room.rules;
+  if (forTopPrizeAlone(room)) {
+    const limit = max_rounds ? t.finalRoundsRule(max_rounds) : "";
+    return {
+      until_champion: "",
+      closing: limit ? "" : t.closingRule.final(sentences.closing),
+      max_rounds: limit,
+    };
+  }
+  if (closing === "none") return { closing: "" };
+  const needsChampion = until_champion || closing === "until_unbeaten";
+  return {
+    until_champion: "",
+    closing: t.closingRule[needsChampion ? "champion" : "usual"](sentences.closing),
   };
-  return [
-    ...ending(table.room),
-    ...switches
-      .filter((name) => !leftOut[name])
-      .map((name) => phraseFor(t.rules[name], rules[name])),
-    sweeps && t.sweepsRule(sweeps),
-  ];
+}
+
+/** Leaves out a rule that would promise a prize that isn't there. @param {Table} table */
+function houseRules(table) {
+  const rules = describedRules();
+  if (rules.length === 0) return h("p.hint", rulesetsUnreachable() ? t.offline : t.loading);
+  const sentences = Object.fromEntries(
+    rules
+      .filter(({ prizes }) => prizes.length === 0 || prizes.some((prize) => inPlay(table, prize)))
+      .map((rule) => [rule.id, sentenceFor(table, rule)]),
+  );
+  return points(Object.values(Object.assign(sentences, ending(table.room, sentences))));
 }
 
 /** @param {string[]} sentences */
@@ -173,7 +179,7 @@ export function rulebookPage(table) {
       h("h2", t.handsBestFirst),
       hands(table),
       h("h2", t.houseRules),
-      points(houseRules(table)),
+      houseRules(table),
     ),
     h(
       "article.card.stack.score-sheet",

@@ -1,5 +1,5 @@
 // The page's words in English. The other languages are type-checked against this one.
-// Hands, prizes and rulesets are named by the service.
+// Hands, prizes, rulesets and house rules are worded by the service.
 import { banquetTable } from "./banquet-table/en.js";
 import { running } from "./running/en.js";
 
@@ -63,60 +63,12 @@ export const en = {
   ruleset: "Tradition",
   houseRules: "House rules",
   rulesFixed: "The rules are fixed until the next game.",
-  untilChampionHint: "Without this, about one game in ten ends with nobody winning the top prize.",
   howItEnds: "How the game ends",
   topPrizeAlone: "Play for the top prize alone",
   topPrizeAloneHint: "For a final: there are no other prizes.",
-  closingQuestion: { usual: "When the lower prizes are gone", final: "After the first top hand" },
-  closings: {
-    none: "The game ends at once.",
-    finish_round: "The round is finished, so everyone has had as many turns.",
-    one_more_round: "The round is finished, and one more is played.",
-    one_more_each: "Everyone gets one more turn.",
-    until_unbeaten:
-      "Everyone else gets one turn to beat the champion, and again each time the title passes.",
-  },
-  roundLimit: "Most rounds to play",
+  finalClosing: "After the first top hand",
   noLimit: "No limit",
-  roundLimitHint: "The game stops after that round, even with prizes left or no champion.",
   finalRoundsHint: "With a limit, every round is played, and the best hand wins.",
-  ruleQuestions: {
-    void_penalty: "A die out of the bowl",
-    repeat_top: "A second top hand",
-    four_reds_tiebreak: "A tie with four fours",
-    five_of_a_kind_tiebreak: "A tie with five alike",
-  },
-  rules: {
-    void_penalty: {
-      turn: "If a die jumps out, the turn is lost.",
-      none: "If a die jumps out, the player throws again.",
-      next_turn_too: "If a die jumps out, that turn and the player’s next are lost.",
-    },
-    until_champion: {
-      true: "Play on until there is a champion.",
-      false: "The game ends when the lower prizes are gone, champion or not.",
-    },
-    combined_prizes: {
-      true: "Four or five alike also win the prize for any fours beside them.",
-      false: "A throw wins one prize at most.",
-    },
-    two_triples: { true: "Two sets of three alike count as a straight." },
-    repeat_top: {
-      latest: "A player’s latest top hand counts, even if it is worse.",
-      best: "A player’s best top hand counts.",
-    },
-    four_reds_tiebreak: {
-      sum: "With four fours, the higher total of the other two dice wins.",
-      highest_die: "With four fours, the highest other die wins, then the last die.",
-    },
-    five_of_a_kind_tiebreak: {
-      face: "With five alike, the higher face wins, then the sixth die.",
-      sixth_die: "With five alike, only the sixth die decides.",
-    },
-  },
-  ladder: "Top hands, best first",
-  ladderHint: "A hand without its tick counts as the plainer hand that it also is.",
-  sweepsChoice: "Hands that take everything left and end the game",
   moveUp: /** @type {Phrase} */ (name) => `Move ${name} up`,
   moveDown: /** @type {Phrase} */ (name) => `Move ${name} down`,
   prizes: "Prizes",
@@ -395,15 +347,11 @@ export const en = {
       `When the lower prizes are gone and there is a champion: ${then}`,
     final: /** @type {Phrase} */ (then) => `After the first top hand: ${then}`,
   },
-  roundLimitRule: /** @type {Count} */ (round) =>
-    `The game ends after round ${round} at the latest, even with prizes left or no champion.`,
   finalRoundsRule: /** @type {Count} */ (round) =>
     `The game is played to the end of round ${round}.`,
   handColumns: ["Hand", "Example", "Wins", "Chance"],
   contends: "Top hand",
   oneIn: /** @type {Phrase} */ (number) => `1 in ${number}`,
-  sweepsRule: /** @type {Phrase} */ (hands) =>
-    `${hands}: the thrower takes every prize left, and the game ends.`,
   handShapes: {
     one_red: "one four",
     two_reds: "two fours",

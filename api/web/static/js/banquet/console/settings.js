@@ -1,7 +1,7 @@
 // Changing the title and the settings that all tables share.
-import { readRulesets } from "../../client/requests.js";
 import { h } from "../../dom.js";
 import { attempt } from "../../table/attempt.js";
+import { loadRulesets } from "../../table/rulesets.js";
 import { button, form, submit } from "../../views/controls.js";
 import { closeAfter, openSheet } from "../../views/sheet.js";
 import { language, t } from "../../words/language.js";
@@ -23,9 +23,9 @@ function newCounts(draft, { status, settings }) {
 
 /** @param {BanquetVisit} visit @param {V1.Banquet} banquet */
 export async function openSettings(visit, banquet) {
-  const known = await attempt(readRulesets);
-  if (!known) return;
-  const draft = new BanquetDraft(known.rulesets, banquet);
+  const rulesets = await attempt(loadRulesets);
+  if (!rulesets) return;
+  const draft = new BanquetDraft(rulesets, banquet);
   const seats = Math.max(0, ...banquet.tables.map(({ players }) => players));
   const lines = () => newCounts(draft, visit.banquet ?? banquet);
   const send = () => closeAfter(visit.send("PATCH", "", draft.fields()));
