@@ -1,5 +1,6 @@
 """The form and the rule book have whatever house rules the service describes."""
 
+import json
 import re
 
 import pytest
@@ -63,8 +64,11 @@ def test_the_rule_book_prints_rules_that_the_page_has_never_heard_of(
     path = room.link.replace("/r/", "/v1/rooms/")
     state = http.get(path).json()
     state["rules"] |= CHOSEN
-    phone.page.route(f"**{path}", lambda route: route.fulfill(json=state))
-    phone.page.route(re.compile(f"{path}/stream"), lambda route: route.abort())
+    frame = f"event: state\ndata: {json.dumps(state)}\n\n"
+    phone.page.route(
+        re.compile(f"{path}/stream"),
+        lambda route: route.fulfill(body=frame, content_type="text/event-stream"),
+    )
 
     phone.visit(f"{room.link}?view=rules").sees("Tea is poured.")
 

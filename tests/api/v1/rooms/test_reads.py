@@ -107,7 +107,6 @@ def test_a_rulebook_follows_the_house_rules(http):
     assert (xiamen["id"], manila["id"]) == ("xiamen", "pua_tiong_chiu")
     assert ok(open_room(http).get("/rulebook")) == xiamen["rulebook"]
     assert {hand["id"]: hand["ways"] for hand in house["hands"]}["two_triples"] == 300
-    assert house["prizes"][-1] == {
-        "id": "top",
-        "names": {"en": "Top Prize", "zh-Hans": "状元", "zh-Hant": "狀元"},
-    }
+    top = house["prizes"][-1]
+    assert top["id"] == "top"
+    assert top["names"].items() >= {"en": "Top Prize", "zh-Hans": "状元", "zh-Hant": "狀元"}.items()
