@@ -12,7 +12,7 @@ CLOCK: Final = "clock"
 COHOST_PREFIX: Final = "c"
 
 
-# Who may give a command, besides the host and the helpers.
+# Who may give a command. The host and the helpers also may, unless it says otherwise.
 Permission = Literal[
     "host",  # nobody else
     "operator",

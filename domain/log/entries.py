@@ -28,7 +28,7 @@ class BaseEntry(Stored, frozen=True):
     actor: str
     """Who gave the command: `host`, a player's or helper's id, `guest`, `operator` or `clock`."""
     revision: int
-    """Which revision of the decision logic wrote the entry."""
+    """The revision of the log format that the entry needs."""
     event: Any
     """What happened."""
     hash: Annotated[str, Meta(extra_json_schema={"pattern": "^[0-9a-f]{64}$"})]

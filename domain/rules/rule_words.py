@@ -25,7 +25,7 @@ class RuleWords(Struct, frozen=True):
     name: Message  # as the story has it, in mid-sentence
     label: Message  # as a form has it
     choices: Mapping[str | bool, Choice] = {}
-    sentence: Message | None = None  # for a rule book, about a number or hands as `{value}`
+    sentence: Message | None = None  # in a rule book, where `{value}` is the number or the hands
     hint: Message | None = None
     unset: Message | None = None  # what a form says for None
     section: RuleSection = "play"

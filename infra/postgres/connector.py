@@ -7,7 +7,7 @@ from urllib.parse import parse_qsl, quote, urlencode, urlsplit
 
 import asyncpg
 import certifi
-from sqlalchemy.exc import DBAPIError
+from sqlalchemy.exc import DBAPIError, EmulatedDBAPIException
 
 from infra import clock
 from infra.postgres.connection import Connection
@@ -20,6 +20,7 @@ DATABASE_FAULTS: Final = (
     asyncpg.InterfaceError,
     asyncpg.InternalClientError,
     DBAPIError,
+    EmulatedDBAPIException,  # `raw_connection` doesn't wrap this in a DBAPIError.
 )
 
 

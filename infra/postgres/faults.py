@@ -63,7 +63,7 @@ class Faults:
             self._logged.clear()
 
     def _handle(self, fault: Exception, connection: Connection | None) -> Exception:
-        """Terminate the connection if it is bad, log the fault, and return the exception to raise."""
+        """Terminate a bad connection, log the fault, and return the exception to raise."""
         sqlstate = sqlstate_of(fault)
         if connection and sqlstate.startswith(_REJECTIONS + _STATEMENT_FAILURES):
             if sqlstate.startswith(_REJECTIONS):

@@ -52,7 +52,7 @@ class LogFinder:
     def pages(
         self, log_id: str, through: int, address: str, *, prepaid: bool = True
     ) -> AsyncIterator[list[bytes]]:
-        """Read a log from its start. If it is `prepaid`, this call refuses an address in debt."""
+        """Read a log from its start. With `prepaid`, charge now, and refuse an address in debt."""
         if prepaid:
             self.charge(address, through)
         on_page = self.charging(address, prepaid=prepaid)

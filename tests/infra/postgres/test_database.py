@@ -8,8 +8,9 @@ from sqlalchemy import func, select, text
 from infra.errors import Unavailable
 from infra.postgres.batcher import Batcher
 from infra.postgres.database import Database
+from infra.postgres.engine import DriverStatement
 from tests.chaos.proxy import Proxy
-from tests.postgres import query
+from tests.postgres import fresh_database, query
 
 PROCESS_ID = select(func.pg_backend_pid())
 
@@ -85,3 +86,13 @@ async def test_options_override_the_url_as_in_psql(connect, migrated):
         rows = await connect(url).write(select(func.current_setting("application_name")))
 
     assert rows[0][0] == "party"
+
+
+@pytest.mark.parametrize(
+    "statement", [PROCESS_ID, DriverStatement(PROCESS_ID)], ids=["engine", "driver"]
+)
+async def test_a_refused_connection_is_unavailable_on_either_path(connect, migrated, statement):
+    database = connect(urlsplit(migrated)._replace(path="/absent").geturl())
+
+    with pytest.raises(Unavailable, match="can't be reached"):
+        await database.write(statement)
