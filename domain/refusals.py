@@ -16,6 +16,7 @@ Code = Literal[
     "table_not_found",
     "player_not_found",
     "helper_not_found",
+    "key_not_found",
     "not_found",
     "method_not_allowed",
     "wrong_status",

@@ -104,6 +104,12 @@ def _clean_portably(typed: str, what: Message, limit: int) -> str | None:
                 count=len(text),
             )
         )
+    require_no_controls(text, what)
+    return text or None
+
+
+def require_no_controls(text: str, what: Message) -> None:
+    """Raises ValueError."""
     if forbidden := _FORBIDDEN.search(text):
         raise ValueError(
             say(
@@ -113,7 +119,6 @@ def _clean_portably(typed: str, what: Message, limit: int) -> str | None:
                 code_point=ord(forbidden[0]),
             )
         )
-    return text or None
 
 
 def _composed(text: str, limit: int) -> str:

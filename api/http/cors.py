@@ -1,5 +1,6 @@
 """Cross-origin headers. Tokens are never cookies, so it is safe to allow any origin."""
 
+import re
 from collections.abc import Sequence
 from typing import Final
 
@@ -10,16 +11,19 @@ _EXPOSED: Final = (
 )
 _FOR_ANYONE: Final = ((b"access-control-allow-origin", b"*"), _EXPOSED)
 _VARY: Final = (b"vary", b"Origin")
+_HEADER_NAME: Final = re.compile(r"[-!#$%&'*+.^_`|~0-9A-Za-z]+")
 
-PREFLIGHT_HEADERS: Final = {
-    "access-control-allow-methods": "GET, POST, PUT, PATCH, DELETE",
-    "access-control-allow-headers": (
-        "Authorization, Cache-Control, Content-Type, Idempotency-Key, If-Match, "
-        "If-None-Match, Last-Event-ID, X-HTTP-Method-Override"
-    ),
-    "access-control-max-age": "86400",
-    "cache-control": "no-store",
-}
+
+def preflight_headers(requested: bytes) -> dict[str, str]:
+    """Allow whichever headers the page asks to send, such as its tracing library's."""
+    return {
+        "access-control-allow-methods": "GET, POST, PUT, PATCH, DELETE",
+        "access-control-allow-headers": ", ".join(
+            _HEADER_NAME.findall(requested.decode("latin-1"))
+        ),
+        "access-control-max-age": "86400",
+        "cache-control": "no-store",
+    }
 
 
 def cors_headers(origin: bytes | None, allowed: Sequence[str]) -> Sequence[tuple[bytes, bytes]]:

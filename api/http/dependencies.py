@@ -36,6 +36,8 @@ def dependencies(services: Services) -> dict[str, Provide]:
     return {"room": Provide(room), "banquet": Provide(banquet)} | provide(
         logs=services.logs,
         forecasts=services.forecasts,
+        forecast_frames=services.forecast_frames,
+        stories=services.stories,
         rosters=services.rosters,
         health=services.health,
     )

@@ -17,7 +17,7 @@ from litestar.response.base import ASGIResponse
 from litestar.types import ASGIApp, HTTPScope, Message, Receive, Scope, Send
 from prometheus_client import Counter
 
-from api.http.cors import PREFLIGHT_HEADERS, cors_headers
+from api.http.cors import cors_headers, preflight_headers
 from api.http.parameters import malformed
 from api.http.problems import answer_with_problem
 from api.http.request import ApiRequest
@@ -69,7 +69,8 @@ class Edge:
             scope = scope.copy()  # uvicorn keeps the original, and so sends no body.
             scope["method"] = "GET"
         elif scope["method"] == "OPTIONS":
-            app = ASGIResponse(status_code=204, headers=PREFLIGHT_HEADERS)
+            requested = headers.get(b"access-control-request-headers", b"")
+            app = ASGIResponse(status_code=204, headers=preflight_headers(requested))
 
         replying = False
 

@@ -36,7 +36,8 @@ class Operation:
     body: Any = None
     takes_file: bool = False  # The body is a file or text, and not JSON.
     max_body: int = MAX_BODY  # in bytes; `ApiRequest.limited_body` enforces it
-    permission: Permission | Literal["optional"] | None = None  # optional: a token gets more
+    # optional: the organiser's or a cohost's token gets more. any_token: each gets its own answer.
+    permission: Permission | Literal["optional", "any_token"] | None = None
     helpers: Role | None = None
     status: int = 200
     media_type: str = "application/json"

@@ -35,6 +35,7 @@ KINDS: Final[dict[Code, Kind]] = {
     "table_not_found": Kind(404, say("No such table")),
     "player_not_found": Kind(404, say("No such player")),
     "helper_not_found": Kind(404, say("No such helper")),
+    "key_not_found": Kind(404, say("Nothing was done with that key")),
     "not_found": Kind(404, say("No such address")),
     "method_not_allowed": Kind(405, say("This address doesn't take that method")),
     "wrong_status": Kind(409, say("Not at this stage of the game")),

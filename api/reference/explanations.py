@@ -70,6 +70,11 @@ _CAUSES_AND_REMEDIES: Final[dict[Code, tuple[str, str]]] = {
         "The helper in the path was never in this room, or has been removed.",
         "Take an `id` from the room's `helpers`.",
     ),
+    "key_not_found": (
+        "No command with this `Idempotency-Key` and this token has been recorded. It never "
+        "arrived, was refused, or changed nothing.",
+        "Send the command again with the same key if it is still wanted. Otherwise forget it.",
+    ),
     "not_found": (
         "No route has this path.",
         "Check it against `/docs`. The API's paths begin with `/v1`.",

@@ -6,6 +6,7 @@ from msgspec import UNSET, UnsetType
 
 from domain.banquet.events import Seat
 from domain.log.decider import Command
+from domain.log.metadata import Metadata
 from domain.room.commands import Newcomer
 from domain.room.orders import EndWhen, TableId
 from domain.room.settings import SettingsPatch
@@ -24,6 +25,7 @@ class OpenBanquet(Command, frozen=True):
     end_when: EndWhen = "after_round"
     day: str | None = None
     search_gives_codes: bool = False
+    metadata: Metadata | None = None
 
 
 class ChangeBanquet(Command, frozen=True):
@@ -33,6 +35,7 @@ class ChangeBanquet(Command, frozen=True):
     end_when: EndWhen | None = None
     day: str | UnsetType | None = UNSET
     search_gives_codes: bool | None = None
+    metadata: Metadata | UnsetType | None = UNSET
 
 
 class RemoveTable(Command, frozen=True):

@@ -5,6 +5,7 @@ from typing import Final
 
 from domain.banquet.commands import OpenBanquet
 from domain.banquet.decide import REGISTRY, decide
+from domain.banquet.decide.admission import check_permission
 from domain.banquet.decide.setup import open_banquet
 from domain.banquet.draft import Draft
 from domain.banquet.entries import CODEC
@@ -13,7 +14,9 @@ from domain.banquet.evolve import evolve
 from domain.banquet.orders import results_if_nothing_changes
 from domain.banquet.revisions import first_allowed_in
 from domain.banquet.state import Banquet
+from domain.log.actors import Actor
 from domain.log.decider import Command, Decider
+from domain.refusals import Refusal
 from domain.room.orders import TableId
 
 
@@ -45,3 +48,12 @@ def _decide(banquet: Banquet | None, command: Command, draft: Draft) -> Sequence
 DECIDER: Final = Decider(_decide, evolve, first_allowed_in, CODEC)
 replay: Final = DECIDER.replay
 by_command: Final = DECIDER.by_command
+
+
+def may_give(banquet: Banquet, actor: Actor, kind: type[Command]) -> bool:
+    """Whether an actor has the right to a kind of command."""
+    try:
+        check_permission(banquet, actor, REGISTRY.handlers[kind].policy)
+    except Refusal:
+        return False
+    return True

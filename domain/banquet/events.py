@@ -12,6 +12,7 @@ from domain.banquet.summaries import TableSummary
 from domain.log.chain import Day, Instant
 from domain.log.events import Revision2Event, Revision3Event
 from domain.log.holders import HelperAdded, HelperRemoved, HostTokenReplaced
+from domain.log.metadata import Metadata
 from domain.revisions import Since, Stored
 from domain.room.events import PlayerId
 from domain.room.orders import EndWhen, TableId
@@ -170,6 +171,13 @@ class DayChanged(Revision3Event, frozen=True):
     day: Day | None
 
 
+class MetadataChanged(Revision3Event, frozen=True):
+    """The banquet's own metadata was replaced."""
+
+    metadata: Metadata | None
+    """`null` if it was cleared."""
+
+
 class GuestSearchChanged(Revision3Event, frozen=True):
     """The organiser chose whether a search with no token gives the tables' codes."""
 
@@ -198,5 +206,6 @@ BanquetEvent = (
     | HostTokenReplaced
     | DayChanged
     | GuestSearchChanged
+    | MetadataChanged
 )
 """What happened at a banquet. Switch on `type`, and pass over any that you don't know."""

@@ -85,6 +85,8 @@ def _apply(banquet: Banquet, entry: BanquetEntry) -> Banquet:
             return replace(banquet, day=event.day)
         case e.GuestSearchChanged():
             return replace(banquet, search_gives_codes=event.gives_codes)
+        case e.MetadataChanged():
+            return replace(banquet, metadata=event.metadata)
         case e.FinalOpened():
             reported = {table: banquet.tables[table].champion_id for table in event.unread}
             return replace(

@@ -9,6 +9,7 @@ from domain.banquet.events import Seat
 from domain.banquet.summaries import ReportedChampion, TableSummary, Winner
 from domain.log.actors import Actor
 from domain.log.instants import end_of_day
+from domain.log.metadata import Metadata
 from domain.log.state import LogState
 from domain.messages import Message, say
 from domain.room.events import PlayerId
@@ -65,6 +66,7 @@ class Banquet(LogState, frozen=True, kw_only=True):
     stopped: bool = False
     day: str | None = None
     search_gives_codes: bool = False
+    metadata: Metadata | None = None
     tables: Mapping[TableId, Table] = field(
         default_factory=dict
     )  # in the order that they were added

@@ -4,6 +4,7 @@ from msgspec import UNSET, Struct, UnsetType
 
 from domain.log.decider import Command
 from domain.log.holders import Role
+from domain.log.metadata import Metadata
 from domain.room.events import PlayerId, SeatStatus
 from domain.room.orders import BanquetLink, HomeTable, OrderEvent
 from domain.room.settings import SettingsPatch
@@ -17,6 +18,7 @@ class Newcomer(Struct, frozen=True):
     ref: str | None = None
     group: str | None = None
     table: HomeTable | None = None
+    metadata: Metadata | None = None
 
 
 class OpenRoom(Command, frozen=True):
@@ -38,6 +40,7 @@ class Join(Command, frozen=True):
     claim: bool | None = None  # None: claim the seat only if the caller has no token
     ref: str | None = None
     group: str | None = None
+    metadata: Metadata | None = None
 
 
 class SeatCommand(Command, frozen=True):
@@ -49,6 +52,7 @@ class ChangePlayer(SeatCommand, frozen=True):
     status: SeatStatus | None = None
     ref: str | UnsetType | None = UNSET
     group: str | UnsetType | None = UNSET
+    metadata: Metadata | UnsetType | None = UNSET
 
 
 class Leave(SeatCommand, frozen=True):

@@ -10,6 +10,7 @@ from msgspec import Meta
 
 from domain.log.events import Revision1Event, Revision2Event, Revision3Event
 from domain.log.holders import HelperAdded, HelperRemoved, HostTokenReplaced
+from domain.log.metadata import Metadata
 from domain.revisions import Since, Stored
 from domain.room.orders import BanquetLink, HomeTable, OrderEvent
 from domain.room.settings import Settings
@@ -89,6 +90,8 @@ class PlayerJoined(Revision1Event, frozen=True):
     """Absent if the player has none."""
     table: Annotated[HomeTable, Since(2)] | None = None
     """Absent unless the player is a banquet's finalist."""
+    metadata: Annotated[Metadata, Since(3)] | None = None
+    """Absent if the player has none."""
 
 
 class PlayerChanged(Revision1Event, frozen=True):
@@ -101,6 +104,8 @@ class PlayerChanged(Revision1Event, frozen=True):
     ref: Annotated[str, Since(2)] | None = None
     """Absent if the player has none."""
     group: Annotated[str, Since(2)] | None = None
+    """Absent if the player has none."""
+    metadata: Annotated[Metadata, Since(3)] | None = None
     """Absent if the player has none."""
 
 

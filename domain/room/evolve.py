@@ -131,6 +131,7 @@ def _apply(room: Room, record: Record) -> Room:
                 status=event.status,
                 ref=event.ref,
                 group=event.group,
+                metadata=event.metadata,
             )
         case e.PlayerLeft():
             return _leave(room, room.player(event.player))

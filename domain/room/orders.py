@@ -50,7 +50,7 @@ class OrderTaken(Revision2Event, frozen=True, kw_only=True):
     """The `seq` of the banquet's entry that gave the order."""
     outcome: Annotated[OrderOutcome, Since(2)] = "applied"
     """`unchanged` or `refused`. Absent if the order was applied, and any results follow."""
-    code: Annotated[Code, Since(2)] | None = None
+    code: Annotated[Code, Since(2), Since(3, "key_not_found")] | None = None
     """Why it was refused. Otherwise absent."""
 
 

@@ -26,13 +26,11 @@ from domain.room.state import Player, Room
 MAX_GAMES: Final = 500
 
 
-def screen_caller(room: Room, command: Command, actor: Actor) -> None:
+def screen_caller(room: Room, kind: type[Command], player: e.PlayerId | None, actor: Actor) -> None:
     """The whole hall is shown a final's code, so it admits nobody, whatever the settings say."""
     if room.banquet is None or room.banquet.table != FINAL:
         return
-    takes_another_seat = isinstance(command, c.Join) or (
-        isinstance(command, c.ClaimSeat) and command.player != actor
-    )
+    takes_another_seat = kind is c.Join or (kind is c.ClaimSeat and player != actor)
     if actor == GUEST or (takes_another_seat and not runs_the_room(room, actor)):
         raise Refusal(
             "token_required" if actor == GUEST else "forbidden",

@@ -6,6 +6,7 @@ from typing import Annotated, Any, Final, Literal
 from msgspec import Meta, Struct
 from msgspec.structs import asdict, replace
 
+from domain.log.metadata import Metadata
 from domain.messages import say
 from domain.refusals import invalid
 from domain.revisions import Since, Stored
@@ -54,6 +55,8 @@ class Settings(Stored, frozen=True, omit_defaults=True):
     locked: bool
     turn_timer: Annotated[TurnTimer, Since(2)] | None = None
     """The turn timer. `null`, the default, is none."""
+    metadata: Annotated[Metadata, Since(3)] | None = None
+    """The room's, replaced as a whole. Absent if there is none."""
 
     @property
     def counts(self) -> Tally:

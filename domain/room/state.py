@@ -7,6 +7,7 @@ from msgspec import Struct, field
 
 from domain.log.actors import HOST, Actor, is_banquet_cohost
 from domain.log.holders import Helper, IssuedToken, Origin, Role
+from domain.log.metadata import Metadata
 from domain.log.state import LogState
 from domain.messages import Message, say, verbatim, with_aside
 from domain.room.claims import Claims
@@ -51,6 +52,7 @@ class Player(Struct, frozen=True):
     ref: str | None = None
     group: str | None = None
     table: HomeTable | None = None
+    metadata: Metadata | None = None
     reassigned: bool = False  # Someone else has claimed or released this seat.
     # The fields below describe the current game, and a rematch resets them.
     throws: int = 0
@@ -61,9 +63,8 @@ class Player(Struct, frozen=True):
 
     @classmethod
     def of(cls, event: PlayerJoined) -> "Player":
-        return cls(
-            event.player, event.name, event.status, None, event.ref, event.group, event.table
-        )
+        details = event.ref, event.group, event.table, event.metadata
+        return cls(event.player, event.name, event.status, None, *details)
 
     def changed(self, **changes: Any) -> PlayerChanged:
         """Return the event that makes these changes, and leaves the other details as they are."""
@@ -72,6 +73,7 @@ class Player(Struct, frozen=True):
             "status": self.status,
             "ref": self.ref,
             "group": self.group,
+            "metadata": self.metadata,
         }
         return PlayerChanged(self.id, **details | changes)
 

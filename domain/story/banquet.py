@@ -9,20 +9,23 @@ from domain.banquet.state import Banquet, Table
 from domain.banquet.summaries import ReportedChampion, Winner
 from domain.log.actors import CLOCK, HOST, Actor
 from domain.log.holders import HelperAdded, HelperRemoved, HostTokenReplaced
-from domain.messages import Message, listed, say, say_count, sentences, with_aside
+from domain.messages import Message, listed, say, say_count, sentences, verbatim, with_aside
 from domain.room.entries import Record
 from domain.room.events import PlayerChanged, PlayerJoined
 from domain.room.orders import FINAL, StartOrdered
 from domain.story.lines import Line
 from domain.story.scene import ACTORS, helper_names
-from domain.story.settings import changes, house_rules
+from domain.story.settings import APP_DETAILS, changes, house_rules
 from domain.story.wording import faces, hand_name
 
 
 class BanquetNarrator:
-    """`rooms` has each room's log by its id, as the banquet's own log names only champions."""
+    """`rooms` has each room's log by its id, as the banquet's own log names only champions.
 
-    def __init__(self, rooms: Mapping[str, Sequence[Record]]) -> None:
+    Without them the story names nobody else, and so can be shown to the whole hall.
+    """
+
+    def __init__(self, rooms: Mapping[str, Sequence[Record]] | None = None) -> None:
         self._rooms = rooms
 
     def tell(
@@ -61,6 +64,8 @@ class BanquetNarrator:
                 yield Line(
                     "room", say("{actor} stops the guests' search giving the tables' codes.")
                 )
+            case e.MetadataChanged():
+                yield Line("room", say("{actor} changes {settings}.", settings=APP_DETAILS))
             case e.TableAdded():
                 yield Line(
                     "room", say("{actor} adds {table}.", table=after.tables[event.table].name)
@@ -105,6 +110,9 @@ class BanquetNarrator:
                 assert_never(event)
 
     def _final(self, event: e.FinalOpened, banquet: Banquet) -> Message:
+        if self._rooms is None:
+            players = say_count("{count:,} player", "{count:,} players", len(event.finalists))
+            return say("{actor} opens the final, for {players}.", players=players)
         names = [
             with_aside(self._name(seat, event.heads, banquet), banquet.tables[seat.table].name)
             for seat in event.finalists
@@ -114,14 +122,16 @@ class BanquetNarrator:
             wording = say("{actor} opens the final, and chooses its players: {names}.")
         return wording.of(names=listed(names))
 
-    def _name(self, seat: e.Seat, heads: Sequence[e.TableHead], banquet: Banquet) -> str:
+    def _name(self, seat: e.Seat, heads: Sequence[e.TableHead], banquet: Banquet) -> Message:
         """Return the name that a guest had when a command was decided."""
+        if self._rooms is None:
+            return say("a guest")
         table = banquet.tables[seat.table]
         version = next((x.version for x in heads if x.table == table.id), table.version)
         records = self._rooms[table.room][:version]
         events = (record.entry.event for record in reversed(records))
         namings = (x for x in events if isinstance(x, PlayerJoined | PlayerChanged))
-        return next(naming.name for naming in namings if naming.player == seat.player)
+        return verbatim(next(x.name for x in namings if x.player == seat.player))
 
 
 def result_of_banquet(banquet: Banquet) -> Message:

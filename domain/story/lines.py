@@ -1,6 +1,7 @@
 """What the narrator says about a command."""
 
-from typing import Literal
+from collections.abc import Sequence
+from typing import Any, Literal, Protocol
 
 from msgspec import Struct
 
@@ -30,3 +31,13 @@ class Line(Struct, frozen=True):
     text: Message
     target: int | None = None  # the seq of the throw that is undone or corrected
     throw: ThrowParts | None = None
+    player: PlayerId | None = None  # whom its event is about
+    throw_number: int | None = (
+        None  # of its command's throw, or the one that is undone or corrected
+    )
+
+
+class Teller(Protocol):
+    """A narrator of any kind of log."""
+
+    def tell(self, command: Sequence[Any], before: Any, after: Any) -> list[Line]: ...

@@ -2,7 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 from functools import partial
+from itertools import takewhile
 from typing import assert_never
+
+from msgspec.structs import replace
 
 from domain.log.holders import HelperAdded, HelperRemoved, HostTokenReplaced
 from domain.messages import listed, say
@@ -33,7 +36,12 @@ class Narrator:
             elif isinstance(entry.event, e.ThrowCorrected | e.RematchOpened):
                 self._last_taken.clear()
         scene = Scene(command, before, after)
-        return [line for entry in command for line in self._lines(scene, entry)]
+        number = _throw_number(scene)
+        return [
+            replace(line, player=_player_in(scene, entry.event), throw_number=number)
+            for entry in command
+            for line in self._lines(scene, entry)
+        ]
 
     def _lines(self, scene: Scene, entry: Entry) -> Iterator[Line]:
         match event := entry.event:
@@ -123,6 +131,29 @@ class Narrator:
             winners = (roll.roll_seq for roll in rolls if roll and prize in roll.won)
             self._last_taken[prize] = next(winners, None)
         return self._last_taken[prize]
+
+
+def _player_in(scene: Scene, event: e.Event) -> e.PlayerId | None:
+    if isinstance(event, e.ThrowUndone) and scene.before.last_throw:
+        return scene.before.last_throw.player
+    return event.giver if isinstance(event, e.PrizeGiven) else getattr(event, "player", None)
+
+
+def _throw_number(scene: Scene) -> int | None:
+    """A game's standing rolls and voids are counted from 1. A skip has no number."""
+
+    def count(room: Room) -> int:
+        return sum(player.throws for player in room.players)
+
+    match scene.command[0].event:
+        case e.RollRecorded() | e.ThrowVoided():
+            return count(scene.after)
+        case e.ThrowUndone() if count(scene.after) < count(scene.before):
+            return count(scene.before)
+        case e.ThrowCorrected(throw_seq=seq):
+            later = takewhile(lambda throw: throw.seq > seq, scene.after.throws or ())
+            return count(scene.after) - sum(throw.kind != "skip" for throw in later)
+    return None
 
 
 def _opening(command: Sequence[Entry], room: Room) -> list[Line]:

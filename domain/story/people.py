@@ -68,6 +68,8 @@ def _change(scene: Scene, event: e.PlayerChanged) -> Message:
         changes.append(in_group if event.group else say("is no longer in a group"))
     if event.ref != was.ref:
         changes.append(say("has a new ref") if event.ref else say("no longer has a ref"))
+    if event.metadata != was.metadata:
+        changes.append(say("has new details in the app"))
     name = scene.before.name_of(event.player)
     # Translators: such as "Mei is now called Lola, and is away".
     return say("{name} {changes}", name=name, changes=joined("{first}, and {second}", changes))

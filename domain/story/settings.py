@@ -29,6 +29,7 @@ VALUE_NAMES: Final[dict[str, Message]] = {
     "own_seat": say("only that player"),
     "scorers": say("only the host and helpers"),
 }
+APP_DETAILS: Final = say("the app's own details")
 _TIMERS: Final = {
     "roll": say("{seconds} seconds before the clock rolls"),
     "skip": say("{seconds} seconds before the turn is skipped"),
@@ -64,7 +65,8 @@ def changes(before: Settings, after: Settings) -> Message:
             words = say("the {prize} label", prize=name)
             changed.append((words, _value("label", was.label), _value("label", stock.label)))
     change = say("{setting} from {old} to {new}")
-    return listed(change.of(setting=words, old=was, new=now) for words, was, now in changed)
+    told = [change.of(setting=words, old=was, new=now) for words, was, now in changed]
+    return listed([*told, APP_DETAILS] if before.metadata != after.metadata else told)
 
 
 def _value(name: str, value: object) -> object:

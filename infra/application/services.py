@@ -9,9 +9,11 @@ from infra.application.background.news import NewsService, new_publisher
 from infra.application.background.scheduler import Scheduler
 from infra.application.banquets.relay import Relay
 from infra.application.logs.finder import LogFinder
+from infra.application.logs.story import Stories
 from infra.application.logs.writer import LogWriter
 from infra.application.operator.admin import Admin
 from infra.application.rooms.commands import RoomCommands
+from infra.application.rooms.forecast_frames import ForecastFrames
 from infra.application.rooms.forecasts import Forecasts
 from infra.application.rosters import Rosters
 from infra.keys.keyring import Keyring
@@ -33,6 +35,8 @@ class Services:
     banquet_commands: Relay
     logs: LogFinder
     forecasts: Forecasts
+    forecast_frames: ForecastFrames
+    stories: Stories
     admin: Admin
     health: Health
     jobs: Jobs
@@ -65,13 +69,19 @@ def wire(config: Config, *, accept_standby: bool = False) -> Services:
     scheduler = Scheduler(DueWork(database), cache, commands, relay)
     writer.on_scheduled = scheduler.wake_for
     health = Health(database, store, hub)
+    forecasts = Forecasts(limits)
+    forecast_frames = ForecastFrames(forecasts)
     return Services(
         room_commands=commands,
         banquet_commands=relay,
         logs=logs,
-        forecasts=Forecasts(limits),
+        forecasts=forecasts,
+        forecast_frames=forecast_frames,
+        stories=Stories(),
         admin=Admin(AdminStore(database, store), logs, commands, relay),
         health=health,
         rosters=Rosters(limits),
-        jobs=Jobs(config, database, cache, hub, presence, news, limits, health, scheduler),
+        jobs=Jobs(
+            config, database, cache, hub, presence, news, limits, health, scheduler, forecast_frames
+        ),
     )

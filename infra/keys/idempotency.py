@@ -33,3 +33,7 @@ class Receipt(Struct, frozen=True):
                 "idempotency_key_reused",
                 say("This Idempotency-Key was already used for another request. Send a new key."),
             )
+
+
+def key_not_found() -> Refusal:
+    return Refusal("key_not_found", say("No command with this key and token was recorded."))

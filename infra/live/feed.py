@@ -36,6 +36,9 @@ class Feed:
         # The newest batch's frames, so that only the first subscriber encodes them.
         self.encoded: bytes | None = None
         self.shared_view: SharedView | None = None
+        # The frames that bring a story up to date, by its language and its cursor.
+        self.story_frames: dict[tuple[str, int], bytes] = {}
+        self.forecast_frame = b""
         self._recent: deque[bytes] = deque()
         self._recent_bytes = 0
         self._listeners: dict[Callable[[], None], None] = {}  # an ordered set
@@ -52,6 +55,7 @@ class Feed:
             self._recent_bytes -= len(self._recent.popleft())
         self.newest_batch = len(lines)
         self.encoded = None
+        self.story_frames.clear()
         if time.monotonic() - self._last_beat > self._interval / 2:
             # A heartbeat that goes out early with these entries saves a write to every socket.
             self._timer.cancel()

@@ -89,7 +89,8 @@ class LiveLog(Generic[S]):
             self.feed.publish(lines)
 
     def rewind(self, state: S) -> None:
-        self.recent = None
+        if self.recent:
+            self.recent.clear()
         self.state = state
         if self.feed:
             self.feed.rewind()

@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Awaitable, Callable, Sequence
 from functools import partial
-from typing import Any, Final, Protocol
+from typing import Any, Final, NamedTuple, Protocol
 
 import structlog
 
@@ -39,10 +39,29 @@ class Frames(StateEncoding, Protocol):
     def come_back_later(self) -> bytes: ...
 
 
+class Story(Protocol):
+    """A cursor over the log in words. It never runs ahead of the entries that have been sent."""
+
+    after: int
+
+    def take(self, live: LiveLog[Any], feed: Feed) -> bytes: ...
+    async def read_page(self) -> tuple[bytes, int]: ...
+
+
+class Extras(NamedTuple):
+    """What a stream has asked for, besides the entries."""
+
+    states: StateCursor | None = None
+    story: Story | None = None
+    presence: PresenceCursor | None = None
+    forecast: bool = False
+
+
 class Subscriber:
     __slots__ = (
         "cursor",
         "feed",
+        "forecast",
         "frames",
         "heartbeats",
         "hub",
@@ -51,6 +70,7 @@ class Subscriber:
         "presence",
         "rewinds",
         "states",
+        "story",
     )
 
     def __init__(
@@ -60,9 +80,7 @@ class Subscriber:
         frames: Frames,
         cursor: int,
         on_page: Callable[[list[bytes]], None],
-        *,
-        states: StateCursor | None,
-        presence: PresenceCursor | None,
+        extras: Extras,
     ) -> None:
         assert live.feed, "the log must be watched first"
         self.hub = hub
@@ -71,8 +89,8 @@ class Subscriber:
         self.frames = frames
         self.cursor = cursor
         self.on_page = on_page
-        self.presence = presence
-        self.states = states
+        self.states, self.story, self.presence = extras.states, extras.story, extras.presence
+        self.forecast = b"" if extras.forecast else None  # the last such frame that was sent
         self.heartbeats = self.feed.heartbeats
         self.rewinds = self.feed.rewinds
 
@@ -94,10 +112,14 @@ class Subscriber:
                     chunk = frames.reset(live.state)
                     if self.states:
                         self.states.start_again()
+                    if self.story:
+                        self.story.after = 0
                 elif chunk := self._frames_from_memory():
                     pass
                 elif self.cursor < live.state.version:
                     chunk = await self._catch_up() + self._state_if_caught_up()
+                elif self.story and self.story.after < self.cursor:
+                    chunk = await self._catch_up_story(self.story)
                 else:
                     chunk = await self._write_while_keeping_up(try_write)
         except (Unavailable, Refusal):
@@ -128,7 +150,8 @@ class Subscriber:
             return
         try:
             chunk = self._frames_from_memory()
-            if self.cursor < self.live.state.version or (chunk and not try_write(chunk)):
+            reached = self.story.after if self.story else self.cursor
+            if reached < self.live.state.version or (chunk and not try_write(chunk)):
                 done.set_result(chunk)
         except Exception as failure:
             done.set_exception(failure)
@@ -138,8 +161,13 @@ class Subscriber:
         state, feed, chunk = self.live.state, self.feed, b""
         if self.cursor != state.version and not (chunk := self._newest_batch() or b""):
             return b""
+        if self.story:
+            chunk += self.story.take(self.live, feed)
         if self.states:
             chunk += self.states.take(self.live, feed, self.frames)
+        if self.forecast is not None and self.forecast != feed.forecast_frame:
+            self.forecast = feed.forecast_frame
+            chunk += self.forecast
         if self.presence and (who := self.presence.take()):
             chunk += self.frames.presence(who)
         if self.heartbeats != feed.heartbeats:
@@ -170,6 +198,10 @@ class Subscriber:
         lines = await self.hub.read(self.live, after=self.cursor, limit=_PAGE)
         self.on_page(lines)
         return self._encode(lines) if self.rewinds == self.feed.rewinds else b""
+
+    async def _catch_up_story(self, story: Story) -> bytes:
+        frame, story.after = await story.read_page()
+        return frame if self.rewinds == self.feed.rewinds else b""
 
     def _encode(self, lines: list[bytes]) -> bytes:
         """Encode the entries at the cursor, and move the cursor past them."""

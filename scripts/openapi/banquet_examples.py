@@ -1,7 +1,6 @@
 """The examples for banquets: a hall of two tables, played through the real routes' own logic."""
 
 import asyncio
-import re
 from collections.abc import Mapping, Sequence
 from datetime import timedelta
 from itertools import count
@@ -15,11 +14,12 @@ from msgspec.structs import replace
 from api.http.json_body import decode_body
 from api.http.problems import describe
 from api.v1.banquets import sheets, views
-from api.v1.banquets.routing import view_reply
+from api.v1.banquets.routing import BANQUET_COMMANDS, view_reply
 from api.v1.banquets.setup import OpenBanquetBody, open_banquet
 from api.v1.logs import frames
+from api.v1.logs.views import Me
 from domain.banquet import commands as b
-from domain.banquet.decider import DECIDER, replay
+from domain.banquet.decider import DECIDER, by_command, may_give, replay
 from domain.banquet.draft import Draft, NewLog
 from domain.banquet.entries import Record
 from domain.banquet.orders import results, take_pending_orders
@@ -33,13 +33,23 @@ from domain.room import commands as c
 from domain.room.decider import step as step_in_room
 from domain.room.orders import TableId
 from domain.room.state import Room
+from domain.story.banquet import BanquetNarrator
 from infra import clock
+from infra.application.logs.story import StoryPage, in_words
 from infra.application.logs.submissions import Outcome
 from infra.keys.seals import SealedHead, sign_banquet
 from infra.languages import ENGLISH
 from infra.live.live_log import LiveLog
 from infra.store.kinds import BANQUET
-from scripts.openapi.examples import MOONRISE, SECRET, SIGNING_KEY, Examples, plain, text_of
+from scripts.openapi.examples import (
+    MOONRISE,
+    SECRET,
+    SIGNING_KEY,
+    Examples,
+    plain,
+    repeatable,
+    text_of,
+)
 
 _CODE: Final = "B4NQ7ET2WX"
 _OPENING: Final = {
@@ -95,6 +105,7 @@ class _Hall:
         self._examples.replies["banquet_prizes_csv"] = prizes
         do("change_banquet", ends_at="2026-09-25T21:30:00+08:00")
         do("change_banquet", day="2026-09-25", search_gives_codes=True)
+        do("change_banquet", metadata={"logo": "https://example.com/logo.png"})
         do("open_final", settings={"rules": {"max_rounds": 6}})
         do("withdraw_final")
         do("replace_organiser_token")
@@ -191,10 +202,22 @@ class _Hall:
         found = views.GuestView("t1", "1", code, guest.id, guest.name, guest.group, guest.status)
         card = views.TableCardView("t1", "1", code, scorer, room.round, room.changed_at, False)
         page = views.BanquetEntryPage(list(map(msgspec.Raw, lines)), version, version)
+        story = [
+            line
+            for command, before, state in by_command(self._log[after:], replay(self._log[:after]))
+            for line in in_words(
+                command[0], BanquetNarrator().tell(command, before, state), ENGLISH
+            )
+        ]
+        may = BANQUET_COMMANDS.operations(lambda kind: may_give(live.state, HOST, kind))
         self._examples.replies |= {
             "get_banquet": plain(views.view_banquet(live.with_metadata())),
             "list_banquet_entries": plain(page),
-            "stream_banquet": re.sub(r"^retry: \d+", "retry: 2000", stream.decode()),
+            "stream_banquet": repeatable(stream, live.state.changed_at),
+            "get_banquet_story": plain(StoryPage(story, version, version, after + 1)),
+            "get_banquet_me": plain(Me(HOST, None, may)),
+            "get_banquet_outcome": self._examples.replies["start_tables"],
+            "get_banquet_opening": self._examples.replies["open_banquet"],
             "find_guests": plain(views.GuestList([found], [])),
             "list_tables": plain(views.TableCardList([card])),
             "get_banquet_rulebook": self._examples.replies["get_rulebook"],

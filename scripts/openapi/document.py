@@ -50,6 +50,7 @@ _ANYONE: Final[list[Json]] = [{}, *_SEAT]
 _SECURITY: Final[dict[str | None, tuple[list[Json], str]]] = {
     None: ([], ""),
     "optional": ([{}, *_HOST, {"cohostToken": []}], ""),
+    "any_token": ([*_ANYONE, {"cohostToken": []}, {"scorerToken": []}], ""),
     "host": (_HOST, "This needs the host token."),
     "operator": (_HOST, "This needs the host token."),
     "own_seat": (_SEAT, "This needs that player's token, or the host's."),

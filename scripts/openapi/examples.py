@@ -8,6 +8,7 @@ import json
 import re
 from collections.abc import AsyncIterator, Mapping
 from datetime import UTC, datetime, timedelta
+from functools import partial
 from typing import Any, Final
 
 import msgspec
@@ -19,12 +20,12 @@ from api.http.json_body import decode_body
 from api.http.problems import as_refusal, describe
 from api.reference.explanations import EXPLANATIONS
 from api.v1.logs import frames
+from api.v1.logs.views import Me
 from api.v1.rooms import sheets, views
 from api.v1.rooms.forecast import view_forecast
-from api.v1.rooms.routing import view_reply
+from api.v1.rooms.routing import ROOM_COMMANDS, view_reply
 from api.v1.rooms.rulebook_views import view_rulebook
 from api.v1.rooms.setup import OpenRoomBody, open_room
-from api.v1.rooms.story import StoryLine, StoryPage
 from api.v1.rosters import view_roster
 from domain.forecast.outlook import outlook
 from domain.forecast.position import position_of
@@ -35,18 +36,20 @@ from domain.messages import Message, say
 from domain.refusals import Refusal
 from domain.room import commands as c
 from domain.room.decide import timer
-from domain.room.decider import by_command, replay, step
+from domain.room.decider import by_command, may_give, replay, step
 from domain.room.entries import Record
 from domain.room.state import Room
 from domain.rules.hands import judge
 from domain.rules.prizes import LOWER_PRIZES
 from domain.story.narrator import Narrator
 from infra import clock, rate_limits
+from infra.application.logs.story import StoryPage, in_words
 from infra.application.logs.submissions import Outcome
 from infra.application.rooms.forecasts import seconds_per_throw
 from infra.application.rooms.seeded_commands import with_proof
 from infra.errors import Unavailable
 from infra.keys import seals
+from infra.keys.idempotency import key_not_found
 from infra.keys.log_secret import LogSecret
 from infra.languages import ENGLISH
 from infra.live.live_log import LiveLog
@@ -225,15 +228,20 @@ class Examples:
         page = views.EntryPage(list(map(msgspec.Raw, lines)), room.version, room.version)
         stream = frames.opening(after, room) + frames.entries(after, lines)
         story = [
-            StoryLine(command[0].seq, line.kind, str(line.text), False, line.target)
+            line
             for command, before, state in by_command(self.log[after:], replay(self.log[:after]))
-            for line in Narrator().tell(command, before, state)
+            for line in in_words(command[0], Narrator().tell(command, before, state), ENGLISH)
         ]
         self.replies |= {
-            "get_story": plain(StoryPage(story, room.version, room.version)),
+            "get_story": plain(StoryPage(story, room.version, room.version, after + 1)),
+            "get_me": plain(
+                Me("p2", "p2", ROOM_COMMANDS.operations(partial(may_give, room, "p2")))
+            ),
+            "get_room_outcome": self.replies["roll"],
+            "get_room_opening": self.replies["open_room"],
             "get_room": self.replies["roll"]["room"],
             "list_entries": plain(page),
-            "stream": re.sub(r"^retry: \d+", "retry: 2000", stream.decode()),
+            "stream": repeatable(stream, room.changed_at),
             "get_rulebook": plain(view_rulebook(settings.ruleset, settings.rules)),
             "get_presence": {"players": ["p2"], "screens": 2},
             "judge": plain(judge((4, 4, 1, 2, 5, 6), settings.rules)),
@@ -255,6 +263,7 @@ class Examples:
     def _fail(self) -> None:
         failures = [
             ROOM.not_found(),
+            key_not_found(),
             rate_limits.RateLimited(rate_limits.READS.too_many, retry_after=1),
             Unavailable(say("This server is stopping.")),
             Exception(),
@@ -265,6 +274,12 @@ class Examples:
             failures.append(not_json)
         for refusal in map(as_refusal, failures):
             self.problems[refusal.code] = plain(describe(refusal))
+
+
+def repeatable(stream: bytes, now: str) -> str:
+    """Fix the parts of a stream that differ from run to run."""
+    text = re.sub(r"^retry: \d+", "retry: 2000", stream.decode())
+    return re.sub(r'"time":"[^"]+"', f'"time":"{now}"', text)
 
 
 def plain(value: object) -> Any:

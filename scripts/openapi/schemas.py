@@ -134,11 +134,13 @@ def _without_structs() -> Json:
         "BanquetStateFrame": frame("state", "Banquet"),
         "PatchFrame": frame("patch", "Patch"),
         "PresenceFrame": frame("presence", "WhoIsHere"),
+        "StoryFrame": frame("story", "StoryPage"),
+        "ForecastFrame": frame("forecast", "Forecast"),
         "PingFrame": frame("ping", "Heartbeat"),
         "ResetFrame": frame("reset", "Heartbeat"),
         "GoneFrame": frame("gone", "Gone"),
     }
-    in_any_stream = ("PatchFrame", "PingFrame", "ResetFrame", "GoneFrame")
+    in_any_stream = ("PatchFrame", "StoryFrame", "PingFrame", "ResetFrame", "GoneFrame")
     return frames | {
         "SealLine": _object(seal=ref("Seal")),
         "ExportLine": {"oneOf": [ref("Entry"), ref("SealLine")]},
@@ -146,7 +148,9 @@ def _without_structs() -> Json:
         "BanquetExportLine": {"anyOf": [ref("BanquetEntry"), ref("Entry"), ref("BanquetSealLine")]},
         "Gone": _object(reason=ref("GoneReason")),
         "Patch": {"type": "array", "items": ref("PatchOperation")},
-        "Frame": one_of("EntryFrame", "StateFrame", "PresenceFrame", *in_any_stream),
+        "Frame": one_of(
+            "EntryFrame", "StateFrame", "PresenceFrame", "ForecastFrame", *in_any_stream
+        ),
         "BanquetFrame": one_of("BanquetEntryFrame", "BanquetStateFrame", *in_any_stream),
     }
 

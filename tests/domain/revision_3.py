@@ -61,8 +61,30 @@ def finalist_with_a_tables_token():
     return hall
 
 
-ROOMS = [timer_woken_on_request, timer_restarted_after_an_outage, last_turn_timed_out]
+def room_with_metadata():
+    return Table("Mei", metadata={"logo": "https://example.com/月饼.png"})
+
+
+def player_with_metadata():
+    table = Table("Mei")
+    table.do(c.Join("阿明", metadata={"avatar": "rabbit"}))
+    table.do(c.ChangePlayer("p1", metadata={"avatar": "moon"}))
+    return table
+
+
+def banquet_with_metadata():
+    return Hall(["Mei"], metadata={"theme": "lanterns"})
+
+
+ROOMS = [
+    room_with_metadata,
+    player_with_metadata,
+    timer_woken_on_request,
+    timer_restarted_after_an_outage,
+    last_turn_timed_out,
+]
 BANQUETS = [
+    banquet_with_metadata,
     stopped_table_ended_by_the_clock,
     day_set,
     search_gives_codes,

@@ -10,6 +10,7 @@ from domain.banquet.events import BanquetEvent
 from domain.log.events import BaseEvent, Revision1Event, revision_of
 from domain.revisions import LATEST_REVISION, Since, Stored, parts_of_type, stored_fields
 from domain.room.events import Event
+from domain.room.orders import OrderEvent
 from scripts.openapi.schemas import component_name
 from tests.exports import KEY, RELEASED, invoke, verdict_on
 from tests.released import other_verifier
@@ -24,6 +25,12 @@ ADDED_IN_3 = {
     "GameEnded.timed_out",
     "GuestSearchChanged",
     "GuestSearchChanged.gives_codes",
+    "MetadataChanged",
+    "MetadataChanged.metadata",
+    "PlayerChanged.metadata",
+    "PlayerJoined.metadata",
+    "Settings.metadata",
+    *(f"{order.__name__}.code=key_not_found" for order in get_args(OrderEvent)),
     "TableRemoved.unread",
     "TimerRestarted",
     "TimerRestarted.reason",

@@ -1,5 +1,6 @@
 """The routes that read a banquet, its log and its guests."""
 
+from functools import partial
 from typing import Annotated
 
 from litestar import Response, get
@@ -11,16 +12,21 @@ from msgspec import UNSET
 from api.http.dependencies import CurrentBanquet
 from api.http.operation import ANY_BANQUET_READ, Operation
 from api.http.parameters import IfNoneMatchHeader, Text, malformed
-from api.http.request import ApiRequest
+from api.http.request import ApiRequest, Lang
 from api.v1.banquets import views
+from api.v1.banquets.routing import BANQUET_COMMANDS
 from api.v1.logs import stream
 from api.v1.logs.parameters import After, At, Hash, Limit, Wait, WithRoom
 from api.v1.logs.reads import read_page, with_etag
+from api.v1.logs.story import Before, StoryLimit, read_story
+from api.v1.logs.views import Me
 from api.v1.rooms.rulebook_views import Rulebook, view_rulebook
+from domain.banquet.decider import may_give
 from domain.messages import say
 from domain.text import MAX_TEXT
 from infra.application.banquets.queries import BanquetQueries
 from infra.application.logs.finder import LogFinder
+from infra.application.logs.story import Stories, StoryPage
 
 
 @get(
@@ -77,12 +83,48 @@ async def list_banquet_entries(
         media_type="text/event-stream",
     ),
 )
-async def stream_banquet(request: ApiRequest, logs: NamedDependency[LogFinder]) -> ASGIApp:
+async def stream_banquet(
+    request: ApiRequest, logs: NamedDependency[LogFinder], stories: NamedDependency[Stories]
+) -> ASGIApp:
     """Follow the banquet's log. One stream serves the hall, and works as a room's does.
 
     Entries come as they happen, but `state` and `patch` frames at most once a second.
     """
-    return stream.EventStream(request, logs, BanquetQueries, views.view_banquet)
+    return stream.EventStream(request, logs, stories, BanquetQueries, views.view_banquet)
+
+
+@get(
+    "/banquets/{code:str}/story",
+    operation=Operation(
+        "Banquets",
+        "The lines after the cursor. You have them all once `next` equals `version`.",
+        (*ANY_BANQUET_READ, "cursor_ahead"),
+    ),
+)
+async def get_banquet_story(
+    request: ApiRequest,
+    banquet: CurrentBanquet,
+    stories: NamedDependency[Stories],
+    after: FromQuery[After | None] = None,
+    before: FromQuery[Before | None] = None,
+    limit: FromQuery[StoryLimit | None] = None,
+    wait: FromQuery[Wait | None] = None,
+    lang: FromQuery[Lang | None] = None,
+) -> Response[StoryPage]:
+    """Read the banquet's story. The whole hall can, so it names no guests but the champions."""
+    return await read_story(request, stories, banquet, after, before, limit, wait)
+
+
+@get(
+    "/banquets/{code:str}/me",
+    operation=Operation(
+        "Banquets", "The caller.", (*ANY_BANQUET_READ, "token_invalid"), permission="optional"
+    ),
+)
+async def get_banquet_me(request: ApiRequest, banquet: CurrentBanquet) -> Me:
+    """See what a token may do at the banquet. For what it may do at a table, ask that room."""
+    actor = banquet.holder_of(request.token)
+    return Me(actor, None, BANQUET_COMMANDS.operations(partial(may_give, banquet.state, actor)))
 
 
 class Q(Text):
@@ -145,7 +187,10 @@ ROUTES = [
     get_banquet,
     list_banquet_entries,
     stream_banquet,
+    get_banquet_story,
+    get_banquet_me,
     find_guests,
     list_tables,
     get_banquet_rulebook,
+    *BANQUET_COMMANDS.tagged("Banquets").lookups(),
 ]

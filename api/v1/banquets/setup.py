@@ -7,10 +7,11 @@ from msgspec import UNSET, Meta, UnsetType
 from api.http.operation import LARGE_BODY
 from api.v1.banquets.bodies import TableBody, read_day, read_end_time, read_nested_settings
 from api.v1.banquets.routing import BANQUET_COMMANDS
-from api.v1.logs.bodies import Body, read_text
+from api.v1.logs.bodies import Body, read_metadata, read_text
 from api.v1.rooms.bodies import TableSettingsBody
 from domain.banquet import commands as b
 from domain.banquet.decide.tables import MAX_TABLES
+from domain.log.metadata import Metadata
 from domain.refusals import within
 from domain.room.orders import EndWhen
 from domain.room.state import table_name
@@ -37,6 +38,7 @@ class OpenBanquetBody(Body, frozen=True):
     """How the clock stops it. Default: `after_round`."""
     day: str | None = None
     search_gives_codes: bool | None = None
+    metadata: Metadata | None = None
 
 
 @route.opening(
@@ -63,11 +65,12 @@ def open_banquet(body: OpenBanquetBody) -> b.OpenBanquet:
         end_when=body.end_when or "after_round",
         day=read_day(body.day),
         search_gives_codes=bool(body.search_gives_codes),
+        metadata=read_metadata(body.metadata),
     )
 
 
 class BanquetBody(Body, frozen=True):
-    """What to change. A `null` title, `ends_at` or `day` clears it."""
+    """What to change. A `null` title, `ends_at`, `day` or `metadata` clears it."""
 
     title: str | UnsetType | None = UNSET
     settings: TableSettingsBody | None = None
@@ -77,6 +80,8 @@ class BanquetBody(Body, frozen=True):
     end_when: EndWhen | None = None
     day: str | UnsetType | None = UNSET
     search_gives_codes: bool | None = None
+    metadata: Metadata | UnsetType | None = UNSET
+    """It replaces all of the banquet's own. Each table has its own."""
 
 
 @route("PATCH", "", "wrong_status")
@@ -89,6 +94,7 @@ def change_banquet(body: BanquetBody) -> b.ChangeBanquet:
         end_when=body.end_when,
         day=UNSET if body.day is UNSET else read_day(body.day),
         search_gives_codes=body.search_gives_codes,
+        metadata=UNSET if body.metadata is UNSET else read_metadata(body.metadata),
     )
 
 

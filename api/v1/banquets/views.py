@@ -12,6 +12,7 @@ from domain.banquet.orders import TableResult
 from domain.banquet.state import Banquet, BanquetStatus, Table
 from domain.banquet.summaries import Winner
 from domain.log.chain import Day, Instant
+from domain.log.metadata import Metadata
 from domain.room.events import PlayerId
 from domain.room.orders import EndWhen, TableId
 from domain.room.settings import DiceMode, Settings, Stock, TurnTimer, WhoRolls
@@ -117,6 +118,7 @@ class BanquetView(Struct):
     """`null` unless a final stands."""
     winners: Sequence[Winner]
     """The final's, best first. Empty until it has ended: crown nobody before."""
+    metadata: Metadata
 
 
 class BanquetReply(Struct):
@@ -225,6 +227,7 @@ def view_banquet(shown: StateWithMetadata[Banquet]) -> BanquetView:
         ],
         final=final,
         winners=banquet.winners,
+        metadata=banquet.metadata or {},
     )
 
 

@@ -7,11 +7,13 @@ from typing import Any, TypeVar, get_args
 from msgspec import UNSET, Struct, UnsetType, defstruct
 from msgspec.structs import fields
 
+from domain.log.metadata import Metadata, checked_metadata
 from domain.messages import message_in
 from domain.refusals import invalid
 from domain.text import clean_text
 
 T = TypeVar("T")
+Typed = TypeVar("Typed")
 
 
 class Body(Struct, frozen=True, forbid_unknown_fields=True):
@@ -47,8 +49,8 @@ def given(body: Struct | None) -> dict[str, Any]:
     }
 
 
-def read_field(read: Callable[[str], T], typed: str, pointer: str) -> T:
-    """Run one of the domain's text parsers, and turn its ValueError into a refusal of the field."""
+def read_field(read: Callable[[Typed], T], typed: Typed, pointer: str) -> T:
+    """Run one of the domain's parsers, and turn its ValueError into a refusal of the field."""
     try:
         return read(typed)
     except ValueError as error:
@@ -57,3 +59,7 @@ def read_field(read: Callable[[str], T], typed: str, pointer: str) -> T:
 
 def read_text(typed: str | None, pointer: str) -> str | None:
     return read_field(clean_text, typed or "", pointer)
+
+
+def read_metadata(metadata: Metadata | None, pointer: str = "") -> Metadata | None:
+    return read_field(checked_metadata, metadata, f"{pointer}/metadata")

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import Any, Final, Literal, TypeVar, get_type_hints
 
-from litestar import Response
+from litestar import Response, get
 from litestar.di import NamedDependency
 from litestar.handlers import HTTPRouteHandler
 from msgspec import Struct
@@ -15,7 +15,14 @@ from prometheus_client import Counter
 from api.http.operation import ANY_REQUEST, MAX_BODY, Operation, Tag
 from api.http.problems import as_refusal
 from api.http.request import ApiRequest, IdempotencyKey, SecretIdempotencyKey
-from api.v1.logs.submissions import IfMatch, Translate, read_command, read_opening
+from api.v1.logs.submissions import (
+    IfMatch,
+    KeyToFind,
+    Translate,
+    read_command,
+    read_key,
+    read_opening,
+)
 from domain.log.decider import Command
 from domain.log.registry import Registry, annotated_types
 from domain.refusals import Code, Refusal
@@ -49,17 +56,26 @@ class CommandRoutes:
     kind: Literal["room", "banquet"]
     not_found: Code
     registry: Registry[..., Any]
-    view_reply: Callable[[Outcome[Any], Command | Refusal], Struct]
+    view_reply: Callable[[Outcome[Any], Command | Refusal | None], Struct]
     tag: Tag = "Rooms"
     routes: list[HTTPRouteHandler] = field(default_factory=list)
+    # The command that each operation gives. All the `tagged` copies share this.
+    _commands: dict[str, type[Command]] = field(default_factory=dict)
 
     def tagged(self, tag: Tag) -> "CommandRoutes":
         """Return decorators with `routes` of their own, for a section of the OpenAPI document."""
         return replace(self, tag=tag, routes=[])
 
+    def operations(self, allowed: Callable[[type[Command]], bool]) -> list[str]:
+        """Return the ids of the operations whose commands are allowed."""
+        return sorted(name for name, command in self._commands.items() if allowed(command))
+
     def __call__(self, method: Method, path: str, *problems: Code) -> Callable[[T], T]:
         def add_route(translate: T) -> T:
-            operation = self._describe(translate, problems)
+            returned = annotated_types(translate, "return")
+            kinds = [command for command in returned if command in self.registry.handlers]
+            self._commands[translate.__name__] = kinds[0]
+            operation = self._describe(translate, kinds, problems)
             if (method, path) == ("DELETE", ""):
                 answer = "Deleted. Its streams end with `gone`, and every route now answers 404."
                 operation = replace(
@@ -103,9 +119,52 @@ class CommandRoutes:
 
         return add_route
 
-    def _describe(self, translate: Translate, problems: tuple[Code, ...]) -> Operation:
-        handlers, returned = self.registry.handlers, annotated_types(translate, "return")
-        policies = [handlers[command].policy for command in returned if command in handlers]
+    def lookups(self) -> list[HTTPRouteHandler]:
+        """Return the routes that say what became of a command's key, and of an opening's."""
+
+        def lookup(path: str, name: str, doc: str) -> HTTPRouteHandler:
+            async def handle(request: ApiRequest, commands: Commands) -> Response[Struct]:
+                code = request.path_params.get("code")
+                outcome = await commands.outcome_of(code, read_key(request), request.address)
+                request.note_log(outcome.after.state.id)
+                return Response(self.view_reply(outcome, None))
+
+            handle.__name__, handle.__doc__ = name, doc
+            operation = Operation(
+                self.tag,
+                "It was carried out, and this is the reply that it got.",
+                (
+                    "malformed_request",
+                    "token_invalid",
+                    "key_not_found",
+                    self.not_found,
+                    *ANY_REQUEST,
+                ),
+                parameters=(KeyToFind,),
+                schema=get_type_hints(self.view_reply)["return"],
+                permission="any_token" if path else None,
+            )
+            return get(f"/{self.kind}s{path}/outcome", operation=operation)(handle)
+
+        return [
+            lookup(
+                "/{code:str}",
+                f"get_{self.kind}_outcome",
+                "Find out what became of a command. Send its key, and its token even if that has "
+                "since been revoked. Nothing is carried out.",
+            ),
+            lookup(
+                "",
+                f"get_{self.kind}_opening",
+                f"Find out whether a {self.kind} was opened. Send the opening's key. Nothing is "
+                "opened.",
+            ),
+        ]
+
+    def _describe(
+        self, translate: Translate, kinds: list[type[Command]], problems: tuple[Code, ...]
+    ) -> Operation:
+        policies = [self.registry.handlers[command].policy for command in kinds]
         refusals = [code for policy in policies for code in policy.refusals]
         needs_no_token = policies[0].by in ("who_rolls", "any_player", "unless_locked")
         return Operation(

@@ -8,6 +8,8 @@ from msgspec.json import encode as encode_json
 from api.v1.logs.patches import diff
 from api.v1.logs.views import Heartbeat
 from domain.log.state import LogState
+from infra import clock
+from infra.application.logs.story import StoryPage
 from infra.live.live_log import GoneReason
 from infra.live.presence import WhoIsHere
 
@@ -42,12 +44,20 @@ def presence(who: WhoIsHere) -> bytes:
     return _named(b"presence", who)
 
 
+def story(page: StoryPage) -> bytes:
+    return _named(b"story", page)
+
+
+def forecast(view: object) -> bytes:
+    return _named(b"forecast", view)
+
+
 def ping(log: LogState) -> bytes:
-    return _named(b"ping", Heartbeat(log.version, log.hash))
+    return _named(b"ping", Heartbeat(log.version, log.hash, clock.this_instant()))
 
 
 def reset(log: LogState) -> bytes:
-    return b"id: 0\n" + _named(b"reset", Heartbeat(log.version, log.hash))
+    return b"id: 0\n" + _named(b"reset", Heartbeat(log.version, log.hash, clock.this_instant()))
 
 
 def gone(reason: GoneReason) -> bytes:

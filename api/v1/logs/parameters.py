@@ -16,11 +16,7 @@ class At(WholeNumber):
     name, minimum = "at", 1
 
 
-class After(WholeNumber):
-    """The `seq` of the last entry that you have, or `now` to skip the history."""
-
-    name, default = "after", 0
-
+class SeqOrNow(WholeNumber):
     @classmethod
     def parse(cls, text: str) -> Self:
         return cls(NOW) if text == "now" else super().parse(text)
@@ -28,6 +24,12 @@ class After(WholeNumber):
     @classmethod
     def schema(cls) -> dict[str, Any]:
         return {"oneOf": [super().schema(), {"type": "string", "const": "now"}]}
+
+
+class After(SeqOrNow):
+    """The `seq` of the last entry that you have, or `now` to skip the history."""
+
+    name, default = "after", 0
 
     @staticmethod
     def cursor(after: int | None, log: LogState) -> int:

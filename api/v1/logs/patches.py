@@ -22,14 +22,21 @@ class PatchOperation(Struct):
 
 
 def diff(old: Any, new: Any, path: str = "") -> Iterator[PatchOperation]:
-    """No field's name or key in a view has a `/` or a `~`, so none is escaped."""
+    """No name in a path has a `/` or a `~`, so none is escaped.
+
+    Metadata is replaced whole, as JavaScript's patch libraries mishandle a key like `constructor`.
+    """
     if old == new:
         return
     if isinstance(old, Struct) and type(old) is type(new) and _has_every_field(old):
         for name in old.__struct_fields__:
             if (before := getattr(old, name)) != (after := getattr(new, name)):
                 yield from diff(before, after, f"{path}/{name}")
-    elif isinstance(old, dict) and isinstance(new, dict) and old.keys() == new.keys():
+    elif (
+        type(old) is type(new) is dict
+        and old.keys() == new.keys()
+        and not path.endswith("/metadata")
+    ):
         for key in old:
             yield from diff(old[key], new[key], f"{path}/{key}")
     elif _is_list_of_structs(old) and _is_list_of_structs(new):

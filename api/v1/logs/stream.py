@@ -9,17 +9,18 @@ from typing import Any, Final, Generic, TypeVar
 from litestar.types import Receive, Scope, Send
 
 from api.http.parameters import Flag, WholeNumber
-from api.http.request import ApiRequest
+from api.http.request import ApiRequest, Lang, language_of
 from api.http.scope import direct_writer, has_disconnected, is_head
 from api.v1.logs import frames
 from api.v1.logs.parameters import NOW, After, Hash
 from infra.application.logs.finder import LogFinder
 from infra.application.logs.queries import LogQueries
+from infra.application.logs.story import Stories
+from infra.application.logs.story_frames import StoryCursor
 from infra.errors import Unavailable
 from infra.live.hub import Full
-from infra.live.presence import PresenceCursor
 from infra.live.state_frames import StateCursor, View
-from infra.live.subscriber import Subscriber
+from infra.live.subscriber import Extras, Subscriber
 from infra.rate_limits import RateLimited
 from infra.telemetry import metrics
 
@@ -45,6 +46,12 @@ class Patches(Flag):
     name = "patches"
 
 
+class Story(Flag):
+    """Also send the story of the commands after the cursor, in your language."""
+
+    name = "story"
+
+
 class LastEventId(WholeNumber):
     """Takes the place of `after`. EventSource sends it when it reconnects."""
 
@@ -57,18 +64,19 @@ class LastEventIdInQuery(WholeNumber):
     name = "lastEventId"
 
 
-PARAMETERS: Final = (After, State, Patches, LastEventId, LastEventIdInQuery, Hash)
+PARAMETERS: Final = (After, State, Patches, Story, Lang, LastEventId, LastEventIdInQuery, Hash)
 
 
 @dataclass(slots=True)
 class EventStream(Generic[Q]):
-    """The reply to a request for a stream. `attend` counts it in a room's presence."""
+    """The reply to a request for a stream. `attend` sets up the extras that only a room has."""
 
     request: ApiRequest
     logs: LogFinder
+    stories: Stories
     queries: type[Q]
     view: View
-    attend: Callable[[Q, ExitStack], Awaitable[PresenceCursor | None]] | None = None
+    attend: Callable[[Q, ExitStack], Awaitable[Extras]] | None = None
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         with ExitStack() as subscription:
@@ -101,13 +109,15 @@ class EventStream(Generic[Q]):
         request.note_log(log.state.id)
         after, known_hash = _read_cursor(request)
         with_state, patches = request.read(State), bool(request.read(Patches))
-        return await log.subscriber(
-            frames,
-            presence=await self.attend(log, subscription) if self.attend else None,
-            after=log.state.version if after == NOW else after,
-            states=StateCursor(self.view, patches=patches) if with_state or patches else None,
-            known_hash=known_hash,
-        )
+        with_story = request.read(Story)
+        extras = await self.attend(log, subscription) if self.attend else Extras()
+        after = log.state.version if after == NOW else after
+        if with_state or patches:
+            extras = extras._replace(states=StateCursor(self.view, patches=patches))
+        if with_story:
+            story = StoryCursor(self.stories, log, language_of(request.scope), frames.story, after)
+            extras = extras._replace(story=story)
+        return await log.subscriber(frames, extras, after=after, known_hash=known_hash)
 
 
 def _read_cursor(request: ApiRequest) -> tuple[int, str | None]:

@@ -13,6 +13,7 @@ from domain.messages import say
 from domain.refusals import Refusal
 from infra.application.logs.commands import CommandHandler
 from infra.application.logs.submissions import Submission
+from infra.keys.idempotency import IdempotencyKey
 from infra.live.live_log import LiveLog
 
 # Takes a request's `body`, and any id that its path names. Its name is the operation's id, and its
@@ -27,6 +28,19 @@ class IfMatch(Text):
     """The `ETag` or `hash` that you hold. If anything has changed since, the command is refused."""
 
     name, place = "If-Match", "header"
+
+
+class KeyToFind(Text):
+    """The key that the command was sent with."""
+
+    name, place, required = "Idempotency-Key", "header", True
+    example = "0b0f3f9e-6a53-4d0e-9d6e-2f6c1f7a8c11"
+
+
+def read_key(request: ApiRequest) -> IdempotencyKey:
+    if key := request.idempotency_key(request.token, b""):
+        return key
+    raise malformed(say("Send the command's key as the header Idempotency-Key."))
 
 
 async def read_opening(

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from msgspec import defstruct
 from msgspec.structs import astuple, fields
 
-from api.v1.logs.bodies import Body, given, partial_body, read_text
+from api.v1.logs.bodies import Body, given, partial_body, read_metadata, read_text
 from domain.room.settings import Settings, SettingsPatch, Stock, TurnTimer
 from domain.rules.prizes import PRIZES
 from domain.rules.switches import Rules
@@ -38,15 +38,16 @@ else:
     SettingsBody = partial_body(
         "SettingsBody",
         "The settings to change. Naming another ruleset first resets the house rules to it. "
-        "A `null` title or timer clears it.",
+        "A `null` title, timer or `metadata` clears it.",
         Settings,
         **_PARTS,
     )
     TableSettingsBody = partial_body(
         "TableSettingsBody",
-        "Settings for all of a banquet's tables: a room's, less its title.",
+        "Settings for all of a banquet's tables: a room's, less its title and metadata.",
         Settings,
         title=None,
+        metadata=None,
         **_PARTS,
     )
 
@@ -59,6 +60,8 @@ def read_settings(body: SettingsBody | None) -> SettingsPatch:
         general["turn_timer"] = TurnTimer(*astuple(timer))
     if "title" in general:
         general["title"] = read_text(general["title"], "/title")
+    if "metadata" in general:
+        general["metadata"] = read_metadata(general["metadata"])
     for prize, stock in prizes.items():
         if "label" in stock:
             stock["label"] = read_text(stock["label"], f"/prizes/{prize}/label")

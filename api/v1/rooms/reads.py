@@ -1,6 +1,7 @@
 """The routes that read a room, its log and who is watching."""
 
 from contextlib import ExitStack
+from functools import partial
 from typing import Annotated
 
 from litestar import Response, get
@@ -13,13 +14,22 @@ from api.http.dependencies import CurrentRoom
 from api.http.operation import ANY_ROOM_READ, Operation
 from api.http.parameters import Flag, IfNoneMatchHeader, Text, WholeNumber
 from api.http.request import ApiRequest
+from api.v1.logs import frames
 from api.v1.logs.parameters import After, At, Hash, Limit, Wait, WithRoom
 from api.v1.logs.reads import read_page, with_etag
 from api.v1.logs.stream import PARAMETERS, EventStream
+from api.v1.logs.views import Me
+from api.v1.rooms.forecast import view_forecast
+from api.v1.rooms.routing import ROOM_COMMANDS
 from api.v1.rooms.views import EntryPage, RoomView, view_room
+from domain.forecast.outlook import Outlook
+from domain.room.decider import may_give
 from infra.application.logs.finder import LogFinder
+from infra.application.logs.story import Stories
+from infra.application.rooms.forecast_frames import ForecastFrames
 from infra.application.rooms.queries import RoomQueries
-from infra.live.presence import PresenceCursor, WhoIsHere
+from infra.live.presence import WhoIsHere
+from infra.live.subscriber import Extras
 
 
 class Game(WholeNumber):
@@ -76,10 +86,29 @@ async def get_presence(room: CurrentRoom) -> WhoIsHere:
     return await room.who_is_here()
 
 
+@get(
+    "/rooms/{code:str}/me",
+    operation=Operation(
+        "Seats", "The caller.", (*ANY_ROOM_READ, "token_invalid"), permission="any_token"
+    ),
+)
+async def get_me(request: ApiRequest, room: CurrentRoom) -> Me:
+    """See what a token may do. Use it to choose which buttons to show, or to check an old token."""
+    actor, state = await room.holder_of(request.token), room.state
+    may = ROOM_COMMANDS.operations(partial(may_give, state, actor))
+    return Me(actor, actor if state.find(actor) else None, may)
+
+
 class Presence(Flag):
     """Also send who is here, at the start and when it changes."""
 
     name = "presence"
+
+
+class WithForecast(Flag):
+    """Also send the forecast, at the start and soon after it changes."""
+
+    name = "forecast"
 
 
 class As(Text):
@@ -95,11 +124,16 @@ class As(Text):
         "Server-Sent Events. The schema describes one frame, with its `data` parsed as JSON.",
         ("room_not_found", "internal"),
         schema="Frame",
-        parameters=(*PARAMETERS, Presence, As),
+        parameters=(*PARAMETERS, Presence, As, WithForecast),
         media_type="text/event-stream",
     ),
 )
-async def stream(request: ApiRequest, logs: NamedDependency[LogFinder]) -> ASGIApp:
+async def stream(
+    request: ApiRequest,
+    logs: NamedDependency[LogFinder],
+    stories: NamedDependency[Stories],
+    forecast_frames: NamedDependency[ForecastFrames],
+) -> ASGIApp:
     """Follow the log. Every entry after the cursor comes once and in order, as it happens.
 
     The stream stays open after a game ends. A server that is stopping, full or without its
@@ -107,11 +141,18 @@ async def stream(request: ApiRequest, logs: NamedDependency[LogFinder]) -> ASGIA
     other status.
     """
 
-    async def attend(room: RoomQueries, subscription: ExitStack) -> PresenceCursor | None:
-        listening = bool(request.read(Presence))
-        return await room.attend(subscription, request.read(As), listening=listening)
+    async def attend(room: RoomQueries, subscription: ExitStack) -> Extras:
+        listening, forecast = bool(request.read(Presence)), bool(request.read(WithForecast))
+        presence = await room.attend(subscription, request.read(As), listening=listening)
+        if forecast:
+            room.follow_forecast(subscription, forecast_frames, _encode_forecast)
+        return Extras(presence=presence, forecast=forecast)
 
-    return EventStream(request, logs, RoomQueries, view_room, attend)
+    return EventStream(request, logs, stories, RoomQueries, view_room, attend)
 
 
-ROUTES = [get_room, list_entries, get_presence, stream]
+def _encode_forecast(outlook: Outlook, pace: float | None) -> bytes:
+    return frames.forecast(view_forecast(outlook, pace))
+
+
+ROUTES = [get_room, list_entries, get_presence, get_me, stream, *ROOM_COMMANDS.lookups()]

@@ -6,16 +6,21 @@ from msgspec import Raw
 
 from api.v1.logs.commands import CommandRoutes
 from api.v1.rooms.views import PrizeChange, Reply, view_room
+from domain.room import events as e
 from domain.room.commands import Correct, Resume, Undo
 from domain.room.decide import REGISTRY
 from domain.room.decide.gifts import prize_changes
 from domain.room.state import Room
 from infra.application.logs.submissions import Outcome
 
+_TAKING_BACK: Final = (e.ThrowCorrected, e.ThrowUndone, e.GameResumed, e.LastRoundCancelled)
+
 
 def view_reply(outcome: Outcome[Room], command: object) -> Reply:
     changes = None
-    if isinstance(command, Correct | Undo | Resume):
+    # Without the command, as in a lookup by key, its first event says which it was.
+    first = next(iter(outcome.events), None)
+    if isinstance(command, Correct | Undo | Resume) or isinstance(first, _TAKING_BACK):
         counts = prize_changes(outcome.events).items()
         changes = [PrizeChange(player, prize, count) for (player, prize), count in counts if count]
     return Reply(

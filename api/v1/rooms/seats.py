@@ -4,8 +4,9 @@ from typing import Annotated
 
 from msgspec import UNSET, Meta, UnsetType
 
-from api.v1.logs.bodies import Body, read_field
+from api.v1.logs.bodies import Body, read_field, read_metadata
 from api.v1.rooms.routing import ROOM_COMMANDS
+from domain.log.metadata import Metadata
 from domain.room import commands as c
 from domain.room.decide.seats import MAX_PLAYERS
 from domain.room.events import PlayerId, SeatStatus
@@ -24,12 +25,14 @@ class NewcomerBody(Body, frozen=True):
     """1 to 40 characters once trimmed, in any script. Namesakes must both have a `ref`."""
     ref: str | None = None
     group: str | None = None
+    metadata: Metadata | None = None
 
     def read(self, pointer: str = "") -> c.Newcomer:
         return c.Newcomer(
             read_field(clean_name, self.name, f"{pointer}/name"),
             read_field(clean_ref, self.ref or "", f"{pointer}/ref"),
             read_field(clean_group, self.group or "", f"{pointer}/group"),
+            metadata=read_metadata(self.metadata, pointer),
         )
 
 
@@ -59,7 +62,7 @@ class JoinBody(NewcomerBody, frozen=True):
 def join(body: JoinBody) -> c.Join:
     """Add a player. They take the last seat, at any stage of the game."""
     newcomer = body.read()
-    return c.Join(newcomer.name, body.claim, newcomer.ref, newcomer.group)
+    return c.Join(newcomer.name, body.claim, newcomer.ref, newcomer.group, newcomer.metadata)
 
 
 class PlayerBody(Body, frozen=True):
@@ -71,6 +74,8 @@ class PlayerBody(Body, frozen=True):
     """Step away, or come back."""
     ref: str | UnsetType | None = UNSET
     group: str | UnsetType | None = UNSET
+    metadata: Metadata | UnsetType | None = UNSET
+    """It replaces all of the player's. `null` clears it."""
 
 
 @route("PATCH", "/players/{player}", "player_not_found", "name_taken", "ref_taken")
@@ -79,7 +84,8 @@ def change_player(body: PlayerBody, player: str) -> c.ChangePlayer:
     name = None if body.name is None else read_field(clean_name, body.name, "/name")
     ref = UNSET if body.ref is UNSET else read_field(clean_ref, body.ref or "", "/ref")
     group = UNSET if body.group is UNSET else read_field(clean_group, body.group or "", "/group")
-    return c.ChangePlayer(player, name, body.status, ref, group)
+    metadata = UNSET if body.metadata is UNSET else read_metadata(body.metadata)
+    return c.ChangePlayer(player, name, body.status, ref, group, metadata)
 
 
 @route("DELETE", "/players/{player}", "player_not_found")

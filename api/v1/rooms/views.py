@@ -9,6 +9,7 @@ from msgspec.structs import astuple, fields
 
 from api.v1.logs.views import CodeText, HelperView
 from domain.log.chain import Instant
+from domain.log.metadata import Metadata
 from domain.room.claims import BehindOn, standings
 from domain.room.decide.progress import is_last_turn
 from domain.room.decide.timer import deadline, idle_deadline
@@ -65,6 +66,7 @@ class PlayerView(Struct):
     group: str | None
     table: HomeTable | None
     """In a banquet's final, the table that the player came from. Otherwise `null`."""
+    metadata: Metadata
 
 
 class TurnView(Struct):
@@ -175,6 +177,7 @@ class RoomView(Struct):
     """In the last round after a banquet's stop, when the clock ends the game unless anyone acts."""
     timed_out: bool
     """Whether the clock ended the game, as nobody threw in time. `ended` says what was due."""
+    metadata: Metadata
 
 
 class PrizeChange(Struct):
@@ -249,6 +252,7 @@ def view_room(shown: StateWithMetadata[Room]) -> RoomView:
                 p.ref,
                 p.group,
                 p.table,
+                p.metadata or {},
             )
             for p in room.players
         ],
@@ -275,6 +279,7 @@ def view_room(shown: StateWithMetadata[Room]) -> RoomView:
         last_throw_counts_as=counts_as if last_throw and counts_as != last_throw.roll else None,
         idle_ends_at=idle_deadline(room),
         timed_out=room.ending is not None and room.ending.timed_out,
+        metadata=settings.metadata or {},
     )
 
 

@@ -22,7 +22,7 @@ _RESERVES: Final = {HOST: 50, OPERATOR: 100}
 
 
 def admit(banquet: Banquet, command: Command, actor: Actor, policy: BanquetPolicy) -> None:
-    _check_permission(banquet, actor, policy)
+    check_permission(banquet, actor, policy)
     if banquet.final and policy.refused_during_a_final:
         raise Refusal(
             "wrong_status", say("That can't be done while a final stands. Withdraw it first.")
@@ -59,7 +59,7 @@ def no_such_table(pointer: str | None) -> Refusal:
     return Refusal("table_not_found", detail) if pointer is None else invalid(pointer, detail)
 
 
-def _check_permission(banquet: Banquet, actor: Actor, policy: BanquetPolicy) -> None:
+def check_permission(banquet: Banquet, actor: Actor, policy: BanquetPolicy) -> None:
     if policy.by == "clock":
         if actor != CLOCK:
             raise Refusal("forbidden", say("Only the service itself can do that."))

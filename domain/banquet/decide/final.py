@@ -145,7 +145,8 @@ def _finalists(draft: Draft, seats: Sequence[e.Seat]) -> list[Newcomer]:
         player, room = draft.guest(seat), draft.rooms.get(seat.table)
         title = room.settings.title if room else draft.banquet.tables[seat.table].summary.title
         ref = None if any(x.ref == player.ref for x in finalists) else player.ref
-        finalists.append(Newcomer(player.name, ref, player.group, HomeTable(seat.table, title)))
+        home = HomeTable(seat.table, title)
+        finalists.append(Newcomer(player.name, ref, player.group, home, player.metadata))
     return finalists
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import Final
 
-from msgspec import UNSET, UnsetType
+from msgspec import UNSET
 from msgspec.structs import replace
 
 from domain.banquet import commands as c
@@ -14,6 +14,7 @@ from domain.banquet.draft import Draft
 from domain.banquet.state import Banquet
 from domain.log.actors import HOST, Actor
 from domain.log.instants import add_seconds, end_of_day
+from domain.log.metadata import checked_metadata
 from domain.messages import say
 from domain.refusals import Refusal, invalid, within
 from domain.room.decide.setup import recorded_settings
@@ -50,7 +51,7 @@ def open_banquet(draft: Draft, command: c.OpenBanquet) -> None:
     draft.record(
         e.BanquetOpened(banquet_id, command.title, settings, command.ends_at, command.end_when)
     )
-    _change_day_and_search(draft, command.day, command.search_gives_codes)
+    _change_details(draft, command)
     tables.add_all(draft, {f"/tables/{n}": table for n, table in enumerate(command.tables)})
 
 
@@ -66,7 +67,12 @@ def recover_opening(
         title, _recorded_patch(first.settings), added, first.ends_at, first.end_when
     )
     rest = _recorded_change(events)
-    return replace(opening, day=rest.day or None, search_gives_codes=bool(rest.search_gives_codes))
+    return replace(
+        opening,
+        day=rest.day or None,
+        search_gives_codes=bool(rest.search_gives_codes),
+        metadata=rest.metadata or None,
+    )
 
 
 @handles(helpers=None, in_full_log=True)
@@ -94,7 +100,7 @@ def change(draft: Draft, command: c.ChangeBanquet) -> None:
         _check_end_time(ends_at, draft.at)
         if banquet.stopped:
             draft.record(e.BanquetStopLifted())
-    _change_day_and_search(draft, command.day, command.search_gives_codes)
+    _change_details(draft, command)
 
 
 @recovers
@@ -103,7 +109,8 @@ def _recover_change(
     | e.BanquetRenamed
     | e.EndTimeChanged
     | e.DayChanged
-    | e.GuestSearchChanged,
+    | e.GuestSearchChanged
+    | e.MetadataChanged,
     recorded: Recorded,
 ) -> c.ChangeBanquet:
     return _recorded_change(recorded.events)
@@ -123,13 +130,16 @@ def _recorded_change(events: Sequence[e.BanquetEvent]) -> c.ChangeBanquet:
                 change = replace(change, day=event.day)
             case e.GuestSearchChanged():
                 change = replace(change, search_gives_codes=event.gives_codes)
+            case e.MetadataChanged():
+                change = replace(change, metadata=checked_metadata(event.metadata))
     return change
 
 
 def _recorded_patch(settings: Settings, fields: Sequence[str] | None = None) -> SettingsPatch:
-    """Each table has a title of its own, so a banquet's settings can't give one."""
+    """Each table has its own title and metadata, so a banquet's settings can't give those."""
     patch = SettingsPatch.of(recorded_settings(settings), fields)
-    return replace(patch, general={k: x for k, x in patch.general.items() if k != "title"})
+    shared = {name: x for name, x in patch.general.items() if name not in ("title", "metadata")}
+    return replace(patch, general=shared)
 
 
 def _with_defaults(draft: Draft, banquet: Banquet | None, patch: SettingsPatch) -> SettingsPatch:
@@ -171,9 +181,9 @@ def _change_settings(draft: Draft, patch: SettingsPatch) -> None:
     draft.deliver_orders(banquet.tables)
 
 
-def _change_day_and_search(
-    draft: Draft, day: str | UnsetType | None, search_gives_codes: bool | None
-) -> None:
+def _change_details(draft: Draft, command: c.OpenBanquet | c.ChangeBanquet) -> None:
+    """Record the fields that have events of their own, in an opening as in a change."""
+    day, search_gives_codes, metadata = command.day, command.search_gives_codes, command.metadata
     if day is not UNSET and day != draft.banquet.day:
         if day and end_of_day(day) <= draft.at:
             raise invalid("/day", say("That day has passed. Check the date."))
@@ -184,6 +194,8 @@ def _change_day_and_search(
         draft.record(e.DayChanged(day))
     if search_gives_codes is not None and search_gives_codes != draft.banquet.search_gives_codes:
         draft.record(e.GuestSearchChanged(search_gives_codes))
+    if metadata is not UNSET and metadata != draft.banquet.metadata:
+        draft.record(e.MetadataChanged(metadata))
 
 
 def _check_end_time(ends_at: str | None, now: str) -> None:

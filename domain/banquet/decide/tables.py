@@ -35,7 +35,7 @@ def _recover_add(first: e.TableAdded, recorded: Recorded) -> c.AddTable:
 
 
 def recorded_table(room: Room) -> c.AddTable:
-    players = tuple(Newcomer(x.name, x.ref, x.group) for x in room.players)
+    players = tuple(Newcomer(x.name, x.ref, x.group, metadata=x.metadata) for x in room.players)
     return c.AddTable(room.settings.title, players)
 
 
@@ -114,7 +114,8 @@ def _recover_move_guest(first: e.GuestMoved, recorded: Recorded) -> c.MoveGuest:
 
 def _seat_guest(draft: Draft, guest: Player, table: TableId, earlier: e.Seat | None) -> e.Seat:
     """Someone who played at this table before gets that seat back, with their prizes and claim."""
-    joining = Return(earlier.player) if earlier else Join(guest.name, False, guest.ref, guest.group)
+    as_newcomer = Join(guest.name, False, guest.ref, guest.group, guest.metadata)
+    joining = Return(earlier.player) if earlier else as_newcomer
     try:
         room = draft.command_room(table, joining)
     except Refusal as refusal:

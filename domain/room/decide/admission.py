@@ -9,6 +9,7 @@ from domain.messages import Message, say
 from domain.refusals import Refusal
 from domain.room import commands as c
 from domain.room.decide.registry import RoomPolicy
+from domain.room.events import PlayerId
 from domain.room.orders import FINAL
 from domain.room.state import HOST_LOG_LIMIT, LOG_LIMIT, Room, Status
 
@@ -25,7 +26,7 @@ _WRONG_STATUS: Final[dict[Status, Message]] = {
 
 
 def admit(room: Room, command: Command, actor: Actor, policy: RoomPolicy) -> None:
-    _check_permission(room, command, actor, policy)
+    check_permission(room, type(command), player_named_in(command), actor, policy)
     if room.banquet:
         _check_banquet(room, command, policy)
     check_status(room, command, policy)
@@ -94,7 +95,14 @@ def _fits_in_log(room: Room, command: Command, actor: Actor, policy: RoomPolicy)
     return room.version < HOST_LOG_LIMIT + reserve
 
 
-def _check_permission(room: Room, command: Command, actor: Actor, policy: RoomPolicy) -> None:
+def player_named_in(command: Command) -> PlayerId | None:
+    return command.player if isinstance(command, c.SeatCommand | c.UseTurn) else None
+
+
+def check_permission(
+    room: Room, kind: type[Command], player: PlayerId | None, actor: Actor, policy: RoomPolicy
+) -> None:
+    """Permission depends only on the kind of command, and on the `player` whom it names."""
     permission = policy.by
     if permission == "banquet":
         if room.banquet and (actor in (HOST, CLOCK, OPERATOR) or is_banquet_cohost(actor)):
@@ -115,12 +123,12 @@ def _check_permission(room: Room, command: Command, actor: Actor, policy: RoomPo
         raise Refusal(
             "token_invalid", say("That is not a seat that anyone has claimed, or a helper.")
         )
-    if reason := _reason_to_deny(room, command, actor, permission):
+    if reason := _reason_to_deny(room, kind, player, actor, permission):
         raise Refusal("token_required" if actor == GUEST else "forbidden", reason)
 
 
 def _reason_to_deny(
-    room: Room, command: Command, actor: Actor, permission: Permission
+    room: Room, kind: type[Command], player: PlayerId | None, actor: Actor, permission: Permission
 ) -> Message | None:
     """Return why this guest, player or helper may not give the command, or None if they may."""
     match permission:
@@ -131,16 +139,16 @@ def _reason_to_deny(
         case "who_rolls" if room.settings.who_rolls == "scorers":
             return say("Only the host or a scorer can throw in this room.")
         case "who_rolls" | "own_turn":
-            assert isinstance(command, c.UseTurn)
-            if actor != GUEST and command.player in (None, actor):
+            if actor != GUEST and player in (None, actor):
                 return None
             return say("Only the player whose turn it is, or the host, can do that.")
         case "own_seat":
-            assert isinstance(command, c.SeatCommand)
-            if actor != GUEST and command.player == actor:
+            if actor != GUEST and player == actor:
                 return None
             return say("Only the player in that seat, or the host, can do that.")
-        case "unless_locked" if command == c.ClaimSeat(actor) and room.takes_table_token(actor):
+        case "unless_locked" if (kind, player) == (c.ClaimSeat, actor) and room.takes_table_token(
+            actor
+        ):
             return None
         case "unless_locked":
             return (

@@ -7,6 +7,7 @@ from msgspec import UNSET
 from msgspec.structs import astuple, replace
 
 from domain.log.actors import GUEST, Actor
+from domain.log.metadata import checked_metadata
 from domain.messages import say
 from domain.refusals import Code, Refusal, invalid
 from domain.room import commands as c
@@ -24,8 +25,8 @@ MAX_PLAYERS: Final = 100
 def seat_newcomer(
     players: Sequence[Player], number: int, newcomer: c.Newcomer, *, opening: bool = False
 ) -> e.PlayerJoined:
-    name, ref, group, table = astuple(newcomer)
-    joined = e.PlayerJoined(f"p{number}", name, "active", ref, group, table)
+    name, ref, group, table, metadata = astuple(newcomer)
+    joined = e.PlayerJoined(f"p{number}", name, "active", ref, group, table, metadata)
     require_free_details(players, Player.of(joined), opening=opening)
     if len(players) >= MAX_PLAYERS:
         detail = say("A room seats {limit} players. Open a second one.")
@@ -42,14 +43,16 @@ def seat_newcomer(
 def recorded_details(event: e.PlayerJoined | e.PlayerChanged) -> c.Newcomer:
     ref, group = recorded_text(event.ref, MAX_REF), recorded_text(event.group, MAX_NAME)
     table = event.table if isinstance(event, e.PlayerJoined) else None
-    return c.Newcomer(recorded_name(event.name), ref, group, table)
+    return c.Newcomer(
+        recorded_name(event.name), ref, group, table, checked_metadata(event.metadata)
+    )
 
 
 @handles(by="unless_locked", helpers="scorer")
 def join(room: Room, command: c.Join, actor: Actor) -> list[e.Event]:
     if command.ref or command.group:
         _require_host_or_helper(room, actor)
-    newcomer = c.Newcomer(command.name, command.ref, command.group)
+    newcomer = c.Newcomer(command.name, command.ref, command.group, metadata=command.metadata)
     joined = seat_newcomer(room.players, room.ever_joined + 1, newcomer)
     claims = actor == GUEST if command.claim is None else command.claim
     # A seat's token would outlive the scorer's own, which the host can revoke.
@@ -62,7 +65,7 @@ def join(room: Room, command: c.Join, actor: Actor) -> list[e.Event]:
 def _recover_join(first: e.PlayerJoined, events: Sequence[e.Event]) -> c.Join:
     details = recorded_details(first)
     claimed = any(isinstance(event, e.SeatClaimed) for event in events)
-    return c.Join(details.name, claimed, details.ref, details.group)
+    return c.Join(details.name, claimed, details.ref, details.group, details.metadata)
 
 
 @handles(by="own_seat", helpers="scorer")
@@ -73,6 +76,7 @@ def change(room: Room, command: c.ChangePlayer, actor: Actor) -> list[e.Event]:
         status=command.status or player.status,
         ref=player.ref if command.ref is UNSET else command.ref,
         group=player.group if command.group is UNSET else command.group,
+        metadata=player.metadata if command.metadata is UNSET else command.metadata,
     )
     if changed == player.changed():
         return []
@@ -88,7 +92,9 @@ def change(room: Room, command: c.ChangePlayer, actor: Actor) -> list[e.Event]:
 @recovers
 def _recover_change(first: e.PlayerChanged, events: Sequence[e.Event]) -> c.ChangePlayer:
     details = recorded_details(first)
-    return c.ChangePlayer(first.player, details.name, first.status, details.ref, details.group)
+    return c.ChangePlayer(
+        first.player, details.name, first.status, details.ref, details.group, details.metadata
+    )
 
 
 @handles(by="own_seat")

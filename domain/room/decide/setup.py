@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from domain.log.actors import Actor
+from domain.log.metadata import checked_metadata
 from domain.messages import Message, say
 from domain.refusals import Refusal
 from domain.room import commands as c
@@ -127,7 +128,8 @@ def _recover_change_settings(
 def recorded_settings(settings: Settings) -> Settings:
     """Clean the text in a log's settings again. Raises ValueError."""
     prizes = {p: replace(x, label=recorded_text(x.label)) for p, x in settings.prizes.items()}
-    return replace(settings, title=recorded_text(settings.title), prizes=prizes)
+    title, metadata = recorded_text(settings.title), checked_metadata(settings.metadata)
+    return replace(settings, title=title, prizes=prizes, metadata=metadata)
 
 
 def _check_restock(room: Room, counts: Tally) -> None:

@@ -11,6 +11,7 @@ import structlog
 from infra.application.background.health import Health
 from infra.application.background.news import NewsService
 from infra.application.background.scheduler import Scheduler
+from infra.application.rooms.forecast_frames import ForecastFrames
 from infra.errors import Unavailable
 from infra.live.hub import Hub
 from infra.live.log_cache import LogCache
@@ -43,6 +44,7 @@ class Jobs:
         limits: RateLimits,
         health: Health,
         scheduler: Scheduler,
+        forecast_frames: ForecastFrames,
     ) -> None:
         self._config = config
         self._database = database
@@ -53,6 +55,7 @@ class Jobs:
         self._presence = presence
         self._news = news
         self._scheduler = scheduler
+        self._forecast_frames = forecast_frames
         self._tasks = Tasks()
 
     async def start(self) -> None:
@@ -61,6 +64,7 @@ class Jobs:
             await self._database.synchronise_clock()  # before the first entry is stamped
         self._tasks.spawn(self._news.listener.run())
         self._tasks.spawn(self._scheduler.run())
+        self._tasks.spawn(self._forecast_frames.run())
         self._tasks.spawn(_every(_MISSED_TIMEOUTS_INTERVAL, self._scheduler.start_missed_timeouts))
         self._tasks.spawn(_every(_PRESENCE_SYNC_INTERVAL, presence.sync))
         self._tasks.spawn(_every(_PRESENCE_REFRESH_INTERVAL, presence.refresh))

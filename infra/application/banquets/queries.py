@@ -10,6 +10,7 @@ from domain.log.actors import GUEST, Actor
 from domain.messages import say
 from domain.room.orders import TableId
 from domain.room.state import Room
+from domain.story.banquet import BanquetNarrator
 from infra.application.logs.queries import LogQueries
 from infra.application.logs.submissions import invalid_token
 from infra.application.rooms.of_a_banquet import Rooms, confirmed_rooms
@@ -41,8 +42,11 @@ class BanquetQueries(LogQueries[Banquet]):
     def _rows(self) -> int:
         return len(self.state.tables)
 
+    def narrator(self) -> BanquetNarrator:
+        return BanquetNarrator()
+
     def require_organiser_or_cohost(self, token: str | None) -> None:
-        require_organiser_or_cohost(self.state, self._holder_of(token))
+        require_organiser_or_cohost(self.state, self.holder_of(token))
 
     async def cards(self) -> list[TableCard]:
         """Return every table's, and then the final's."""
@@ -58,7 +62,7 @@ class BanquetQueries(LogQueries[Banquet]):
 
     async def guests(self, wanted: str, token: str | None) -> FoundGuests:
         """A table's code opens its names and its free seats, so a guest isn't usually given it."""
-        has_token = self._holder_of(token) != GUEST
+        has_token = self.holder_of(token) != GUEST
         gives_codes = has_token or self.state.search_gives_codes
         rooms = await self._rooms()
         guests = [
@@ -71,7 +75,7 @@ class BanquetQueries(LogQueries[Banquet]):
         """Return the rooms that can be read, charged as a read of all their seats."""
         rooms = (await self._rooms()).states
         players = sum(len(room.players) for room in rooms.values())
-        self._logs.charge(self._address, rows=players)
+        self.charge(rows=players)
         return rooms
 
     async def heads(self) -> tuple[SealedHead, list[SealedHead]]:
@@ -82,7 +86,7 @@ class BanquetQueries(LogQueries[Banquet]):
         """
         while True:
             rooms = self.state.rooms
-            self._logs.charge(self._address, rows=len(rooms))
+            self.charge(rows=len(rooms))
             codes = [self._live.code, *map(self._live.code_of, rooms)]
             heads = [head async for _, head in self._logs.store.heads(codes) if head]
             await self._logs.cache.confirm(self._live)
@@ -105,13 +109,13 @@ class BanquetQueries(LogQueries[Banquet]):
                 yield b"\n".join(lines) + b"\n"
         yield seal.line + b"\n"
 
-    def _holder_of(self, token: str | None) -> Actor:
+    def holder_of(self, token: str | None) -> Actor:
         if holder := self._live.secret.identify(self.state, token):
             return holder
         raise invalid_token(self.state)
 
     async def _rooms(self) -> Rooms:
         tables = self.state.tables_and_final.values()
-        self._logs.charge(self._address, rows=len(tables))
+        self.charge(rows=len(tables))
         on_page = self._logs.charging(self._address, prepaid=False)
         return await confirmed_rooms(self._logs.cache, self._live, tables, on_page)

@@ -25,6 +25,7 @@ from infra.application.logs.writer import LogWriter
 from infra.application.rooms.commands import RoomCommands, TakeOrders
 from infra.application.rooms.of_a_banquet import Rooms, confirmed_rooms
 from infra.errors import Unavailable
+from infra.keys.idempotency import IdempotencyKey
 from infra.live.live_log import LiveLog
 from infra.store.citations import Citation
 
@@ -41,7 +42,19 @@ class Relay(BanquetCommands):
         self._rooms = rooms
 
     async def submit(self, live: LiveLog[Banquet], submission: Submission) -> Outcome[Banquet]:
-        outcome = await super().submit(live, submission)
+        return await self._with_results(live, await super().submit(live, submission))
+
+    async def outcome_of(
+        self, code: str | None, key: IdempotencyKey, address: str
+    ) -> Outcome[Banquet]:
+        outcome = await super().outcome_of(code, key, address)
+        live = await self.logs.find(self.kind, outcome.after.code, address)
+        return await self._with_results(live, outcome)
+
+    async def _with_results(
+        self, live: LiveLog[Banquet], outcome: Outcome[Banquet]
+    ) -> Outcome[Banquet]:
+        """Deliver the orders that a command recorded, and add what each table made of them."""
         state, seqs = outcome.after.state, {record.entry.seq for record in outcome.records}
         orders = [order for order in state.orders if order.event.banquet_seq in seqs]
         if not orders:

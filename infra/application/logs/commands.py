@@ -16,7 +16,7 @@ from infra.application.logs.finder import LogFinder
 from infra.application.logs.submissions import Outcome, Submission
 from infra.application.logs.writer import Decision, LogWriter
 from infra.errors import Unavailable
-from infra.keys.idempotency import Receipt
+from infra.keys.idempotency import IdempotencyKey, Receipt, key_not_found
 from infra.live.live_log import LiveLog
 from infra.postgres.transaction import Transaction
 from infra.rate_limits import OPENINGS
@@ -62,12 +62,8 @@ class CommandHandler(ABC, Generic[S]):
         command, key, address = submission.command, submission.key, submission.address
         for _ in range(3):
             if key and (opened := await self.logs.store.find_opening(key)):
-                code, receipt = opened
-                receipt.require_same_request(key)
-                await self.logs.cache.confirm(
-                    live := await self.logs.find(self.kind, code, address)
-                )
-                return await self._repeat(live, receipt, address)
+                opened[1].require_same_request(key)
+                return await self._repeat_opening(*opened, address)
             if isinstance(command, Refusal):
                 raise command
             decision = await self._decide_opening(command, address)
@@ -88,6 +84,21 @@ class CommandHandler(ABC, Generic[S]):
             # A client may be repeating a command whose first attempt was never acknowledged.
             await self.logs.store.wait_until_durable()
         return result
+
+    async def outcome_of(self, code: str | None, key: IdempotencyKey, address: str) -> Outcome[S]:
+        """Find what a key's command did in a log or, with no code, what it opened."""
+        self.logs.charge(address)
+        if code is None:
+            if opened := await self.logs.store.find_opening(key):
+                return await self._repeat_opening(*opened, address)
+        else:
+            live = await self.logs.find(self.kind, code, address)
+            async with live.command_lock:  # The command may be under way in this process.
+                receipt = await self.logs.store.find_receipt(live.state.id, key)
+            await self.logs.cache.confirm(live)
+            if receipt:
+                return await self._repeat(live, receipt, address)
+        raise key_not_found()
 
     @abstractmethod
     async def _cost(self, live: LiveLog[S], token: str | None) -> Cost: ...
@@ -161,6 +172,10 @@ class CommandHandler(ABC, Generic[S]):
         if decision.dry_run:
             return Outcome.of_dry_run(live, state, records, after)
         return replace(Outcome.of(live, state, ()), results=decision.results)
+
+    async def _repeat_opening(self, code: str, receipt: Receipt, address: str) -> Outcome[S]:
+        await self.logs.cache.confirm(live := await self.logs.find(self.kind, code, address))
+        return await self._repeat(live, receipt, address)
 
     async def _repeat(self, live: LiveLog[S], receipt: Receipt, address: str) -> Outcome[S]:
         """Rebuild from the log the outcome that a key's first request had."""

@@ -2,18 +2,24 @@
 
 import asyncio
 from abc import ABC, abstractmethod
+from collections.abc import AsyncGenerator
 from contextlib import ExitStack, suppress
-from typing import Generic, NamedTuple, Self
+from typing import Any, Final, Generic, NamedTuple, Self
 
 from domain.log.decider import S
+from domain.log.entries import Record
 from domain.messages import say
 from domain.refusals import Refusal
+from domain.story.lines import Teller
 from infra.application.logs.finder import LogFinder
+from infra.errors import Unavailable
 from infra.live.live_log import LiveLog, StateWithMetadata
-from infra.live.presence import PresenceCursor
-from infra.live.state_frames import StateCursor
-from infra.live.subscriber import Frames, Subscriber
+from infra.live.subscriber import Extras, Frames, Subscriber
+from infra.store import history
 from infra.store.kinds import BANQUET, LogKind
+
+# Few enough to narrate without holding up other requests.
+_ENTRIES_AT_A_TIME: Final = 200
 
 
 class Page(NamedTuple):
@@ -53,7 +59,7 @@ class LogQueries(ABC, Generic[S]):
     async def at(self, seq: int | None) -> StateWithMetadata[S]:
         """Return the state just after the command that wrote an entry or, given None, as it is."""
         state = self.state
-        self._logs.charge(self._address, rows=self._rows)
+        self.charge(rows=self._rows)
         if seq is None or seq == state.version:
             return self._live.with_metadata()
         self.require_within_log(seq)
@@ -87,6 +93,45 @@ class LogQueries(ABC, Generic[S]):
         lines = await self._logs.page(self._live, self._address, after=after, limit=limit)
         return Page(lines, self.state.version)
 
+    def keep_recent_states(self) -> None:
+        self._live.keep_recent_states()
+
+    async def commands(
+        self, *, after: int, through: int
+    ) -> AsyncGenerator[tuple[list[Any], S | None, S], None]:
+        """Yield each command that starts after a cursor, with the state before and after it."""
+        if after >= through:
+            return
+        start = self._live.recent_state(after)
+        if after and start is None:
+            start = await self._logs.replay(self._live, after, self._address)
+        seq, incomplete = start.version if start else 0, list[Record[Any]]()
+        while seq < through:
+            limit = min(_ENTRIES_AT_A_TIME, through - seq)
+            lines = await self._logs.page(
+                self._live, self._address, after=seq, limit=limit, prepaid=False
+            )
+            if not lines:
+                raise Unavailable(say("The room's log changed while it was being read."))
+            seq += len(lines)
+            records = incomplete + history.read_records(self.kind, lines)
+            incomplete = [record for record in records if record.entry.through > seq]
+            complete = records[: len(records) - len(incomplete)]
+            for command, before, state in self.kind.decider.by_command(complete, start):
+                start = state
+                if command[0].seq > after:
+                    yield command, before, state
+
+    @abstractmethod
+    def narrator(self) -> Teller: ...
+
+    async def throws_undone_since(self, state: S, after: int) -> set[int]:
+        """Return the seqs, past `after`, of a state's standing throws that were later undone."""
+        return set()
+
+    def charge(self, *, rows: int) -> None:
+        self._logs.charge(self._address, rows=rows)
+
     def watch(self, subscription: ExitStack) -> None:
         """Keep the state up to date, and count this client as watching, until the stack closes."""
         at_a_banquet = self._live.kind is BANQUET or self._live.banquet is not None
@@ -119,24 +164,13 @@ class LogQueries(ABC, Generic[S]):
             )
 
     async def subscriber(
-        self,
-        frames: Frames,
-        *,
-        after: int,
-        states: StateCursor | None,
-        presence: PresenceCursor | None = None,
-        known_hash: str | None = None,
+        self, frames: Frames, extras: Extras, *, after: int, known_hash: str | None = None
     ) -> Subscriber:
         """Return a cursor over the log. It must be watched first."""
-        subscriber = Subscriber(
-            self._logs.hub,
-            self._live,
-            frames,
-            after,
-            self._logs.charging(self._address, prepaid=True),
-            states=states,
-            presence=presence,
-        )
+        if extras.story:
+            self.keep_recent_states()
+        on_page = self._logs.charging(self._address, prepaid=True)
+        subscriber = Subscriber(self._logs.hub, self._live, frames, after, on_page, extras)
         same_log = await self._has_entry(after, known_hash)
         if not same_log:
             subscriber.start_with_reset()

@@ -17,8 +17,8 @@ from infra import clock
 from infra.application.logs.commands import CommandHandler, Cost
 from infra.application.logs.submissions import Submission
 from infra.application.logs.writer import Change, Decision
-from infra.application.rooms.banquet_tokens import Holder, holder_in_banquet
 from infra.application.rooms.seeded_commands import TimeOut, as_timeout, with_proof
+from infra.application.rooms.tokens import holder_of
 from infra.keys.codes import new_code
 from infra.keys.log_secret import LogSecret
 from infra.live.live_log import LiveLog
@@ -36,7 +36,7 @@ class RoomCommands(CommandHandler[Room]):
     kind = ROOM
 
     async def _cost(self, live: LiveLog[Room], token: str | None) -> Cost:
-        actor, _ = await self._identify(live, live.state, token)
+        actor, _ = await holder_of(self.logs.cache, live, live.state, token)
         if actor is None:
             # The token may be newer than our cached state, and its holder has their own allowance.
             await self.logs.cache.confirm(live)
@@ -64,18 +64,12 @@ class RoomCommands(CommandHandler[Room]):
             taken = take_pending_orders(banquet.state, state, clock.this_instant())
             return Decision(Change(live, state, *taken), cites=[Citation.of(banquet.state)])
 
-        holder = await self._identify(live, state, submission.token)
+        holder = await holder_of(self.logs.cache, live, state, submission.token)
         command, actor = submission.admit(state, submission.by or holder.actor)
         with self.logs.limits.metered(submission.address):
             change = _change(live, state, command, actor)
         dry_run = isinstance(command, c.Correct | c.Undo | c.Resume) and command.dry_run
         return Decision(change, dry_run=dry_run, cites=holder.cites)
-
-    async def _identify(self, live: LiveLog[Room], state: Room, token: str | None) -> Holder:
-        if actor := live.secret.identify(state, token):
-            return Holder(actor)
-        found = live.banquet and token and await holder_in_banquet(self.logs.cache, live, token)
-        return found or Holder(None)
 
 
 def _change(live: LiveLog[Room], state: Room, command: Command, actor: Actor) -> Change[Room]:

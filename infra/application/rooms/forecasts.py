@@ -49,6 +49,12 @@ class Forecasts:
         room = step(None, replace(command, start=False), HOST, clock.this_instant()).state
         return await self._cached(position_of(room), outlook)
 
+    def outlook(self, position: Position) -> Outlook:
+        """For a caller that paces itself. It is charged to nobody."""
+        if position not in self._cache:
+            self._cache[position] = outlook(position)
+        return self._cache[position]
+
     async def _cached(
         self, position: Position, calculate: Callable[[Position], Outlook]
     ) -> Outlook:

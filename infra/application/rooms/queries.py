@@ -2,21 +2,21 @@
 
 from collections.abc import AsyncGenerator, AsyncIterator
 from contextlib import ExitStack
-from typing import Final
+from itertools import takewhile
 
+from domain.log.actors import Actor
 from domain.messages import say
 from domain.refusals import Refusal
-from domain.room.decider import by_command
-from domain.room.entries import Entry, Record
+from domain.room.entries import Record
 from domain.room.state import Room
+from domain.story.narrator import Narrator
 from infra.application.logs.queries import LogQueries
-from infra.errors import Unavailable
+from infra.application.logs.submissions import invalid_token
+from infra.application.rooms.forecast_frames import Encode, ForecastFrames
+from infra.application.rooms.tokens import holder_of
 from infra.live.presence import PresenceCursor, WhoIsHere
 from infra.store import history
 from infra.store.kinds import ROOM
-
-# Few enough to narrate without holding up other requests.
-_ENTRIES_AT_A_TIME: Final = 200
 
 
 class RoomQueries(LogQueries[Room]):
@@ -54,34 +54,27 @@ class RoomQueries(LogQueries[Room]):
         async for lines in self._logs.pages(room.id, room.version, self._address):
             yield history.read_records(ROOM, lines)
 
-    def keep_recent_states(self) -> None:
-        self._live.keep_recent_states()
+    def narrator(self) -> Narrator:
+        return Narrator()
 
-    async def commands(
-        self, *, after: int, through: int
-    ) -> AsyncGenerator[tuple[list[Entry], Room | None, Room], None]:
-        """Yield each command that starts after a cursor, with the room before and after it."""
-        if after >= through:
-            return
-        room = self._live.recent_state(after)
-        if after and room is None:
-            room = await self._logs.replay(self._live, after, self._address)
-        seq, incomplete = room.version if room else 0, list[Record]()
-        while seq < through:
-            limit = min(_ENTRIES_AT_A_TIME, through - seq)
-            lines = await self._logs.page(
-                self._live, self._address, after=seq, limit=limit, prepaid=False
-            )
-            if not lines:
-                raise Unavailable(say("The room's log changed while it was being read."))
-            seq += len(lines)
-            records = incomplete + history.read_records(ROOM, lines)
-            incomplete = [record for record in records if record.entry.through > seq]
-            complete = records[: len(records) - len(incomplete)]
-            for command, before, state in by_command(complete, room):
-                room = state
-                if command[0].seq > after:
-                    yield command, before, state
+    async def throws_undone_since(self, state: Room, after: int) -> set[int]:
+        def standing(room: Room) -> set[int]:
+            return set(takewhile(lambda seq: seq > after, (x.seq for x in room.throws or ())))
+
+        stood = standing(state)
+        if not stood or state.version == self.span_of(state.game)[1]:
+            return set()
+        return stood - standing(await self.game(state.game))
+
+    async def holder_of(self, token: str | None) -> Actor:
+        if actor := (await holder_of(self._logs.cache, self._live, self.state, token)).actor:
+            return actor
+        raise invalid_token(self.state)
+
+    def follow_forecast(
+        self, subscription: ExitStack, frames: ForecastFrames, encode: Encode
+    ) -> None:
+        subscription.enter_context(frames.following(self._live, encode))
 
     async def export(self, room: Room) -> AsyncGenerator[bytes, None]:
         """Read the log up to a state of this room as JSON Lines, followed by its seal."""

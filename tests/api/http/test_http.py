@@ -42,21 +42,13 @@ def test_the_frameworks_own_errors_are_problems_with_cors(http):
     assert missing.headers["x-request-id"] != wrong_method.headers["x-request-id"]
 
 
-def test_a_browser_may_send_and_read_the_contracts_headers(http):
-    allowed = http.options("/v1/rooms/ANY", headers=PREFLIGHT).headers
+def test_a_browser_may_send_any_header_and_read_the_contracts(http):
+    wanted = {"Access-Control-Request-Headers": "authorization,idempotency-key, traceparent"}
+    allowed = http.options("/v1/rooms/ANY", headers=PREFLIGHT | wanted).headers
     exposed = http.post("/v1/rooms").headers["access-control-expose-headers"]
 
     assert "PATCH" in allowed["access-control-allow-methods"]
-    assert set(allowed["access-control-allow-headers"].split(", ")) == {
-        "Authorization",
-        "Cache-Control",
-        "Content-Type",
-        "Idempotency-Key",
-        "If-Match",
-        "If-None-Match",
-        "Last-Event-ID",
-        "X-HTTP-Method-Override",
-    }
+    assert allowed["access-control-allow-headers"] == "authorization, idempotency-key, traceparent"
     assert {"ETag", "Idempotent-Replayed", "Location", "Retry-After"} < set(exposed.split(", "))
 
 

@@ -41,10 +41,10 @@ LATER_FIELDS = {
     "TableRemoved": ["unread"],
     "GameEnded": ["after_round", "timed_out"],
     "GameResumed": ["lifts_round_limit"],
-    "PlayerChanged": ["ref", "group"],
-    "PlayerJoined": ["ref", "group", "table"],
+    "PlayerChanged": ["ref", "group", "metadata"],
+    "PlayerJoined": ["ref", "group", "table", "metadata"],
     "PrizeAwarded": ["note"],
-    "Settings": ["turn_timer"],
+    "Settings": ["turn_timer", "metadata"],
 }
 
 

@@ -10,7 +10,7 @@ from infra.postgres.batcher import Batcher
 from infra.postgres.database import Database
 from infra.postgres.engine import DriverStatement
 from tests.chaos.proxy import Proxy
-from tests.postgres import query
+from tests.postgres import fresh_database, query
 
 PROCESS_ID = select(func.pg_backend_pid())
 
@@ -91,7 +91,8 @@ async def test_options_override_the_url_as_in_psql(connect, migrated):
 @pytest.mark.parametrize("statement", [PROCESS_ID, DriverStatement(PROCESS_ID)])
 async def test_a_refusal_to_reconnect_is_unavailable_on_either_path(connect, postgres, statement):
     with fresh_database(postgres) as url:
-        assert await (database := connect(url)).write(statement)
+        database = connect(url)
+        assert await database.write(statement)
 
     for _ in range(3):  # The first may only find that its connection has closed.
         with pytest.raises(Unavailable, match="can't be reached"):

@@ -118,3 +118,11 @@ def test_a_quiet_stream_has_a_heartbeat_and_a_full_server_says_come_back(start_s
     eventually(lambda: server.metric("bobing_open_streams") == 0)
     with room.stream() as frames:
         assert next(frames).event == "ping"
+
+
+def test_a_ping_has_the_servers_time(http):
+    room = open_room(http)
+    before = room.get().headers["x-server-time"]
+
+    with room.stream() as frames:
+        assert before <= next(frames).data["time"] <= room.get().headers["x-server-time"]

@@ -61,3 +61,17 @@ def test_a_forecast_of_an_opening_is_charged_as_an_opening_before_it_is_parsed(s
 
     assert refusal(limited) == "rate_limited"
     assert str(OPENINGS.too_many) in limited.json()["detail"]
+
+
+def test_the_stream_sends_the_forecast_at_the_start_and_after_a_change(http):
+    room = open_room(http, dice_mode="real")
+
+    with room.stream(forecast=True) as one, room.stream(forecast=True, after="now") as other:
+        streams = [(x.data for x in frames if x.event == "forecast") for frames in (one, other)]
+        first = ok(room.get("/forecast"))
+        assert [next(forecasts) for forecasts in streams] == [first, first]
+
+        room.roll("123456")
+        second = ok(room.get("/forecast"))
+        assert second != first
+        assert [next(forecasts) for forecasts in streams] == [second, second]

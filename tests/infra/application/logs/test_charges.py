@@ -7,8 +7,8 @@ import pytest
 from domain.room import commands as c
 from domain.rules.prizes import PRIZES
 from infra import rate_limits
+from infra.application.logs.story import Query, Stories
 from infra.application.rooms.queries import RoomQueries
-from infra.application.rooms.story import read_story
 from infra.languages import ENGLISH
 from infra.store.kinds import ROOM
 from tests.domain.table import patch
@@ -64,7 +64,7 @@ async def test_large_entries_cost_more(here, spent):
 
 async def story_after(process, code, after):
     room = await RoomQueries.of(process.logs, code, ADDRESS)
-    return await read_story(room, ENGLISH, after=after, limit=1, game=None, wait=0)
+    return await Stories().page(room, ENGLISH, Query(0, room.state.version, 1, after))
 
 
 async def test_an_old_part_of_the_story_costs_what_reading_the_room_back_then_does(here, spent):

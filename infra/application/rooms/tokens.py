@@ -1,4 +1,4 @@
-"""Tokens that work in a banquet's room although another log issued them."""
+"""Who holds a token in a room. In a banquet's room, another log may have issued it."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -21,7 +21,15 @@ class Holder(NamedTuple):
     cites: Sequence[Citation] = ()  # what an entry by this actor depends on
 
 
-async def holder_in_banquet(cache: LogCache, room: LiveLog[Room], token: str) -> Holder | None:
+async def holder_of(cache: LogCache, live: LiveLog[Room], room: Room, token: str | None) -> Holder:
+    """Identify a token by the room's own log or, failing that, by its banquet's."""
+    if actor := live.secret.identify(room, token):
+        return Holder(actor)
+    found = live.banquet and token and await _holder_in_banquet(cache, live, token)
+    return found or Holder(None)
+
+
+async def _holder_in_banquet(cache: LogCache, room: LiveLog[Room], token: str) -> Holder | None:
     """Identify the organiser, a cohost or, in a final, a finalist with their table's token."""
     assert room.banquet
     assert room.state.banquet
