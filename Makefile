@@ -17,7 +17,7 @@ unexport VIRTUAL_ENV
 SYNC := $(UV) sync --frozen --inexact --extra postgres
 
 .DEFAULT_GOAL := help
-.PHONY: help run test lint format openapi messages chaos fuzz fuzz-files bench test-bus test-frontend test-verdicts test-upgrade check-wheels dev-tools
+.PHONY: help run test lint format frontend openapi messages chaos fuzz fuzz-files bench test-bus test-frontend test-verdicts test-upgrade check-wheels dev-tools
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-14s %s\n", $$1, $$2 }' Makefile
@@ -83,10 +83,12 @@ bench: $(NEEDS_UV) ## Run the benchmarks
 	@$(SYNC) --group bench
 	$(BIN)/python -m bench $(ARGS)
 
-test-frontend: $(NEEDS_UV) ## Test the page and the TypeScript example (docs/page.md lists what it needs)
+frontend: ## Build the page and the client library into api/web/static; needs Node
+	cd frontend && npm ci && npm run build
+
+test-frontend: $(NEEDS_UV) ## Test the page, the library and the examples (docs/page.md lists what it needs)
 	@$(SYNC) --group browser
-	npm ci
-	npm run check
+	cd frontend && npm ci && npm run check
 	$(BIN)/pytest tests/frontend $(ARGS)
 
 # The tests start dozens of servers, and some machines never keep bytecode by themselves.

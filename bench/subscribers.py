@@ -28,8 +28,10 @@ class Subscriber(Wire):
         self._frames: list[Frame] = []
         self._answered = asyncio.Event()
 
-    async def follow(self, path: str) -> None:
-        self._transport.write(request("GET", path, headers="accept: text/event-stream\r\n"))
+    async def follow(self, path: str, headers: str = "") -> None:
+        self._transport.write(
+            request("GET", path, headers="accept: text/event-stream\r\n" + headers)
+        )
         try:
             async with asyncio.timeout(PATIENCE):
                 await self._answered.wait()

@@ -39,7 +39,8 @@ STREAMS_PER_ADDRESS_AT_A_BANQUET: Final = 6_000
 # A unit of READS or ALL_COMMANDS is roughly a millisecond of work: a request, and one more for each
 # of these.
 _ENTRIES_PER_UNIT: Final = 50
-_PLAYERS_PER_UNIT: Final = 25
+_PLAYERS_PER_UNIT: Final = 25  # in a command
+_ROWS_PER_UNIT: Final = 100  # players, tables or lines of the story, in a read
 # A longer entry counts as several.
 _BYTES_PER_ENTRY: Final = 500
 
@@ -76,9 +77,11 @@ class RateLimits:
             self._charge(COMMANDS, f"{log_id} {holder or network}", 1)
             self._charge(ALL_COMMANDS, network, 1 + players // _PLAYERS_PER_UNIT + rooms)
 
-    def charge_before_read(self, address: str, *, entries: int = 0, players: int = 0) -> None:
-        """Charge, before it is done, for a read that covers entries or shows players."""
-        cost = 1 + entries // _ENTRIES_PER_UNIT + players // _PLAYERS_PER_UNIT
+    def charge_before_read(
+        self, address: str, *, requests: int = 1, entries: int = 0, rows: int = 0
+    ) -> None:
+        """Charge, before it is done, for a read that covers entries or shows rows."""
+        cost = requests + entries // _ENTRIES_PER_UNIT + rows // _ROWS_PER_UNIT
         self.charge_address(READS, address, cost)
 
     def charge_after_read(

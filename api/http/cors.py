@@ -4,6 +4,9 @@ import re
 from collections.abc import Sequence
 from typing import Final
 
+# Any site may import it, even one that the operator doesn't let call this server.
+CLIENT_LIBRARY: Final = "/client.js"
+
 _EXPOSED: Final = (
     b"access-control-expose-headers",
     b"Content-Disposition, ETag, Idempotent-Replayed, Location, Retry-After, X-Request-Id, "
@@ -26,8 +29,10 @@ def preflight_headers(requested: bytes) -> dict[str, str]:
     }
 
 
-def cors_headers(origin: bytes | None, allowed: Sequence[str]) -> Sequence[tuple[bytes, bytes]]:
-    if "*" in allowed:
+def cors_headers(
+    route: str | None, origin: bytes | None, allowed: Sequence[str]
+) -> Sequence[tuple[bytes, bytes]]:
+    if "*" in allowed or route == CLIENT_LIBRARY:
         return _FOR_ANYONE
     if origin and origin.decode("latin-1").lower() in allowed:
         return ((b"access-control-allow-origin", origin), _EXPOSED, _VARY)

@@ -80,7 +80,9 @@ class Edge:
                 replying = True
                 message["headers"] = [
                     *message["headers"],
-                    *cors_headers(headers.get(b"origin"), self._cors_origins),
+                    *cors_headers(
+                        scope.get("path_template"), headers.get(b"origin"), self._cors_origins
+                    ),
                     (b"x-request-id", request_id.encode()),
                     (b"x-server-time", clock.this_instant().encode()),
                 ]

@@ -24,7 +24,6 @@ _OURS: Final = files(__package__) / "static"
 _SWAGGER_UI: Final = files("litestar_offline_docs") / "static"
 _ASSETS: Final = {
     "docs.css": (_OURS, "text/css"),
-    "docs.js": (_OURS, "text/javascript"),
     "swagger-ui.css": (_SWAGGER_UI, "text/css"),
     "swagger-ui-bundle.js": (_SWAGGER_UI, "text/javascript"),
 }

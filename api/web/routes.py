@@ -1,4 +1,4 @@
-"""Serves the reference page and its assets."""
+"""Serves the page, its assets and the client library, as `frontend/` has built them."""
 
 import gzip
 import hashlib
@@ -12,7 +12,8 @@ from litestar.exceptions import NotFoundException
 from litestar.params import FromPath
 
 from api.http.base_path import prefix_links
-from api.http.parameters import IfNoneMatch, IfNoneMatchHeader
+from api.http.cors import CLIENT_LIBRARY
+from api.http.parameters import IfNoneMatch
 from api.http.request import ApiRequest
 
 STATIC = Path(__file__).parent / "static"
@@ -23,10 +24,11 @@ MEDIA_TYPES = {
     ".html": "text/html",
     ".js": "text/javascript",
     ".svg": "image/svg+xml",
+    ".txt": "text/plain",
 }
 
 POLICY = (
-    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; "
     "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
     "require-trusted-types-for 'script'"
 )
@@ -39,6 +41,10 @@ HEADERS = {
     "X-Content-Type-Options": "nosniff",
 }
 
+# The bundler puts the hash of a file's content in its name, so a changed file has a new address.
+_HASHED_NAME = re.compile(r"-[A-Z0-9]{8}\.\w+$")
+_FOR_GOOD = {"Cache-Control": "public, max-age=31536000, immutable"}
+
 # Finds gzip in Accept-Encoding, unless it has q=0, which means that the client refuses it.
 _ACCEPTS_GZIP = re.compile(r"\bgzip\b(?!\s*;\s*q=0\.?0*\s*(?:,|$))", re.IGNORECASE)
 
@@ -48,23 +54,26 @@ class Asset:
     body: bytes
     media_type: str
     extra_headers: dict[str, str] = field(default_factory=dict)
+    is_gzipped: bool = False
 
     @cached_property
     def gzipped(self) -> "Asset":
         """Cached. Litestar's middleware would compress the file again for every request."""
         # mtime=0 leaves out the timestamp, so that every process gives the file the same ETag.
         body = gzip.compress(self.body, mtime=0)
-        return Asset(body, self.media_type, {"Content-Encoding": "gzip"})
+        return Asset(body, self.media_type, self.extra_headers, is_gzipped=True)
 
     @cached_property
     def etag(self) -> str:
         return f'"{hashlib.sha256(self.body).hexdigest()[:32]}"'
 
     def answer(self, if_none_match: IfNoneMatch | None) -> Response[bytes]:
-        headers = HEADERS | {"ETag": self.etag}
+        headers = HEADERS | self.extra_headers | {"ETag": self.etag}
         if if_none_match and if_none_match.matches(self.etag):
             return Response(b"", status_code=304, headers=headers)
-        return Response(self.body, media_type=self.media_type, headers=headers | self.extra_headers)
+        if self.is_gzipped:
+            headers["Content-Encoding"] = "gzip"
+        return Response(self.body, media_type=self.media_type, headers=headers)
 
 
 @cache
@@ -81,28 +90,38 @@ def _load(file: Path, base_path: str) -> Asset:
     body = file.read_bytes()
     if file.suffix == ".html":
         body = prefix_links(body, base_path)
-    return Asset(body, MEDIA_TYPES[file.suffix])
+    return Asset(
+        body, MEDIA_TYPES[file.suffix], _FOR_GOOD if _HASHED_NAME.search(file.name) else {}
+    )
 
 
-@route(["/", "/r/{code:str}", "/b/{code:str}"], http_method=["GET", "HEAD"])
-async def page(request: ApiRequest, if_none_match: IfNoneMatchHeader = None) -> Response[bytes]:
-    return assets(request.scope["root_path"])["/index.html"].answer(if_none_match)
-
-
-@route(
-    "/assets/{name:path}",
-    http_method=["GET", "HEAD"],
-    response_headers={"Vary": "Accept-Encoding"},
-)
-async def asset(
-    request: ApiRequest, name: FromPath[str], if_none_match: IfNoneMatchHeader = None
-) -> Response[bytes]:
-    found = assets(request.scope["root_path"]).get(name)
+def _answer(request: ApiRequest, path: str) -> Response[bytes]:
+    found = assets(request.scope["root_path"]).get(path)
     if found is None:
         raise NotFoundException
     if _ACCEPTS_GZIP.search(request.header(b"accept-encoding") or ""):
         found = found.gzipped
-    return found.answer(if_none_match)
+    return found.answer(request.read(IfNoneMatch))
 
 
-web_router = Router("/", route_handlers=[page, asset], include_in_schema=False)
+@route(["/", "/r/{code:str}", "/b/{code:str}"], http_method=["GET", "HEAD"])
+async def page(request: ApiRequest) -> Response[bytes]:
+    return _answer(request, "/index.html")
+
+
+@route("/assets/{name:path}", http_method=["GET", "HEAD"])
+async def asset(request: ApiRequest, name: FromPath[str]) -> Response[bytes]:
+    return _answer(request, f"/assets{name}")
+
+
+@route(CLIENT_LIBRARY, http_method=["GET", "HEAD"])
+async def client_library(request: ApiRequest) -> Response[bytes]:
+    return _answer(request, CLIENT_LIBRARY)
+
+
+web_router = Router(
+    "/",
+    route_handlers=[page, asset, client_library],
+    response_headers={"Vary": "Accept-Encoding"},
+    include_in_schema=False,
+)

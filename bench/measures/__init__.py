@@ -5,12 +5,14 @@ from typing import Final
 
 from bench.measures.banquet import banquet
 from bench.measures.bus import bus
+from bench.measures.evening import evening
 from bench.measures.fanout import fanout
 from bench.measures.festival import festival
 from bench.measures.idle import idle
 from bench.measures.late_roll import late_roll
 from bench.measures.long_log import long_log
 from bench.measures.memory import memory
+from bench.measures.page import page
 from bench.measures.patches import patches
 from bench.measures.presence import presence
 from bench.measures.rolls import rolls
@@ -27,6 +29,8 @@ MEASURES: Final[dict[str, Callable[[Rig, Result], Awaitable[None]]]] = {
     "idle": idle,
     "festival": festival,
     "banquet": banquet,
+    "evening": evening,
+    "page": page,
     "bus": bus,
     "patches": patches,
     "presence": presence,

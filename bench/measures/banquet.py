@@ -117,7 +117,7 @@ async def _bystander(server: Server) -> AsyncIterator[list[float]]:
 
 @asynccontextmanager
 async def _seated(both: Sequence[Server], tables: Sequence[ScoredTable]) -> AsyncIterator[_Hall]:
-    """Each phone asks for what the page does. A table's phones are split between the processes."""
+    """A table's phones are split between the processes."""
     streams = [
         (
             both[seat % 2].port,

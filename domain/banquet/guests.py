@@ -32,8 +32,11 @@ def find_guests(rooms: Mapping[TableId, Room], wanted: str, *, has_token: bool) 
     found = []
     for table, room in rooms.items():
         for player in room.players:
-            keys = _search_key(player.name), _search_key(player.ref or "")
-            if (key in keys[0] or key in keys[1]) if has_token else key == keys[0]:
+            name = _search_key(player.name)
+            if not (has_token or key == name):
+                continue
+            keys = name, _search_key(player.ref or "")
+            if key in keys[0] or key in keys[1]:
                 order = (key not in keys, player.status == "left", table == FINAL)
                 found.append((order, Guest(table, room.settings.title, player)))
     found.sort(key=lambda each: each[0])

@@ -68,6 +68,7 @@ def _base_path(text: str) -> str:
     ours = {
         "assets",
         "b",
+        "client.js",
         "docs",
         "healthz",
         "metrics",

@@ -117,7 +117,7 @@ def hall_with_every_event():
     hall.do(b.OpenFinal(patch(rules={"max_rounds": 1})))
     hall.at("final", c.Start())
     hall.roll("final", NOTHING, "555552")
-    hall.do(b.ChangeBanquet(day="2026-09-25", search_gives_codes=True))
+    hall.do(b.ChangeBanquet(day="2026-09-25", search_gives_codes=True, metadata={"a": "b"}))
     return hall
 
 

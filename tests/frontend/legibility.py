@@ -3,7 +3,9 @@
 import os
 from pathlib import Path
 
-CHECK = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
+from tests.manual import ROOT
+
+CHECK = (ROOT / "frontend/page/test/legibility.js").read_text(encoding="utf-8")
 
 # A sheet covers the language picker, so this changes it from a script. The house rules' words come
 # from the service, and so are waited for.

@@ -124,61 +124,6 @@ def test_a_seat_whose_reply_was_lost_is_still_ours_and_is_taken_once(phone, room
     assert [player["name"] for player in room.api.state()["players"]] == ["Mei", "阿明", "Lola"]
 
 
-FOLLOW = """async (log) => {
-    const { follow } = await import("/assets/js/client/stream.js");
-    window.states = [];
-    window.patches = 0;
-    const { addEventListener } = EventSource.prototype;
-    EventSource.prototype.addEventListener = function (name, listener) {
-        if (name === "patch") addEventListener.call(this, name, () => patches++);
-        addEventListener.call(this, name, listener);
-    };
-    const keep = (state) => states.push(state);
-    await new Promise((ready) => follow(log, { caughtUp: (s) => ready(keep(s)), advanced: keep }));
-}"""
-
-
-def test_patches_give_each_state_as_the_service_has_it_and_change_no_earlier_one(phone, new_room):
-    room = new_room(players=["Ana", "Ben", "Cy", "Dee"])
-    page = phone.visit("/").page
-    page.evaluate(FOLLOW, f"/rooms/{room.api.code}")
-    expected = [room.api.state()]
-
-    for method, path, fields in [
-        ("POST", "/rolls", {"dice": "444412"}),
-        ("POST", "/rolls", {"dice": "444465"}),
-        ("POST", "/players", {"name": "Eve"}),
-        ("DELETE", "/players/p4", {}),
-        ("PUT", "/order", {"players": ["p5", "p3", "p1", "p2"]}),
-        ("POST", "/voids", {}),
-        ("POST", "/end", {}),
-        ("POST", "/rematch", {}),
-    ]:
-        room.send(method, path, **fields)
-        expected.append(room.api.state())
-        page.wait_for_function("count => states.length === count", arg=len(expected))
-
-    assert page.evaluate("states") == expected
-    assert page.evaluate("patches") >= 4
-
-
-def test_a_patch_inserts_into_lists_and_reads_escaped_names(phone):
-    operations = [
-        {"op": "add", "path": "/list/1", "value": "b"},
-        {"op": "add", "path": "/list/-", "value": "d"},
-        {"op": "remove", "path": "/list/0"},
-        {"op": "replace", "path": "/a~1b~01", "value": None},
-        {"op": "remove", "path": "/old"},
-    ]
-    apply = """async ([state, operations]) =>
-        (await import("/assets/js/client/patches.js")).patched(state, operations)"""
-    state = {"list": ["a", "c"], "a/b~1": 1, "old": 2}
-
-    result = phone.visit("/").page.evaluate(apply, [state, operations])
-
-    assert result == {"list": ["b", "c", "d"], "a/b~1": None}
-
-
 def test_a_room_that_has_expired_says_so(new_phone, start_server):
     server = start_server(room_ttl=6, expiry_interval=1)
     phone = new_phone(server.url).visit("/")

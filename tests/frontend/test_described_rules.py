@@ -64,6 +64,7 @@ def test_the_rule_book_prints_rules_that_the_page_has_never_heard_of(
     path = room.link.replace("/r/", "/v1/rooms/")
     state = http.get(path).json()
     state["rules"] |= CHOSEN
+    phone.page.route(f"**{path}", lambda route: route.fulfill(json=state))
     frame = f"event: state\ndata: {json.dumps(state)}\n\n"
     phone.page.route(
         re.compile(f"{path}/stream"),

@@ -1,15 +1,13 @@
-"""What a frontend developer starts from: /docs, the TypeScript example and the browser client."""
+"""What a frontend developer starts from: /docs, and the manual's client for a browser."""
 
 import re
-import subprocess
-from collections import Counter
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.client import RoomClient, open_room
+from tests.client import open_room
 from tests.gateway import gateway_to
-from tests.manual import ROOT, code_blocks
+from tests.manual import code_blocks
 from tests.servers import eventually
 
 LISTEN = """([roomPath, cursor]) => {
@@ -34,25 +32,6 @@ def test_the_docs_open_a_room_with_no_outside_host(new_phone):
 
     expect(page.locator(".live-responses-table")).to_contain_text('"token": "host_')
     assert hosts == {"bobing.test"}
-
-
-def test_the_typescript_example_tells_the_game_that_it_played(server, http):
-    example = subprocess.run(
-        [ROOT / "node_modules/.bin/tsx", ROOT / "examples/typescript/play.ts", server.url],
-        capture_output=True,
-        encoding="utf-8",
-        timeout=100,
-    )
-
-    assert (example.returncode, example.stderr) == (0, "")
-    room = RoomClient(http, example.stdout.split()[1], "", "").state()
-    assert room["ended"] == "cleared"
-    throws = Counter(re.findall(r"^(\S+) throws", example.stdout, re.MULTILINE))
-    wins = Counter(re.findall(r"(\S+) wins 1 × (\w+)", example.stdout))
-    assert wins.total() == 63
-    for player in room["players"]:
-        assert throws[player["name"]] == player["throws"]
-        assert {prize: wins[player["name"], prize] for prize in player["won"]} == player["won"]
 
 
 @pytest.fixture

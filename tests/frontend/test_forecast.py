@@ -50,10 +50,9 @@ def test_the_forecast_counts_down_on_phones_and_the_big_screen(new_phone, new_ro
 
 def test_the_pace_of_the_table_replaces_the_assumed_one(phone, new_room):
     room = new_room(rules={"max_rounds": 6})
-    slow = room.api.get("/forecast").json() | {"seconds_per_throw": 60}
-    phone.page.route("**/forecast", lambda route: route.fulfill(json=slow))
+    room.throw(*[NOTHING] * 5)
 
-    sees_forecast(phone.visit(room.link), "About 12 throws to go, some 12 minutes")
+    sees_forecast(phone.visit(room.link), "About 7 throws to go, a minute or so")
 
 
 def test_a_failed_forecast_is_left_out_and_the_game_goes_on(phone):
@@ -65,9 +64,7 @@ def test_a_failed_forecast_is_left_out_and_the_game_goes_on(phone):
     sees_forecast(phone, "")
     expect(page.get_by_role("alert")).to_have_count(0)
 
-    with page.expect_response("**/rooms/*/forecast"):
-        phone.tap("Open the room", "Start the game")
-    phone.tap("Roll for Mei")
+    phone.tap("Open the room", "Start the game", "Roll for Mei")
 
     phone.sees("Round 2")
-    expect(page.locator(".forecast, .notice")).to_have_count(0)
+    expect(page.locator(".notice")).to_have_count(0)

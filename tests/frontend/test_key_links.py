@@ -34,9 +34,9 @@ def test_a_phone_with_a_seat_is_asked_before_it_takes_another(phone, new_room):
 
 def test_a_link_opened_without_an_answer_is_kept_for_a_reload(phone, new_room):
     room = new_room()
-    phone.page.route("**/players/p1", lambda route: route.abort())
+    phone.page.route("**/me", lambda route: route.abort())
     phone.visit(f"{room.link}#seat=p1&token={room.api.claim('p1')}").is_told("No answer")
-    phone.page.unroute("**/players/p1")
+    phone.page.unroute("**/me")
     phone.page.reload()
 
     phone.sees_headline("Your turn")

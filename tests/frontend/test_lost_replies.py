@@ -17,11 +17,13 @@ def lose_replies(phone, pattern):
         route.abort()
 
     phone.page.route(pattern, lose)
+    phone.page.route("**/outcome", lambda route: route.abort())
 
 
 def come_back(phone, pattern, address):
     """Close the page, and open it again on a network that works."""
     phone.visit("about:blank").page.unroute(pattern)
+    phone.page.unroute("**/outcome")
     phone.visit(address)
 
 
@@ -35,10 +37,12 @@ def is_told_nothing(phone):
 def test_a_throw_that_the_stream_shows_needs_no_reply(phone, new_room, dice_mode, taps):
     room = new_room(dice_mode=dice_mode)
     lose_replies(room.host_from(phone), "**/rolls")
+    phone.page.unroute("**/outcome")
 
     phone.tap(*taps)
 
     phone.sees_headline("阿明’s turn")
+    expect(phone.page.locator(".working")).to_have_count(0)
     phone.confirm("Skip turn")
     phone.sees("Round 2")
     is_told_nothing(phone)

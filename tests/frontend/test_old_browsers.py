@@ -8,9 +8,8 @@ from playwright.sync_api import expect
 
 from tests.frontend.conftest import SITE
 
-ROOT = Path(__file__).parents[2]
+FRONTEND = Path(__file__).parents[2] / "frontend"
 
-NEW_SYNTAX = ["a ||= 1;", "class A { #b; }", "class B { static c = 1; }", "/(?<=a)b/;", "1_000;"]
 NEW_APIS = [
     "[1].at(0);",
     "structuredClone({});",
@@ -40,18 +39,16 @@ NEW_CSS = [
 
 
 def complaints(*command, source=None):
-    run = subprocess.run(command, cwd=ROOT, input=source, capture_output=True, text=True)
+    run = subprocess.run(command, cwd=FRONTEND, input=source, capture_output=True, text=True)
     assert run.returncode == 1, run.stderr
     return run.stdout + run.stderr
 
 
-def test_newer_syntax_is_refused():
-    source = "\n".join([*NEW_SYNTAX, "class C { d = a?.b ?? 1; }"])
-    name = "--stdin-filename=api/web/static/js/a.js"
-    report = complaints("node_modules/.bin/eslint", "--stdin", name, source=source)
+def test_syntax_that_the_bundler_cannot_rewrite_is_refused():
+    name = "--stdin-filename=page/src/a.js"
+    report = complaints("node_modules/.bin/eslint", "--stdin", name, source="/(?<=a)b/.test('');")
 
-    refused = {line.split(":")[0].strip() for line in report.splitlines() if " error " in line}
-    assert {int(number) for number in refused if number.isdigit()} == {1, 2, 3, 4, 5}
+    assert "lookbehind" in report
 
 
 @pytest.mark.parametrize(
@@ -85,7 +82,7 @@ def page(chromium, server):
 
 def test_a_browser_that_cannot_parse_the_page_is_told_so_in_three_languages(page):
     page.route(
-        "**/dom.js", lambda route: route.fulfill(body="a |> b", content_type="text/javascript")
+        "**/main-*.js", lambda route: route.fulfill(body="a |> b", content_type="text/javascript")
     )
     page.goto("/")
 
@@ -94,8 +91,9 @@ def test_a_browser_that_cannot_parse_the_page_is_told_so_in_three_languages(page
     assert "connection" not in shown
 
 
-def test_a_script_that_is_lost_on_the_way_is_not_blamed_on_the_browser(page):
-    page.route("**/dom.js", lambda route: route.abort())
+@pytest.mark.parametrize("script", ["main", "chunk", "en"])
+def test_a_script_that_is_lost_on_the_way_is_not_blamed_on_the_browser(page, script):
+    page.route(f"**/{script}-*.js", lambda route: route.abort())
     page.goto("/")
 
     expect(page.get_by_text("Check your connection, then reload")).to_be_visible()

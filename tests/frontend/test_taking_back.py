@@ -131,10 +131,11 @@ def test_taking_back_the_call_never_resumes_a_game_that_has_just_ended(phone, ne
 def test_a_dry_run_that_gets_no_answer_can_be_asked_for_again(phone, new_room):
     room = new_room()
     room.send("POST", "/end")
-    room.host_from(phone).page.route("**/resume", lambda route: route.abort(), times=1)
+    room.host_from(phone).page.route("**/resume", lambda route: route.abort())
 
     phone.tap(RESUME)
     phone.is_told("No answer")
+    phone.page.unroute("**/resume")
     expect(phone.button(RESUME)).to_have_count(0)
     phone.tap("See what changes", RESUME)
 

@@ -1,7 +1,9 @@
 """The reads that only a banquet has. Most of them read its rooms."""
 
 from collections.abc import AsyncGenerator, Sequence
-from typing import NamedTuple
+from typing import Final, NamedTuple
+
+from cachetools import TTLCache
 
 from domain.banquet.decide.admission import require_organiser_or_cohost
 from domain.banquet.guests import Guest, find_guests
@@ -16,7 +18,14 @@ from infra.application.logs.submissions import invalid_token
 from infra.application.rooms.of_a_banquet import Rooms, confirmed_rooms
 from infra.errors import Unavailable
 from infra.keys.seals import SealedHead
+from infra.live.live_log import LiveLog
 from infra.store.kinds import BANQUET
+
+# Checking a room against the database costs as much as showing this many rows.
+_ROWS_FOR_A_ROOM: Final = 3
+# Guests arrive all at once, and checking every room for each would be most of the server's work.
+# So a search with no token may miss what another process did at a table in the last second.
+_RECENTLY_CONFIRMED: Final[TTLCache[tuple[LiveLog[Banquet], str], Rooms]] = TTLCache(16, ttl=1)
 
 
 class TableCard(NamedTuple):
@@ -64,7 +73,8 @@ class BanquetQueries(LogQueries[Banquet]):
         """A table's code opens its names and its free seats, so a guest isn't usually given it."""
         has_token = self.holder_of(token) != GUEST
         gives_codes = has_token or self.state.search_gives_codes
-        rooms = await self._rooms()
+        rooms = await (self._rooms() if has_token else self._recent_rooms())
+        self.charge(rows=len(rooms.read))
         guests = [
             (guest, rooms.read[guest.table].code if gives_codes else None)
             for guest in find_guests(rooms.states, wanted, has_token=has_token)
@@ -86,7 +96,7 @@ class BanquetQueries(LogQueries[Banquet]):
         """
         while True:
             rooms = self.state.rooms
-            self.charge(rows=len(rooms))
+            self.charge(rows=_ROWS_FOR_A_ROOM * len(rooms))
             codes = [self._live.code, *map(self._live.code_of, rooms)]
             heads = [head async for _, head in self._logs.store.heads(codes) if head]
             await self._logs.cache.confirm(self._live)
@@ -114,8 +124,14 @@ class BanquetQueries(LogQueries[Banquet]):
             return holder
         raise invalid_token(self.state)
 
+    async def _recent_rooms(self) -> Rooms:
+        key = self._live, self.state.hash
+        if (rooms := _RECENTLY_CONFIRMED.get(key)) is None:
+            rooms = _RECENTLY_CONFIRMED[key] = await self._rooms()
+        return rooms
+
     async def _rooms(self) -> Rooms:
         tables = self.state.tables_and_final.values()
-        self.charge(rows=len(tables))
+        self.charge(rows=_ROWS_FOR_A_ROOM * len(tables))
         on_page = self._logs.charging(self._address, prepaid=False)
         return await confirmed_rooms(self._logs.cache, self._live, tables, on_page)

@@ -26,9 +26,9 @@ class LogFinder:
     keyring: Keyring
     limits: RateLimits
 
-    def charge(self, address: str, entries: int = 0, *, rows: int = 0) -> None:
-        """Charge in advance for a read of so many entries, or of rows such as players or tables."""
-        self.limits.charge_before_read(address, entries=entries, players=rows)
+    def charge(self, address: str, entries: int = 0) -> None:
+        """Charge in advance for a read of so many entries."""
+        self.limits.charge_before_read(address, entries=entries)
 
     def charging(self, address: str, *, prepaid: bool) -> OnPage:
         """Return a function that charges for a page of entries once its size is known."""

@@ -129,8 +129,9 @@ class LogQueries(ABC, Generic[S]):
         """Return the seqs, past `after`, of a state's standing throws that were later undone."""
         return set()
 
-    def charge(self, *, rows: int) -> None:
-        self._logs.charge(self._address, rows=rows)
+    def charge(self, *, entries: int = 0, rows: int = 0) -> None:
+        """Charge for the size of a read. `of` has charged for the request itself."""
+        self._logs.limits.charge_before_read(self._address, requests=0, entries=entries, rows=rows)
 
     def watch(self, subscription: ExitStack) -> None:
         """Keep the state up to date, and count this client as watching, until the stack closes."""
@@ -175,7 +176,7 @@ class LogQueries(ABC, Generic[S]):
         if not same_log:
             subscriber.start_with_reset()
         # A tenth of the usual charge, as a whole hall of phones may reconnect at once.
-        self._logs.charge(self._address, (self.state.version - after * same_log) // 10)
+        self.charge(entries=(self.state.version - after * same_log) // 10)
         return subscriber
 
     async def _has_entry(self, seq: int, entry_hash: str | None) -> bool:

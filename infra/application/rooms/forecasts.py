@@ -39,7 +39,7 @@ class Forecasts:
             with self._limits.metered(address, READS):
                 return outlook(position)
 
-        self._limits.charge_before_read(address, players=len(room.players))
+        self._limits.charge_before_read(address, rows=len(room.players))
         with self._limits.metered(address, READS):
             position = position_of(room)
         return await self._cached(position, calculate)

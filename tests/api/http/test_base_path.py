@@ -84,9 +84,9 @@ def test_the_setting_may_not_contain_the_start_of_any_route():
 @pytest.mark.parametrize(
     ("path", "reaches"),
     [
-        ("", "/assets/art/pips.svg"),
-        ("/", "/assets/js/client/stream.js"),
-        ("/r/7K3QM9XB2D/", "/assets/js/main.js"),
+        ("", "/assets/icon.svg"),
+        ("/", "/assets/icon.svg"),
+        ("/r/7K3QM9XB2D/", "/assets/icon.svg"),
         ("/docs", "/docs/swagger-ui-bundle.js"),
         ("/docs/", "/openapi.json"),
         ("/problems/stale_turn", "/docs"),

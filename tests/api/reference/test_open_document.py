@@ -15,7 +15,7 @@ from tests.client import ok, refusal
 COMMITTED = (shipped("openapi") / "v1.json").read_bytes()
 EXACT = json.loads(COMMITTED)
 OPEN = open_form(json.loads(COMMITTED))
-HEARTBEAT = {"version": 1, "hash": "0" * 64}
+HEARTBEAT = {"version": 1, "hash": "0" * 64, "time": "2026-09-25T11:00:00.000Z"}
 
 
 def fits(document, name, value):

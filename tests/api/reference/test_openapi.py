@@ -78,7 +78,7 @@ def test_it_is_valid_openapi():
 
 def test_it_has_every_route_but_the_pages_and_no_other():
     app = create_app(Config(database_url="postgresql://127.0.0.1/never-opened"))._app
-    pages = re.compile(r"/|/problems|/(r|b|assets|docs)(/.*)?")
+    pages = re.compile(r"/|/client.js|/problems|/(r|b|assets|docs)(/.*)?")
     served = {
         (method, route.path_format)
         for route in app.routes
@@ -152,11 +152,13 @@ def test_examples_fit_their_schemas(operation):
 
 def test_every_kind_of_frame_fits(http):
     room = open_room(http)
-    with room.stream(after=99, patches="true", presence="true") as stream:
+    with room.stream(
+        after=99, patches="true", presence="true", story="true", forecast="true"
+    ) as stream:
         frames = []
         for frame in stream:
             frames.append(as_described(frame))
-            if frame.event == "presence":
+            if frame.event == "forecast" and not room.state()["last_throw"]:
                 room.roll()
             elif frame.event == "patch":
                 room.send("DELETE", token=room.host_token)

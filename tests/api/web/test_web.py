@@ -5,6 +5,8 @@ import pytest
 
 from api.web.routes import STATIC
 
+[MAIN] = (f"/assets/{file.name}" for file in STATIC.glob("assets/main-*.js"))
+
 
 @pytest.mark.parametrize("path", ["/", "/r/7K3QM9XB2D", "/r/7k3qm-9xb2d?view=screen"])
 def test_the_page_is_served_under_a_policy_that_allows_only_its_own_files(http, path):
@@ -15,7 +17,8 @@ def test_the_page_is_served_under_a_policy_that_allows_only_its_own_files(http, 
     policy = page.headers["Content-Security-Policy"]
     assert policy.startswith("default-src 'none';")
     sources = {source for rule in policy.split(";") for source in rule.split()[1:]}
-    assert sources == {"'none'", "'self'", "'script'"}
+    assert sources == {"'none'", "'self'", "'script'", "data:"}
+    assert "img-src 'self' data:;" in policy
 
 
 def test_every_file_that_the_page_names_is_served_as_what_it_is(http):
@@ -31,17 +34,23 @@ def test_every_file_that_the_page_names_is_served_as_what_it_is(http):
         named = re.findall(r'"([./][\w./-]+\.(?:js|css|svg))"', file.text)
         waiting |= {urljoin(path, name) for name in named} - seen
 
-    assert {"/assets/js/client/stream.js", "/assets/art/pips.svg"} <= seen
+    assert {re.sub(r"-\w{8}\.", ".", path) for path in seen} >= {"/assets/en.js", "/assets/page.js"}
 
 
 @pytest.mark.parametrize("weakened", ["", "W/"])
-def test_an_unchanged_file_is_not_sent_twice(http, weakened):
-    first = http.get("/assets/js/main.js")
+@pytest.mark.parametrize("path", ["/", "/client.js", "/assets/icon.svg"])
+def test_a_file_whose_name_stays_the_same_is_revalidated(http, path, weakened):
+    first = http.get(path)
     held = {"If-None-Match": weakened + first.headers["ETag"]}
 
     assert first.headers["Cache-Control"] == "no-cache"
-    assert http.get("/assets/js/main.js", headers=held).status_code == 304
-    assert http.get("/assets/js/dom.js", headers=held).status_code == 200
+    assert http.get(path, headers=held).status_code == 304
+    assert http.get(MAIN, headers=held).status_code == 200
+
+
+def test_a_file_with_a_hashed_name_is_cached_for_good_but_its_absence_is_not(http):
+    assert http.get(MAIN).headers["Cache-Control"] == "public, max-age=31536000, immutable"
+    assert "max-age" not in http.get("/assets/main-AAAAAAAA.js").headers.get("Cache-Control", "")
 
 
 @pytest.mark.parametrize(
@@ -55,11 +64,11 @@ def test_an_unchanged_file_is_not_sent_twice(http, weakened):
     ],
 )
 def test_a_file_is_compressed_for_a_client_that_accepts_it(http, accepted, encoding):
-    reply = http.get("/assets/js/main.js", headers={"Accept-Encoding": accepted})
+    reply = http.get(MAIN, headers={"Accept-Encoding": accepted})
 
     assert reply.headers.get("Content-Encoding") == encoding
     assert reply.headers["Vary"] == "Accept-Encoding"
-    assert reply.content == (STATIC / "js/main.js").read_bytes()
+    assert reply.content == (STATIC / MAIN.lstrip("/")).read_bytes()
 
 
 def test_a_link_checker_gets_headers_without_a_body(http):
@@ -68,7 +77,7 @@ def test_a_link_checker_gets_headers_without_a_body(http):
     assert (reply.status_code, reply.content) == (200, b"")
 
 
-@pytest.mark.parametrize("path", ["/assets/missing.js", "/assets/js", "/assets/%2E%2E/routes.py"])
+@pytest.mark.parametrize("path", ["/assets/missing.js", "/assets", "/assets/%2E%2E/routes.py"])
 def test_nothing_but_the_files_of_the_page_is_served(http, path):
     reply = http.get(path)
 

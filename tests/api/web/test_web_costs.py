@@ -29,7 +29,7 @@ def get_at_once(*paths, base_path=""):
 
 @pytest.mark.parametrize("base_path", ["", "/bobing"])
 def test_a_file_is_hashed_only_once(monkeypatch, base_path):
-    paths = ["/", "/assets/js/main.js", "/openapi.json", "/docs/swagger-ui-bundle.js"]
+    paths = ["/", "/client.js", "/openapi.json", "/docs/swagger-ui-bundle.js"]
     get_at_once(*paths, base_path=base_path)
     monkeypatch.setattr("api.web.routes.hashlib", spy := Mock(wraps=hashlib))
 

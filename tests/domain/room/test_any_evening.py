@@ -209,7 +209,9 @@ class Evening(RuleBasedStateMachine):
             c.Leave(player),
             c.Return(player),
             c.Join(name, ref=str(seat % 4)),
-            c.ChangePlayer(player, ref=among([None, "1", "5"], who), group=name),
+            c.ChangePlayer(
+                player, ref=among([None, "1", "5"], who), group=name, metadata={"a": name}
+            ),
             c.AddHelper(among(["scorer", "cohost"], seat)),
             c.RemoveHelper(f"h{1 + seat % 2}"),
             c.ClaimSeat(player),

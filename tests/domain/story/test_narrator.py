@@ -117,7 +117,7 @@ def test_a_sweep_during_a_closing_promises_nobody_a_turn():
 def test_every_setting_has_a_name():
     settings = {field.name for field in (*fields(Settings), *fields(Rules))}
 
-    assert set(SETTING_NAMES) == settings - {"rules", "prizes"}
+    assert set(SETTING_NAMES) == settings - {"rules", "prizes", "metadata"}
 
 
 @pytest.mark.parametrize("tag", TAGS)

@@ -56,13 +56,14 @@ def test_a_finalist_who_was_moved_gets_their_seat_from_their_new_table(phone, ne
     assert claimed(banquet) == [False, True]
 
 
-def test_a_finalist_whose_name_was_changed_gets_their_seat_with_one_tap(phone, new_banquet):
+def test_a_finalist_whose_name_was_changed_still_gets_their_seat(phone, new_banquet):
     banquet = new_banquet(TABLES, dice_mode="online")
     sit(phone, banquet, "t2", "Bo")
     open_final(banquet, ("t1", "p1"), ("t2", "p2"))
     banquet.at("final", "PATCH", "/players/p2", name="Dr Bo Lim")
 
-    phone.tap("Go to the final", "I am a finalist")
+    with phone.page.expect_response("**/claim"):
+        phone.tap("Go to the final")
 
     phone.button("My seat").wait_for()
     assert claimed(banquet) == [False, True]
@@ -73,7 +74,7 @@ def test_other_guests_can_only_watch_even_with_a_finalists_name(new_phone, new_b
     namesake, stranger = sit(new_phone(), banquet, "t2", "Mei"), new_phone()
     open_final(banquet, ("t1", "p1"), ("t1", "p2"))
 
-    with namesake.page.expect_response("**/claim"):
+    with namesake.page.expect_response("**/me"):
         namesake.tap("Go to the final")
     stranger.visit(banquet.link).follow("Go to the final")
 

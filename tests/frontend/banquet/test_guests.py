@@ -73,9 +73,11 @@ def test_a_phone_at_a_table_loads_the_banquets_pages_only_when_it_goes_there(pho
 
     phone.visit(f"/r/{banquet.room_code('t1')}").sees("Which one is you?")
 
-    assert [url.rpartition("/")[2] for url in fetched if "/banquet/" in url] == ["load.js"]
+    at_the_table = set(fetched)
     phone.follow("Hall")
     phone.sees_headline("Find your table")
+    later = [url for url in fetched if "/assets/" in url and url not in at_the_table]
+    assert sorted(url.rpartition(".")[2] for url in later) == ["css", "js"]
     phone.page.go_back()
     phone.sees("Which one is you?")
 

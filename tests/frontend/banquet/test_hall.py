@@ -12,6 +12,18 @@ SIZE = "(element) => parseFloat(getComputedStyle(element).fontSize)"
 NAMES = ["欧阳阿明", "Maria Luisa Tan", "张芳", "Maria Concepcion Villanueva-Sy", "Margaret"]
 
 
+def filter_banquet_stream(page, expression):
+    """Pass each part of a banquet's stream through a JavaScript expression of its `text`."""
+    page.add_init_script(f"""const original = fetch;
+        window.fetch = async (url, options) => {{
+            const response = await original(url, options);
+            if (!/banquets.*stream/.test(url)) return response;
+            const filter = {{ transform: (text, next) => next.enqueue(({expression})) }};
+            return new Response(response.body.pipeThrough(new TextDecoderStream())
+                .pipeThrough(new TransformStream(filter)).pipeThrough(new TextEncoderStream()));
+        }};""")
+
+
 @pytest.mark.parametrize(("count", "pixels"), [(5, 55), (30, 29), (200, 29)])
 def test_every_table_is_shown_in_large_type(projector, new_banquet, count, pixels):
     banquet = new_banquet([{"players": [NAMES[n % 5], "Bo"]} for n in range(count)])
@@ -83,15 +95,8 @@ def test_nobody_is_crowned_until_the_last_dice_have_come_to_rest(new_phone, new_
     page = projector.page
     # The timer that ends a tumble is held, until the test lets it go.
     page.add_init_script("""const wait = setTimeout;
-        window.setTimeout = (then, ms) => ms === 1100 ? !(window.land = then) : wait(then, ms);
-        const listen = EventSource.prototype.addEventListener;
-        EventSource.prototype.addEventListener = function (name, handle) {
-            listen.call(this, name, (frame) => {
-                handle(frame);
-                const ofBanquet = name !== "message" && this.url.includes("/banquets/");
-                if (ofBanquet && frame.data.includes("/winners")) window.knowsWinners = true;
-            });
-        };""")
+        window.setTimeout = (then, ms) => ms === 1100 ? !(window.land = then) : wait(then, ms);""")
+    filter_banquet_stream(page, 'window.knowsWinners ||= text.includes("/winners"), text')
     projector.visit(f"{banquet.link}?view=screen").sees("Nobody yet")
 
     banquet.throw("final", TOP_HAND)
@@ -110,12 +115,8 @@ def test_a_champion_is_announced_from_the_report_without_waiting_for_a_state(
     banquet.send("POST", "/start")
     banquet.throw("t1", TOP_HAND)
     banquet.wait_until(lambda state: state["standings"])
-    projector.page.add_init_script("""const listen = EventSource.prototype.addEventListener;
-        EventSource.prototype.addEventListener = function (name, handle) {
-            listen.call(this, name, (frame) => {
-                if (name === "message" || !window.onlyEntries) handle(frame);
-            });
-        };""")
+    only_entries = r'window.onlyEntries ? text.replace(/event: (state|patch)\n.*\n\n/g, "") : text'
+    filter_banquet_stream(projector.page, only_entries)
     news = projector.visit(f"{banquet.link}?view=screen").page.locator(".new-champion")
     projector.sees("Guest 1-1")
     expect(news).to_have_count(0)

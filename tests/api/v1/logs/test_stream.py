@@ -1,11 +1,12 @@
 from itertools import islice
+from unittest.mock import ANY
 
 from tests.client import entries_through, open_room, refusal
 from tests.servers import eventually
 
 
 def head(state):
-    return {"version": state["version"], "hash": state["hash"]}
+    return {"version": state["version"], "hash": state["hash"], "time": ANY}
 
 
 def test_a_stream_sends_the_log_and_then_follows_it(http):

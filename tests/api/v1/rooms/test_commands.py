@@ -64,6 +64,7 @@ def test_a_roll_answers_with_the_room_and_its_entries(http):
         "ref": None,
         "group": None,
         "table": None,
+        "metadata": {},
     }
     assert [tuple(contender.values()) for contender in state["contenders"]] == [
         ("p1", 6, [4, 4, 4, 4, 6, 3], "four_reds", None),

@@ -34,7 +34,9 @@ def test_it_says_why_the_title_moved(http):
     room = real_room(http)
     room.roll("444461")
     after = room.state()["version"]
-    version = room.roll("444453")["room"]["version"]
+    reply = room.roll("444453")
+    version, at = reply["room"]["version"], reply["entries"][0]["at"]
+    of_the_throw = {"undone": False, "target": None, "at": at, "player": "p2", "throw": 2}
 
     assert told(room, after=after) == {
         "lines": [
@@ -42,20 +44,19 @@ def test_it_says_why_the_title_moved(http):
                 "seq": after + 1,
                 "kind": "throw",
                 "text": "阿明 throws 4 4 4 4 5 3, Four Reds: a top hand.",
-                "undone": False,
-                "target": None,
+                **of_the_throw,
             },
             {
                 "seq": after + 1,
                 "kind": "title",
                 "text": "阿明 takes the title from Mei: both have Four Reds, and 4 4 4 4 5 3 beats "
                 "4 4 4 4 6 1 on the tiebreak, the sum of the other two dice.",
-                "undone": False,
-                "target": None,
+                **of_the_throw,
             },
         ],
         "next": version,
         "version": version,
+        "previous": after + 1,
     }
 
 

@@ -234,7 +234,7 @@ def banquet_command(random, banquet, rooms):
         new_table(random),
         *[b.RemoveTable(random.choice(tables[-2:]))] * 2,
         b.MoveGuest(random.choice(seats), random.choice(tables)),
-        b.ChangeBanquet(title=random.choice([None, "中秋"]), ends_at=later),
+        b.ChangeBanquet(title=random.choice([None, "中秋"]), ends_at=later, metadata={"at": later}),
         b.ChangeBanquet(settings=patch(stock={"one_red": random.randint(1, 3)})),
         b.ChangeBanquet(settings=patch(rules={"repeat_top": random.choice(["best", "latest"])})),
         b.ChangeBanquet(day=random.choice([None, later[:10]]), search_gives_codes=not banquet.day),

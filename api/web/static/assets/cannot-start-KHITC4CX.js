@@ -1,0 +1,2 @@
+/*! Generated from frontend/ by `npm run build`. MIT. Licences of bundled packages: /assets/licences.txt */
+"use strict";(function(){(function(){var t="too-old";addEventListener("error",function(e){e.target instanceof HTMLScriptElement&&(t="not-loaded")},!0),addEventListener("load",function(){var e=document.getElementById("page"),n=document.getElementById(t);e&&n&&!e.hasAttribute("data-started")&&n.removeAttribute("hidden")})})();})();

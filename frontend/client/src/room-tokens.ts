@@ -1,0 +1,112 @@
+// Which tokens this device holds in one room, and which of them to send.
+import { type HeldToken, type RoomKeys, holderOf, sameHour } from "./keyring.js";
+import type { Shared } from "./log.js";
+import type { RoomState, Schemas } from "./types.js";
+
+export type Role = "host" | Schemas["Role"];
+
+export class RoomTokens {
+  constructor(
+    private shared: Shared,
+    private state: () => RoomState,
+  ) {}
+
+  get stored(): RoomKeys {
+    return this.shared.rooms.get(this.state().code);
+  }
+
+  /** The organiser's or a cohost's, which works in all of a banquet's rooms. */
+  get ofBanquet(): string | undefined {
+    const { banquet } = this.state();
+    return banquet ? this.shared.banquets.get(banquet.code).token : undefined;
+  }
+
+  get ofRole(): string | undefined {
+    const { host, helper } = this.stored;
+    return this.ofBanquet ?? (host ?? helper)?.token;
+  }
+
+  get role(): Role | undefined {
+    const { ofRole } = this;
+    if (!ofRole) return undefined;
+    if (holderOf(ofRole) === "host") return "host";
+    if (this.ofBanquet) return "cohost";
+    return this.state().helpers.find(({ id }) => id === holderOf(ofRole))?.role;
+  }
+
+  /** The token with which to act for a player. */
+  for(player: string | null | undefined): string | undefined {
+    const seat = seats(this.stored).find(({ token }) => holderOf(token) === player);
+    return seat?.token ?? this.ofRole ?? this.stored.seat?.token;
+  }
+
+  /** The seats that this device holds in the other rooms of this one's banquet. */
+  get atOtherTables(): string[] {
+    const { code, banquet } = this.state();
+    return Object.entries(this.shared.rooms.all())
+      .filter(([other, keys]) => banquet && keys.banquet === banquet.code && other !== code)
+      .flatMap(([, keys]) => seats(keys).map(({ token }) => token));
+  }
+
+  get all(): HeldToken[] {
+    const { stored: held } = this;
+    return [held.host ?? [], held.helper ?? [], seats(held)].flat();
+  }
+
+  keep(key: HeldToken): void {
+    const { banquet, expires_at: expires } = this.state();
+    const holder = holderOf(key.token);
+    if (holder.startsWith("p")) {
+      const earlierSeats = seats(this.stored).filter(({ token }) => holderOf(token) !== holder);
+      this.update({ seat: key, earlierSeats });
+    } else if (holder !== "host" && holder.startsWith("h")) this.update({ helper: key });
+    else if (!banquet) this.update({ host: key });
+    // This room's version says nothing of the banquet's log.
+    else
+      this.shared.banquets.update(banquet.code, {
+        ...key,
+        since: 0,
+        title: banquet.title,
+        expires,
+      });
+  }
+
+  /** Replaces a token's key or, given none, drops it. Returns whether it was held. */
+  replace(token: string, replacement?: HeldToken): boolean {
+    const { banquet } = this.state();
+    if (banquet && token === this.ofBanquet && !replacement) {
+      this.shared.banquets.forget(banquet.code);
+      return true;
+    }
+    if (!this.all.some((key) => key.token === token)) return false;
+    const swap = (key?: HeldToken) => (key?.token === token ? replacement : key);
+    const { host, helper, seat, earlierSeats } = this.stored;
+    this.update({
+      host: swap(host),
+      helper: swap(helper),
+      seat: swap(seat),
+      earlierSeats: earlierSeats?.flatMap((key) => swap(key) ?? []),
+    });
+    return true;
+  }
+
+  /** Also notes what a list of this device's rooms needs. */
+  update(change: RoomKeys = {}): void {
+    const { code, title: own, banquet, expires_at: expires } = this.state();
+    // A table's own title is often just a number.
+    const title = [banquet?.title, own].filter(Boolean).join(" · ") || null;
+    const { stored: held } = this;
+    const same = held.title === title && sameHour(held.expires, expires);
+    if (same && !held.missing && Object.keys(change).length === 0) return;
+    this.shared.rooms.update(code, {
+      ...change,
+      title,
+      expires,
+      banquet: banquet?.code,
+      missing: undefined,
+    });
+  }
+}
+
+const seats = ({ seat, earlierSeats = [] }: RoomKeys): HeldToken[] =>
+  [seat ?? [], earlierSeats].flat();

@@ -1,0 +1,159 @@
+// Opening the final, and running it from the console.
+import { h } from "../../dom.js";
+import {
+  bound,
+  button,
+  card,
+  field,
+  fold,
+  form,
+  link,
+  radios,
+  submit,
+  tick,
+} from "../../views/controls.js";
+import { closeAfter, confirmFirst, openSheet } from "../../views/sheet.js";
+import { listed, t } from "../../words/language.js";
+import { GuestSearch, personLabel } from "../guest-search.js";
+import { openScorer } from "./tables.js";
+
+/** @import { BanquetVisit } from "../visit.js" */
+/** @typedef {{ table: string, player: string, name: string, group: string | null }} Candidate */
+
+const MOST_FINALISTS = 100;
+const NUMBER = { type: "number", inputmode: "numeric", min: 1, required: true };
+
+/** @param {{ table: string, player: string }} seat */
+const seatOf = ({ table, player }) => `${table} ${player}`;
+
+/** Who is to play in the final, and for what. */
+class FinalDraft {
+  /** @param {V1.Banquet} banquet */
+  constructor(banquet) {
+    /** Kept up to date, as a correction can change a champion while the sheet is open. */
+    this.banquet = banquet;
+    /** Those who were ticked or unticked, by seat. @type {Map<string, Candidate & { plays: boolean }>} */
+    this.choices = new Map();
+    this.length = "open";
+    this.throws = "6";
+    this.count = "1";
+    this.label = "";
+  }
+
+  /** The champions in table order, and then the others who were added. @returns {Candidate[]} */
+  get candidates() {
+    const champions = this.banquet.tables.flatMap(({ champion }) => champion ?? []);
+    const seats = champions.map(seatOf);
+    return [...champions, ...[...this.choices.values()].filter((x) => !seats.includes(seatOf(x)))];
+  }
+
+  /** By default the best hands play, if there are more champions than seats.
+   * @param {Candidate} candidate */
+  plays(candidate) {
+    const seat = seatOf(candidate);
+    const best = this.banquet.standings.slice(0, MOST_FINALISTS);
+    return this.choices.get(seat)?.plays ?? best.some((other) => seatOf(other) === seat);
+  }
+
+  get finalists() {
+    return this.candidates.filter((candidate) => this.plays(candidate));
+  }
+
+  /** Unless the list was changed, the service seats the champions as they are at that moment. */
+  fields() {
+    const chosen = this.choices.size > 0 || this.banquet.standings.length > MOST_FINALISTS;
+    const players = this.finalists.map(({ table, player }) => ({ table, player }));
+    const top = { count: Number(this.count), label: this.label.trim() || null };
+    const rules = this.length === "fixed" ? { max_rounds: Number(this.throws) } : undefined;
+    return { settings: { prizes: { top }, rules }, players: chosen ? players : undefined };
+  }
+}
+
+/** Who plays, and which tables are left out. @param {BanquetVisit} visit @param {FinalDraft} draft */
+function whoPlays(visit, draft) {
+  draft.banquet = visit.banquet ?? draft.banquet;
+  const { tables, standings } = draft.banquet;
+  /** @param {(table: V1.BanquetTable) => unknown} test @param {(names: string[]) => string} words */
+  function note(test, words) {
+    const names = tables.filter(test).map(({ id }) => visit.tableName(id));
+    return names.length > 0 && h("p.callout", words(names));
+  }
+  return [
+    h("p", { role: "status" }, t.finalistCount(draft.finalists.length)),
+    standings.length > MOST_FINALISTS && h("p.callout", t.tooManyChampions(MOST_FINALISTS)),
+    note((x) => !x.champion && x.players > 0 && !visit.isUnreadable(x.id), t.withoutChampion),
+    note((x) => visit.isUnreadable(x.id), t.unreadableInFinal),
+  ];
+}
+
+/** @param {BanquetVisit} visit @param {V1.Banquet} banquet */
+export function openFinalists(visit, banquet) {
+  const [draft, search] = [new FinalDraft(banquet), new GuestSearch(visit)];
+  const open = () => closeAfter(visit.send((log) => log.openFinal(draft.fields())));
+  /** @param {Candidate} candidate */
+  const choice = (candidate) =>
+    tick(
+      [personLabel(candidate), " ", h("span.distinction", visit.tableName(candidate.table))],
+      draft.plays(candidate),
+      (on) => draft.choices.set(seatOf(candidate), { ...candidate, plays: on }),
+    );
+  openSheet(
+    t.openFinal,
+    () => [
+      whoPlays(visit, draft),
+      fold(t.chooseFinalists, h("div", draft.candidates.map(choice))),
+      fold(t.addFinalist, search.view(choice)),
+      form(
+        open,
+        radios(t.finalLength, t.finalLengths, draft.length, (length) => (draft.length = length)),
+        draft.length === "fixed" && [
+          field(t.throwsEach, h("input", { ...NUMBER, max: 1000, ...bound(draft, "throws") })),
+          h("p.hint", t.throwsEachHint),
+        ],
+        h(
+          "div.inline",
+          field(t.finalPrize, h("input", { maxlength: 120, ...bound(draft, "label") })),
+          field(
+            t.winnerCount,
+            h("input", { ...NUMBER, max: MOST_FINALISTS, ...bound(draft, "count") }),
+          ),
+        ),
+        submit(t.openFinal),
+      ),
+    ],
+    () => !visit.banquet?.final,
+  );
+}
+
+/** What withdrawing the final would cost. @param {BanquetVisit} visit */
+function withdrawal({ banquet }) {
+  const names = (banquet?.winners ?? []).map(({ name }) => name);
+  if (names.length > 0) return t.withdrawWonHint(listed(names));
+  return banquet?.final?.status === "lobby" ? t.withdrawUnplayedHint : t.withdrawHint;
+}
+
+/** @param {BanquetVisit} visit @param {V1.Banquet} banquet @param {NonNullable<V1.Banquet["final"]>} final */
+export function finalCard(visit, { winners, settings }, { code, status, players, outdated }) {
+  const decided = winners.length > 0;
+  function withdraw() {
+    const said = withdrawal(visit);
+    const applies = () => visit.banquet?.final?.code === code && withdrawal(visit) === said;
+    confirmFirst(t.withdrawFinal, said, () => visit.send((log) => log.withdrawFinal()), applies);
+  }
+  return card(
+    t.theFinal,
+    outdated && h("p.callout.warning", { role: "alert" }, t.outdated),
+    winners.map(({ name }) => h("p.found-table", t.winsBanquet(name))),
+    status === "finished" && !decided && h("p.callout", t.finalUndecided),
+    status === "lobby" && [
+      h("p", t.finalReady(players)),
+      h("p.hint", settings.dice_mode === "real" ? t.finalRealHint : t.finalOnlineHint),
+    ],
+    link(`/r/${code}`, t.runFinal, { class: decided ? "button" : "button main" }),
+    h(
+      "div.buttons",
+      !decided && button(t.scorerCard, () => openScorer(visit, "final"), { class: "small" }),
+      button(t.withdrawFinal, withdraw, { class: "small" }),
+    ),
+  );
+}

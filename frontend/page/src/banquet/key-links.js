@@ -1,0 +1,39 @@
+// Links to a banquet, with or without the organiser's or a cohost's token.
+import { holderOf } from "bobing-client";
+import { BASE_PATH } from "../base-path.js";
+import { note } from "../notes.js";
+import { tell } from "../table/attempt.js";
+import { keyInAddress, tryKey, withKey } from "../views/host/key-links.js";
+import { qrCode } from "../views/qr-code.js";
+import { scanOrType } from "../views/share.js";
+import { t } from "../words/language.js";
+
+/** @param {string} code */
+export const banquetLink = (code) => `${location.origin}${BASE_PATH}/b/${code}`;
+
+/** @param {string} code */
+export const banquetInvitation = (code) => scanOrType(qrCode(banquetLink(code)), code);
+
+/** @param {string} code @param {string} token */
+export function banquetKeyLink(code, token) {
+  const holder = holderOf(token);
+  return withKey(banquetLink(code), holder === "host" ? "spare" : "helper", holder, token);
+}
+
+/** If the address carries a token, keeps it and takes it out. A dead link replaces no live key.
+ * @param {import("./visit.js").BanquetVisit} visit */
+export async function acceptKeyLink(visit) {
+  const key = keyInAddress();
+  const banquet = key && (await visit.opened.catch(() => null));
+  if (!key || !banquet) return;
+  const { token } = key;
+  const accept = async () => {
+    if (visit.isOrganiser && holderOf(token) !== "host") {
+      await banquet.me(token);
+      return tell(() => t.alreadyOrganiser);
+    }
+    await banquet.useToken(token);
+    note(banquet.code, { onlyCopy: false });
+  };
+  tryKey(key, accept, () => t.banquetDeadLink);
+}

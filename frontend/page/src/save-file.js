@@ -1,0 +1,15 @@
+/** Long enough for a browser to ask where to save it. */
+const KEPT_MS = 5 * 60000;
+
+/** On plain http Chrome blocks every download but those whose extension is in `kSafeExtensions`
+ * (chrome/browser/download/insecure_download_blocking.cc). These are its kinds of text. */
+const ALLOWED = /\.(txt|csv|tsv|json)$/;
+
+/** Has the browser download some text. @param {import("bobing-client").Download} file */
+export function saveFile({ name, type, text }) {
+  const allowed = ALLOWED.test(name);
+  const href = URL.createObjectURL(new Blob([text], { type: allowed ? type : "text/plain" }));
+  const download = allowed ? name : `${name}.txt`;
+  Object.assign(document.createElement("a"), { href, download }).click();
+  setTimeout(() => URL.revokeObjectURL(href), KEPT_MS);
+}

@@ -1,0 +1,46 @@
+// How long a game will take, while it is being set up and while it is played.
+import { h } from "../../dom.js";
+import { t } from "../../words/language.js";
+
+/** @import { SettingsDraft } from "../../table/settings-draft.js" */
+/** @import { Visit } from "../../table/visit.js" */
+
+/** Until the table has a pace of its own. */
+const ASSUMED_SECONDS_PER_THROW = 15;
+
+/** Rounded, so as not to look more exact than it is. @param {number} number */
+function roughly(number) {
+  const step = number >= 100 ? 10 : number >= 20 ? 5 : 1;
+  return Math.max(1, Math.round(number / step) * step);
+}
+
+/** @param {V1.Forecast} figures @returns the throws, and the time that they take */
+function inWords({ throws_left: { mean }, seconds_per_throw: pace }) {
+  const minutes = (mean * (pace ?? ASSUMED_SECONDS_PER_THROW)) / 60;
+  const time = minutes < 120 ? t.minutes(roughly(minutes)) : t.hours(Math.round(minutes / 30) / 2);
+  return [t.throwCount(roughly(mean)), time];
+}
+
+/** With nobody seated the service forecasts for one player, which makes limited rounds far too short.
+ * @param {number | null} limit @param {number} players */
+const needsPlayers = (limit, players) => Boolean(limit) && players === 0;
+
+/** @param {SettingsDraft} draft @param {number} seats How many will play. */
+export function draftForecast(draft, seats) {
+  const { forecast } = draft;
+  // Only the number of players matters, and a half-typed name might be refused.
+  const players = Array.from({ length: seats }, (_, seat) => String(seat + 1));
+  const opening = { ...draft.game(), players };
+  if (needsPlayers(opening.rules.max_rounds, seats)) return null;
+  forecast.follow(opening);
+  const words = forecast.figures && t.gameTakes(...inWords(forecast.figures));
+  return h("p.forecast", { role: "status" }, words);
+}
+
+/** @param {Visit} visit @param {V1.Room} room */
+export function roomForecast({ log }, { status, rules, players }) {
+  if (status === "finished" || needsPlayers(rules.max_rounds, players.length)) return null;
+  const figures = log?.forecast;
+  if (!figures?.throws_left.mean) return null;
+  return h("p.forecast", (status === "lobby" ? t.gameTakes : t.gameHasLeft)(...inWords(figures)));
+}

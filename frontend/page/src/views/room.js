@@ -1,0 +1,181 @@
+// A room as a player sees it: its lobby, its game and its results.
+import { h } from "../dom.js";
+import { isFinal } from "../table/table-names.js";
+import { phraseFor, t } from "../words/language.js";
+import { button, card, link } from "./controls.js";
+import { finalIsOpenCard, finalistsOnlyCard } from "./final-entry.js";
+import { openCorrection } from "./game/correction.js";
+import { roomForecast } from "./game/forecast.js";
+import { dismissalCard } from "./host/helpers.js";
+import { hostShortcuts, playOnButton } from "./host/shortcuts.js";
+import { openHostTools } from "./host/tools.js";
+import { guestList } from "./players.js";
+import { noteList, turnNotes } from "./game/progress.js";
+import { replayBowl, replayHeadline, replaySlider } from "./game/replay.js";
+import { downloads, earlierGames } from "./game/results.js";
+import { news, newsBox, storyCard } from "./game/story.js";
+import { seatPicker } from "./seat-picker.js";
+import { comeBackButtons, openSeat } from "./seat.js";
+import { sharePanel } from "./share.js";
+import { openSheet } from "./sheet.js";
+import { spareLinkOffer } from "./host/spare-link.js";
+import { champion, pyramid, scores } from "./game/standings.js";
+import { lastThrow, recentThrows } from "./game/throws.js";
+import { headline, linesUnderHeadline } from "./game/headline.js";
+import { wakeButton } from "./game/timer.js";
+import { turnControls, usesKeypad } from "./game/turn.js";
+
+/** @import { Replay } from "../table/replay.js" */
+/** @import { Table } from "../table/table.js" */
+/** @import { Visit } from "../table/visit.js" */
+
+/** @type {Element | undefined} */
+let tableOnShow;
+
+/** A game that starts under someone scrolling through the lobby opens at its bowl.
+ * @param {Element} element */
+function startAtTop(element) {
+  if (element !== tableOnShow) scrollTo(0, 0);
+  tableOnShow = element;
+}
+
+/** @param {Visit} visit @param {Table} table */
+function toolbar(visit, table) {
+  const { me } = visit;
+  const { role } = visit.access;
+  const { banquet } = table.room;
+  const seat = me
+    ? button(t.mySeat, () => openSeat(visit, table, me))
+    : (!isFinal(table.room) || visit.access.manages) &&
+      button(t.takeSeat, () => openSheet(t.takeSeat, (table) => seatPicker(visit, table)));
+  return h(
+    "nav.toolbar",
+    { "aria-label": t.room },
+    button(t.invite, () => openSheet(t.invite, ({ room }) => sharePanel(room))),
+    seat,
+    link("?view=rules", t.rulesTab),
+    banquet
+      ? link(`/b/${banquet.code}`, visit.access.tokens.banquet ? t.toConsole : t.toBanquet)
+      : link("?view=screen", t.bigScreen),
+    role && button(role === "host" ? t.host : phraseFor(t.roles, role), () => openHostTools(visit)),
+  );
+}
+
+/** @param {Visit} visit @param {Table} table */
+function lobby(visit, table) {
+  const start = button(t.start, () => visit.send((room) => room.start()), { class: "roll main" });
+  return [
+    h(
+      "div.stage",
+      headline(table),
+      guestList(table, visit.me),
+      visit.access.role ? [start, hostShortcuts(visit, table)] : h("p", t.waitingForHost),
+      roomForecast(visit, table.room),
+      spareLinkOffer(visit, table.room),
+    ),
+    h("div.column", card(t.invite, sharePanel(table.room))),
+    h("div.column", pyramid(table), earlierGames(table.room)),
+  ];
+}
+
+/** @param {Visit} visit @param {Table} table */
+function game(visit, table) {
+  const { me } = visit;
+  const { room } = table;
+  const correct = visit.access.role
+    ? (/** @type {V1.Entry} */ entry) => openCorrection(visit, entry)
+    : undefined;
+  const typing = usesKeypad(visit, table);
+  return [
+    h(
+      "div.stage",
+      { class: typing && "compact", vars: { notes: linesUnderHeadline(table) } },
+      // Notes and news come and go, and would move a keypad that was under them.
+      headline(table, me, !typing, wakeButton(visit, table)),
+      lastThrow(table, typing ? "" : news(table)),
+      comeBackButtons(visit, table),
+      turnControls(visit, table),
+      typing && [newsBox(news(table)), noteList(turnNotes(table))],
+      visit.access.role && hostShortcuts(visit, table),
+      roomForecast(visit, room),
+    ),
+    h("div.column", champion(table), pyramid(table)),
+    h(
+      "div.column",
+      scores(table, me),
+      recentThrows(table, correct),
+      storyCard(table),
+      earlierGames(room),
+      downloads(visit, table),
+    ),
+  ];
+}
+
+/**
+ * @param {Visit} visit
+ * @param {Table} table
+ * @param {Replay} replay
+ */
+function results(visit, table, replay) {
+  // Nobody can change an earlier game.
+  const isCurrent = table.room.game === visit.table?.room.game;
+  const moment = replay.moment?.table;
+  const shown = moment ?? table;
+  return [
+    h(
+      "div.stage",
+      { vars: { notes: linesUnderHeadline(table) } },
+      moment ? replayHeadline(moment) : headline(table),
+      isCurrent && visit.access.manages && playOnButton(visit, table),
+      replayBowl(replay, table),
+      replaySlider(replay, table),
+      isCurrent && visit.access.role && hostShortcuts(visit, table),
+    ),
+    h(
+      "div.column",
+      scores(shown, isCurrent ? visit.me : undefined),
+      champion(shown),
+      storyCard(shown),
+    ),
+    h("div.column", pyramid(shown), isCurrent && earlierGames(table.room), downloads(visit, table)),
+  ];
+}
+
+/** @param {Visit} visit @param {Table} current @param {number} game */
+export function earlierGamePage(visit, current, game) {
+  const { table, replay } = visit.display.earlierGame(current, game);
+  return [
+    h("nav.toolbar", { "aria-label": t.room }, link(`/r/${visit.code}`, t.backFromGame(game))),
+    table
+      ? h("main.room", h("div.table", results(visit, table, replay)))
+      : h("main.message", h("h1", t.loading)),
+  ];
+}
+
+/** @param {Visit} visit @param {Table} table */
+export function roomPage(visit, table) {
+  const { status } = table.room;
+  const final = isFinal(table.room);
+  // Nobody picks a seat in a final or at a banquet's locked table, and its organiser isn't there to.
+  const onlooker = Boolean(
+    final || visit.access.tokens.banquet || (table.room.banquet && table.room.locked),
+  );
+  const undecided = !visit.me && !visit.access.notes.watching && !onlooker;
+  const ask = undecided && (status === "lobby" || (status === "playing" && !visit.access.role));
+  return [
+    toolbar(visit, table),
+    h(
+      "main.room",
+      dismissalCard(visit),
+      (final ? finalistsOnlyCard : finalIsOpenCard)(visit, table),
+      ask && h("div.arrival", card(t.whoAreYou, seatPicker(visit, table))),
+      h(
+        "div.table",
+        { key: status === "lobby", drawn: startAtTop },
+        status === "finished"
+          ? results(visit, table, visit.display.replay)
+          : (status === "lobby" ? lobby : game)(visit, table),
+      ),
+    ),
+  ];
+}

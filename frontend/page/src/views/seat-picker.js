@@ -1,0 +1,81 @@
+// Taking a seat: by tapping a listed name, or by typing one.
+import { h } from "../dom.js";
+import { lastProblem } from "../table/attempt.js";
+import { leaverNamed } from "../table/namesakes.js";
+import { takeSeat } from "../table/take-seat.js";
+import { t } from "../words/language.js";
+import { bound, button, field, form, submit } from "./controls.js";
+import { closeSheet, openSheet } from "./sheet.js";
+
+/** @import { Table } from "../table/table.js" */
+/** @import { Visit } from "../table/visit.js" */
+
+const newcomer = { name: "" };
+
+/** @param {Visit} visit @param {string} [player] Without one, the name that was typed joins. */
+async function sitDown(visit, player) {
+  const { name } = newcomer;
+  if (!(await takeSeat(visit, (room) => (player ? room.claimSeat(player) : room.join({ name })))))
+    return;
+  newcomer.name = "";
+  closeSheet();
+  scrollTo(0, 0);
+}
+
+/** Only the host or a helper can bring a player back, as anyone can type a name.
+ * @param {Visit} visit @param {V1.Player} leaver @param {() => unknown} joinAnew */
+function offerReturn(visit, { id, name }, joinAnew) {
+  const comeBack = async () =>
+    (await visit.send((room) => room.bringBack(id))) && sitDown(visit, id);
+  openSheet(t.comeBackAs(name), (table) => {
+    const back = table.player(id)?.status !== "left";
+    const act = back ? () => sitDown(visit, id) : comeBack;
+    const able = back || Boolean(visit.access.role);
+    return [
+      h("p", { role: "status" }, t.leftEarlier(name), !able && [" ", t.askToComeBack(name)]),
+      button(t.comeBackAs(name), act, { class: "main", off: !able }),
+      !back && button(t.someoneElse, joinAnew),
+    ];
+  });
+}
+
+/** @param {Visit} visit @param {Table} table */
+export function seatPicker(visit, table) {
+  const watch = () => {
+    visit.access.note({ watching: true });
+    closeSheet();
+  };
+  const decline = button(visit.access.manages ? t.onlyHost : t.justWatch, watch);
+  if (table.room.locked && !visit.access.manages) return [h("p", t.lockedRoom), decline];
+  const free = table.seated.filter(({ claimed }) => !claimed);
+  // A name that is taken stays in its place, so that no other moves under a finger.
+  const seats = table.seated.map(({ id, claimed }) =>
+    button(table.playerName(id), () => sitDown(visit, id), {
+      key: id,
+      off: claimed,
+      // The seat of the name that they have just typed is probably theirs.
+      class: claimed ? "taken" : lastProblem?.player === id && "main",
+      "aria-label": (claimed ? t.seatTaken : t.iAm)(table.playerName(id)),
+    }),
+  );
+  function join() {
+    const joinAnew = () => sitDown(visit);
+    const leaver = leaverNamed(table.room, newcomer.name);
+    return leaver ? offerReturn(visit, leaver, joinAnew) : joinAnew();
+  }
+  return [
+    free.length > 0 && [h("p.hint", t.tapYourName), h("div.buttons", seats)],
+    form(
+      join,
+      h(
+        "div.inline",
+        field(
+          free.length ? t.notListed : t.yourName,
+          h("input", { required: true, ...bound(newcomer, "name") }),
+        ),
+        submit(t.sitDown),
+      ),
+    ),
+    decline,
+  ];
+}

@@ -1,0 +1,881 @@
+// The page's words in English. The other languages are type-checked against these.
+// Hands, prizes, house rules, the story and refusals are worded by the service.
+
+/** @typedef {(...texts: string[]) => string} Phrase */
+/** @typedef {(...numbers: number[]) => string} Count */
+
+/** @type {Count} */
+const tableCount = (count) => (count === 1 ? "1 table" : `${count} tables`);
+/** @type {Count} */
+const guestCount = (count) => (count === 1 ? "1 guest" : `${count} guests`);
+
+export const words = {
+  betweenSentences: " ",
+  betweenItems: ", ",
+  brand: "Bobing",
+  otherBrand: { name: "博饼", lang: "zh-Hans" },
+  tagline: "Six dice, one bowl, and everyone together for Mid-Autumn.",
+  forFun: "Played for fun, never for money.",
+  home: "Bobing home",
+  loading: "Setting the table…",
+  offline: "Offline. We’ll catch up as soon as we can.",
+  noAnswer: "No answer from the table. Check your connection and try again.",
+  languageNotLoaded: "That language didn’t load. Check your connection, then reload the page.",
+  inDoubt:
+    "No answer yet. We’re finding out whether that went through, so there’s no need to do it again.",
+  neverArrived: "Your last action never reached the table, so nothing was changed.",
+  absent: {
+    expired: "This room has expired",
+    deleted: "The host has deleted this room",
+    unknown: "This room was deleted or has expired",
+  },
+  whyExpired: "A room closes by itself when nobody has played in it for a while.",
+  whyUnknown:
+    "A room closes when its host deletes it or nobody has played for a while. If yours is new, check the code.",
+  openAnother: "Open or join another",
+  cancel: "Cancel",
+  close: "Close",
+  dismiss: "Dismiss",
+  save: "Save",
+
+  // Opening a room
+  joinRoom: "Been invited?",
+  roomCode: "Room code",
+  join: "Join",
+  yourRooms: "Your rooms",
+  newRoom: "Host a game",
+  openRoom: "Open the room",
+  roomTitle: "Name of the party",
+  titleExample: "Mid-Autumn at Grandma’s",
+  whoPlays: "Who is playing?",
+  namesHint: "One name a line, or paste a list from a chat. People can also add themselves later.",
+  ignored: "Left out",
+  ignoredLine: /** @type {Phrase} */ (text, why) => `“${text}”: ${why}`,
+  severalTables: /** @type {Count} */ (count) =>
+    `This list has ${count} tables. Here, everyone on it will sit at one.`,
+  // The service must know these as a roster's headings.
+  rosterHeadings: ["Name", "ID", "Department"],
+  nameTwice: /** @type {Phrase} */ (name) =>
+    `${name} is on the list twice. Remove one, or tick that they are different people.`,
+  dice: "Dice",
+  diceModes: {
+    online: "Roll on the screen",
+    real: "Real dice in a real bowl",
+    either: "Both: a bowl here, cousins far away",
+  },
+  ruleset: "Tradition",
+  houseRules: "House rules",
+  rulesFixed: "The rules are fixed until the next game.",
+  howItEnds: "How the game ends",
+  topPrizeAlone: "Play for the top prize alone",
+  topPrizeAloneHint: "For a final: there are no other prizes.",
+  finalClosing: "After the first top hand",
+  noLimit: "No limit",
+  finalRoundsHint: "With a limit, every round is played, and the best hand wins.",
+  moveUp: /** @type {Phrase} */ (name) => `Move ${name} up`,
+  moveDown: /** @type {Phrase} */ (name) => `Move ${name} down`,
+  prizes: "Prizes",
+  prizesHint: "How many of each, and what they are.",
+  labelExample: "What is it?",
+  countOf: /** @type {Phrase} */ (prize) => `${prize}: how many`,
+  labelOf: /** @type {Phrase} */ (prize) => `${prize}: what it is`,
+  gameTakes: /** @type {Phrase} */ (throws, time) => `About ${throws}, ${time}`,
+  gameHasLeft: /** @type {Phrase} */ (throws, time) => `About ${throws} to go, ${time}`,
+  throwCount: /** @type {Count} */ (count) => (count === 1 ? "1 throw" : `${count} throws`),
+  minutes: /** @type {Count} */ (count) =>
+    count === 1 ? "a minute or so" : `some ${count} minutes`,
+  hours: /** @type {Count} */ (count) => `some ${count} hours`,
+  access: "Who may roll and join",
+  whoRolls: "Who may roll",
+  whoRollsChoices: {
+    anyone: "Anyone, so one phone can go round",
+    own_seat: "Only that player, or the host",
+    scorers: "Only the host and helpers",
+  },
+  lock: "Lock the room: only the host can give out seats",
+
+  // Inviting and joining
+  room: "Room",
+  invite: "Invite",
+  mySeat: "My seat",
+  takeSeat: "Join in",
+  rulesTab: "Rules",
+  bigScreen: "TV",
+  host: "Host",
+  qrCode: "QR code of the room’s link",
+  roomLink: "Link",
+  copy: "Copy",
+  copied: "Copied",
+  send: "Send the link…",
+  scanOrType: /** @type {Phrase} */ (site) => `Scan, or open ${site} and type`,
+  localOnly: (/** @type {import("../dom.js").View} */ command) => [
+    "This address works on this computer only. Phones need the Wi-Fi address that ",
+    command,
+    " prints.",
+  ],
+  whoAreYou: "Which one is you?",
+  tapYourName: "Tap your name.",
+  yourName: "Your name",
+  notListed: "Or add your name",
+  iAm: /** @type {Phrase} */ (name) => `I am ${name}`,
+  seatTaken: /** @type {Phrase} */ (name) => `${name}: taken`,
+  sitDown: "Sit down",
+  justWatch: "Just watch",
+  onlyHost: "I’m only hosting",
+  lockedRoom:
+    "The host has locked the seats, but you are welcome to watch. To play, ask the host for your seat’s link.",
+  gathering: "Gather round",
+  waitingForHost: "The host will start the game.",
+  start: "Start the game",
+  game: /** @type {Count} */ (number) => `Game ${number}`,
+  player: "Player",
+  players: "Players",
+  nobodyYet: "Nobody has sat down yet.",
+  playerCount: /** @type {Count} */ (count) => (count === 1 ? "1 player" : `${count} players`),
+  you: "you",
+  statuses: { away: "away", left: "left" },
+
+  // Playing
+  round: /** @type {Count} */ (number) => `Round ${number}`,
+  roundOf: /** @type {Count} */ (number, limit) => `Round ${number} of ${limit}`,
+  lastRound: "Last round",
+  endsAfterRound: /** @type {Count} */ (number) => `Round ${number} is the last`,
+  stillOwed: /** @type {Phrase} */ (names) => `Last turns: ${names}`,
+  sittingOut: /** @type {Phrase} */ (names) => `Sitting out a turn: ${names}`,
+  andOthers: (/** @type {string[]} */ first, /** @type {number} */ all) =>
+    `${first.join(", ")} and ${all - first.length} more`,
+  satOut: "Sat out",
+  voidResults: {
+    turn: "The turn passes",
+    none: "Throws again",
+    next_turn_too: "Loses the next turn too",
+  },
+  corrected: "corrected",
+  yourTurn: "Your turn",
+  everyoneAway: "Waiting for a player",
+  turnOf: /** @type {Phrase} */ (name) => `${name}’s turn`,
+  roll: "Roll the dice",
+  rollFor: /** @type {Phrase} */ (name) => `Roll for ${name}`,
+  waitingFor: /** @type {Phrase} */ (name) => `Waiting for ${name}`,
+  rolling: /** @type {Phrase} */ (name) => `${name} throws…`,
+  emptyBowl: "The bowl is ready.",
+  diceShow: (/** @type {number[]} */ dice) => `Dice: ${dice.join(", ")}`,
+  wins: /** @type {Phrase} */ (prizes) => `Wins ${prizes}`,
+  winsPrize: "Wins a prize",
+  missed: /** @type {Phrase} */ (prizes) => `${prizes}: none left`,
+  topHand: "A top hand",
+  takesLead: "Leads for the top prize",
+  lastThrowBy: /** @type {Phrase} */ (name) => `Last throw: ${name}`,
+  outOfBowl: "Out of the bowl",
+  skipped: "Skipped",
+  turnPasses: "The turn passes",
+  undone: "Undone",
+  keypad: "Keypad for real dice",
+  erase: "Erase the last die",
+  diceToGo: /** @type {Count} */ (count) =>
+    count === 6 ? "Tap the six dice in the bowl" : count ? `${count} to go` : "…",
+  recordFor: /** @type {Phrase} */ (name) => `Record for ${name}`,
+  sixAlready: "There are six dice already. Record them, or erase one.",
+  useRealDice: "Use real dice",
+  useOnlineDice: "Roll on the screen",
+  onTheTable: "Prizes on the table",
+  leftOf: /** @type {Count} */ (left, count) => `${left} of ${count} left`,
+  champion: "Champion so far",
+  bestHands: "Best hands",
+  noChampionYet: /** @type {Phrase} */ (hand) => `Nobody yet. ${hand} or better takes the lead.`,
+  handToBeat: /** @type {Phrase} */ (hand) => `To beat: ${hand}`,
+  behindOn: {
+    hand: "a lower hand",
+    tiebreak: "behind on the tiebreak",
+    order: "equal, but thrown later",
+  },
+  scores: "Scores",
+  recentThrows: "Recent throws",
+  showing: /** @type {Count} */ (from, to, all) => `Players ${from}–${to} of ${all}`,
+  backToTable: "Back to the table",
+  fullScreen: "Full screen",
+
+  // Seats and the host's tools
+  name: "Name",
+  rename: "Rename",
+  stepAway: "Away for a while",
+  comeBack: "Back at the table",
+  freeSeat: "Free the seat for another phone",
+  leave: "Leave the game",
+  leaveHint: /** @type {Phrase} */ (name) => `${name} gives up the seat, and keeps any prizes won.`,
+  hostTools: "Host’s tools",
+  settings: "Settings",
+  seats: "Seats",
+  seatsHint: "Turns go from top to bottom. Tap a name for more.",
+  addPlayers: "Add players",
+  add: "Add",
+  changeSeat: /** @type {Phrase} */ (name) => `Seat of ${name}`,
+  undo: "Undo throw",
+  skip: "Skip turn",
+  undoHint: (/** @type {string} */ name, /** @type {string} */ hand) =>
+    `Take back ${name}’s throw (${hand})? Anything it won returns to the table, and ${name} throws again.`,
+  undoHintAbsent: /** @type {Phrase} */ (name, hand) =>
+    `Take back ${name}’s throw (${hand})? Anything it won returns to the table. ${name} isn’t at the table, so the next player throws.`,
+  skipHint: /** @type {Phrase} */ (name) => `${name} misses this turn.`,
+  end: "End the game",
+  endHint: "The best top hand takes the top prize now. You can resume afterwards.",
+  resume: "Resume the game",
+  playOnForChampion: "Play on for a champion",
+  rematch: "Play again",
+  rematchHint:
+    "The same seats and a full table of prizes. This game stays under “Earlier games”, and can no longer be changed.",
+  neverHandedOut: /** @type {Phrase} */ (prizes) =>
+    `Still on the table: ${prizes}. To hand these out, do it first.`,
+  wouldHaveNoChampion: "Nobody has a top hand, so there would be no champion.",
+  lastRoundIsOver: "The last round has just ended. To play on, resume the game.",
+  callLastRound: "Make this the last round",
+  lastRoundHint:
+    "The game ends when this round is over, so that everyone has had as many turns. You can take this back.",
+  cancelLastRound: "Take back the last-round call",
+  playItOut: "Play it out",
+  playItOutHint:
+    "This device throws for everyone, one turn after another, until you stop it or the game ends. Keep this page on show.",
+  playingItOut: "Throwing for everyone…",
+  stop: "Stop",
+  handOutLeftovers: "Hand out what is left",
+  handOut: "Hand out",
+  choosePlayer: "Choose a player",
+  prizeLeft: (/** @type {string} */ prize, /** @type {number} */ left) => `${prize} (${left} left)`,
+  leftoversHint: "These go back on the table if you resume the game or undo a throw.",
+  nothingLeft: "Nothing is left on the table.",
+  correct: "Retype",
+  correctThrow: "Correct a throw",
+  correctThrowOf: (/** @type {string} */ name, /** @type {number} */ round) =>
+    `Retype ${name}’s throw in round ${round}`,
+  whoseThrow: "Whose throw?",
+  everyone: "Everyone",
+  earlierThrows: "Earlier throws",
+  nothingToCorrect: "Only real dice can be corrected, and this game has no such throw.",
+  sameDice: "Those are the dice already recorded.",
+  seeChanges: "See what changes",
+  confirmCorrection: "Confirm the correction",
+  overtaken: "The game moved on meanwhile, so nothing was changed. Check this again, then confirm.",
+  correctionMade: "The throw is corrected, and later throws stand.",
+  done: "Done",
+  handsTo: /** @type {Phrase} */ (giver, prize, taker) => `${giver} hands ${prize} to ${taker}`,
+  putsBack: /** @type {Phrase} */ (name, prize) => `${name} puts ${prize} back on the table`,
+  takesFromTable: /** @type {Phrase} */ (name, prize) => `${name} takes ${prize} from the table`,
+  nothingChangesHands: "No prize changes hands now.",
+  endingChanges: {
+    ends: "This ends the game.",
+    reopens: "The game is no longer over, and play goes on.",
+    staysOver: "The game is still over.",
+    closes: "The game goes into its last turns.",
+  },
+  titlePasses: /** @type {Phrase} */ (loser, taker) =>
+    `The title passes from ${loser} to ${taker}.`,
+  takesTitle: /** @type {Phrase} */ (name) => `${name} takes the title.`,
+  losesTitle: /** @type {Phrase} */ (name) => `${name} loses the title, and nobody has it.`,
+  correctedSince: "corrected later",
+  correctedLaterTo: /** @type {Phrase} */ (dice, hand) =>
+    `This throw was later corrected to ${dice} (${hand}). It is shown here as it was first recorded.`,
+  correctedLater: "A throw was corrected later. Everything here is as it stood before that.",
+  recordGift: "Record a gift",
+  nothingToGive: "A gift needs two players and a prize that has been won.",
+  gift: { giver: "From", receiver: "To", prize: "Prize", count: "How many", note: "Note" },
+  handOver: "Pass hosting to another device",
+  hostLink: "Host’s link",
+  handOverHint:
+    "Open this link on the other device. It works once, and this device then stops hosting. Helpers stay. Don’t post it to the group.",
+  handedOver: "Done. The other device is now the host.",
+  takeOver: "Become the host",
+  takeOverHint: "This device will host the room, in place of the one that sent the link.",
+  deleteRoom: "Delete the room",
+  deleteHint: "The room and its scores close for everyone. This can’t be undone.",
+
+  // Results and the rule book
+  whatMoved: "How the title and prizes moved",
+  earlierMoves: "Earlier",
+  undoneLater: "Undone later",
+  areChampions: /** @type {Phrase} */ (names) => `${names} are the champions!`,
+  topPrizeWith: /** @type {Phrase} */ (names) => `The top prize is now with ${names}`,
+  topPrizeEach: "A top prize each",
+  winsTopPrize: "wins a top prize",
+  sweptWith: /** @type {Phrase} */ (hand) => `${hand} swept the table`,
+  beatenBySweep: "beaten by the sweep",
+  replayOf: /** @type {Count} */ (game) => `Replay of game ${game}`,
+  leads: /** @type {Phrase} */ (name) => `${name} leads`,
+  nobodyLeads: "Nobody leads yet",
+  titleMarks: "◆ A top hand was thrown, or the title moved",
+  earlierGames: "Earlier games",
+  earlierGamesHint: "Their results, replays and downloads.",
+  backFromGame: /** @type {Count} */ (game) => `← This is game ${game}. Back to the table`,
+  storyFile: "The whole game in words (text)",
+  filesForPrograms: "For checking, and for programs",
+  headingsInEnglish: "Their headings are in English, whatever the page’s language.",
+  results: "Results",
+  endings: {
+    rounds: "Game over: every round has been played",
+    cleared: "Game over: the table is cleared",
+    sweep: "Game over: one throw swept the table",
+    host: "The host ended the game",
+  },
+  endedByClock: "Game over: time ran out",
+  isChampion: /** @type {Phrase} */ (name) => `${name} is the champion!`,
+  endedWithoutChampion: "No champion this time",
+  replay: "Replay the game",
+  stepBack: "One step back",
+  stepForward: "One step forward",
+  afterThrows: /** @type {Count} */ (count) => (count ? `Throw ${count}` : "The start"),
+  downloads: "Downloads",
+  downloadsInWeChat:
+    "WeChat can’t save these files. Tap ··· at the top, then “Open in Browser”, and download them there.",
+  scoresFile: "Scores (spreadsheet)",
+  throwsFile: "Every throw (spreadsheet)",
+  prizesFile: "Prizes to hand out (spreadsheet)",
+  logFile: "The sealed record",
+  print: "Print",
+  scoreSheet: "Score sheet",
+  handsBestFirst: "Hands, best first",
+  rulebookOf: /** @type {Phrase} */ (title) => `${title}: the rules`,
+  traditionIs: /** @type {Phrase} */ (name) => `Tradition: ${name}`,
+  severalTopPrizes: /** @type {Count} */ (count) =>
+    `There are ${count} top prizes. At the end, the ${count} players with the best top hands take one each. Of two equal hands, the earlier wins.`,
+  noPrizeFor: /** @type {Phrase} */ (hands) => `This game has no prize for ${hands}.`,
+  withAFour: /** @type {Phrase} */ (prize) => `+ ${prize} if the sixth die is a four`,
+  howToThrow: "Take turns to throw six dice into the bowl. A “red” is a four.",
+  howLowerHandsWin: "A lower hand wins its prize at once, for as long as any are left.",
+  onlyTopHands: "This game is for the top prize alone, so only top hands count.",
+  howTopHandsWin:
+    "The best top hand takes the top prize at the end. Of two equal hands, the earlier wins.",
+  closingRule: {
+    usual: /** @type {Phrase} */ (then) =>
+      `When the lower prizes are gone, champion or not: ${then}`,
+    champion: /** @type {Phrase} */ (then) =>
+      `When the lower prizes are gone and there is a champion: ${then}`,
+    final: /** @type {Phrase} */ (then) => `After the first top hand: ${then}`,
+  },
+  finalRoundsRule: /** @type {Count} */ (round) =>
+    `The game is played to the end of round ${round}.`,
+  handColumns: ["Hand", "Example", "Wins", "Chance"],
+  contends: "Top hand",
+  oneIn: /** @type {Phrase} */ (number) => `1 in ${number}`,
+  handShapes: {
+    one_red: "one four",
+    two_reds: "two fours",
+    three_reds: "three fours",
+    four_reds: "four fours",
+    five_reds: "five fours",
+    six_reds: "six fours",
+    six_ones: "six ones",
+    straight: "one to six",
+    four_of_a_kind: "four alike, not fours",
+    five_of_a_kind: "five alike, not fours",
+    six_of_a_kind: "six alike",
+    four_of_a_kind_one_red: "four alike and a four",
+    four_of_a_kind_two_reds: "four alike and two fours",
+    five_of_a_kind_one_red: "five alike and a four",
+    two_triples: "three alike, twice",
+    golden_flowers: "four fours and two ones",
+  },
+
+  // What the page finds wrong without asking the service
+  noCode: "Type the room’s code, or paste its link.",
+  noName: "Type a name first.",
+  playerGone: "That player has left.",
+  helperGone: "That helper has already been removed.",
+
+  // The service words refusals. These are the codes for which it speaks to a programmer.
+  plainRefusals: {
+    token_invalid: "That link was cancelled, or has passed to another device.",
+    body_too_large: "That is too much text.",
+  },
+
+  // Running a room: helpers, links, namesakes, presence and the timer.
+  // Helpers
+  helpers: "Helpers",
+  roles: { scorer: "Scorer", cohost: "Cohost" },
+  roleTools: { scorer: "Scorer’s tools", cohost: "Cohost’s tools" },
+  scorerThrows: "The host or a helper throws",
+  helperRole: "Add a helper",
+  roleChoices: {
+    scorer: "Scorer: throws for anyone, mends mistakes and adds players",
+    cohost: "Cohost: also changes settings, gives out seats and ends the game",
+  },
+  helperLabel: "Their name (optional)",
+  addHelper: "Make their link",
+  helperLink: "Helper’s link",
+  helperLinkHint: /** @type {Phrase} */ (name) =>
+    `Let ${name} scan this, or send it to them alone. Anyone who has it can help, until you remove the helper.`,
+  linkAsQr: "QR code of this link",
+  linkOf: /** @type {Phrase} */ (name) => `Link for ${name}`,
+  removeHelper: "Remove",
+  removeNamed: /** @type {Phrase} */ (name) => `Remove ${name}`,
+  removeHelperHint: /** @type {Phrase} */ (name) =>
+    `${name}’s link stops working at once. What they recorded stands.`,
+  removeCohostHint: /** @type {Phrase} */ (name) =>
+    `${name}’s link stops working at once, as do those of any scorers they added.`,
+  stopHelping: "Stop helping",
+  stopHelpingHint: "Your link stops working. You can still watch or play.",
+  noLongerHelper:
+    "You are no longer a helper here: your link was cancelled. To help again, ask the host for a new one.",
+  alreadyHost: "This device is already the host. Open the link on the helper’s phone.",
+  deadLink: {
+    helper: "This helper’s link no longer works. Ask the host for a new one.",
+    seat: "This seat’s link no longer works. Ask the host for a new one.",
+    spare: "This spare link no longer works. Hosting may have been passed on since it was made.",
+  },
+
+  // The spare host link
+  spareLink: "Spare host link",
+  spareLinkOffer: "Only this browser can host. Keep a spare link in case the phone dies.",
+  keepSpareLink: "Keep a spare link",
+  notNow: "Not now",
+  spareLinkHint:
+    "Send this to yourself, never to the group: whoever opens it is the host too. It works until you pass hosting to another device.",
+
+  // Seats and namesakes
+  giveSeat: "Give this seat to a phone",
+  seatLinkHint: /** @type {Phrase} */ (name) =>
+    `Let ${name} scan this, or send it to them alone. Whoever opens it plays as ${name}.`,
+  seatArrived: /** @type {Phrase} */ (name) => `${name}’s phone is at the table.`,
+  replaceSeatHint: /** @type {Phrase} */ (name) =>
+    `${name}’s seat is already on a phone. With a new link, that phone loses it.`,
+  makeNewLink: "Make a new link",
+  swapSeat: "Change seats",
+  swapSeatHint: "This link is for another seat. This phone would lose the one that it has.",
+  groupAndRef: "Group and number",
+  group: "Department or family",
+  ref: "Number, such as a staff number",
+  refHint:
+    "Players can share a name if each has a number. Everyone in the room can see these, so don’t use a phone or ID number.",
+  namesake: /** @type {Phrase} */ (name, distinction) => `${name} (${distinction})`,
+  nameInUse: "Someone here has that name.",
+  namesakesNeedRefs:
+    "Someone here has that name. To share it, each needs a number, under “Group and number”.",
+  addNamesake: /** @type {Phrase} */ (name) => `Add another ${name}`,
+  differentPeople: "Those with the same name are different people: number them",
+  comeBackAs: /** @type {Phrase} */ (name) => `Come back as ${name}`,
+  leftEarlier: /** @type {Phrase} */ (name) =>
+    `${name} left earlier. Coming back keeps what ${name} won.`,
+  askToComeBack: /** @type {Phrase} */ (name) =>
+    `Ask the host to bring ${name} back, under Seats. Then tap below.`,
+  someoneElse: "I’m someone else",
+  addSomeoneElse: /** @type {Phrase} */ (name) => `Add a different ${name}`,
+  isBack: /** @type {Phrase} */ (name) => `${name} is back`,
+  moveSeat: "Move the seat",
+  missesThisRound: /** @type {Phrase} */ (names) => `${names} would miss this round’s turn.`,
+  throwsTwice: /** @type {Phrase} */ (names) => `${names} would get a second turn in this round.`,
+  bringBack: "Bring back",
+  bringBackNamed: /** @type {Phrase} */ (name) => `Bring back ${name}`,
+  nameTakenSince: "Someone else now has that name. Rename them first.",
+
+  // Who is here
+  presence: { here: "Here now", absent: "Has a seat, but the page isn’t open" },
+  seatsTaken: /** @type {Count} */ (taken, all) => `${taken} of ${all} seated by phone`,
+  hereCount: /** @type {Count} */ (count) => `${count} here now`,
+  absentCount: /** @type {Count} */ (count) => `${count} offline`,
+
+  // The turn timer
+  turnTimer: "Turn timer",
+  timeForTurn: "Time for each turn",
+  secondCount: /** @type {Count} */ (count) => `${count} s`,
+  minuteCount: /** @type {Count} */ (count) => `${count} min`,
+  whenTimeIsUp: "When time is up",
+  timeoutChoices: {
+    roll: "Roll for them",
+    skip: "Skip their turn",
+    away: "Mark them away until they come back",
+  },
+  thenWhat: {
+    roll: "until the dice roll by themselves",
+    skip: "until the turn is skipped",
+    away: "until marked away",
+  },
+  timerHint:
+    "If everyone runs out of time in a row, the timer pauses until a player restarts it. If the last turn runs out, the game ends.",
+  timerSuggestion: "If a player wanders off, everyone waits. A timer keeps the game moving.",
+  addTimer: /** @type {Phrase} */ (time) => `Give each turn ${time}`,
+  timerIsSet: /** @type {Phrase} */ (time, then) => `Each turn has ${time} ${then}.`,
+  timeIsUp: "Time is up",
+  timedOut: "timed out",
+  imBack: "I’m back",
+  timerAsleep: "Timer paused until a player restarts it.",
+  wakeTimer: "Restart the paused timer",
+  stillPlaying: "We’re still playing",
+  untilIdleEnd: "until the game ends, if nobody plays",
+  timerAwaitsPlayer: "Timer paused until someone is back at the table.",
+
+  // Throws that a scorer has entered, and that the table doesn't have yet.
+  noConnection: "Offline. ",
+  throwsWaiting: /** @type {Count} */ (count) =>
+    count === 1 ? "1 throw is waiting." : `${count} throws are waiting.`,
+  nextUp: /** @type {Phrase} */ (name) => ` Next: ${name}`,
+  waitingToSend: "Waiting to be sent",
+  keptHere: "Carry on. This phone keeps them, and sends them in order when it can.",
+  takeBackLast: "Take back the last one",
+  mayHaveArrived: "That throw may have reached the table. Undo it once it has stopped waiting.",
+  clearDiceFirst: "Delete the dice that you have begun to enter, then take the throw back.",
+  throwsGoFirst: "That wasn’t done, as throws are still waiting to be sent.",
+  heldThrows: /** @type {Count} */ (count) =>
+    count === 1 ? "1 throw isn’t recorded. See why" : `${count} throws aren’t recorded. See why`,
+  notRecordedYet: "Not recorded",
+  tableIsAt: /** @type {Phrase} */ (name) => `The table has moved on. It is now ${name}’s turn.`,
+  gameNotInPlay: "The game ended before this was recorded.",
+  enteredFor: /** @type {Phrase} */ (name, what) => `${name}: ${what}`,
+  recordNowFor: /** @type {Phrase} */ (name) => `Record it for ${name}`,
+  reassignHint: /** @type {Phrase} */ (line, name) =>
+    `You entered “${line}”. It will count as ${name}’s turn instead.`,
+  discard: "Discard it",
+  discardHint: /** @type {Phrase} */ (line) => `“${line}” will not be recorded.`,
+  discardAll: "Discard them all",
+  discardAllHint: /** @type {Count} */ (count) => `None of these ${count} will be recorded.`,
+  sixNeeded: "Not recorded yet: a throw needs six dice.",
+  voidHint: /** @type {Phrase} */ (name) =>
+    `That tap came just after the last throw. Did ${name}’s dice leave the bowl?`,
+  rolledJustNow: "You had only just rolled, so that tap wasn’t counted. Tap again if you meant it.",
+
+  // Banquets, as the home page and a table's page speak of them.
+  banquet: "Banquet",
+  hostBanquet: "Host a banquet",
+  manyTables: "Many tables?",
+  banquetOffer:
+    "For a company, school or association: start from a spreadsheet, print a card for each table, and end with a final of champions.",
+  numberedTable: /** @type {Phrase} */ (number) => `Table ${number}`,
+  theFinal: "The final",
+  finalIsOpen: "The final is open",
+  finalSeatFollows:
+    "If you are a finalist, this phone takes your seat there. Everyone else can watch.",
+  goToFinal: "Go to the final",
+  finalistsOnly: "You are watching the final",
+  finalistsOnlyHint:
+    "A finalist? Open this page on the phone that you played on, in the same app. Or ask the organiser, who can send you your seat’s link or throw for you.",
+  iAmAFinalist: "I am a finalist",
+  notAFinalistsPhone:
+    "This phone didn’t hold a finalist’s seat. If you are one, ask the organiser.",
+  winsBanquet: /** @type {Phrase} */ (name) => `${name} is the champion of champions!`,
+  winBanquet: /** @type {Phrase} */ (names) => `${names} are the champions of champions!`,
+  toBanquet: "Hall",
+  toConsole: "Console",
+  rulesOfBanquet: "Every table plays by the banquet’s rules.",
+
+  // A banquet's own pages.
+  // Set-up
+  setupIntro: "Many tables, one screen, and a final of their champions.",
+  rosterStep: "1. The guest list",
+  chooseFile: "Choose the spreadsheet",
+  chooseAnotherFile: "Choose another file",
+  fileHint:
+    "Or drop it here: Excel or CSV, just as it is. It needs names, and can have departments, staff numbers and tables.",
+  fileTooLarge: "That file is over 2 MB. Copy the cells with the names, and paste them instead.",
+  fileUnreadable: "That file couldn’t be opened. Save it to this device, and choose it again.",
+  pasteInstead: "Paste a list instead",
+  pastedList: "Cells from a sheet, or a list from a chat",
+  readList: "Read the list",
+  noList: "I have no list",
+  noListHint:
+    "Start with empty tables. Each table’s scorer adds the names or, with online dice, guests add their own.",
+  howManyTables: "How many tables",
+  addEmptyTables: "Add empty tables",
+  seatingStep: "2. The seating",
+  seatingHint: "The tables appear here once the list has been read.",
+  headcount: /** @type {Count} */ (tables, guests) =>
+    `${tableCount(tables)}, ${guestCount(guests)}`,
+  guestCount,
+  ignoredCount: /** @type {Count} */ (count) =>
+    `Left out: ${count === 1 ? "1 line" : `${count} lines`}`,
+  ignoredBecause: /** @type {(sheet: string, line: number, why: string) => string} */ (
+    sheet,
+    line,
+    why,
+  ) => `(${sheet}line ${line}: ${why})`,
+  tableSize: "Most at a table",
+  tableSizeHint: "This is for guests whose table isn’t on the list.",
+  dealAgain: "Seat them again",
+  dealAgainHint: "The seating starts again from the list, without the changes that you made here.",
+  skipSeating: "Go on to step 3 ↓",
+  change: "Change",
+  changeNamed: /** @type {Phrase} */ (table) => `Change ${table}`,
+  tableTitle: "Number or name of the table",
+  nextNumber: "The next number",
+  addTable: "Add a table",
+  removeTable: "Remove the table",
+  removeTableHint: /** @type {Count} */ (guests) =>
+    guests
+      ? `Its ${guestCount(guests)} will be taken off the list. Move anyone who is coming first.`
+      : "Nobody sits at it.",
+  move: "Move",
+  moveNamed: /** @type {Phrase} */ (name) => `Move ${name}`,
+  moveTo: "To",
+  tableOption: /** @type {(table: string, guests: number) => string} */ (table, guests) =>
+    `${table} (${guestCount(guests)})`,
+  gameStep: "3. The game",
+  banquetTitle: "Name of the banquet",
+  banquetTitleExample: "Our Mid-Autumn dinner",
+  perTable: "Every table gets these rules, and a set of these prizes.",
+  realDiceHint: "With real dice, one scorer at each table taps them into a phone.",
+  onlineDiceHint: "Guests scan their table’s card, and throw on their own phones.",
+  absentGuest: {
+    away: /** @type {Count} */ (seconds) =>
+      `A guest who doesn’t throw within ${seconds} seconds is marked away, and play passes over them until they are back.`,
+    skip: /** @type {Count} */ (seconds) =>
+      `A guest who doesn’t throw within ${seconds} seconds misses that turn.`,
+    roll: /** @type {Count} */ (seconds) =>
+      `If a guest doesn’t throw within ${seconds} seconds, the dice roll for them.`,
+  },
+  absentGuestUntimed:
+    "There is no turn timer, so a table waits for a guest who doesn’t come until you skip them.",
+  remoteGuests: "Guests are remote, and can’t scan a table’s card",
+  remoteGuestsHint:
+    "Finding a name then opens that guest’s table. Anyone with the guests’ link and one name can see that table’s names, departments and staff numbers, and take a free seat there.",
+  noTables: "There are no tables yet. Choose or paste the guest list first.",
+  openBanquet: "Open the banquet",
+
+  // The time to stop
+  timeToStop: "Day and time to stop",
+  stopDate: "Day of the banquet",
+  stopTime: "Stop play at",
+  stopTimeHint: "With no time, tables play until their prizes are gone or you stop them.",
+  noStopTime: "Set no time",
+  atThatTime: "At that time",
+  stopWays: {
+    after_round: "Each table finishes its round, so everyone has had as many turns.",
+    now: "Every table stops at once, even in mid-round.",
+  },
+  unreadableTime: "Type the date as 2027-09-15, and the time as 21:00.",
+  timeHasPassed: /** @type {Phrase} */ (time) =>
+    `${time} has passed. Check the date and the time to stop.`,
+  dayHasPassed: /** @type {Phrase} */ (day) => `${day} has passed. Check the day of the banquet.`,
+  stopsAt: /** @type {Phrase} */ (time) => `Play stops at ${time}`,
+  stopsToday: /** @type {Phrase} */ (time) => `Play stops today at ${time}`,
+  moreMinutes: /** @type {Count} */ (count) => `${count} minutes more`,
+  laterTimeHint:
+    "Play has been stopped. A new time lifts that: tables in their last round play on, and their champions may change. A table that has finished stays finished until you open it and resume.",
+  stoppedBeforeStart: "The time to stop has already passed. Set a new one before you start.",
+  keptUntil: /** @type {Phrase} */ (time) =>
+    `This banquet is kept until ${time}, or longer if it is used. For a later day, set its day on the console.`,
+  dayAndKeptUntil: /** @type {Phrase} */ (day, time) =>
+    `The banquet is on ${day}, and is kept until ${time}. If that is the wrong day, change it on the console.`,
+
+  // How the banquet stands
+  banquetStatuses: {
+    lobby: "Waiting to start",
+    playing: "The tables are playing",
+    between: "The tables have finished",
+    final: "The final is on",
+    finished: "The final is over",
+  },
+  banquetLastRound: "Last round",
+  finalIsNext: "The final is about to start",
+  progress: /** @type {Count} */ (playing, finished) => `${playing} playing, ${finished} finished`,
+  waiting: "Waiting",
+  finished: "Finished",
+  leftCount: /** @type {Count} */ (count) =>
+    count === 1 ? "1 prize left" : `${count} prizes left`,
+  banquetAbsent: {
+    expired: "This banquet has expired",
+    deleted: "The organiser has deleted this banquet",
+    unknown: "No banquet has this code",
+  },
+  banquetWhyUnknown: "It may have expired or been deleted. If it is new, check the code.",
+
+  // Finding a table
+  findYourTable: "Find your table",
+  wholeName: "Your full name",
+  partOfName: "Name or number, or part of one",
+  find: "Find",
+  nobodyNamed: /** @type {Phrase} */ (name) =>
+    `“${name}” isn’t on the list. Type your whole name as the organiser has it, or ask them.`,
+  nobodyLike: /** @type {Phrase} */ (name) =>
+    `Nobody matches “${name}”. To add a guest, open their table and use Seats.`,
+  goToTable: "Go to this table",
+  scanTableCard: "Go to that table, and scan the card on it.",
+  notSearched: /** @type {(tables: string[]) => string} */ (tables) =>
+    `The guests at ${tables.join(", ")} can’t be looked up.`,
+
+  // The hall screen
+  hallScreen: "Hall screen",
+  bestInHall: "Best hands in the hall",
+  alsoInPlace: /** @type {Count} */ (count, place) => `and ${count} more in place ${place}`,
+  takesLeadAt: /** @type {Phrase} */ (name, table) => `${table}: ${name} leads`,
+  showingTables: /** @type {Count} */ (from, to, all) => `Tables ${from}–${to} of ${all}`,
+  comeUp: /** @type {Count} */ (count) =>
+    count === 1 ? "Finalist, please come up" : `${count} finalists, please come up`,
+  playingFor: /** @type {Phrase} */ (prize) => `Prize: ${prize}`,
+  scanToFollow: "Follow it on your phone",
+  finalistsScan: "Finalists: scan with your own phone",
+  banquetNextUp: "Get ready",
+  championOfChampions: "Champion of champions",
+
+  // Cards
+  printCards: "Print the cards",
+  printTableCards: "Print its cards",
+  cardKinds: {
+    tables: "A card for each table, with its names",
+    scorers: "A card for each scorer, to be handed to them",
+    poster: "A poster for the door: “Find your table”",
+  },
+  printHint:
+    "Print on one side of A4 or Letter, and cut along the dashes. Cards are in the language chosen above.",
+  preparingCards: /** @type {Count} */ (read, all) => `Preparing the cards: ${read} of ${all}`,
+  makeScorerCards: "Make the scorers’ cards",
+  noCardsFor: /** @type {(tables: string[]) => string} */ (tables) =>
+    `There are no cards for ${tables.join(", ")}, whose record can’t be read.`,
+  posterHint: "Type your full name to find your table. Then scan the card on that table.",
+  scanToWatch: "See who has won what",
+  scanToPlay: "Tap your name, and play",
+  scorerOf: /** @type {Phrase} */ (table) => `Scorer: ${table}`,
+  scorerSteps: [
+    "Scan this with your phone.",
+    "After each throw, tap the six dice and record them. The page says what they win.",
+    "After a mistake, tap “Undo throw”.",
+  ],
+  scorerWarning: "Keep this card to yourself: whoever scans it can keep the score.",
+
+  // The console
+  beforeStart: "Before you start",
+  printCardsHint: "One for each table, one for each scorer, and a poster for the door.",
+  hallScreenHint: /** @type {Phrase} */ (address, code) =>
+    `Show it on the projector. On another computer, go to ${address}, type ${code}, and choose “Hall screen”.`,
+  play: "Start and stop",
+  startAll: "Start every table",
+  startRest: "Start the waiting tables",
+  startHint: /** @type {Count} */ (count) =>
+    `${tableCount(count)} will start. After that, the rules can’t be changed.`,
+  startRestHint: /** @type {Count} */ (count) =>
+    `${tableCount(count)} will start. The others stay as they are.`,
+  nobodySeated: "No table has a guest yet.",
+  stopPlay: "Stop play",
+  stopHint: /** @type {Count} */ (count) =>
+    `The game will end at ${tableCount(count)}, even with prizes left. Whoever then leads a table is its champion.`,
+  stopsWithoutChampion: /** @type {Count} */ (count) =>
+    `No champion yet at ${tableCount(count)}. A table that ends without one sends nobody to the final.`,
+  stopActions: { after_round: "Stop after this round", now: "Stop now" },
+  finalComesNext: "The final can be opened once every table has finished.",
+  tablesRefused: /** @type {(tables: string[]) => string} */ (tables) =>
+    `Done, except at ${tables.join(", ")}. Open those tables to see how they stand.`,
+  tables: "Tables",
+  otherTables: "The other tables",
+  needAttention: /** @type {Count} */ (count) =>
+    count === 1 ? "1 table to look at" : `${count} tables to look at`,
+  stuck: /** @type {Count} */ (minutes) => `Nothing for ${minutes} min`,
+  slow: "Slow",
+  noChampion: "No champion",
+  banquetNoChampionYet: "No champion yet",
+  notStarted: "Not started",
+  unreadable: "Can’t be read",
+  unreadableHint:
+    "The service can’t read this table’s record, so nobody can play at it. The other tables aren’t affected, and its last known champion still goes to the final. Tell whoever runs the service. Meanwhile, you can add a table for its guests.",
+  removeUnreadableHint:
+    "Its guests, their prizes and its champion are taken out of the banquet. This can’t be undone, even if its record could have been repaired.",
+  openAsHost: "Open this table",
+  openAsHostHint:
+    "There you can add a guest, record or correct a throw, and end or resume its game.",
+  scorerCard: "Scorer’s card",
+  scorerLinkHint:
+    "Let the scorer scan this, or send it to them alone. It is the same as their printed card.",
+  replaceScorer: "Replace the card",
+  replaceScorerHint: /** @type {Phrase} */ (table) =>
+    `The scorer’s card of ${table} stops working at once, on every phone that scanned it. What was recorded stands.`,
+  scorerReplaced: "The old card no longer works. Let the scorer scan this one.",
+  findGuest: "Find or move a guest",
+  moveHint:
+    "Anything that they have won stays theirs, and is listed at the table where they won it.",
+  movesOnTurn: /** @type {Phrase} */ (name) =>
+    `It is ${name}’s turn. They lose that throw, and the bowl passes on.`,
+  movesOnLastTurn: /** @type {Phrase} */ (name) =>
+    `It is ${name}’s turn, and their table’s game is about to end. They lose that throw, and if nobody is left to throw, the game ends.`,
+  movesWithPhone: /** @type {Phrase} */ (name) =>
+    `${name} must then scan the new table’s card, and tap their name again.`,
+  movesToFinished: /** @type {Phrase} */ (name) =>
+    `That table has finished, so ${name} won’t throw there.`,
+  notMovedYet:
+    "Not moved yet: things have changed at their table. Read the note below, and tap “Move” again.",
+  namesakeThere: /** @type {Phrase} */ (name, table) =>
+    `${table} already has a ${name}. Open each one’s table, give each a number under Seats, and try again.`,
+  moved: /** @type {Phrase} */ (name, table) => `${name} now sits at ${table}.`,
+  tools: "More",
+  titleAndSettings: "Name and settings",
+  changePrizes: "Change every table’s prizes",
+  countChange: /** @type {Phrase} */ (prize, before, after) =>
+    `${prize}: from ${before} to ${after}`,
+  changePrizesHint:
+    "Play has begun. These counts replace each table’s own, so its game may end sooner or later. Nothing that has been won is taken back: a table that has finished, or has too few left, keeps its counts.",
+  guestsLink: "Link for guests",
+  guestsLinkHint:
+    "This one is safe to post to the group. It tells a guest which table is theirs, and shows the hall screen.",
+  remoteGuestsLinkHint:
+    "Send this to your guests only. As they are remote, anyone who has it and knows a guest’s name can open that table, see its list and take a free seat.",
+  downloadBefore: /** @type {Phrase} */ (time) =>
+    `Download both before ${time}, when the banquet is deleted.`,
+  banquetDownloadsInWeChat:
+    "WeChat may block downloads. Open your spare link in a browser, and download there.",
+  deleteBanquet: "Delete the banquet",
+  banquetDeleteHint:
+    "Every table and its scores close for everyone. This can’t be undone, so download the prize list first.",
+
+  // Cohosts and links
+  banquetSpareLink: "Spare organiser’s link",
+  banquetSpareLinkHint:
+    "Send this to yourself, never to the group: whoever opens it is the organiser too.",
+  banquetKeepSpareLink: "Keep your spare link",
+  whyKeepSpareLink:
+    "A browser can forget that you are the organiser: Safari does after a week. This link is then your only way back in.",
+  spareLinkKept: "I have sent it to myself, or saved it elsewhere",
+  goToConsole: "Go to the console",
+  areYouOrganiser: "Are you the organiser? Get back in",
+  howToGetBackIn:
+    "This browser doesn’t know you as the organiser, or has forgotten. Your banquet is safe. Open the spare link that you kept when you set it up, or paste it here.",
+  pasteSpareLink: "Your spare link",
+  noSpareLink:
+    "No link? Try the device and app in which you set it up, or ask a cohost for theirs. Otherwise you must set up a new banquet, and print new cards.",
+  notASpareLink: "That isn’t a spare link. Paste all of it: it has “#spare=” in the middle.",
+  replaceLinks: "Cancel a leaked link",
+  replaceLinksHint:
+    "Only this browser stays in charge. The spare link, every cohost’s link and every scorer’s card stop working, and you will have to give out new ones.",
+  cohosts: "Cohosts",
+  cohostsHint:
+    "A cohost can do all that you can, here and at every table, except add cohosts and delete the banquet.",
+  banquetRemoveCohostHint: /** @type {Phrase} */ (name) =>
+    `${name}’s link stops working at once, and so do any scorers’ cards that they made. What was recorded stands.`,
+  resign: "Stop being a cohost",
+  resignHint: "Your link stops working, and so do any scorers’ cards that you made.",
+  dismissed:
+    "This device can no longer run the banquet: its link was cancelled. Ask the organiser for a new one.",
+  banquetDeadLink: "This link no longer works. Ask the organiser for a new one.",
+  alreadyOrganiser: "This device is already the organiser’s. Open the link on the cohost’s phone.",
+
+  // The final
+  openFinal: "Open the final",
+  finalistCount: /** @type {Count} */ (count) =>
+    `${count} will play. The final takes over the hall screen as soon as it opens, and no table can then play.`,
+  tooManyChampions: /** @type {Count} */ (most) =>
+    `A final seats ${most}, so the best ${most} hands are ticked. Equal hands at the cut are taken in table order.`,
+  withoutChampion: /** @type {(tables: string[]) => string} */ (tables) =>
+    `No champion at ${tables.join(", ")}. You can add someone from there.`,
+  unreadableInFinal: /** @type {(tables: string[]) => string} */ (tables) =>
+    `The record of ${tables.join(", ")} can’t be read. Its last known champion plays, if it had one.`,
+  chooseFinalists: "Who plays",
+  addFinalist: "Add someone else",
+  finalLength: "How long it lasts",
+  finalLengths: {
+    open: "Until someone throws a top hand. That round is finished, and one more is played.",
+    fixed: "Everyone has a set number of throws, and the best top hand wins.",
+  },
+  throwsEach: "Throws each",
+  throwsEachHint: "If nobody has a top hand by then, you can play on for one.",
+  finalPrize: "The prize (optional)",
+  winnerCount: "How many winners",
+  finalReady: /** @type {Count} */ (count) =>
+    count === 1 ? "1 finalist is seated." : `${count} finalists are seated.`,
+  finalRealHint:
+    "Start the game at the final’s table. Record the dice yourself, or give someone the scorer’s card.",
+  finalOnlineHint:
+    "Each taps “Go to the final” on the phone that they played on. For anyone without it, go to the final’s table: throw for them, or give their seat to a phone under Seats. Start the game there.",
+  runFinal: "Go to the final’s table",
+  finalUndecided: "The final ended without a champion. Go to its table to play on, or withdraw it.",
+  withdrawFinal: "Withdraw the final",
+  withdrawUnplayedHint:
+    "It hasn’t started. The hall screen goes back to the tables, and you can then open another.",
+  withdrawHint:
+    "The final has started. Its throws and prizes won’t count, and this can’t be undone. The hall screen goes back to the tables, and you can then open another.",
+  withdrawWonHint: /** @type {Phrase} */ (names) =>
+    `${names} will lose the title of champion of champions, and the final’s prize. This can’t be undone: a new final starts from nothing.`,
+  outdated:
+    "A table’s champion has changed since the final was opened. To seat the new one, withdraw the final and open it again.",
+};
