@@ -19,7 +19,8 @@ from infra.live.live_log import LiveLog
 log = structlog.get_logger()
 
 # One throw hardly changes a forecast. So on a busy server they wait, rather than take more CPU.
-_SHARE_OF_A_CORE: Final = 0.01
+_SHARE_OF_A_CORE: Final = 0.005
+_SHARE_IF_URGENT: Final = 0.05
 _SECONDS_TO_WRITE_A_FRAME: Final = 20e-6
 
 Encode = Callable[[Outlook, float | None], bytes]  # of an outlook, and the seconds for a throw
@@ -72,9 +73,11 @@ class ForecastFrames:
         while True:
             await self._has_work.wait()
             while queue := self._urgent or self._outdated:
+                is_urgent = queue is self._urgent
+                share = _SHARE_IF_URGENT if is_urgent else _SHARE_OF_A_CORE
                 self._dequeue(room := next(iter(queue)))
                 try:
-                    await asyncio.sleep(self._refresh(room) / _SHARE_OF_A_CORE)
+                    await asyncio.sleep(self._refresh(room, is_urgent) / share)
                 except Exception as failure:
                     log.error("forecast failed", room=room.live.state.id, exc_info=failure)
             self._has_work.clear()
@@ -87,13 +90,14 @@ class ForecastFrames:
         self._urgent.pop(room, None)
         self._outdated.pop(room, None)
 
-    def _refresh(self, room: _Followed) -> float:
+    def _refresh(self, room: _Followed, is_urgent: bool) -> float:
         """Return the seconds of CPU that it costs."""
-        started, feed = time.thread_time(), room.feed
+        started, feed, writes = time.thread_time(), room.feed, 0
         state = room.forecast_of = room.live.state
         frame = room.encode(self._forecasts.outlook(position_of(state)), seconds_per_throw(state))
-        writes = 0
-        if frame != feed.forecast_frame:
-            feed.forecast_frame, writes = frame, room.streams
+        # While other rooms wait, it goes with the room's next frames and needs no write of its own.
+        if frame != feed.forecast_frame and (is_urgent or not self._outdated):
+            writes = room.streams
             feed.wake()
+        feed.forecast_frame = frame
         return time.thread_time() - started + writes * _SECONDS_TO_WRITE_A_FRAME
