@@ -72,7 +72,10 @@ async def _ask_everything(ask: Ask, changes: int) -> None:
     stock = {prize: {"count": MAX_STOCK, "label": _TEXT} for prize in PRIZES}
     opening = {"players": [_name() for _ in range(99)], "prizes": stock, "dice_mode": "either"}
     opened = await ask("open a room", "POST /v1/rooms", opening, status=201)
-    room, host = f"/v1/rooms/{opened['room']['code']}", f"authorization: {opened['token']}\r\n"
+    room, host = (
+        f"/v1/rooms/{opened['room']['code']}",
+        f"authorization: Bearer {opened['token']}\r\n",
+    )
 
     async def command(subject: str, line: str, body: object = None, status: int = 200) -> Any:
         return await ask(subject, line.replace(" ", f" {room}"), body or {}, host, status=status)
@@ -147,7 +150,7 @@ async def _ask_about_people(ask: Ask, port: int) -> None:
     room = f"/v1/rooms/{opened['room']['code']}"
 
     async def command(subject: str, line: str, body: object = None, *, by: Any = opened) -> Any:
-        token = f"authorization: {by['token']}\r\n"
+        token = f"authorization: Bearer {by['token']}\r\n"
         return await ask(subject, line.replace(" ", f" {room}"), body or {}, token)
 
     await command("join with a ref and group", "POST /players", _newcomer() | namesake)
