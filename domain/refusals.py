@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Literal
+from typing import Any, Literal
 
 from domain.messages import Message, say
 
@@ -62,6 +62,7 @@ class Refusal(Exception):
         pointer: str | None = None,
         player: str | None = None,
         banquet: str | None = None,
+        columns: list[Any] | None = None,
     ) -> None:
         super().__init__(detail)
         self.code: Code = code
@@ -69,6 +70,7 @@ class Refusal(Exception):
         self.pointer = pointer
         self.player = player
         self.banquet = banquet
+        self.columns = columns
 
 
 @contextmanager

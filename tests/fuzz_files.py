@@ -19,7 +19,6 @@ from infra.exports.findings import BanquetFindings, Trust
 from infra.exports.reading import read_export
 from infra.exports.verification import verify
 from infra.languages import ENGLISH
-from infra.roster_files.formats import read_roster
 from tests import rosters
 from tests.domain.forgery import as_lines, fields_of, rechained, renumbered
 from tests.exports import (
@@ -75,6 +74,7 @@ ROSTER_WORDS = [
         "²",
         "٤",
     ),
+    *("RSVP", "No", "Plus one", "+1", "13800000001", "a@b.co", "(", "&", "同上", "Prepared by:"),
     *("#N/A", "=A1", "line-2", "@", "-", ":", '"', "\u0301", "\u200b", "\u3164", "", "", " "),
 ]
 ROSTER_WORKBOOK = rosters.xlsx({"名单": rosters.STAFF})
@@ -204,11 +204,10 @@ def damage_roster(rng):
 
 def try_roster(rng):
     try:
-        roster = read_roster(damage_roster(rng), rng.choice([None, 1, 10]))
+        rosters.read(damage_roster(rng), table_size=rng.choice([None, 1, 10]))
     except Refusal as refusal:
         assert not CONTROL_CODE.search(str(refusal.detail))  # noqa: PT017
         return "roster refused"
-    rosters.assert_can_be_opened(roster)
     return "roster read"
 
 

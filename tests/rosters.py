@@ -1,6 +1,7 @@
 """Rosters to read, and what every reading must satisfy."""
 
 import io
+import re
 from pathlib import Path
 
 import openpyxl
@@ -8,10 +9,14 @@ import openpyxl
 from domain.log.actors import HOST
 from domain.room import commands as c
 from domain.room.decider import step
+from domain.roster.model import Choices
 from domain.text import clean_name
+from infra.roster_files.formats import read_roster
 
 # LibreOffice's conversions of `staff_workbook`, and a copy encrypted by msoffcrypto-tool.
 SAVED = Path(__file__).parent / "infra/roster_files/saved"
+
+CONTACT = re.compile(r"[0-9]{7}|\w@\w+\.[a-z]", re.ASCII)
 
 STAFF = [
     ["桌号", "姓名", "工号", "部门"],
@@ -78,14 +83,36 @@ def seating(roster):
     return {table.title: [player.name for player in table.players] for table in roster.tables}
 
 
+def entries(roster):
+    return [entry for reading in roster.readings for entry in reading.entries]
+
+
 def left_out(roster):
-    return [(each.place.line, each.text, str(each.why)) for each in roster.ignored]
+    return [(x.place.line, x.text, str(x.left_out)) for x in entries(roster) if x.left_out]
+
+
+def doubts(roster):
+    """Each as its line and its question."""
+    asked = [doubt for reading in roster.readings for doubt in reading.doubts] + entries(roster)
+    return [(each.place.line, str(each.question)) for each in asked if each.question]
+
+
+def read(content, **choices):
+    """Also checks what holds of any roster."""
+    roster = read_roster(
+        content.encode() if isinstance(content, str) else content, Choices(**choices)
+    )
+    assert_can_be_opened(roster)
+    rows = {row.place for reading in roster.readings for row in reading.sheet.rows}
+    assert rows == {entry.place for entry in entries(roster)}
+    return roster
 
 
 def assert_can_be_opened(roster):
     refs = [ref for _, _, ref, _ in people(roster) if ref]
     assert len(refs) == len(set(refs))
     for table in roster.tables:
+        assert not any(CONTACT.search(player.name) for player in table.players)
         assert [clean_name(p.name) for p in table.players] == [p.name for p in table.players]
         opening = c.OpenRoom("id", "0" * 64, players=tuple(table.players))
         room = step(None, opening, HOST, "2026-09-25T11:30:00.000000Z").state

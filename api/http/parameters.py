@@ -83,7 +83,7 @@ class WholeNumber(Parameter, int):
 class Flag(Parameter, int):
     """1 or 0, since `bool` can't be subclassed."""
 
-    default = False
+    default: ClassVar[bool | None] = False
 
     @classmethod
     def parse(cls, text: str) -> Self:

@@ -11,6 +11,7 @@ from msgspec.json import encode as encode_json
 from api.http.request import language_of
 from domain.messages import Message, message_in, say
 from domain.refusals import Code, Refusal
+from domain.roster.model import RosterColumn
 from infra.errors import Unavailable
 from infra.languages import ENGLISH, Language
 from infra.rate_limits import RateLimited
@@ -99,6 +100,8 @@ class Problem(Struct, frozen=True):
     """With `name_taken` or `ref_taken`, the id of the player who has it, to offer that seat."""
     banquet: str | None
     """With `room_not_found` for a table that was removed, the code of its banquet."""
+    columns: list[RosterColumn] | None
+    """For a roster in which nobody was found, its columns, so that the user can give them roles."""
 
 
 def describe(refusal: Refusal, base_path: str = "", language: Language = ENGLISH) -> Problem:
@@ -106,9 +109,8 @@ def describe(refusal: Refusal, base_path: str = "", language: Language = ENGLISH
     detail, pointer = language(refusal.detail), refusal.pointer
     errors = None if pointer is None else [FieldError(pointer, detail)]
     path = f"{base_path}/problems/{refusal.code}"
-    return Problem(
-        path, language(title), status, detail, refusal.code, errors, refusal.player, refusal.banquet
-    )
+    facts = refusal.player, refusal.banquet, refusal.columns
+    return Problem(path, language(title), status, detail, refusal.code, errors, *facts)
 
 
 def as_refusal(failure: Exception, base_path: str = "") -> Refusal:

@@ -3,154 +3,114 @@
 import csv
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import Final
 
 from domain.messages import say
-from domain.refusals import Refusal
+from domain.roster import columns as c
 from domain.roster import wording as w
 from domain.roster.chat import read_chat
-from domain.roster.grid import has_layout, is_chart, read_grid
-from domain.roster.headings import count_headings, is_heading_row
-from domain.roster.model import MAX_ROWS, Place, Reading, Row, too_many_rows, unreadable
+from domain.roster.grid import read_grid
+from domain.roster.model import (
+    MAX_COLUMNS,
+    Choices,
+    Place,
+    Reading,
+    Row,
+    Sheet,
+    within_limits,
+)
 
-_DELIMITERS: Final = "\t,;，；| "
 _LINE_BREAK: Final = re.compile(r"\r\n|[\r\n\u2028\u2029]")
-_ROWS_BEFORE_HEADINGS: Final = 100
 # Excel's way of naming the delimiter in the file.
-_SEP_LINE: Final = re.compile(r'\A"?sep=."?(?=[\r\n])', re.IGNORECASE)
+_SEP_LINE: Final = re.compile(r'\A\ufeff?(?:"?sep=."?(?=[\r\n]))?', re.IGNORECASE)
+_LINES_IN_A_CELL: Final = 50
+_MISALIGNED: Final = say("This row's cells don't line up with the others. Is it read rightly?")
+
+Lines = Sequence[tuple[int, str]]  # those that aren't empty, with their numbers
 
 
-def read_text(text: str) -> Reading:
-    lines = _LINE_BREAK.split(_SEP_LINE.sub("", text))
-    whole_lines = _limited(_whole_lines(lines))
-    if delimiter := _delimiter_of_headings(lines):
-        rows = _limited(_rows(lines, delimiter))
-        _require_aligned(rows, delimiter)
-        return read_grid(rows)
-    for delimiter in "\t,;":
-        if _has_columns(lines, delimiter):
-            return read_grid(_limited(_rows(lines, delimiter)))
-    if any(_is_lone_heading(line) for line in whole_lines[:_ROWS_BEFORE_HEADINGS]):
-        return read_grid([_unquoted(line) for line in whole_lines])
-    return read_chat(whole_lines)
-
-
-def _whole_lines(lines: Sequence[str]) -> Iterator[Row]:
-    for number, line in enumerate(lines, 1):
-        # A tab separates names, and tidying would make it a space.
-        if line and (text := w.tidy(line.strip().replace("\t", "、")).strip(",;、")):
-            yield Row(Place(number), (text,))
+def read_text(text: str, choices: Choices) -> Reading:
+    numbered = enumerate(_LINE_BREAK.split(_SEP_LINE.sub("", text)), 1)
+    lines = [(number, line) for number, line in numbered if line.strip(" \t,;")]
+    samples = {each: list(islice(_rows(lines, each), c.SAMPLE)) for each in "\t,;，；| "}
+    is_overruled = any(choices.heading_rows.values()) or bool(choices.roles)
+    with_columns = (x for x in "\t,;" if _has_columns(samples[x], lines, x, is_overruled))
+    if delimiter := _delimiter_of_headings(samples) or next(with_columns, None):
+        return read_grid(Sheet(_aligned(_limited(_rows(lines, delimiter)), delimiter)), choices)
+    # A tab separates names, and tidying would make it a space.
+    lines = [(n, w.tidy(line.strip().replace("\t", "、")).strip(",;、")) for n, line in lines]
+    rows = _limited(Row(Place(number), (line,)) for number, line in lines if line)
+    if is_overruled or any(map(_is_lone_heading, rows[:-1][: c.SAMPLE])):
+        return read_grid(Sheet(list(_rows(lines, "\t"))), choices)
+    return read_chat(Sheet(rows))
 
 
 def _is_lone_heading(line: Row) -> bool:
     """`Name` is a column's heading, but `Players:` or `名单` begins a list."""
-    return line.text.strip('"').replace(" ", "").lower() in ("name", "fullname", "姓名")
+    found = c.heading(line.text)
+    return found is not None and found.rank < c.WEAK and c.is_heading_row(line)
 
 
-def _unquoted(line: Row) -> Row:
-    text = line.text
-    if len(text) > 1 and text[0] == text[-1] == '"':
-        text = text[1:-1].replace('""', '"').strip() or text
-    return Row(line.place, (text,))
+def _rows(lines: Lines, delimiter: str) -> Iterator[Row]:
+    padding, index = re.compile(f'" +(?={re.escape(delimiter)}|$)'), 0
+    while index < len(lines):
+        number, line = lines[index]
+        # The reader takes only as many of these as a cell's line breaks call for.
+        ahead = (x for _, x in lines[index : index + _LINES_IN_A_CELL])
+        texts = (padding.sub('"', w.tidy(x) if delimiter == " " else x) + "\n" for x in ahead)
+        reader = csv.reader(texts, delimiter=delimiter, skipinitialspace=True, strict=True)
+        try:
+            cells, question, index = next(reader), None, index + reader.line_num
+        except csv.Error:  # A quotation mark that is never closed mustn't take in the rows below.
+            cells, question, index = line.replace('"', "").split(delimiter), _MISALIGNED, index + 1
+        # Some programs end every row with thousands of empty cells.
+        cells[MAX_COLUMNS:] = [cell for cell in cells[MAX_COLUMNS:] if cell][:1]
+        if any(tidied := tuple(map(w.tidy, cells))):
+            yield Row(Place(number), tidied, question=question)
 
 
-def _rows(lines: Sequence[str], delimiter: str) -> Iterator[Row]:
-    if delimiter == " ":
-        lines = [line and w.tidy(line) for line in lines]
-    reader = csv.reader((f"{line}\n" for line in lines), delimiter=delimiter, skipinitialspace=True)
-    number = 1
-    try:
-        for cells in reader:
-            row = Row(Place(number), tuple(map(w.tidy, cells)))
-            # A quote that is never closed takes in the rows below it, and their people.
-            spans_lines = any("\n" in cell for cell in cells)
-            if spans_lines and _is_runaway(lines[number - 1 : reader.line_num], delimiter):
-                raise csv.Error
-            if any(row.cells):
-                yield row
-            number = reader.line_num + 1
-    except csv.Error:
-        cause = say("A quotation mark is opened and never closed. Remove it, or close it.")
-        raise unreadable(cause, Place(number)) from None
+def _limited(rows: Iterable[Row]) -> list[Row]:
+    return [within_limits(row, count) for count, row in enumerate(rows, 1)]
 
 
-def _is_runaway(lines: Sequence[str], delimiter: str) -> bool:
-    try:
-        padded = re.compile(f'" +(?={re.escape(delimiter)}|$)')
-        trimmed = (padded.sub('"', line) + "\n" for line in lines)
-        list(csv.reader(trimmed, delimiter=delimiter, skipinitialspace=True, strict=True))
-    except csv.Error:
-        return True
-    return False
-
-
-def _sample(lines: Sequence[str], delimiter: str) -> list[Row]:
-    """Return the first rows, as far as this delimiter can read them."""
-    rows: list[Row] = []
-    with suppress(Refusal):
-        for row in islice(_rows(lines[:MAX_ROWS], delimiter), _ROWS_BEFORE_HEADINGS):
-            rows.append(row)
-    return rows
-
-
-def _limited(rows: Iterator[Row]) -> list[Row]:
-    kept = list(islice(rows, MAX_ROWS + 1))
-    if len(kept) > MAX_ROWS:
-        raise too_many_rows(kept[-1].place)
-    return kept
-
-
-def _delimiter_of_headings(lines: Sequence[str]) -> str | None:
+def _delimiter_of_headings(samples: dict[str, list[Row]]) -> str | None:
     best, most = None, 0
-    for delimiter in _DELIMITERS:
-        for row in _sample(lines, delimiter):
-            count = count_headings(row)
+    for delimiter, rows in samples.items():
+        for row in (x for x in rows if len(x.cells) > 1 and c.is_heading_row(x)):
+            count = c.count_headings(row)
             # Any sentence has spaces, so with those every word must be a heading.
-            enough = count == len(row.cells) if delimiter in " ，；" else True
-            if len(row.cells) > 1 and count > most and enough and is_heading_row(row):
+            is_sentence = delimiter in " ，；" and count < len(row.cells)
+            if delimiter == " " and (best or _is_lone_heading(Row(row.place, (row.text,)))):
+                continue
+            if count > most and not is_sentence:
                 best, most = delimiter, count
     return best
 
 
-def _has_columns(lines: Sequence[str], delimiter: str) -> bool:
+def _has_columns(rows: Sequence[Row], lines: Lines, delimiter: str, is_overruled: bool) -> bool:
     """Tell a sheet with no headings from a list with several names on a line."""
-    rows = _sample(lines, delimiter)
     widths = Counter(len(row.cells) for row in rows if len(row.cells) > 1)
-    if not widths:
-        return False
-    if delimiter == "\t":
-        numbered = all(w.split_numbering(f"{row.cells[0]} ")[0] for row in rows if row.cells[1:])
-        return has_layout(rows) or (widths.total() > 1 and not (numbered and max(widths) == 2))
-    if is_chart(rows):
-        return True
-    if any(map(_is_lone_heading, rows)):
-        return False
+    if not widths or is_overruled or any(map(c.is_row_of_titles, rows)):
+        return bool(widths)
+    if len(rows) == 1:
+        return any(role != "name" for role in c.propose_roles({}, rows)[0].values())
+    if delimiter == "\t" or w.table_title(rows[0].cells[0]):
+        return 2 * widths.total() >= len(rows)
     # People put a space after a comma, and programs don't.
-    typed = any(
-        f"{delimiter} " in re.sub(r'"[^"]*"', "", lines[row.place.line - 1]) for row in rows
+    typed = any(f"{delimiter} " in re.sub(r'"[^"]*"', "", line) for _, line in lines[: c.SAMPLE])
+    return (
+        max(widths.values()) >= max(2, 0.8 * (len(rows) - 1))
+        and not typed
+        and not _is_lone_heading(rows[0])
     )
-    alike = widths.most_common(1)[0][1]
-    return not typed and alike > 1 and alike >= 0.8 * len(rows)
 
 
-def _require_aligned(rows: Sequence[Row], delimiter: str) -> None:
-    """A delimiter inside a name shifts the rest of its row into the wrong columns."""
-    width = 0
-    for row in rows:
-        if is_heading_row(row):
-            width = max(width, len(row.cells))
-        if not width or w.why_not_a_name_alone(row.filled[0]) not in (None, w.NO_NAME):
-            continue
-        if delimiter == " " and 1 < len(row.cells) != width:
-            cause = say("Spaces don't show which column each word is in. Use commas instead.")
-            raise unreadable(cause, row.place)
-        if delimiter != "\t" and any(row.cells[width:]):
-            cause = say(
-                "This row has more cells than there are headings. If a cell contains "
-                "{delimiter!r}, put it in double quotation marks.",
-                delimiter=delimiter,
-            )
-            raise unreadable(cause, row.place)
+def _aligned(rows: list[Row], delimiter: str) -> list[Row]:
+    """A delimiter inside a name, as in `Tan, Robert,1`, shifts the rest of its row."""
+    width = max((len(row.cells) for row in rows[: c.SAMPLE] if c.is_heading_row(row)), default=0)
+    for index, row in enumerate(rows if width > 1 and delimiter != "\t" else ()):
+        if any(row.cells[width:]) or (delimiter == " " and 1 < len(row.cells) < width):
+            rows[index] = Row(row.place, row.cells, question=_MISALIGNED)
+    return rows

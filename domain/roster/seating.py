@@ -1,137 +1,150 @@
 """From the people who were found to tables that an opening accepts."""
 
+import re
+import unicodedata
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from itertools import count
-
-from msgspec.structs import replace
+from typing import Final
 
 from domain.lookalikes import lookalike_keys
-from domain.messages import message_in, say, sentences
+from domain.messages import say, sentences
 from domain.refusals import Refusal
 from domain.room.commands import Newcomer
 from domain.room.decide.seats import MAX_PLAYERS
-from domain.roster.model import (
-    MAX_ROWS,
-    MAX_TABLES,
-    Ignored,
-    Person,
-    Reading,
-    Roster,
-    Table,
-    too_many_rows,
-    unreadable,
+from domain.roster import model as m
+from domain.roster import wording as w
+from domain.roster.model import Choices, Doubt, Entry, Reading, Roster, Table, unreadable
+from domain.roster.names import without_contacts
+from domain.roster.repeats import settle_repeats
+from domain.text import (
+    MAX_NAME,
+    MAX_REF,
+    MAX_TEXT,
+    clean_group,
+    clean_name,
+    clean_ref,
+    clean_text,
+    name_key,
 )
-from domain.roster.wording import HEADINGS, TITLE, table_number
-from domain.text import clean_group, clean_name, clean_ref, clean_text, name_key
+
+# What a character becomes when a file is saved in an encoding that lacks it, or read in another.
+_DAMAGED: Final = re.compile(r"[?\ufffd\xa1-\xb6\xb8-\xbf‚ƒ„†‡ˆ‰]")
 
 
-def seat(reading: Reading, table_size: int | None) -> Roster:
-    if not reading.people:
-        raise _nobody(reading.ignored)
-    if len(reading.ignored) > MAX_ROWS:
-        raise too_many_rows(reading.ignored[MAX_ROWS].place)
-    people, repeats = _without_repeats([_cleaned(person) for person in reading.people])
-    people = _with_refs_for_namesakes(people)
-    tables = _given_tables([person for person in people if person.table])
+def seat(readings: list[Reading], choices: Choices, charset: str | None = None) -> Roster:
+    entries = [entry for reading in readings for entry in reading.entries]
+    m.require_few_entries(entries)
+    for entry in entries:
+        _clean(entry)
+    settle_repeats(readings)
+    if not (people := [entry for entry in entries if not entry.left_out]):
+        raise _nobody(readings, entries)
+    m.require_few_entries(people, m.MAX_PEOPLE)
+    # The detector has little to go on in two names with no headings.
+    is_guessed = charset and not choices.charset and not charset.startswith("utf")
+    if is_guessed and len(entries) <= 2 and not people[0].name.isascii():
+        question = say("Does this name look right? If not, choose another encoding.")
+        readings[0].doubts.append(Doubt("charset", people[0].place, people[0].name, question))
+    _give_namesakes_refs(people)
+    tables = _given_tables(entries)
     unseated = [_newcomer(person) for person in people if not person.table]
-    if unseated and table_size:
-        taken = {table_number(table.title or "") for table in tables}
+    if unseated and choices.table_size:
+        taken = {w.table_number(table.title or "") for table in tables}
         titles = (str(number) for number in count(1) if number not in taken)
-        tables += [Table(next(titles), players) for players in _deal(unseated, table_size)]
+        tables += [Table(next(titles), players) for players in _deal(unseated, choices.table_size)]
     elif unseated:
         tables.append(Table(None, unseated))
-    if len(tables) > MAX_TABLES:
-        raise unreadable(
-            say(
-                "That makes {count} tables, and a banquet can have up to {limit}.",
-                count=len(tables),
-                limit=MAX_TABLES,
-            )
-        )
-    ignored = [*reading.ignored, *repeats]
-    sheets = {name: n for n, name in enumerate(dict.fromkeys(x.place.sheet for x in ignored))}
-    return Roster(tables, sorted(ignored, key=lambda x: (sheets[x.place.sheet], x.place.line)))
+    if len(tables) > m.MAX_TABLES:
+        cause = say("That makes {count} tables, and a banquet can have up to {limit}.")
+        raise unreadable(cause.of(count=len(tables), limit=m.MAX_TABLES), readings=readings)
+    return Roster(tables, readings, charset)
 
 
-def _nobody(ignored: Sequence[Ignored]) -> Refusal:
-    cause = say("No names were found. Put one on each line, or under the heading Name.")
-    if not ignored:
-        return unreadable(cause)
-    first = next((each for each in ignored if each.why not in (TITLE, HEADINGS)), ignored[-1])
-    left_out = say("{text!r} was left out: {why}.", text=first.text[:40], why=first.why)
-    return unreadable(sentences(left_out, cause), first.place)
-
-
-def _cleaned(person: Person) -> Person:
-    try:
-        return Person(
-            person.place,
-            clean_name(person.name),
-            clean_ref(person.ref) or "",
-            clean_group(person.group) or "",
-            clean_text(person.table, say("A title")) or "",
-        )
-    except ValueError as error:
-        raise unreadable(message_in(error), person.place) from None
-
-
-def _without_repeats(people: Sequence[Person]) -> tuple[list[Person], list[Ignored]]:
-    kept, repeats = [], []
-    holders: dict[str, Person] = {}
-    for person in people:
-        first = holders.setdefault(person.ref, person) if person.ref else person
-        if first is person:
-            kept.append(person)
-        elif name_key(first.name) == name_key(person.name) and person.table in ("", first.table):
-            why = say("the same person as on {place}", place=first.place.message)
-            repeats.append(Ignored(person.place, f"{person.name} {person.ref}", why))
-        else:
+def _nobody(readings: Sequence[Reading], entries: Sequence[Entry]) -> Refusal:
+    for reading in readings:
+        roles = {column.role for column in reading.columns.values()}
+        if reading.used and len(reading.columns) > 1 and not roles & {"name", "given_name"}:
             cause = say(
-                "{name} has the id {ref}, and so has {other} on {place}. Each id can be listed "
-                "once: change or clear one of them.",
-                name=person.name,
-                ref=person.ref,
-                other=first.name,
-                place=first.place.message,
+                "There are several columns, and no heading says which holds the names. "
+                "Put headings on top, such as Name, Department and Table."
             )
-            raise unreadable(cause, person.place)
-    return kept, repeats
+            return unreadable(cause, reading.sheet.rows[0].place, readings)
+    cause = say("No names were found. Put one on each line, or under the heading Name.")
+    if not entries:
+        return unreadable(cause)
+    first = next((x for x in entries if x.left_out not in (w.TITLE, w.HEADINGS)), entries[-1])
+    left_out = say("{text!r} was left out: {why}.", text=first.text[:40], why=first.left_out)
+    return unreadable(sentences(left_out, cause), first.place, readings)
 
 
-def _with_refs_for_namesakes(people: Sequence[Person]) -> list[Person]:
+def _clean(entry: Entry) -> None:
+    """Make every field one that an opening accepts, as whoever is left out may be put back."""
+    name, group = without_contacts(entry.name), entry.group
+    if len(group) > MAX_NAME or group.count("/") > 1 or "；" in group:
+        # WeCom gives the whole path of each of a person's departments.
+        group = re.split("[;；]", group)[0].rpartition("/")[2]
+    entry.name = _valid(clean_name, name[:MAX_NAME])
+    entry.group = _valid(clean_group, without_contacts(group)[:MAX_NAME])
+    entry.ref = (
+        ""
+        if "@" in entry.ref
+        else _valid(clean_ref, unicodedata.normalize("NFKC", entry.ref[: MAX_REF + 1]))
+    )
+    entry.table = _valid(partial(clean_text, what=w.TITLE), entry.table[:MAX_TEXT])
+    if entry.left_out:
+        return
+    if not entry.name:
+        entry.left_out = w.NO_NAME
+    elif len(name) > MAX_NAME:
+        question = say("A name can have {limit} characters. Is this short form right?")
+        entry.question = question.of(limit=MAX_NAME)
+    elif _DAMAGED.search(name):
+        entry.question = say(
+            "Some characters look wrong. Correct them, or choose another encoding."
+        )
+
+
+def _valid(clean: Callable[[str], str | None], text: str) -> str:
+    try:
+        return clean(text) or ""
+    except ValueError:
+        return ""
+
+
+def _give_namesakes_refs(people: Sequence[Entry]) -> None:
     """Namesakes at different tables get refs too, as either may be moved to the other's."""
     keys = [lookalike_keys(person.name) for person in people]
     uses = Counter(key for each in keys for key in each)
     taken = {person.ref for person in people}
     serials: Counter[int] = Counter()
-    result = []
     for person, own_keys in zip(people, keys, strict=True):
         ref, line = person.ref, person.place.line
         if not ref and any(uses[key] > 1 for key in own_keys):
             while not ref or ref in taken:
                 serials[line] += 1
                 ref = f"line-{line}" if serials[line] == 1 else f"line-{line}-{serials[line]}"
-        result.append(replace(person, ref=ref))
-    return result
+        person.ref = ref
 
 
-def _given_tables(people: Sequence[Person]) -> list[Table]:
+def _given_tables(entries: Sequence[Entry]) -> list[Table]:
     """`1`, `01` and `第一桌` are one table. Named tables come first, and then numbered ones."""
     tables: dict[int | str, Table] = {}
-    for person in people:
-        number = table_number(person.table)
-        key = name_key(person.table) if number is None else number
-        table = tables.setdefault(key, Table(person.table, []))
-        if len(table.players) == MAX_PLAYERS:
+    for entry in (each for each in entries if each.table):
+        number = w.table_number(entry.table)
+        key = name_key(entry.table) if number is None else number
+        table = tables.setdefault(key, Table(entry.table, []))
+        entry.table = table.title or ""
+        if not entry.left_out:
+            table.players.append(_newcomer(entry))
+        if len(table.players) > MAX_PLAYERS:
             cause = say(
-                "The table {title!r} has more than {limit} people, which is the most for one.",
-                title=table.title,
-                limit=MAX_PLAYERS,
+                "The table {title!r} has more than {limit} people, which is the most for one."
             )
-            raise unreadable(cause, person.place)
-        table.players.append(_newcomer(person))
-    return [tables[key] for key in sorted(tables, key=lambda k: k if isinstance(k, int) else -1)]
+            raise unreadable(cause.of(title=table.title, limit=MAX_PLAYERS), entry.place)
+    in_order = sorted(tables, key=lambda key: key if isinstance(key, int) else -1)
+    return [tables[key] for key in in_order if tables[key].players]
 
 
 def _deal(players: list[Newcomer], table_size: int) -> Iterator[list[Newcomer]]:
@@ -143,5 +156,5 @@ def _deal(players: list[Newcomer], table_size: int) -> Iterator[list[Newcomer]]:
         yield players[start : start + size + (index < larger)]
 
 
-def _newcomer(person: Person) -> Newcomer:
+def _newcomer(person: Entry) -> Newcomer:
     return Newcomer(person.name, person.ref or None, person.group or None)

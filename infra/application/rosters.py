@@ -4,7 +4,7 @@ import asyncio
 from typing import Final
 
 from domain.messages import say
-from domain.roster.model import Roster
+from domain.roster.model import Choices, Roster
 from infra.errors import Unavailable
 from infra.rate_limits import ROSTERS, RateLimited, RateLimits, network_key
 from infra.roster_files.child import read_in_child
@@ -23,11 +23,11 @@ class Rosters:
         self._reading = asyncio.Lock()
         self._waiting: list[str] = []
 
-    async def read(self, content: bytes, table_size: int | None, address: str) -> Roster:
+    async def read(self, content: bytes, choices: Choices, address: str) -> Roster:
         self._limits.charge_address(ROSTERS, address)
         if len(content) <= _SHORT and not is_workbook(content):
             with self._limits.metered(address, ROSTERS):
-                return read_roster(content, table_size)
+                return read_roster(content, choices)
 
         network = network_key(address)
         if self._waiting.count(network) >= _MAX_WAITING_PER_NETWORK:
@@ -39,6 +39,6 @@ class Rosters:
             async with self._reading:  # One at a time, so that rosters take one core at most.
                 self._limits.charge_address(ROSTERS, address)  # It may have run out meanwhile.
                 with self._limits.metered(address, ROSTERS, elsewhere=True):
-                    return await asyncio.to_thread(read_in_child, content, table_size)
+                    return await asyncio.to_thread(read_in_child, content, choices)
         finally:
             self._waiting.remove(network)

@@ -2,6 +2,7 @@
 
 import pickle
 import resource
+import signal
 import subprocess
 import sys
 from contextlib import suppress
@@ -9,7 +10,8 @@ from typing import Final
 
 from domain.messages import Message, say
 from domain.refusals import Refusal
-from domain.roster.model import Roster, unreadable
+from domain.roster.model import Choices, Roster, RosterColumn, unreadable
+from infra.errors import Unavailable
 from infra.roster_files.formats import read_roster
 
 MAX_SECONDS: Final = 10
@@ -21,41 +23,38 @@ _TOO_COSTLY: Final = say(
 )
 
 
-def read_in_child(content: bytes, table_size: int | None, seconds: float = MAX_SECONDS) -> Roster:
-    """This blocks, so call it in a thread."""
+def read_in_child(content: bytes, choices: Choices, seconds: int = MAX_SECONDS) -> Roster:
+    """This blocks, so call it in a thread. Only time on a CPU is counted against the file."""
     try:
         # -P keeps the working directory off the module path.
         done = subprocess.run(
-            [sys.executable, "-P", "-m", __name__],
-            input=pickle.dumps((content, table_size)),
+            [sys.executable, "-P", "-m", __name__, str(seconds)],
+            input=pickle.dumps((content, choices)),
             capture_output=True,
-            timeout=seconds,
+            timeout=2 * seconds,
         )
     except subprocess.TimeoutExpired:
-        raise unreadable(_TOO_COSTLY) from None
+        raise Unavailable(say("This server is too busy to read the file.")) from None
+    # calamine aborts when it runs out of memory.
+    if -done.returncode in (signal.SIGXCPU, signal.SIGKILL, signal.SIGABRT):
+        raise unreadable(_TOO_COSTLY)
     if done.returncode:
         failure = done.stderr.decode(errors="replace")[-2000:]
         raise RuntimeError(f"The roster reader ended with status {done.returncode}: {failure}")
-    result: Roster | Message = pickle.loads(done.stdout)
-    if isinstance(result, Message):
-        raise unreadable(result)
+    result: Roster | tuple[Message, list[RosterColumn]] = pickle.loads(done.stdout)
+    if isinstance(result, tuple):
+        raise Refusal("invalid_request", result[0], pointer="", columns=result[1])
     return result
 
 
-def _main() -> None:
-    # The CPU limit ends this process even if the server is killed first.
-    for kind, limit in ((resource.RLIMIT_AS, _MAX_MEMORY), (resource.RLIMIT_CPU, 2 * MAX_SECONDS)):
-        with suppress(ValueError, OSError):  # macOS refuses a limit on memory.
-            resource.setrlimit(kind, (limit, limit))
-    result: Roster | Message
-    try:
-        result = read_roster(*pickle.load(sys.stdin.buffer))
-    except Refusal as refusal:
-        result = refusal.detail
-    except MemoryError:
-        result = _TOO_COSTLY
-    pickle.dump(result, sys.stdout.buffer)
-
-
 if __name__ == "__main__":
-    _main()
+    limits = {"AS": _MAX_MEMORY, "CPU": int(sys.argv[1]), "CORE": 0}
+    for kind, limit in limits.items():
+        with suppress(ValueError, OSError):  # macOS refuses a limit on memory.
+            resource.setrlimit(getattr(resource, f"RLIMIT_{kind}"), (limit, limit))
+    try:
+        pickle.dump(read_roster(*pickle.load(sys.stdin.buffer)), sys.stdout.buffer)
+    except Refusal as refusal:
+        pickle.dump((refusal.detail, refusal.columns), sys.stdout.buffer)
+    except MemoryError:
+        pickle.dump((_TOO_COSTLY, []), sys.stdout.buffer)

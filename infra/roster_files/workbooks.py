@@ -1,109 +1,143 @@
-"""Excel's two formats, as the text that each cell shows."""
+"""Workbooks, as the text that each cell shows.
+
+calamine reads the values in any format, and ignores the styles, pivots and validation on which
+stricter readers fail. It doesn't report hidden rows or number formats, so those are looked up here.
+"""
 
 import io
 import re
-import warnings
 import zipfile
-from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator
-from datetime import date
-from typing import Any, Final
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import PurePosixPath
+from typing import Final, cast
+from xml.etree.ElementTree import Element
 
-import openpyxl
 import xlrd
-from openpyxl.worksheet.cell_range import CellRange
+from defusedxml.ElementTree import fromstring
+from python_calamine import CalamineSheet, CalamineWorkbook, CellError, SheetVisibleEnum
 
 from domain.messages import say
-from domain.roster.model import MAX_ROWS, Place, Row, Sheet, too_many_rows, unreadable
+from domain.roster.columns import LETTERS
+from domain.roster.model import Place, Row, Sheet, unreadable, within_limits
 from domain.roster.wording import tidy
 
-MAX_COLUMNS: Final = 500
 # Cells can share one string, so a small file can hold far more text than it unpacks to.
 MAX_CHARACTERS: Final = 2_000_000
-_MAX_MERGED: Final = 100_000
 
-_MERGE: Final = re.compile(rb'mergeCell ref="([A-Z0-9:]+)"')
 _FORMAT_PART: Final = re.compile(r'"([^"]*)"|\\(.)|\[[^]]*\]|[_*].|(General|G/通用格式|.)', re.I)
-
-Cells = dict[tuple[int, int], str]  # by row, from 1, and column, from 0
-Merge = tuple[int, int, int]  # first row, last row, first column
-
-
-def read_xlsx(content: bytes) -> list[Sheet]:
-    _limit_merged_cells(content)
-    with warnings.catch_warnings(action="ignore"):  # about styles and extensions that it skips
-        book = openpyxl.load_workbook(io.BytesIO(content), keep_links=False)
-        has_formulas = any(c.data_type == "f" for s in book.worksheets for c in _stored_cells(s))
-        results = book
-        if has_formulas:
-            results = openpyxl.load_workbook(io.BytesIO(content), keep_links=False, data_only=True)
-
-    def sheets() -> Iterator[Sheet]:
-        for sheet in book.worksheets:
-            cells: Cells = {}
-            for cell in _stored_cells(sheet):
-                value = cell.value
-                if cell.data_type == "f":
-                    result = results[sheet.title].cell(cell.row, cell.column)
-                    unsaved = result.value is None and result.data_type == "n"
-                    value = "=FORMULA" if unsaved else result.value
-                if value is not None:
-                    cells[cell.row, cell.column - 1] = _shown(value, cell.number_format)
-            merges = [(m.min_row, m.max_row, m.min_col - 1) for m in sheet.merged_cells.ranges]
-            hidden = {number for number, row in sheet.row_dimensions.items() if row.hidden}
-            rows = _rows(sheet.title, cells, merges, hidden)
-            yield Sheet(sheet.title, rows, sheet.sheet_state != "visible")
-
-    return _limited(sheets())
+_UNSAVED: Final = "=FORMULA"
+_APPEARANCE_UNKNOWN: Final = say(
+    "This kind of file doesn't show us hidden rows, or zeros before an id. Is the sheet right?"
+)
 
 
-def _limit_merged_cells(content: bytes) -> None:
-    """openpyxl makes an object for each, so one merged column would take it many seconds."""
-    with zipfile.ZipFile(io.BytesIO(content)) as archive:
-        ranges = [x for name in archive.namelist() for x in _MERGE.findall(archive.read(name))]
-    sizes = (CellRange(each.decode()).size for each in ranges)
-    if sum(size["rows"] * size["columns"] for size in sizes) > _MAX_MERGED:
-        raise unreadable(say("Whole rows or columns are merged. Unmerge them, and save it again."))
+@dataclass
+class Appearance:
+    hidden_rows: set[int] = field(default_factory=set)
+    # By address, such as `B2`. A formula that was saved without its result has `_UNSAVED`.
+    number_formats: dict[str, str] = field(default_factory=dict)
 
 
-def _stored_cells(sheet: Any) -> Iterable[Any]:
-    """`iter_rows` would create every cell up to the farthest one, which may be a million rows."""
-    stored: Iterable[Any] = sheet._cells.values()
-    return stored
+def read_workbook(content: bytes) -> list[Sheet]:
+    appearances: dict[str, Appearance] = {}
+    with suppress(KeyError):  # Without the usual parts, the values are still worth having.
+        is_archive = zipfile.is_zipfile(io.BytesIO(content))
+        appearances = dict(_xlsx_appearances(content) if is_archive else _xls_appearances(content))
+    book = CalamineWorkbook.from_filelike(io.BytesIO(content))
+    sheets, count, characters = [], 0, 0
+    for number, about in enumerate(book.sheets_metadata, 1):
+        appearance = appearances.get(about.name)
+        values = book.get_sheet_by_name(about.name, load_merged_cells=appearance is not None)
+        rows = []
+        for row in _rows(values, appearance):
+            count, characters = count + 1, characters + sum(map(len, row.cells))
+            rows.append(within_limits(row, count))
+            if characters > MAX_CHARACTERS:
+                cause = say("A roster can have up to {limit} characters.", limit=MAX_CHARACTERS)
+                raise unreadable(cause, row.place)
+        hidden = about.visible != SheetVisibleEnum.Visible
+        sheets.append(
+            Sheet(rows, about.name, number, hidden, None if appearance else _APPEARANCE_UNKNOWN)
+        )
+    return sheets
 
 
-def read_xls(content: bytes) -> list[Sheet]:
+def _rows(sheet: CalamineSheet, appearance: Appearance | None) -> Iterator[Row]:
+    merges = {start: end[0] for start, end in sheet.merged_cell_ranges} if appearance else {}
+    appearance = appearance or Appearance()
+    spans: dict[int, tuple[int, str]] = {}  # by column: a merged cell's last row, and its text
+    grid = sheet.to_python(skip_empty_area=False, preserve_errors=True)
+    for index, values in enumerate(cast(list[list[object]], grid)):
+        formats = (appearance.number_formats.get(f"{x}{index + 1}", "") for x in LETTERS)
+        cells = [_shown(value, next(formats, "")) for value in values]
+        if not any(cells):
+            continue
+        merged = frozenset(column for column, (last, _) in spans.items() if last >= index)
+        for column, text in enumerate(cells):
+            if column in merged:
+                cells[column] = spans[column][1]
+            elif text and (index, column) in merges:
+                spans[column] = merges[index, column], text
+        while not cells[-1]:
+            cells.pop()
+        place = Place(index + 1, sheet.name)
+        yield Row(place, tuple(cells), index + 1 in appearance.hidden_rows, merged)
+
+
+def _xlsx_appearances(content: bytes) -> Iterator[tuple[str, Appearance]]:
+    """`{*}` matches the namespaces of both Transitional and Strict Open XML."""
+    archive = zipfile.ZipFile(io.BytesIO(content))
+    paths = {PurePosixPath(path).name: path for path in archive.namelist()}
+
+    def elements(part: str, path: str) -> list[Element]:
+        return fromstring(archive.read(paths[part])).findall(path) if part in paths else []
+
+    codes = {
+        x.get("numFmtId"): x.get("formatCode", "") for x in elements("styles.xml", "{*}numFmts/*")
+    }
+    styles = [codes.get(x.get("numFmtId"), "") for x in elements("styles.xml", "{*}cellXfs/*")]
+    by_style = {str(index): code for index, code in enumerate(styles) if code}
+    parts = {x.get("Id"): x.get("Target", "") for x in elements("workbook.xml.rels", "*")}
+    for sheet in elements("workbook.xml", "{*}sheets/*"):
+        link = next(value for name, value in sheet.items() if name.endswith("}id"))
+        appearance = Appearance()
+        for row in elements(PurePosixPath(parts[link]).name, "{*}sheetData/*"):
+            if row.get("hidden") in ("1", "true"):
+                appearance.hidden_rows.add(int(row.attrib["r"]))
+            for cell in row:
+                is_unsaved = (
+                    cell.find("{*}f") is not None
+                    and cell.get("t") != "str"
+                    and not cell.findtext("{*}v")
+                )
+                if code := _UNSAVED if is_unsaved else by_style.get(cell.get("s", "0")):
+                    appearance.number_formats[cell.attrib["r"]] = code
+        yield sheet.attrib["name"], appearance
+
+
+def _xls_appearances(content: bytes) -> Iterator[tuple[str, Appearance]]:
     book = xlrd.open_workbook(
         file_contents=content, formatting_info=True, ragged_rows=True, logfile=io.StringIO()
     )
-
-    def shown(cell: Any) -> str:
-        if cell.ctype == xlrd.XL_CELL_ERROR:
-            return xlrd.error_text_from_code[cell.value]
-        number_format = book.format_map.get(book.xf_list[cell.xf_index].format_key)
-        return _shown(cell.value, number_format.format_str if number_format else "")
-
-    def sheets() -> Iterator[Sheet]:
-        for sheet in book.sheets():
-            cells = {
-                (row + 1, column): shown(cell)
-                for row in range(sheet.nrows)
-                for column, cell in enumerate(sheet.row(row))
-                if cell.value != ""
-            }
-            merges = [(top + 1, bottom, left) for top, bottom, left, _ in sheet.merged_cells]
-            hidden = {row + 1 for row, about in sheet.rowinfo_map.items() if about.hidden}
-            yield Sheet(sheet.name, _rows(sheet.name, cells, merges, hidden), sheet.visibility != 0)
-
-    return _limited(sheets())
+    for sheet in book.sheets():
+        formats = {
+            xlrd.cellname(row, column): book.format_map[book.xf_list[cell.xf_index or 0].format_key]
+            for row in range(sheet.nrows)
+            for column, cell in enumerate(sheet.row(row))
+            if cell.ctype == xlrd.XL_CELL_NUMBER
+        }
+        hidden = {row + 1 for row, about in sheet.rowinfo_map.items() if about.hidden}
+        yield sheet.name, Appearance(hidden, {at: x.format_str or "" for at, x in formats.items()})
 
 
 def _shown(value: object, number_format: str) -> str:
-    if isinstance(value, date):
-        return f"{value:%Y-%m-%d}"
-    if isinstance(value, int | float) and value >= 0 and value % 1 == 0:
+    if isinstance(value, CellError):
+        return value.value
+    if isinstance(value, int | float) and not isinstance(value, bool) and value % 1 == 0:
         return _formatted(int(value), number_format)
-    return tidy(str(value))
+    return _UNSAVED if number_format == _UNSAVED else tidy(str(value))
 
 
 def _formatted(number: int, number_format: str) -> str:
@@ -124,42 +158,3 @@ def _formatted(number: int, number_format: str) -> str:
         else:
             shown = quoted + escaped + code + shown
     return tidy(shown)
-
-
-def _rows(sheet: str, cells: Cells, merges: Iterable[Merge], hidden: Collection[int]) -> list[Row]:
-    by_row: defaultdict[int, dict[int, str]] = defaultdict(dict)
-    for (number, column), text in cells.items():
-        if text and column >= MAX_COLUMNS:
-            cause = say("A roster can have up to {limit} columns.", limit=MAX_COLUMNS)
-            raise unreadable(cause, Place(number, sheet))
-        if text:
-            by_row[number][column] = text
-    merged: defaultdict[int, set[int]] = defaultdict(set)
-    for top, bottom, column in merges:
-        for number in range(top + 1, bottom + 1) if cells.get((top, column)) else ():
-            if number in by_row:
-                by_row[number][column] = cells[top, column]
-                merged[number].add(column)
-    return [
-        Row(
-            Place(number, sheet),
-            tuple(row.get(column, "") for column in range(max(row) + 1)),
-            number in hidden,
-            frozenset(merged[number]),
-        )
-        for number, row in sorted(by_row.items())
-    ]
-
-
-def _limited(sheets: Iterable[Sheet]) -> list[Sheet]:
-    kept, rows, characters = [], 0, 0
-    for sheet in sheets:
-        kept.append(sheet)
-        for row in sheet.rows:
-            rows, characters = rows + 1, characters + sum(map(len, row.cells))
-            if rows > MAX_ROWS:
-                raise too_many_rows(row.place)
-            if characters > MAX_CHARACTERS:
-                cause = say("A roster can have up to {limit} characters.", limit=MAX_CHARACTERS)
-                raise unreadable(cause, row.place)
-    return kept

@@ -39,6 +39,7 @@ from domain.room.decide import timer
 from domain.room.decider import by_command, may_give, replay, step
 from domain.room.entries import Record
 from domain.room.state import Room
+from domain.roster.model import Choices
 from domain.rules.hands import judge
 from domain.rules.prizes import DEFAULT_STOCK, LOWER_PRIZES
 from domain.story.narrator import Narrator
@@ -92,7 +93,9 @@ class Examples:
         self._play()
         self._fail()
         self.requests["read_roster"] = _ROSTER
-        self.replies["read_roster"] = plain(view_roster(read_roster(_ROSTER.encode()), ENGLISH))
+        self.replies["read_roster"] = plain(
+            view_roster(read_roster(_ROSTER.encode(), Choices()), ENGLISH)
+        )
         self.events = {
             type(record.entry.event).__name__: plain(record.entry.event)
             for record in reversed(self.log)

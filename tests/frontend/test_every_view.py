@@ -13,7 +13,7 @@ TOUR_TIMEOUT = pytest.mark.timeout(600)
 def tour(phone, room, odd=True):
     """Shows the host each view in turn, yielding its name. `odd` is for what people type."""
     phone.visit("/").field("Who is playing?").fill(f"{MARKUP if odd else '#接龙'}\n1. Mei\n2. Mei")
-    phone.sees("are different people")
+    phone.sees("Are they different people?")
     for fold in (
         "Tradition",
         "How the game ends",

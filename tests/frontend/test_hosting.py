@@ -5,15 +5,16 @@ from playwright.sync_api import expect
 @pytest.mark.parametrize(
     ("names", "told"),
     [
-        ("Mei\nＭＥＩ", "ＭＥＩ is on the list twice"),
-        ("1. Mei\n2. " + "M" * 41, "up to 40 characters, and this has 41"),
+        ("Mei\nＭＥＩ", "This name is listed twice"),
+        ("1. Mei\n2. " + "M" * 41, "A name can have 40 characters"),
     ],
 )
 def test_a_bad_list_of_names_is_explained_and_kept(phone, names, told):
     phone.visit("/").field("Who is playing?").fill(names)
     phone.tap("Open the room")
 
-    phone.is_told(told)
+    phone.is_told("First settle the questions")
+    phone.sees(told)
     expect(phone.field("Who is playing?")).to_have_value(names)
 
 

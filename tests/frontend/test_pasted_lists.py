@@ -61,12 +61,12 @@ def test_a_list_with_several_tables_is_said_to_sit_at_one(phone):
 
 
 def test_a_list_that_got_no_answer_is_read_again_and_never_taken_for_empty(phone, http):
-    phone.page.route("**/rosters", lambda route: route.abort())
+    phone.page.route("**/rosters*", lambda route: route.abort())
     phone.visit("/").field("Who is playing?").fill("Mei, Jun")
     phone.tap("Open the room")
     phone.is_told("No answer")
 
-    phone.page.unroute("**/rosters")
+    phone.page.unroute("**/rosters*")
     phone.tap("Open the room")
     assert len(http.get(f"/v1/rooms/{phone.code}").json()["players"]) == 2
 
@@ -88,3 +88,16 @@ def test_latecomers_keep_their_ids_and_groups_when_one_of_them_is_refused(phone,
         ("Mei Lim", "00007", "销售部"),
         ("Tan, Robert", None, None),
     ]
+
+
+def test_ticks_decide_who_plays_and_outlast_an_edit_of_the_text(phone, http):
+    names = phone.visit("/").field("Who is playing?")
+    names.fill("1. Mei\n2. Jun\n3. Bo (not coming)")
+    phone.field("Players").get_by_label("Jun").uncheck()
+    phone.field("Left out").get_by_role("checkbox").check()
+
+    names.fill("1. Ana\n2. Mei\n3. Jun\n4. Bo (not coming)")
+    phone.tap("Open the room")
+
+    room = http.get(f"/v1/rooms/{phone.code}").json()
+    assert [name for name, _, _ in details(room)] == ["Ana", "Mei", "Bo"]

@@ -17,9 +17,8 @@ def details(room):
 def test_a_room_opens_with_namesakes_once_the_host_says_they_are_different(phone):
     phone.visit("/").field("Who is playing?").fill("陈伟\nMei\n陈伟")
     phone.tap("Open the room")
-    phone.is_told("陈伟 is on the list twice")
-    phone.front.get_by_label("are different people").check()
-    phone.tap("Open the room", "I am 陈伟 (2)", "Start the game")
+    phone.is_told("First settle the questions")
+    phone.tap("Go on as ticked", "Open the room", "I am 陈伟 (2)", "Start the game")
 
     phone.sees_headline("陈伟 (1)’s turn")
 

@@ -21,6 +21,15 @@ export interface Remembered {
 }
 
 /** A client of one Bobing server. */
+export type RosterChoices = {
+  table_size?: number;
+  charset?: string;
+  sheets?: string;
+  heading_row?: string;
+  roles?: string;
+  fill_down?: boolean;
+};
+
 export class Bobing {
   private readonly shared: Shared;
   private readonly service: Service;
@@ -170,12 +179,16 @@ export class Bobing {
     return this.service.read("/judge", { query: { dice: String(dice), ruleset } });
   }
 
-  /** Finds the people in a spreadsheet or in pasted text. */
+  /** Finds the people in a spreadsheet or in pasted text. `choices` overrule what it proposes. */
   readRoster(
     file: NonNullable<Call["file"]>,
-    query?: { table_size?: number },
+    choices: RosterChoices = {},
   ): Promise<Schemas["RosterReply"]> {
-    return this.service.read("/rosters", { method: "POST", file, query });
+    const charset = typeof file === "string" ? "utf-8" : choices.charset;
+    // As text, since a query leaves out `false`.
+    const query = { ...choices, charset, fill_down: choices.fill_down?.toString() };
+    // The service gives up on a file after 20 s, and says why.
+    return this.service.read("/rosters", { method: "POST", file, query, timeoutMs: 30_000 });
   }
 
   /** The rooms that this device has followed, and the banquets that it runs. The latest first. */

@@ -1,4 +1,4 @@
-export { Bobing, type Remembered } from "./bobing.js";
+export { Bobing, type Remembered, type RosterChoices } from "./bobing.js";
 export { NeverArrived, NoAnswer, Postponed, Refusal, isRefusal } from "./errors.js";
 export { holderOf } from "./keyring.js";
 export { fetchTransport } from "./transport.js";

@@ -1,23 +1,7 @@
 import pytest
 
 from domain.refusals import Refusal
-from domain.roster.delimited import read_text
-from domain.roster.seating import seat
-from tests.rosters import (
-    STAFF,
-    STAFF_PEOPLE,
-    as_text,
-    assert_can_be_opened,
-    left_out,
-    people,
-    seating,
-)
-
-
-def read(text, table_size=None):
-    roster = seat(read_text(text), table_size)
-    assert_can_be_opened(roster)
-    return roster
+from tests.rosters import STAFF, STAFF_PEOPLE, as_text, doubts, left_out, people, read, seating
 
 
 @pytest.mark.parametrize(
@@ -36,7 +20,7 @@ def read(text, table_size=None):
         ("Mei", "Mei"),
         ("Mei,Jun;Ana，阿明、小美；大伯", "Mei|Jun|Ana|阿明|小美|大伯"),
         ("Mei\tJun\tAna", "Mei|Jun|Ana"),
-        ("Mei, Jun\nAna, Robert Tan, Jr.", "Mei|Jun|Ana|Robert Tan, Jr."),
+        ("Mei, Jun, Bo\nAna, Robert Tan, Jr.", "Mei|Jun|Bo|Ana|Robert Tan, Jr."),
         ("1. Mei 2. Jun 3) Ana", "Mei|Jun|Ana"),
         ("(1) Mei\n２．Jun\n③Ana\n4️⃣ Lola\n5 Bo\n6: Cy\n7.", "Mei|Jun|Ana|Lola|Bo|Cy"),
         ("1\tMei\n2\tJun", "Mei|Jun"),
@@ -69,20 +53,138 @@ def test_a_pasted_list_gives_its_people(pasted, names):
 def test_all_that_is_left_out_of_a_chat_is_listed():
     assert left_out(read("#接龙\n周六晚上\n例 张三\n\n1. 阿明\n2.\n共 1 人")) == [
         (1, "#接龙", "a title"),
-        (2, "周六晚上", "a description"),
+        (2, "周六晚上", "a note"),
         (3, "例 张三", "an example"),
         (6, "2.", "no name"),
         (7, "共 1 人", "a total"),
     ]
 
 
-@pytest.mark.parametrize("heading", ["", "Name,ID"])
-def test_a_line_that_is_too_long_for_a_name_is_left_out_for_that_reason(heading):
-    name = "Maria Cristina Concepcion delos Santos Uy"
+CLEAR = {
+    "00200\t孙悦\t财务部": "孙悦",
+    "1陳美玲\n2阿明": "陳美玲|阿明",
+    "阿公 阿嬤 爸 媽 小明": "阿公|阿嬤|爸|媽|小明",
+    "陈美玲 阿明 Kevin 王芳": "陈美玲|阿明|Kevin|王芳",
+    "陈美玲 Mei\n王芳 Fay": "陈美玲 Mei|王芳 Fay",
+    "1. Ana\n2. Ben (will be late, has to pick up the kids first)": "Ana|Ben",
+    "1. Robert (Bob) Tan\n2. 张伟（大）": "Robert (Bob) Tan|张伟（大）",
+    "1. Ana ✅\n2. Ben ❌\n3. Cy - not coming\n4. Di (can't make it)\n5. Kim No": "Ana|Kim No",
+    "Ana: yes\nBen: no\nCy: 0917 123 4567": "Ana|Cy",
+    "1. 张三请假\n2. 李四 来不了\n3. 王五 1人": "王五",
+    "1. Ana +63 917 123 4567\n2. Ben (0917-123-4567)\n3. cy@example.com Cy": "Ana|Ben|Cy",
+    "1. 张三１３８００００００００１\n2. 李四 电话：138-0000-0002": "张三|李四",
+    '"Tan, Mei" <mei@example.com>; Jun Lim <jun@example.com>': "Tan, Mei|Jun Lim",
+    "Name,Dept\nMei 09171234567,Sales\nJun <jun@example.com>,Audit": "Mei|Jun",
+    "Sales, Al\nTan, Bo, Jr.\nDe Leon, Cy P.": "Sales, Al|Tan, Bo, Jr.|De Leon, Cy P.",
+    "Ana, Ben, and Cy": "Ana|Ben|Cy",
+    "Ana & Ben": "Ana|Ben",
+    "Will Tan\nMay Go\nAn Do\nGrace Hall": "Will Tan|May Go|An Do|Grace Hall",
+    "Vorname;Nachname;Tisch\nJörg;Weiß;1": "Jörg Weiß",
+    "Name,Vorname\nWeiß,Jörg": "Jörg Weiß",
+    "Full name,First name,Last name\nMei Tan,Mei,Tan": "Mei Tan",
+    "First Name\nMei\nJun": "Mei|Jun",
+    'Name,As,RSVP\nMei,Guest,Attending\nJun,,"Yes, no pork"\nBo,,I can\'t come': "Mei|Jun",
+    "Your full name (as on your badge),Are you joining us?\nMei,Y\nJun,N": "Mei",
+    "請問您的姓名？,是否出席\n陳偉,會出席\n林美,不克出席": "陳偉",
+    "姓名,是否参加,是否素食,是否带家属\n张三,√,否,否\n李四,×,是,否": "张三",
+    "Name,Job,Manager,Phone\nMei,Sales Lead,Al Uy,09171234567\nJun,Sales Lead,Al Uy,": "Mei|Jun",
+    "Name,Pax\nMei,1\nJun,1": "Mei|Jun",
+    "序号,姓名\n1,张三\n2,李四\n,制表人：王五\n,日期：2026年9月1日": "张三|李四",
+    "No.,Name\n1,Mei\n,Noted by\n,Ana Uy\n2,Jun": "Mei|Jun",
+}
 
-    roster = read(f"{heading}\nMei\n{name}")
 
-    assert left_out(roster)[-1] == (3, name, "too long for a name, which can have 40 characters")
+@pytest.mark.parametrize("text", CLEAR)
+def test_an_ordinary_list_is_read_with_no_doubts(text):
+    roster = read(text)
+
+    assert [name for _, name, _, _ in people(roster)] == CLEAR[text].split("|")
+    assert doubts(roster) == []
+
+
+@pytest.mark.parametrize(
+    ("text", "names", "line", "asked"),
+    [
+        ("Name,Attending\nMei,yes\nJun,maybe", "Mei|Jun", 3, "whether they are coming"),
+        ("Name,Attending\nMei,yes\nJun,", "Mei|Jun", 3, "whether they are coming"),
+        ("姓名,备注\n张三,\n李四,已请假", "张三", 3, "whether they are coming"),
+        ("Name,Status\nMei,Active\nJun,Resigned", "Mei", 3, "whether they are coming"),
+        ("Name,Free on Friday\nMei,yes\nJun,no", "Mei|Jun", 1, "who is coming"),
+        ("Name,Referrer's name\nMei,Ana\nJun,Ben", "Mei|Jun", 1, "more names"),
+        ("Name,Asawa\nMei Tan,Al Tan\nJun Lim,Bea Lim", "Mei Tan|Jun Lim", 1, "more names"),
+        ("Name,Spouse\nMei,Al\nJun,N/A", "Mei|Al|Jun", 1, "companions"),
+        ("Name,Plus one\nMei,Yes\nJun,No", "Mei|Jun", 2, "bring someone"),
+        ("姓名,参加人数\n张三,1\n李四,3", "张三|李四", 3, "bring someone"),
+        ("1. Mei +1\n2. Jun", "Mei|Jun", 1, "bring someone"),
+        ("Name,Table\nRamon & Nila Tan,1", "Ramon Tan|Nila Tan", 2, "one person, or more"),
+        ("Name,Table\nMr. and Mrs. Tan,1", "Mr. Tan|Mrs. Tan", 2, "one person, or more"),
+        ("Mei, Jun\nAna, Bo", "Mei, Jun|Ana, Bo", 1, "one person, or more"),
+        ("林晓岚 出纳\n陈柏舟", "林晓岚 出纳|陈柏舟", 1, "one person, or more"),
+        ("Al,Bo,Cy,Di\nEd,Flo,Gil,Hu", "Al|Bo|Cy|Di|Ed|Flo|Gil|Hu", 1, "more names"),
+        ("Mei,2\nJun,2\nAna,1", "Mei|Jun|Ana", 1, "no heading"),
+        ("Guest", "Guest", 1, "a person"),
+        ("中秋快乐", "中秋快乐", 1, "a person"),
+        ("Mei\nSee you there!\nJun", "Mei|Jun", 2, "a person"),
+        ("Ana Uy\n1. Mei", "Mei", 1, "a person"),
+        ("Name,ID\nMei,7\nJun,7", "Mei|Jun", 3, "also on line 2"),
+        ("Name,ID,Table\nMei,7,1\nMei,7,2", "Mei", 2, "also at '2'"),
+        ("Mei\nJun\nMei", "Mei|Jun|Mei", 3, "listed twice"),
+        ("Name,RSVP\nMei,yes\nJun,yes\nMei,no", "Mei|Jun", 2, "listed twice"),
+        ("Name,ID\nMei,1.23457E+11", "Mei", 2, "rounded id"),
+        ("Name,ID\n#REF!,1\nMei,2", "Mei", 2, "has no name"),
+        ("Name,ID\n,1\nMei,2", "Mei", 2, "has no name"),
+        ("Mei\njun@example.com", "Mei", 2, "has no name"),
+        ("Name,ID\n??,1\nMei,2", "Mei", 2, "has no name"),
+        ("Name,Table\nTan, Robert,1", "Tan", 2, "don't line up"),
+        ("Name Group Table\nTan Mei Sales 1", "Tan", 2, "don't line up"),
+        ('Name,Table\nAna,1\n"Mei,1\nJun,2', "Ana|Mei|Jun", 3, "don't line up"),
+        ("Name,Table\n" + "x" * 41 + ",1", "x" * 40, 2, "40 characters"),
+        ("Mei\n" + "x" * 41, "Mei|" + "x" * 40, 2, "40 characters"),
+    ],
+)
+def test_what_is_not_clear_is_a_doubt_and_the_rest_is_read(text, names, line, asked):
+    roster = read(text)
+
+    assert [name for _, name, _, _ in people(roster)] == names.split("|")
+    assert doubts(roster)[0][0] == line
+    assert asked in doubts(roster)[0][1]
+
+
+def test_an_id_and_a_department_are_known_without_headings():
+    assert people(read("00200\t孙悦\t财务部")) == [(None, "孙悦", "00200", "财务部")]
+    assert people(read("uid,Name\nu7,Mei")) == [(None, "Mei", "u7", None)]
+
+
+def test_a_department_is_the_last_part_of_its_first_path():
+    text = "姓名,部门\n张三,某公司/研发中心/平台部；某公司/工会\n李四,R&D/QA"
+
+    assert [group for *_, group in people(read(text))] == ["平台部", "R&D/QA"]
+
+
+def test_the_caller_overrules_the_heading_row_and_the_roles():
+    text = "Juhlat\nNimi,Osasto,Pöytä\nMatti,Myynti,1\nAino,Talous,2"
+    with pytest.raises(Refusal, match="no heading says") as refused:
+        read(text)
+    roles = {(0, "A"): "name", (0, "B"): "group", (1, "C"): "table"}
+
+    roster = read(text, heading_rows={0: 2}, roles=roles)
+
+    assert [column.id for column in refused.value.columns] == ["A", "B", "C"]
+    assert people(roster) == [("1", "Matti", None, "Myynti"), ("2", "Aino", None, "Talous")]
+    assert doubts(roster) == []
+
+
+def test_a_choice_settles_the_doubt_about_it():
+    spouses, tables = "Name,Spouse\nMei,Al", "Name,Table\nMei,VIP\nJun,"
+
+    for text, choices, seated in [
+        (spouses, {"roles": {(0, "B"): "unused"}}, {None: ["Mei"]}),
+        (spouses, {"roles": {(0, "B"): "plus_one"}}, {None: ["Mei", "Al"]}),
+        (tables, {"fill_down": True}, {"VIP": ["Mei", "Jun"]}),
+        (tables, {"fill_down": False}, {"VIP": ["Mei"], None: ["Jun"]}),
+    ]:
+        assert len(doubts(read(text))) == 1
+        assert (seating(roster := read(text, **choices)), doubts(roster)) == (seated, [])
 
 
 @pytest.mark.parametrize(
@@ -130,9 +232,9 @@ def test_people_with_no_table_are_dealt_evenly_into_new_ones():
     text = "Name,Table\nHost,2\nHostess,2\n" + "".join(f"P{n},\n" for n in range(21))
 
     assert {k: len(v) for k, v in seating(read(text)).items()} == {"2": 2, None: 21}
-    assert {k: len(v) for k, v in seating(read(text, 10)).items()} == {"2": 2} | dict.fromkeys(
-        "134", 7
-    )
+    assert {k: len(v) for k, v in seating(read(text, table_size=10)).items()} == {
+        "2": 2
+    } | dict.fromkeys("134", 7)
 
 
 def test_names_that_look_alike_get_refs_that_nobody_has():
@@ -156,17 +258,8 @@ def test_a_department_beside_a_name_in_a_chat_is_its_group():
     [
         ("", "No names were found"),
         ("姓名,部门\n", "No names were found"),
-        ("张三,销售\n李四,财务", "line 1. There are several columns"),
-        ("1\t张三\t销售\n2\t李四\t财务", "line 1. There are several columns"),
-        ("张三 销售\n李四 销售", "line 1. There are several columns"),
-        ("Name Group Table\nTan Mei Sales 1", "line 2. Spaces don't show"),
-        ("Name,ID\nMei,7\nJun,7", "line 3. Jun has the id 7, and so has Mei on line 2"),
-        ("Name,ID,Table\nMei,7,1\nMei,7,2", "line 3. Mei has the id 7"),
-        ("Name,ID\nMei,1.23457E+11", "line 2. The spreadsheet has rounded"),
-        ("Name,ID\n#REF!,1", "line 2. The name is a formula's error"),
-        ("Name,Table\nTan, Robert,1", "line 2. This row has more cells"),
-        ('Name,Table\nAna,1\n"Mei,1\nJun,2', "line 3. A quotation mark"),
-        ("Name,Table\n" + "x" * 41 + ",1", "line 2. A name can have up to 40"),
+        ("Tan,Mei\nLim,Jun", "line 1. There are several columns"),
+        ("Nimi,Pöytä\nMatti,1\nAino,1", "line 1. There are several columns"),
         pytest.param("Name,Table\n" + "Mei,1\n" * 101, "line 102. The table '1'", id="players"),
         pytest.param("Mei\n" * 4001, "line 4001. A roster can have up to 4000", id="people"),
         pytest.param("-\n" * 10_001, "line 10001. A roster can have up to 10000", id="rows"),

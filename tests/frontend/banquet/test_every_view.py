@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 
 from tests.frontend.banquet.paper import choose_spreadsheet, personal_links
 from tests.frontend.banquet.remote_banquet import LONG_COUNTDOWN
+from tests.frontend.banquet.test_checking_the_list import ANSWERS
 from tests.frontend.legibility import enlarge_text, faults_in_each_language
 from tests.frontend.remote_room import NOTHING, ONE_RED, TOP_HAND
 from tests.frontend.test_every_view import MARKUP
@@ -29,7 +30,10 @@ def sheet(phone, *taps):
 
 def tour(phone, banquet):
     """Shows the organiser each view in turn, yielding its name."""
-    choose_spreadsheet(phone.visit("/b/new"))
+    choose_spreadsheet(phone.visit("/b/new"), ANSWERS)
+    phone.sees("whether they are coming")
+    yield "questions about the list"
+    choose_spreadsheet(phone, button="Choose another file")
     phone.sees("2 tables, 5 guests")
     phone.field("Stop play at").fill("23:59")
     yield "set-up"

@@ -56,22 +56,11 @@ def test_a_dropped_file_is_read_and_its_seating_can_be_changed(laptop, http):
     assert [(x["title"], x["players"]) for x in banquet["tables"]] == [("Head table", 2), ("2", 2)]
 
 
-def test_why_lines_were_left_out_follows_the_language_and_the_seating_stays(phone):
-    choose_spreadsheet(phone.visit("/b/new"))
-    phone.sees("line 1: a title")
-    phone.tap("Change Table 2", "Remove Robert Tan", "Done")
-
-    phone.page.locator("select.language").select_option("zh-Hans")
-
-    phone.sees("第 1 行：标题")
-    phone.sees("共 2 桌，4 人")
-
-
 def test_a_list_that_cannot_be_read_is_explained_and_the_last_one_stays(phone):
     paste(phone, "Mei\nJun")
     phone.sees("1 table, 2 guests")
 
-    choose_spreadsheet(phone, [["红", "大"], ["蓝", "小"]], "Choose another file")
+    choose_spreadsheet(phone, [["合计"]], "Choose another file")
 
     phone.is_told("names")
     phone.sees("1 table, 2 guests")
@@ -186,7 +175,7 @@ def test_a_reload_keeps_the_seating_the_settings_and_the_time_to_stop(new_phone,
 
     phone.page.reload()
 
-    phone.sees("line 1: a title")
+    phone.sees("2 tables, 4 guests")
     banquet = open_banquet(phone, http)
     assert [table["players"] for table in banquet["tables"]] == [2, 2]
     assert (banquet["title"], banquet["settings"]["dice_mode"]) == ("Moon night", "online")

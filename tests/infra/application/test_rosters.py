@@ -14,7 +14,7 @@ LONG = b"Mei".ljust(2000)
 async def test_an_address_pays_for_the_time_that_its_files_take(monkeypatch):
     now = [0.0]
 
-    def read_slowly(content, table_size):
+    def read_slowly(content, choices):
         now[0] += 10
 
     monkeypatch.setattr(rate_limits, "time", SimpleNamespace(monotonic=lambda: now[0]))
@@ -34,7 +34,7 @@ async def test_an_address_pays_for_the_time_that_its_files_take(monkeypatch):
     [(["192.0.2.1"] * 5, RateLimited), ([f"192.0.2.{n}" for n in range(17)], Unavailable)],
 )
 async def test_only_so_many_files_wait_their_turn(monkeypatch, addresses, last):
-    monkeypatch.setattr(rosters, "read_in_child", lambda content, table_size: "read")
+    monkeypatch.setattr(rosters, "read_in_child", lambda content, choices: "read")
     reader = rosters.Rosters(RateLimits(enabled=True))
 
     *served, refused = await asyncio.gather(

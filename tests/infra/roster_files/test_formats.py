@@ -4,14 +4,17 @@ import zipfile
 import pytest
 
 from domain.refusals import Refusal
+from domain.roster.model import Choices
+from infra.errors import Unavailable
 from infra.roster_files.child import read_in_child
-from infra.roster_files.encodings import decode
-from infra.roster_files.formats import MAX_UNPACKED, read_roster
+from infra.roster_files.formats import MAX_UNPACKED
 from tests.rosters import (
     STAFF,
     STAFF_PEOPLE,
+    doubts,
     left_out,
     people,
+    read,
     saved,
     seating,
     staff_workbook,
@@ -28,25 +31,92 @@ def archive(members):
 
 
 @pytest.mark.parametrize(
-    ("text", "encodings"),
+    ("names", "encoding", "charset"),
     [
-        *((text, "gbk") for text in ("张三", "郑伟", "谢伟", "阿明\n小美", "姓名\n王堃", "陳偉")),
-        *((text, "big5") for text in ("陳偉", "林美", "王小明", "阿明\n小美", "姓名\n許功蓋")),
-        *((text, "cp1252") for text in ("José\nPeña", "Zoë O’Brien", "Niño\nMüller", "María")),
-        *((text, "utf-16-le utf-16-be") for text in ("Mei", "张三\n李四")),
-        *((text, "utf-8") for text in ("Иван\nлев", "Νίκος", "José", "Nguyễn", "김민수")),
+        (["林晓岚", "陈柏舟", "黄书瑶", "王堃"], "gbk", "gb18030"),
+        (["陳美玲", "許功蓋", "王小明"], "big5", "big5hkscs"),
+        (["José Peña", "Zoë O’Brien", "María"], "cp1252", "cp1252"),
+        (["김하늘", "박도윤"], "euc-kr", "cp949"),
+        (["Иван", "Νίκος", "Nguyễn"], "utf-16", "utf-16"),
+        (["Иван", "Νίκος", "Nguyễn"], "utf-8-sig", "utf-8-sig"),
     ],
 )
-def test_the_encoding_of_even_one_name_is_found(text, encodings):
-    for encoding in (*encodings.split(), "utf-8", "utf-8-sig", "utf-16"):
-        assert decode(text.encode(encoding)) == text, encoding
+def test_text_is_read_in_the_encoding_that_a_spreadsheet_wrote(names, encoding, charset):
+    roster = read("\r\n".join(["Name", *names]).encode(encoding))
+
+    assert (seating(roster), roster.charset, doubts(roster)) == ({None: names}, charset, [])
+
+
+def test_two_names_in_a_code_page_are_a_doubt_until_the_charset_is_given():
+    content = "张三\n李四".encode("gbk")
+
+    assert "another encoding" in doubts(read(content))[0][1]
+    assert doubts(roster := read(content, charset="gbk")) == []
+    assert seating(roster) == {None: ["张三", "李四"]}
+
+
+def test_a_damaged_character_is_a_doubt_about_its_line():
+    assert doubts(read("姓名\n张芳芳\n陈伟".encode()[:-1])) == [
+        (3, "Some characters look wrong. Correct them, or choose another encoding.")
+    ]
+
+
+def rewritten(content, change):
+    with zipfile.ZipFile(io.BytesIO(content)) as old:
+        return archive({name: change(old.read(name)) for name in old.namelist()})
+
+
+def strict(part):
+    for kind in (b"spreadsheetml/2006/main", b"officeDocument/2006/relationships"):
+        part = part.replace(
+            b"http://schemas.openxmlformats.org/" + kind,
+            b"http://purl.oclc.org/ooxml/" + kind.replace(b"2006/", b""),
+        )
+    return part
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        strict,
+        lambda part: part.replace(b"<fills", b"<fills><fill/></fills><fills"),
+        lambda part: part.replace(
+            b"</workbook>", b"<pivotCaches><pivotCache/></pivotCaches></workbook>"
+        ),
+        lambda part: part.replace("陈伟".encode(), "陈伟_x000D_".encode()),
+    ],
+)
+def test_a_workbook_is_read_whatever_else_it_holds(change):
+    assert people(read(rewritten(saved("staff.xlsx"), change))) == STAFF_PEOPLE
+
+
+def test_a_format_whose_hidden_rows_are_not_seen_is_read_with_a_doubt():
+    roster = read(saved("staff.ods"))
+
+    assert ("1", "张芳", "6", "财务部") in people(roster)
+    assert any("hidden rows" in question for _, question in doubts(roster))
+
+
+def test_a_formula_with_no_result_is_a_doubt_about_its_row():
+    roster = read(staff_workbook())
+
+    assert [line for line, _ in doubts(roster)] == [5, 6]
+    assert people(roster) == [STAFF_PEOPLE[0], ("2", "陈伟", "00020", None), STAFF_PEOPLE[3]]
+
+
+def test_a_merged_column_and_a_far_cell_are_no_obstacle():
+    def adjust(book):
+        book["1"].merged_cells.add("H1:H1048576")
+        book["1"]["A200000"] = "合计"
+
+    assert people(read(xlsx({"1": STAFF}, adjust))) == STAFF_PEOPLE
 
 
 @pytest.mark.parametrize("name", ["staff.xlsx", "staff.xls"])
 def test_an_offices_workbook_gives_the_people_of_a_clean_one(name):
-    roster = read_roster(saved(name))
+    roster = read(saved(name))
 
-    assert people(roster) == people(read_roster(xlsx({"1": STAFF}))) == STAFF_PEOPLE
+    assert people(roster) == people(read(xlsx({"1": STAFF}))) == STAFF_PEOPLE
     assert [(line, why) for line, _, why in left_out(roster)] == [
         *((1, "a title"), (2, "headings"), (3, "headings"), (7, "a hidden row"), (9, "a total")),
         (1, "on a sheet with no heading for names"),
@@ -71,7 +141,7 @@ def test_an_id_saved_as_a_number_is_read_as_it_is_shown(number, number_format, r
     def adjust(book):
         book["1"]["B2"].number_format = number_format
 
-    roster = read_roster(xlsx({"1": [["Name", "ID"], ["Mei", number]]}, adjust))
+    roster = read(xlsx({"1": [["Name", "ID"], ["Mei", number]]}, adjust))
 
     assert people(roster) == [(None, "Mei", ref, None)]
 
@@ -89,38 +159,48 @@ def test_a_merged_name_is_one_person_and_a_merged_table_covers_only_its_rows():
         [None, "Bo"],
     ]
 
-    assert seating(read_roster(xlsx({"1": rows}, adjust))) == {"1": ["Mei", "Jun"], None: ["Bo"]}
+    assert seating(read(xlsx({"1": rows}, adjust))) == {"1": ["Mei", "Jun"], None: ["Bo"]}
+
+
+MEI, JUN, BO = ["Mei"], ["Jun"], ["Bo"]
 
 
 @pytest.mark.parametrize(
-    ("sheets", "tables", "ignored"),
+    ("sheets", "tables", "asked"),
     [
-        ({"A": [["Name"], ["Mei"]], "B": [["Name"], ["Jun"]]}, {None: ["Mei", "Jun"]}, 2),
-        ({"A": [["Name"], ["Mei"]], "A (2)": [["Name"], ["Mei"]]}, {None: ["Mei"]}, 3),
-        ({"Table 2": [["Mei"]], "Table 1": [["Jun"]]}, {"Table 1": ["Jun"], "Table 2": ["Mei"]}, 0),
+        ({"A": [["Name"], MEI], "B": [["Name"], JUN]}, {None: ["Mei", "Jun"]}, ""),
+        ({"A": [["Name"], MEI], "A (2)": [["Name"], MEI]}, {None: ["Mei"]}, ""),
+        ({"Table 2": [MEI], "Table 1": [JUN]}, {"Table 1": ["Jun"], "Table 2": ["Mei"]}, ""),
+        ({"A": [], "B": [["Guest list"], [1, "Tan, Robert"]]}, {None: ["Tan, Robert"]}, ""),
         (
-            {"A": [["Name"], ["Mei"], ["Bo"]], "B": [["Name", "Table"], ["Mei", 1]]},
-            {"1": ["Mei"]},
-            4,
+            {"A": [["Name"], MEI, BO], "B": [["Name", "Table"], ["Mei", 1]]},
+            {"1": ["Mei"], None: ["Bo"]},
+            "both sheets",
         ),
-        (
-            {"A": [], "B": [["Guest list"], [1, "Tan, Robert, Jr."]]},
-            {None: ["Tan, Robert, Jr."]},
-            1,
-        ),
+        ({"A": [["Name"], MEI], "B": [JUN]}, {None: ["Mei"]}, "no heading for names"),
+        ({"A": [["Name"], MEI], "Prizes": [["Name"], ["Kettle"]]}, {None: ["Mei"]}, "guests on"),
+        ({"A": [["Name"], MEI, BO], "请假": [["Name"], BO]}, {None: ["Mei"]}, "not coming"),
     ],
 )
-def test_sheets_are_joined_without_seating_anyone_twice(sheets, tables, ignored):
-    roster = read_roster(xlsx(sheets))
+def test_sheets_are_joined_without_seating_anyone_twice(sheets, tables, asked):
+    roster = read(xlsx(sheets))
 
-    assert (seating(roster), len(roster.ignored)) == (tables, ignored)
+    assert seating(roster) == tables
+    assert [asked in question for _, question in doubts(roster)] == [True] * bool(asked)
+
+
+def test_the_caller_chooses_the_sheets():
+    content = xlsx({"A": [["Name"], MEI], "B": [JUN], "C": [["Name"], BO]})
+
+    roster = read(content, sheets=frozenset({2, 3}))
+
+    assert (seating(roster), doubts(roster)) == ({None: ["Jun", "Bo"]}, [])
 
 
 REFUSED = {
     "protected by a password": lambda: saved("password.xlsx"),
     # A FILEPASS record, put in the place of the first record after the header.
     "by a password": lambda: saved("staff.xls").replace(b"\xe1\0\2\0", b"\x2f\0\2\0", 1),
-    r"\.ods files": lambda: archive({"mimetype": "", "content.xml": ""}),
     "Numbers file": lambda: archive({"Index/Document.iwa": ""}),
     "a document": lambda: archive({"word/document.xml": ""}),
     "ZIP archive": lambda: archive({"staff.xlsx": ""}),
@@ -130,13 +210,7 @@ REFUSED = {
     "not in a form": lambda: b"--x\r\nContent-Disposition: form-data",
     "isn't text": lambda: bytes(range(256)),
     "damaged or incomplete": lambda: saved("staff.xlsx")[:3000],
-    "line 3. Some characters": lambda: "姓名\n张芳芳\n陈伟".encode()[:-1],
-    "row 5 of the sheet '名单'. A formula was saved without": staff_workbook,
     "more than 16 MiB": lambda: archive({"[Content_Types].xml": b" " * (MAX_UNPACKED + 1)}),
-    "line 2. Characters became question": lambda: b"Name,ID\n??,1\nMei,2\n???,3",
-    "columns are merged": lambda: xlsx(
-        {"1": STAFF}, lambda book: book["1"].merged_cells.add("H1:H1048576")
-    ),
     "500 columns": lambda: xlsx({"1": [[None] * 500 + ["Mei"]]}),
     "2000000 characters": lambda: xlsx({"1": [["x" * 30_000] * 70]}),
 }
@@ -145,9 +219,29 @@ REFUSED = {
 @pytest.mark.parametrize("told", REFUSED)
 def test_a_file_that_cannot_be_read_is_refused_by_name(told):
     with pytest.raises(Refusal, match=told):
-        read_roster(REFUSED[told]())
+        read(REFUSED[told]())
 
 
-def test_a_reading_that_takes_too_long_is_stopped():
-    with pytest.raises(Refusal, match="takes too long"):
-        read_in_child(saved("staff.xlsx"), None, seconds=0.001)
+def test_a_file_that_needs_too_much_is_stopped():
+    def adjust(book):
+        book["1"]["XFD1048576"] = "Mei"
+
+    with pytest.raises(Refusal, match="too long or too much memory"):
+        read_in_child(xlsx({"1": STAFF}, adjust), Choices())
+
+
+def test_a_reader_that_gets_no_time_on_a_cpu_does_not_blame_the_file(monkeypatch, tmp_path):
+    idle = tmp_path / "python"
+    idle.write_text("#!/bin/sh\nexec sleep 60")
+    idle.chmod(0o700)
+    monkeypatch.setattr("sys.executable", str(idle))
+
+    with pytest.raises(Unavailable):
+        read_in_child(saved("staff.xlsx"), Choices(), seconds=1)
+
+
+def test_a_member_that_is_larger_than_it_declares_is_refused():
+    content = archive({"[Content_Types].xml": b" " * 99_999})
+
+    with pytest.raises(Refusal, match="damaged"):
+        read(content.replace((99_999).to_bytes(4, "little"), (9).to_bytes(4, "little")))

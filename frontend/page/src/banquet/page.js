@@ -19,7 +19,7 @@ import { offerNewList } from "./guests/new-list.js";
 import { hallPage } from "./hall/page.js";
 import { acceptKeyLink } from "./key-links.js";
 import { atBanquet } from "./load.js";
-import { takeDroppedFiles } from "./roster-file.js";
+import { takeDroppedFiles } from "../roster/file.js";
 import { enterSetup, leaveSetup, setupPage } from "./setup/page.js";
 import { keepLinkPage } from "./spare-link.js";
 import { BanquetVisit } from "./visit.js";

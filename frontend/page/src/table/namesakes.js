@@ -36,7 +36,7 @@ export function freeRef(taken) {
 }
 
 /** An opening's `players`, with the namesakes numbered.
- * @param {import("./pasted-list.js").Person[]} people */
+ * @param {import("../roster/pasted-list.js").Person[]} people */
 export function numberNamesakes(people) {
   const taken = people.map(({ ref }) => ref);
   return people.map(({ repeated, ...player }) => {

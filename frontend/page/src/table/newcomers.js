@@ -1,8 +1,8 @@
 import { t } from "../words/language.js";
-import { attempt, busy, lastProblem, reword, tell } from "./attempt.js";
+import { busy, lastProblem, reword, tell } from "./attempt.js";
 import { listedAs, takeIn } from "./listed-elsewhere.js";
 import { freeRef, leaverNamed } from "./namesakes.js";
-import { PastedList } from "./pasted-list.js";
+import { PastedList } from "../roster/pasted-list.js";
 
 /** @import { Visit } from "./visit.js" */
 
@@ -42,7 +42,7 @@ export class Newcomers {
   async add(isNamesake) {
     if (busy) return;
     const { visit, list, details } = this;
-    let people = (await attempt(() => list.read()))?.people;
+    let people = await list.settledPeople();
     if (!people) return;
     if (people.length === 0) return tell(() => t.noName);
     this._clash = this._listed = null;
@@ -72,7 +72,7 @@ export class Newcomers {
   async addNamesake(room, first) {
     const { visit, list, details } = this;
     const typed = details.ref.trim();
-    const taken = [...[...room.players, ...list.shown.people].map(({ ref }) => ref), typed];
+    const taken = [...[...room.players, ...list.people].map(({ ref }) => ref), typed];
     const ref = first.ref ?? freeRef(taken);
     if (!(await visit.send((log) => log.changePlayer(first.id, { ref })))) return;
     details.ref = typed || freeRef([...taken, ref]);
@@ -91,7 +91,7 @@ export class Newcomers {
   }
 
   _dropFirst() {
-    this.list.keepOnly(this.list.shown.people.slice(1));
+    this.list.keepOnly(this.list.people.slice(1));
   }
 
   /** @param {string} name */

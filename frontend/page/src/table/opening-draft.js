@@ -1,5 +1,5 @@
 import { keep, recall } from "../storage.js";
-import { PastedList } from "./pasted-list.js";
+import { PastedList } from "../roster/pasted-list.js";
 import { knownRulesets } from "./rulesets.js";
 import { SettingsDraft } from "./settings-draft.js";
 
@@ -10,10 +10,9 @@ const AREA = "sessionStorage";
 /** A room before it is opened. It outlasts a reload, also on another page such as "What to buy". */
 class OpeningDraft {
   constructor() {
-    const { names = "", namesakesMeant = false, settings } = recall(NAME, AREA) ?? {};
+    const { names = "", answers, settings } = recall(NAME, AREA) ?? {};
     this.list = Object.assign(new PastedList(), { text: names });
-    /** A name is more often pasted twice than shared, so the host has to say. */
-    this.namesakesMeant = namesakesMeant;
+    Object.assign(this.list.review, answers);
     /** @type {SettingsDraft | null} */
     this._settings = null;
     this._savedSettings = settings;
@@ -29,8 +28,9 @@ class OpeningDraft {
   }
 
   save() {
-    const { list, namesakesMeant, _settings, _savedSettings } = this;
-    keep(NAME, { names: list.text, namesakesMeant, settings: _settings ?? _savedSettings }, AREA);
+    const { list, _settings, _savedSettings } = this;
+    const answers = { answers: list.review.answers, settled: list.review.settled };
+    keep(NAME, { names: list.text, answers, settings: _settings ?? _savedSettings }, AREA);
   }
 }
 

@@ -1,12 +1,12 @@
 // The console's list of tables, and the sheet for each.
 import { h } from "../../dom.js";
-import { attempt, tell } from "../../table/attempt.js";
+import { tell } from "../../table/attempt.js";
 import { folded } from "../../table/namesakes.js";
-import { PastedList } from "../../table/pasted-list.js";
+import { PastedList } from "../../roster/pasted-list.js";
 import { tableName } from "../../table/table-names.js";
 import { bound, button, card, field, link, longForm, submit } from "../../views/controls.js";
 import { keyPanel } from "../../views/host/key-links.js";
-import { listPreview } from "../../views/pasted-list.js";
+import { listPreview } from "../../roster/ticks.js";
 import { personLabel } from "../../views/players.js";
 import { closeAfter, confirmFirst, openSheet } from "../../views/sheet.js";
 import { t } from "../../words/language.js";
@@ -130,7 +130,7 @@ function openNewTable(visit) {
   const [draft, list] = [{ title: "" }, new PastedList()];
   let askedAbout = "";
   async function add() {
-    const people = (await attempt(() => list.read()))?.people;
+    const people = await list.settledPeople();
     const guests = people && (await visit.send((log) => log.findGuests()))?.guests;
     if (!people || !guests) return;
     const question = doubtsAbout(visit, draft.title.trim(), people, guests).join(" ");

@@ -1,13 +1,15 @@
 // A changed guest list: what it would change, and then the change.
 import { h } from "../../dom.js";
-import { bobing } from "../../service.js";
+import { rosterGrid } from "../../roster/grid.js";
+import { isSettled } from "../../roster/questions.js";
+import { RosterReview } from "../../roster/review.js";
 import { mention, tell } from "../../table/attempt.js";
 import { tableName } from "../../table/table-names.js";
 import { bound, button, field, fold, form, submit } from "../../views/controls.js";
 import { personLabel } from "../../views/players.js";
 import { closeSheet, openSheet } from "../../views/sheet.js";
 import { t } from "../../words/language.js";
-import { fileButton, ignoredLines } from "../roster-file.js";
+import { fileButton } from "../../roster/file.js";
 
 /** @import { BanquetVisit } from "../visit.js" */
 
@@ -48,11 +50,23 @@ export function changeList(visit, changes) {
   });
 }
 
-/** @param {BanquetVisit} visit @param {Blob} list */
+/** @param {BanquetVisit} visit @param {Blob | string} list */
 export async function offerNewList(visit, list) {
-  const roster = await visit.send(() => bobing.readRoster(list));
-  if (!roster) return;
-  const { tables } = roster;
+  const review = new RosterReview();
+  if (!(await visit.send(() => review.read(list).then(() => true)))) return;
+  if (review.refusal || review.questions.length > 0) checkList(visit, review);
+  else await offerChanges(visit, review);
+}
+
+/** @param {BanquetVisit} visit @param {RosterReview} review */
+function checkList(visit, review) {
+  const goOn = () => isSettled(review) && offerChanges(visit, review);
+  openSheet(t.checkList, () => [rosterGrid(review), button(t.seeChanges, goOn, { class: "main" })]);
+}
+
+/** @param {BanquetVisit} visit @param {RosterReview} review */
+async function offerChanges(visit, review) {
+  const { tables } = review;
   const preview = async () =>
     (await visit.send((log) => log.replaceGuests({ tables, dry_run: true })))?.changes;
   const first = await preview();
@@ -74,9 +88,9 @@ export async function offerNewList(visit, list) {
   }
   openSheet(t.newList, () => [
     h("p.headcount-line", { role: "status" }, tally(changes)),
-    ignoredLines(roster.ignored),
     h("p.hint", t.newListEffect),
     button(t.useNewList, confirm, { class: "main" }),
+    button(t.checkList, () => checkList(visit, review)),
     changeList(visit, changes),
   ]);
 }
@@ -90,7 +104,7 @@ export const newListControls = (visit) =>
     fold(
       t.pasteInstead,
       form(
-        () => offerNewList(visit, new Blob([pasted.text])),
+        () => offerNewList(visit, pasted.text),
         field(t.pastedList, h("textarea", { rows: 5, required: true, ...bound(pasted, "text") })),
         submit(t.readList, ""),
       ),

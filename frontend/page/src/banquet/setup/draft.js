@@ -1,5 +1,6 @@
 // A banquet's seating, settings and time to stop, before it is opened. They survive a reload, as a
 // phone may discard the page while its owner is in another app.
+import { RosterReview } from "../../roster/review.js";
 import { keep, recall } from "../../storage.js";
 import { knownRulesets } from "../../table/rulesets.js";
 import { BanquetDraft } from "../settings.js";
@@ -16,6 +17,7 @@ export class SetupDraft {
     const saved = recall(NAME, AREA) ?? {};
     /** @type {Seating} */
     this.seating = Object.assign(new Seating(), saved.seating);
+    this.seating.review = Object.assign(new RosterReview(), saved.seating?.review);
     /** @type {StopDraft} */
     this.stop = Object.assign(new StopDraft(), saved.stop);
     /** @type {BanquetDraft | null} */

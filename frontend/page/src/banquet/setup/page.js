@@ -1,6 +1,7 @@
 // Setting up a banquet: the roster, the seating, and then the game and its time to stop.
 import { h } from "../../dom.js";
 import { note } from "../../notes.js";
+import { isSettled } from "../../roster/questions.js";
 import { bobing } from "../../service.js";
 import { attempt, report, tell } from "../../table/attempt.js";
 import { opening } from "../../table/opening-draft.js";
@@ -8,7 +9,7 @@ import { rulesetsUnreachable } from "../../table/rulesets.js";
 import { card, go, longForm, submit } from "../../views/controls.js";
 import { localWarning, onlyThisComputer } from "../../views/share.js";
 import { t } from "../../words/language.js";
-import { takeDroppedFiles } from "../roster-file.js";
+import { takeDroppedFiles } from "../../roster/file.js";
 import { banquetFields } from "../settings.js";
 import { stopFields } from "../stop-time.js";
 import { SetupDraft } from "./draft.js";
@@ -42,6 +43,8 @@ async function open(settings) {
   // An opening from before a reload may still be on its way, and this would open a second banquet.
   if (bobing.sending) return;
   const { seating, stop } = draft;
+  if (!isSettled(seating.review)) return;
+  seating.follow();
   if (seating.tables.length === 0) return tell(() => t.noTables);
   const fault = stop.fault ?? settings.fault;
   if (fault) return tell(fault);
@@ -76,6 +79,7 @@ function takeSuggestedPrizes(settings) {
 export function setupPage() {
   const { seating, settings } = draft;
   if (settings) takeSuggestedPrizes(settings);
+  seating.follow();
   // Saving here catches every change, because each one redraws the page.
   draft.save();
   return h(

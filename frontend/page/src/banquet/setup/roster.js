@@ -1,26 +1,37 @@
 // The first step of set-up: a spreadsheet that is dropped or chosen, or a list that is pasted.
 import { h } from "../../dom.js";
+import { rosterGrid } from "../../roster/grid.js";
 import { attempt } from "../../table/attempt.js";
-import { bound, card, field, fold, form, submit } from "../../views/controls.js";
+import { bound, button, card, field, fold, form, submit } from "../../views/controls.js";
 import { confirmFirst } from "../../views/sheet.js";
 import { t } from "../../words/language.js";
-import { fileButton } from "../roster-file.js";
+import { fileButton } from "../../roster/file.js";
 
 /** @import { Seating } from "./seating.js" */
 
 const typed = { emptyTables: "" };
 
 /** Asks first if that would undo changes to the seating.
- * @param {Seating} seating @returns {import("../roster-file.js").Take} */
+ * @param {Seating} seating @returns {import("../../roster/file.js").Take} */
 export const readInto = (seating) => (list, fileName) => {
   const read = () => attempt(() => seating.read(list, fileName).then(() => true));
   if (seating.adjusted && seating.guests > 0) confirmFirst(t.useNewList, t.dealAgainHint, read);
   else read();
 };
 
+/** Asks first if that would undo changes. @param {Seating} seating @param {string} action */
+export function dealAgain(seating, action) {
+  const deal = async () => {
+    seating.deal();
+    return true;
+  };
+  if (seating.adjusted) confirmFirst(action, t.dealAgainHint, deal);
+  else deal();
+}
+
 /** @param {Seating} seating */
 function filePicker(seating) {
-  const hasList = Boolean(seating.source || seating.fileName);
+  const hasList = seating.review.version > 0;
   const label = hasList ? t.chooseAnotherFile : t.chooseFile;
   return h(
     "div.drop-zone.stack.tight",
@@ -29,9 +40,16 @@ function filePicker(seating) {
   );
 }
 
+/** A change to the list deals the tables again, which would undo any made by hand.
+ * @param {Seating} seating */
+function listReview(seating) {
+  if (!seating.adjusted || seating.review.version === 0) return rosterGrid(seating.review);
+  return button(t.changeList, () => dealAgain(seating, t.changeList));
+}
+
 /** @param {Seating} seating */
 export function rosterCard(seating) {
-  const readList = () => readInto(seating)(new Blob([seating.pasted]), "");
+  const readList = () => readInto(seating)(seating.pasted, "");
   const addTables = () => {
     for (let count = 0; count < Number(typed.emptyTables); count++) seating.addTable();
     typed.emptyTables = "";
@@ -51,6 +69,7 @@ export function rosterCard(seating) {
         submit(t.readList, ""),
       ),
     ),
+    listReview(seating),
     fold(
       t.noList,
       h("p.hint", t.noListHint),

@@ -1,7 +1,5 @@
-import { bobing } from "../../service.js";
-import { BackgroundRead } from "../../table/background-read.js";
+import { RosterReview } from "../../roster/review.js";
 import { folded, freeRef } from "../../table/namesakes.js";
-import { language } from "../../words/language.js";
 
 /** @typedef {V1.Roster["tables"][number]} DraftTable */
 /** @typedef {DraftTable["players"][number]} Person */
@@ -11,41 +9,46 @@ export class Seating {
   constructor() {
     /** @type {DraftTable[]} */
     this.tables = [];
-    /** @type {V1.Roster["ignored"]} */
-    this.ignored = [];
+    this.review = new RosterReview();
     this.tableSize = "10";
     /** What is in the box for a pasted list, read or not. */
     this.pasted = "";
     /** The file's name, or "" for pasted text. */
     this.fileName = "";
-    /** The roster as it was given, to be dealt again. @type {Blob | null} */
-    this.source = null;
     this.adjusted = false;
-    /** The language in which the service gave the reasons in `ignored`. */
-    this._explainedIn = language;
-    this._translating = new BackgroundRead();
+    /** The review's version when the tables were dealt from it. */
+    this._dealtAt = 0;
   }
 
   get guests() {
     return this.tables.reduce((sum, { players }) => sum + players.length, 0);
   }
 
-  /** A failure is thrown, and changes nothing. @param {Blob} source @param {string} fileName */
+  /** A failure is thrown, and changes nothing. @param {Blob | string} source @param {string} fileName */
   async read(source, fileName) {
-    const _explainedIn = language;
-    const { tables, ignored } = await this._readRoster(source);
-    Object.assign(this, { tables, ignored, source, fileName, adjusted: false, _explainedIn });
-    for (const table of this.tables) table.title = table.title ?? this._freeNumber();
+    const review = new RosterReview();
+    await review.read(source);
+    Object.assign(this, { review, fileName });
+    this.deal();
   }
 
-  /** Asks for the reasons in `ignored` again if the language has changed. Call it while drawing. */
-  followLanguage() {
-    const [{ source }, _explainedIn] = [this, language];
-    if (!source || this._explainedIn === language) return;
-    this._translating.start(async () => {
-      const { ignored } = await this._readRoster(source);
-      if (source === this.source) Object.assign(this, { ignored, _explainedIn });
+  /** Call this on each draw. The tables follow the list until they are adjusted by hand. */
+  follow() {
+    if (!this.adjusted && this._dealtAt !== this.review.version) this.deal();
+  }
+
+  /** Those who have no table go, in order, to new ones that are as even as can be. */
+  deal() {
+    const { tables, version } = this.review;
+    const unseated = tables.find(({ title }) => title === null)?.players ?? [];
+    Object.assign(this, {
+      tables: tables.filter(({ title }) => title !== null),
+      _dealtAt: version,
     });
+    for (let left = Math.ceil(unseated.length / (Number(this.tableSize) || 10)); left > 0; left--) {
+      this.addTable().players = unseated.splice(0, Math.ceil(unseated.length / left));
+    }
+    this.adjusted = false;
   }
 
   addTable() {
@@ -86,22 +89,13 @@ export class Seating {
     return this.tables.map(({ title, players }) => ({ title: title?.trim() || null, players }));
   }
 
-  /** What is saved for a reload. `source` may be too large for the browser's storage. */
-  toJSON() {
-    const { tables, ignored, tableSize, pasted, fileName, adjusted } = this;
-    return { tables, ignored, tableSize, pasted, fileName, adjusted };
-  }
-
-  /** @param {Blob} source */
-  _readRoster(source) {
-    return bobing.readRoster(source, { table_size: Number(this.tableSize) || undefined });
-  }
-
   _refs() {
     return this.tables.flatMap(({ players }) => players.map(({ ref }) => ref));
   }
 
   _freeNumber() {
-    return freeRef(this.tables.map(({ title }) => title));
+    // So that there is no "1" beside the roster's "Table 1" or "第1桌".
+    const numbers = this.tables.map(({ title }) => title?.normalize("NFKC").match(/[1-9]\d*/)?.[0]);
+    return freeRef(numbers.map((number) => number ?? null));
   }
 }

@@ -1,12 +1,11 @@
 // The second step of set-up: the seating, to be checked and adjusted.
 import { h } from "../../dom.js";
-import { attempt } from "../../table/attempt.js";
 import { tableName } from "../../table/table-names.js";
 import { bound, button, card, choiceField, field, form, submit } from "../../views/controls.js";
 import { closeSheet, confirmFirst, openSheet } from "../../views/sheet.js";
 import { t } from "../../words/language.js";
-import { ignoredLines } from "../roster-file.js";
 import { personLabel } from "../../views/players.js";
+import { dealAgain } from "./roster.js";
 
 /** @import { DraftTable, Person, Seating } from "./seating.js" */
 
@@ -111,12 +110,10 @@ function tableBox(seating, table) {
 
 /** @param {Seating} seating */
 function dealingForm(seating) {
-  const { source, fileName, adjusted } = seating;
-  if (!source) return null;
-  const deal = () => attempt(() => seating.read(source, fileName).then(() => true));
+  if (seating.review.lines.length === 0) return null;
   const size = { type: "number", inputmode: "numeric", min: 1, max: 100, required: true };
   return form(
-    () => (adjusted ? confirmFirst(t.dealAgain, t.dealAgainHint, deal) : deal()),
+    () => dealAgain(seating, t.dealAgain),
     h(
       "div.inline",
       field(t.tableSize, h("input", { ...size, ...bound(seating, "tableSize") })),
@@ -128,13 +125,13 @@ function dealingForm(seating) {
 
 /** @param {Seating} seating */
 export function seatingCard(seating) {
-  const { tables, guests, source } = seating;
-  seating.followLanguage();
-  if (!source && tables.length === 0) return card(t.seatingStep, h("p.hint", t.seatingHint));
+  const { tables, guests, review } = seating;
+  if (review.refusal || review.questions.length > 0)
+    return card(t.seatingStep, h("p.hint", t.answerFirst));
+  if (tables.length === 0) return card(t.seatingStep, h("p.hint", t.seatingHint));
   return card(
     t.seatingStep,
     h("p.headcount-line", { role: "status" }, t.headcount(tables.length, guests)),
-    ignoredLines(seating.ignored),
     dealingForm(seating),
     tables.length > TABLES_IN_SIGHT && button(t.skipSeating, toNextStep, { class: "skip-seating" }),
     h(

@@ -8,9 +8,9 @@ import { rulesetsUnreachable } from "../../table/rulesets.js";
 import { tableName } from "../../table/table-names.js";
 import { t } from "../../words/language.js";
 import { bowl } from "../bowl.js";
-import { bound, card, field, fold, go, link, longForm, submit, tick } from "../controls.js";
+import { bound, card, field, fold, go, link, longForm, submit } from "../controls.js";
 import { settingsFields, titleField } from "../host/settings.js";
-import { listPreview } from "../pasted-list.js";
+import { listPreview } from "../../roster/ticks.js";
 import { spacedCode } from "../share.js";
 import { joinCard } from "./join.js";
 
@@ -28,11 +28,9 @@ export const leaveHome = () => bobing.postponeOpenings("rooms");
 /** @param {SettingsDraft} settings */
 async function open(settings) {
   if (settings.fault) return tell(settings.fault);
-  const reading = await attempt(() => opening.list.read());
-  if (!reading) return;
-  const repeated = reading.people.filter((person) => person.repeated).pop();
-  if (repeated && !opening.namesakesMeant) return tell(() => t.nameTwice(repeated.name));
-  const fields = { ...settings.changes(), players: numberNamesakes(reading.people) };
+  const people = await opening.list.settledPeople();
+  if (!people) return;
+  const fields = { ...settings.changes(), players: numberNamesakes(people) };
   const room = await attempt(() => bobing.openRoom(fields, { live: false }));
   if (!room) return;
   discardOpening();
@@ -41,8 +39,7 @@ async function open(settings) {
 
 /** @param {SettingsDraft} settings */
 function openingForm(settings) {
-  const { list, namesakesMeant } = opening;
-  const { people } = list.shown;
+  const { list } = opening;
   return longForm(
     () => open(settings),
     titleField(settings),
@@ -52,12 +49,7 @@ function openingForm(settings) {
     ),
     h("p.hint", { id: "names-hint" }, t.namesHint),
     listPreview(list),
-    people.some(({ repeated }) => repeated) &&
-      h(
-        "div.callout",
-        tick(t.differentPeople, namesakesMeant, (on) => (opening.namesakesMeant = on)),
-      ),
-    settingsFields(settings, people.length),
+    settingsFields(settings, list.people.length),
     submit(t.openRoom),
   );
 }

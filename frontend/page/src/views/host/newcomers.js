@@ -3,7 +3,7 @@ import { h } from "../../dom.js";
 import { t } from "../../words/language.js";
 import { listedChoices } from "../listed-elsewhere.js";
 import { bound, button, field, fold, form, submit } from "../controls.js";
-import { listPreview } from "../pasted-list.js";
+import { listPreview } from "../../roster/ticks.js";
 import { detailFields } from "../seat.js";
 
 /** @import { Newcomers } from "../../table/newcomers.js" */

@@ -1,0 +1,118 @@
+"""The people in one cell, or in one item of a list, apart from what is written beside them."""
+
+import re
+from typing import Final
+
+from msgspec.structs import replace
+
+from domain.messages import Message, say
+from domain.roster import wording as w
+from domain.roster.model import Entry, Place
+from domain.roster.vocabulary import HAN, LONGEST, RELATIVES, folded, pattern
+
+NAMELESS: Final = say("This row has no name. Whose is it?")
+IS_COMING: Final = say("It isn't clear whether they are coming. Are they?")
+HOW_MANY: Final = say("Is this one person, or more? Check the names.")
+BRINGS_OTHERS: Final = say("They may bring someone who isn't named. Is anyone to be added?")
+
+_PARTY: Final = pattern(
+    r"(?<!gmt)(?<!utc)\+ ?\d|\b[x×]\d$|\d大\d小|<with_others>"
+    r"|[带共]?[\d一两二三四五六七八九]\d? ?(?:个?人|位|pax\b)"
+)
+_ALONE: Final = pattern(r"[共x×]?[01一] ?(?:个?人|位|pax)?|\+ ?0")
+_ANSWER: Final = pattern(
+    r"<declined>|<undecided>|(?<!\w)<accepted>|[✓✔√✅]|(?<![^:-] )\b(?:yes|no)$"
+)
+_BRACKETS: Final = re.compile(r"[(（【\[]([^()（）【】\[\]]*)[)）】\]]?")
+_PART: Final = re.compile(rf"([,，:：]| [-–—] ?|(?<=[{HAN}])[ -]|[ -](?=[{HAN}]))")
+_ID: Final = re.compile(rf"^([A-Z]{{0,3}}\d{{3,}}|[A-Z]\d\d) (?=\D)|(?<=[{HAN}]) ?(\d{{4,}})$")
+_AND: Final = pattern(rf"(、|[;；/／+＋&＆]|,? and |(?<=[{HAN}]{{2}})[和与與](?=[{HAN}]{{2,3}}$))")
+# Chinese lists put spaces in short names to align them with longer ones.
+_PADDED: Final = re.compile(rf"(?![{RELATIVES}])[{HAN}](?:(?: [{HAN}]){{1,3}}| [{HAN}]{{2}})")
+ONE_NAME: Final = pattern(rf"{_PADDED.pattern}|<double_surname> [{HAN}]{{1,2}}")
+_PUNCTUATION: Final = " ,，、:：;；-–—@/"
+
+
+def people_in(place: Place, text: str) -> list[Entry]:
+    rest = without_contacts(text)
+    entry = Entry(place, text, left_out=w.why_not_a_name(rest))
+    is_lost = w.FORMULA_ERROR.fullmatch(text) or text.startswith("??")
+    if is_lost or (entry.left_out and rest != text[:LONGEST]):
+        entry.left_out, entry.question = w.NO_NAME, NAMELESS
+    if entry.left_out:
+        return [entry]
+    if found := _ID.search(rest):
+        entry.ref, rest = found[1] or found[2], _ID.sub("", rest, 1)
+    rest, remarks = _split_remarks(rest)
+    names, entry.question = _split_names(rest)
+    for remark in remarks:
+        entry.group = remark if w.is_group(remark) else entry.group
+        if len(names) == 1 and mentions_others(remark):
+            entry.question = entry.question or BRINGS_OTHERS
+        if _ANSWER.search(folded(remark)):
+            apply_answer(entry, remark)
+    return [replace(entry, name=x, ref=entry.ref if x is names[0] else "") for x in names]
+
+
+def without_contacts(text: str) -> str:
+    """Everyone in the hall would see a phone number or an email address that stayed in a name."""
+    text = text[:LONGEST]
+    for found in reversed(list(w.CONTACT.finditer(folded(text)))):
+        text = f"{text[: found.start()]} {text[found.end() :]}".rstrip(_PUNCTUATION)
+    return w.tidy(text)
+
+
+def apply_answer(entry: Entry, text: str) -> None:
+    if (answer := w.answer(text)) is None:
+        entry.question = entry.question or IS_COMING
+    elif not answer:
+        entry.left_out, entry.question = w.NOT_ATTENDING, None
+
+
+def mentions_others(text: str) -> bool:
+    return any(
+        not _ALONE.fullmatch(party) for party in _PARTY.findall(folded(without_contacts(text)))
+    )
+
+
+def is_remark(text: str) -> bool:
+    key = folded(text)
+    return bool(w.is_group(text) or w.is_prose(text) or _PARTY.match(key) or _ANSWER.match(key))
+
+
+def _split_remarks(text: str) -> tuple[str, list[str]]:
+    """A short aside that isn't known, as in `Robert (Bob)` or `张伟（大）`, stays in the name."""
+    remarks = []
+    for found in reversed(list(_BRACKETS.finditer(text, 1))):
+        if is_remark(aside := found[1]) or len(aside.encode()) > 11:
+            remarks.append(aside)
+            text = w.tidy(f"{text[: found.start()]} {text[found.end() :]}")
+    if starts := [x.start() for each in (_PARTY, _ANSWER) if (x := each.search(folded(text), 1))]:
+        text, remarks = text[: min(starts)], [*remarks, text[min(starts) :]]
+    # The separators stay in `parts`, so that "Tan, Robert" is put together as it was written.
+    parts = _PART.split(text)
+    for index in range(len(parts) - 1, -1, -2):
+        may_be_surname = index == 0 and parts[0].isascii()  # as in "Sales, Maria"
+        if len(parts) > 1 and is_remark(parts[index].strip()) and not may_be_surname:
+            remarks.append(parts[index].strip())
+            del parts[max(index - 1, 0) : max(index + 1, 2)]
+    return "".join(parts).strip(_PUNCTUATION) or text, remarks
+
+
+def _split_names(text: str) -> tuple[list[str], Message | None]:
+    parts = _AND.split(text)
+    names = [_unpadded(x) for part in parts[::2] if (x := part.strip(_PUNCTUATION))] or [text]
+    if len(names) == 2 and " " not in names[0] and parts[1].strip() in ("&", "and"):
+        names[0] += "".join(names[1].partition(" ")[1:])  # Ramon & Nila Tan
+    if len(names) > 1:
+        return names, None if set(parts[1::2]) == {"、"} else HOW_MANY
+    words = list(dict.fromkeys(filter(None, map(str.strip, _PART.split(text)[::2]))))
+    if ONE_NAME.fullmatch(folded(text)) or not re.fullmatch(f"[{HAN}]+", "".join(words)):
+        return names, None
+    if len(words) == 1 or all(map(w.looks_like_name, words)):
+        return words, HOW_MANY if len(words) > 1 and " " in text else None
+    return names, HOW_MANY
+
+
+def _unpadded(name: str) -> str:
+    return name.replace(" ", "") if _PADDED.fullmatch(name) else name
