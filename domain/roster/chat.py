@@ -6,7 +6,7 @@ from typing import Final
 
 from domain.roster import wording as w
 from domain.roster.columns import describe_columns, role_of
-from domain.roster.model import Entry, Place, Reading, Sheet, require_few_entries
+from domain.roster.model import Entry, Place, Reading, Sheet, require_few
 from domain.roster.names import HOW_MANY, ONE_NAME, is_remark, people_in, without_contacts
 from domain.roster.vocabulary import HAN, folded, pattern
 
@@ -15,16 +15,19 @@ _NEXT_NUMBER: Final = re.compile(r"(?<=[ ,，;；])(?=\d{1,3}[.)、．）] ?[^\d
 _LABEL: Final = re.compile(r"([^:：(（]{1,40})[:：] ?(.*)")
 _NOTE_LABEL: Final = pattern(r"<note_label>|<footer>|\d$")
 _OUTSIDE_BRACKETS: Final = r"(?![^(（]{0,80}[)）])"
-_SEPARATOR: Final = re.compile(rf"(?:[、;；/／]| (?=@)){_OUTSIDE_BRACKETS}")
+_SEPARATOR: Final = re.compile(rf"(?:[、;；／]|(?<!<)/| (?=@)){_OUTSIDE_BRACKETS}")
 _COMMA: Final = pattern(rf"[,，](?! ?<name_suffix>){_OUTSIDE_BRACKETS}")
 _COMMA_OR_AND: Final = pattern(rf"{_COMMA.pattern}| (?!<with_others>)(?:and|&) {_OUTSIDE_BRACKETS}")
 _SPACE_BY_CHINESE: Final = re.compile(rf"(?<=[{HAN}]) | (?=[{HAN}])")
+_ANY_SEPARATOR: Final = re.compile("[ ,，、;；/／&①-⑳]")  # One person may take four.
 _QUOTED: Final = re.compile(r'"((?:[^"]|"")+)"(?: ?<.*>)?')
 _LONG_FOR_A_NAME: Final = re.compile(rf"[{HAN}]{{5}}|(?:\S+ ){{6}}")
 
 
 def read_chat(sheet: Sheet) -> Reading:
     """Each row has one cell, which is a whole line."""
+    for row in sheet.rows:  # So that a line with a million names is refused at once.
+        require_few(len(_ANY_SEPARATOR.findall(row.text)) // 4, row.place)
     parts = ((row.place, x) for row in sheet.rows for x in _NEXT_NUMBER.split(row.text))
     items = [(place, *w.split_numbering(x.strip(" ,，;；"))) for place, x in parts if x.strip()]
     numbers = {i: number.strip(".、) ") for i, (_, number, _) in enumerate(items) if number}
@@ -61,7 +64,7 @@ def read_chat(sheet: Sheet) -> Reading:
             unclear = HOW_MANY if is_pair and not person.left_out else None
             person.table, person.question = table, person.question or line.question or unclear
         entries += [line] if line.left_out else people
-        require_few_entries(entries)
+        require_few(len(entries), place)
     return Reading(sheet, describe_columns(sheet, sheet.rows, {}, {0: "name"}), entries)
 
 

@@ -38,9 +38,15 @@ _GUEST: Final = pattern("guest|宾")
 _ID: Final = re.compile(r"[A-Z]{0,3}-?\d{3,}|[A-Z]\d\d")
 
 
+def heading(cell: str) -> Heading | None:
+    return _heading(cell[:LONGEST]) if cell else None
+
+
 @lru_cache(maxsize=1024)
 def _heading(cell: str) -> Heading | None:
     """A heading may be in two languages, be a form's question, or have a remark."""
+    if w.table_title(cell := folded(cell)):
+        return None
     if _SEAT.fullmatch(text := w.tidy(_FILLER.sub(" ", cell))):
         return Heading("name", WEAK)
     chinese, english = re.sub(f"[^{HAN}]", "", text), re.sub("[^A-Za-z#]+", " ", text).strip()
@@ -54,10 +60,6 @@ def _heading(cell: str) -> Heading | None:
     return next(
         (Heading(role, BY_KEYWORD) for role, x in _KEYWORDS.items() if x.search(cell)), None
     )
-
-
-def heading(cell: str) -> Heading | None:
-    return _heading(folded(cell)) if cell and not w.table_title(cell) else None
 
 
 def role_of(cell: str) -> ColumnRole | None:

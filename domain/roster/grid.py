@@ -24,8 +24,10 @@ def read_grid(sheet: Sheet, choices: Choices) -> Reading:
     hidden = [x for row in sheet.rows if row.hidden for x in people_in_row(row, layout)]
     table, group, last_signature = "", "", -1
     for index, row in enumerate(rows):
-        if start is not None and index >= end and _starts_again(row, rows[start], layout):
-            layout, end = _layout(reading, rows, index, choices)
+        if start is not None and index >= end and row.cells == rows[start].cells:
+            end = index + 1
+        elif start is not None and index >= end and _starts_again(row, layout):
+            start, (layout, end) = index, _layout(reading, rows, index, choices)
         first, is_alone = row.filled[0], len(row.filled) == 1 and not row.merged
         why: Message | None = None
         if is_alone and (title := w.table_title(first)):
@@ -47,7 +49,7 @@ def read_grid(sheet: Sheet, choices: Choices) -> Reading:
         for entry in found:
             entry.table, entry.group = entry.table or table, entry.group or group
         reading.entries += found
-        m.require_few_entries(reading.entries)
+        m.require_few(len(reading.entries), row.place)
     for detail in ("table", "group"):
         _fill_down(reading, detail, False if any(x.merged for x in rows) else choices.fill_down)
     for entry in hidden:
@@ -67,12 +69,12 @@ def _first_heading_row(sheet: Sheet, rows: Sequence[Row], choices: Choices) -> i
     return next(iter(wide or charts or found), None)
 
 
-def _starts_again(row: Row, headings: Row, layout: Layout) -> bool:
+def _starts_again(row: Row, layout: Layout) -> bool:
     """A guest's row can have `Guest` and `Attending` in it, so the names' column must agree."""
-    if row.filled == headings.filled or c.is_row_of_titles(row):
-        return True
     has_guest = any(row.cell(column) and not c.role_of(row.cell(column)) for column in layout.names)
-    return not has_guest and c.count_headings(row) > 1 and c.is_heading_row(row)
+    return c.is_row_of_titles(row) or (
+        not has_guest and c.count_headings(row) > 1 and c.is_heading_row(row)
+    )
 
 
 def _layout(
@@ -80,7 +82,9 @@ def _layout(
 ) -> tuple[Layout, int]:
     """Return the layout that begins at a row of headings, and the index of the row after them."""
     headings, end = ({}, 0) if start is None else _headings(rows, start)
-    roles, questions = c.propose_roles(headings, rows[end : end + c.SAMPLE])
+    roles, questions = c.propose_roles(
+        headings, rows[end : end + (5 if reading.columns else c.SAMPLE)]
+    )
     titles = {}
     if start is not None and c.is_row_of_titles(rows[start]):
         # A chart's column may have a title that isn't known as one, such as "Sponsors".

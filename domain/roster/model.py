@@ -151,8 +151,7 @@ def within_limits(row: Row, count: int) -> Row:
     return row
 
 
-def require_few_entries(entries: Sequence[Entry], limit: int = MAX_PEOPLE + MAX_ROWS) -> None:
+def require_few(entries: int, place: Place, limit: int = MAX_PEOPLE + MAX_ROWS) -> None:
     """One line can hold any number of names, so the limit on rows doesn't bound these."""
-    if len(entries) > limit:
-        cause = say("A roster can have up to {limit} people.", limit=MAX_PEOPLE)
-        raise unreadable(cause, entries[limit].place)
+    if entries > limit:
+        raise unreadable(say("A roster can have up to {limit} people.", limit=MAX_PEOPLE), place)

@@ -26,7 +26,9 @@ _ANSWER: Final = pattern(
 _BRACKETS: Final = re.compile(r"[(（【\[]([^()（）【】\[\]]*)[)）】\]]?")
 _PART: Final = re.compile(rf"([,，:：]| [-–—] ?|(?<=[{HAN}])[ -]|[ -](?=[{HAN}]))")
 _ID: Final = re.compile(rf"^([A-Z]{{0,3}}\d{{3,}}|[A-Z]\d\d) (?=\D)|(?<=[{HAN}]) ?(\d{{4,}})$")
-_AND: Final = pattern(rf"(、|[;；/／+＋&＆]|,? and |(?<=[{HAN}]{{2}})[和与與](?=[{HAN}]{{2,3}}$))")
+_AND: Final = pattern(
+    rf"(、|[;；／+＋&＆]|(?<!<)/|,? and |(?<=[{HAN}]{{2}})[和与與](?=[{HAN}]{{2,3}}$))"
+)
 # Chinese lists put spaces in short names to align them with longer ones.
 _PADDED: Final = re.compile(rf"(?![{RELATIVES}])[{HAN}](?:(?: [{HAN}]){{1,3}}| [{HAN}]{{2}})")
 ONE_NAME: Final = pattern(rf"{_PADDED.pattern}|<double_surname> [{HAN}]{{1,2}}")

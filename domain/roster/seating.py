@@ -35,13 +35,12 @@ _DAMAGED: Final = re.compile(r"[?\ufffd\xa1-\xb6\xb8-\xbf‚ƒ„†‡ˆ‰]")
 
 def seat(readings: list[Reading], choices: Choices, charset: str | None = None) -> Roster:
     entries = [entry for reading in readings for entry in reading.entries]
-    m.require_few_entries(entries)
     for entry in entries:
         _clean(entry)
     settle_repeats(readings)
     if not (people := [entry for entry in entries if not entry.left_out]):
         raise _nobody(readings, entries)
-    m.require_few_entries(people, m.MAX_PEOPLE)
+    m.require_few(len(people), people[: m.MAX_PEOPLE + 1][-1].place, m.MAX_PEOPLE)
     # The detector has little to go on in two names with no headings.
     is_guessed = charset and not choices.charset and not charset.startswith("utf")
     if is_guessed and len(entries) <= 2 and not people[0].name.isascii():
