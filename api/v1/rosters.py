@@ -15,15 +15,8 @@ from api.http.parameters import Flag, Text, WholeNumber, malformed
 from api.http.request import ApiRequest, Lang, language_of
 from domain.messages import say
 from domain.room.decide.seats import MAX_PLAYERS
-from domain.roster.model import (
-    EVERY_SHEET,
-    Choices,
-    ColumnRole,
-    Reading,
-    Roster,
-    RosterColumn,
-    Subject,
-)
+from domain.roster import model
+from domain.roster.model import EVERY_SHEET, Choices, ColumnRole, Reading, Roster, RosterColumn
 from infra.application.rosters import Rosters
 from infra.languages import Language
 from infra.roster_files.formats import CHARSETS
@@ -125,7 +118,7 @@ class IgnoredText(RosterText, frozen=True):
 class RosterDoubt(RosterText, frozen=True):
     """Something that a person should check. The rest of the reply has the reader's proposal."""
 
-    about: Subject
+    about: model.Subject
     """What would settle it: a change to a person, or the query parameter for this."""
     column: str | None
     """If it is about a column, its `id`."""

@@ -4,10 +4,12 @@ import re
 from collections.abc import Iterator
 from typing import Final
 
+from domain.messages import Message
 from domain.roster import wording as w
 from domain.roster.columns import describe_columns, role_of
 from domain.roster.model import Entry, Place, Reading, Sheet, require_few
-from domain.roster.names import HOW_MANY, ONE_NAME, is_remark, people_in, without_contacts
+from domain.roster.names import COMMA, ODD_NAME, ONE_NAME, is_remark, people_in, without_contacts
+from domain.roster.section import Section
 from domain.roster.vocabulary import HAN, folded, pattern
 
 # Some apps paste a numbered list as one line.
@@ -15,90 +17,88 @@ _NEXT_NUMBER: Final = re.compile(r"(?<=[ ,，;；])(?=\d{1,3}[.)、．）] ?[^\d
 _LABEL: Final = re.compile(r"([^:：(（]{1,40})[:：] ?(.*)")
 _NOTE_LABEL: Final = pattern(r"<note_label>|<footer>|\d$")
 _OUTSIDE_BRACKETS: Final = r"(?![^(（]{0,80}[)）])"
-_SEPARATOR: Final = re.compile(rf"(?:[、;；／]|(?<!<)/| (?=@)){_OUTSIDE_BRACKETS}")
-_COMMA: Final = pattern(rf"[,，](?! ?<name_suffix>){_OUTSIDE_BRACKETS}")
-_COMMA_OR_AND: Final = pattern(rf"{_COMMA.pattern}| (?!<with_others>)(?:and|&) {_OUTSIDE_BRACKETS}")
+_SEPARATOR: Final = re.compile(rf"(?:[、;；／]|(?<![<w])/(?!\d{7})| (?=@)){_OUTSIDE_BRACKETS}")
+_COMMA_OR_AND: Final = pattern(
+    rf"{COMMA.pattern}|(?<!\.)(?<!\bmr) (?!<with_others>)(?:and|&) {_OUTSIDE_BRACKETS}"
+)
 _SPACE_BY_CHINESE: Final = re.compile(rf"(?<=[{HAN}]) | (?=[{HAN}])")
-_ANY_SEPARATOR: Final = re.compile("[ ,，、;；/／&①-⑳]")  # One person may take four.
+_ANY_SEPARATOR: Final = re.compile("[ ,，、;；/／&①-⑳]")
+_SEPARATORS_A_PERSON: Final = 4
 _QUOTED: Final = re.compile(r'"((?:[^"]|"")+)"(?: ?<.*>)?')
-_LONG_FOR_A_NAME: Final = re.compile(rf"[{HAN}]{{5}}|(?:\S+ ){{6}}")
 
 
 def read_chat(sheet: Sheet) -> Reading:
     """Each row has one cell, which is a whole line."""
-    for row in sheet.rows:  # So that a line with a million names is refused at once.
-        require_few(len(_ANY_SEPARATOR.findall(row.text)) // 4, row.place)
+    for row in sheet.rows:  # Refuse a line of a million names before it is split.
+        require_few(len(_ANY_SEPARATOR.findall(row.text)) // _SEPARATORS_A_PERSON, row.place)
     parts = ((row.place, x) for row in sheet.rows for x in _NEXT_NUMBER.split(row.text))
     items = [(place, *w.split_numbering(x.strip(" ,，;；"))) for place, x in parts if x.strip()]
     numbers = {i: number.strip(".、) ") for i, (_, number, _) in enumerate(items) if number}
-    # The text around a numbered list is about the event, and so may be an earlier list.
     first, last = min(numbers, default=0), max(numbers, default=len(items))
-    first -= numbers.get(first) == "2"
-    restart = max((index for index, number in numbers.items() if number == "1"), default=0)
-    halves = [_COMMA.split(text) for _, _, text in items if re.search(", ?[A-Z]", text)]
+    if numbers.get(first) == "2":  # The first person left out their number.
+        first -= 1
+    halves = [COMMA.split(text) for _, _, text in items if re.search(", ?[A-Z]", text)]
     is_last_first = len(halves) > max(1, len(items) / 2) and max(map(len, halves)) == 2
-    is_surely_so = is_last_first and len(halves) > 2 and any(" " not in x[0] for x in halves)
 
     entries: list[Entry] = []
-    table = group = ""
+    section, under_note = Section(), False
     for index, (place, number, text) in enumerate(items):
-        line = Entry(place, number + text, text)
-        title, rest = w.split_table_title(text)
-        label, rest = ("", rest) if title or number else _split_label(text)
+        label, rest = ("", text) if number[:1].isdecimal() else _split_label(text)
+        heads = section.begin(label) if label else None
         people = list(_people(place, rest, bool(number) or is_last_first, len(items) == 1))
-        # In "Table 1: Bride's family" above a list, what follows the title is no guest.
-        has_list = not all(w.split_table_title(x)[0] for _, _, x in items[index + 1 : index + 2])
-        if title and (not people or (len(people) == 1 and has_list)):
-            table, line.left_out = f"{title} {rest}".strip(), w.TABLE_TITLE
-        elif w.is_group(heading := text.rstrip(":：")) and not number[:1].isdecimal():
-            group, line.left_out = heading, w.GROUP_NAME
-        elif not title:
-            is_outside = not first <= index <= last and not w.is_group(label)
-            _judge(line, people, label, index == 0, is_outside, bool(number) and index < restart)
-        table = title if title and not line.left_out else table
-        if line.left_out and len(items) == 1 and people:  # One name may be anything.
-            line.left_out, line.question = None, w.IS_A_PERSON
+        why, question = heads or w.why_not_a_name(text) or w.TITLE, None
+        if label and not heads and (_is_note(label) or not people):
+            people, why = [], w.NOTE if people else w.TITLE
+        elif w.why_not_a_name(text) and not w.CONTACT.search(folded(text)):
+            people = []
+        elif people and people[0].name and not heads:
+            is_top = not number and index < max(first, 1)
+            people, question = _judge(people, text, is_top, first <= index <= last)
+            why = w.NOTE if index else w.TITLE
+        # The list under "Rules:" or "Bring:" is probably not of people.
+        is_next_list = numbers.get(index) == "1" and index - 1 in numbers
+        under_note = (
+            not (rest or heads) and _is_note(label) if label or is_next_list else under_note
+        )
         for person in people:
-            person.group = person.group or (label if w.is_group(label) else group)
-            is_pair = _COMMA.search(person.name) and '"' not in text and not is_surely_so
-            unclear = HOW_MANY if is_pair and not person.left_out else None
-            person.table, person.question = table, person.question or line.question or unclear
-        entries += [line] if line.left_out else people
+            section.apply(person)
+            if under_note and number:
+                person.left_out, person.question = w.NOTE, w.IS_A_PERSON
+        if not people and len(items) == 1 and rest:  # One name may be anything.
+            people = [Entry(place, text, text, question=w.IS_A_PERSON)]
+        entries += people or [Entry(place, number + text, text, left_out=why, question=question)]
         require_few(len(entries), place)
     return Reading(sheet, describe_columns(sheet, sheet.rows, {}, {0: "name"}), entries)
 
 
 def _split_label(text: str) -> tuple[str, str]:
-    """`Players: Mei, Jun` has a label, but `Mei: not coming` is a name and a remark."""
-    found = _LABEL.fullmatch(without_contacts(text) if len(text) < 100 else text)
-    return (found[1], found[2]) if found and w.answer(found[2]) is None else ("", text)
+    """`Players: Mei, Jun` and `Table 1` have a label, but `Mei: not coming` has a remark."""
+    title, rest = w.split_table_title(text)
+    if title or Section().begin(text):
+        return (title, rest) if title else (text, "")
+    label, rest = found.groups() if (found := _LABEL.fullmatch(text)) else ("", text)
+    is_known = not rest or Section().begin(label) or role_of(label) == "name" or _is_note(label)
+    return (label, rest) if is_known else ("", text)
+
+
+def _is_note(label: str) -> bool:
+    return bool(_NOTE_LABEL.search(folded(label)))
 
 
 def _judge(
-    line: Entry, people: list[Entry], label: str, is_top: bool, is_outside: bool, is_early: bool
-) -> None:
-    """Leave out a line that isn't about people, with a question unless that is plain."""
-    name = people[0].name if people else ""
-    is_sentence = w.is_prose(name) or bool(_LONG_FOR_A_NAME.search(name))
-    if not name:
-        line.left_out = people[0].left_out if people else w.why_not_a_name(line.name) or w.TITLE
-        line.question = people[0].question if people else None
-    elif (line.text[0] == "#" and is_sentence) or (
-        is_top and name.isalpha() and role_of(name) == "name"
-    ):
-        line.left_out = w.TITLE
-    elif (
-        _NOTE_LABEL.search(folded(label))
-        or (w.is_prose(label) and role_of(label) != "name")
-        or (is_outside and (is_sentence or line.text[-1] in "?？!！"))
-    ):
-        line.left_out = w.NOTE
-    elif w.is_prose(name) or (is_early and is_sentence):
-        is_title = is_top and not is_early and not w.looks_like_name(name.rstrip("!！"))
-        line.left_out, line.question = (w.TITLE, None) if is_title else (w.NOTE, w.IS_A_PERSON)
-    elif is_outside or (is_sentence and line.text == line.name):
-        line.left_out = w.NOTE if is_outside and is_top else None
-        line.question = w.IS_A_PERSON
+    people: list[Entry], text: str, is_top: bool, is_in_list: bool
+) -> tuple[list[Entry], Message | None]:
+    """Return the people unless the line is about something else, and then any question."""
+    name = people[0].name
+    if is_top and (name[0] == "#" or (name.isalpha() and role_of(name) == "name")):
+        return [], None
+    if not is_in_list and (w.is_prose(text) or ODD_NAME.search(name)):
+        return [], None  # The text around a numbered list is about the event.
+    if w.is_prose(name):
+        return [], None if is_top and not w.looks_like_name(name.rstrip("!！")) else w.IS_A_PERSON
+    for person in () if is_in_list else people:
+        person.question = w.IS_A_PERSON
+    return ([], w.IS_A_PERSON) if is_top and not is_in_list else (people, None)
 
 
 def _people(place: Place, text: str, is_one: bool, is_only_line: bool) -> Iterator[Entry]:

@@ -28,7 +28,8 @@ _KNOWN: Final = {
     for role in VOCABULARY["headings"]
     for rank, phrase in enumerate(phrases(role, "headings"))
 }
-WEAK: Final = _KNOWN["名单"].rank  # From this rank on, a heading may also be a title or a job.
+# The headings of names from 名单 on may also be a title or a job.
+WEAK: Final = _KNOWN["名单"].rank
 BY_KEYWORD: Final = 99  # the rank of a heading that only contains a known word
 _KEYWORDS: Final = {role: pattern(any_of(role, "keywords")) for role in VOCABULARY["keywords"]}
 _FILLER: Final = pattern(r"\(.*?\)|【.*?】|^q?\d+[.、)]|<heading_fillers>")
@@ -87,10 +88,15 @@ def is_row_of_titles(row: Row) -> bool:
 
 
 def _values(rows: Sequence[Row], with_blanks: bool = True) -> Values:
+    """Return the first values of each column that has any."""
     values: dict[int, list[str]] = {}
     for row in rows:
         for column, cell in enumerate(row.cells):
-            if cell and (with_blanks or not w.is_blank(cell)):
+            if (
+                cell
+                and len(values.get(column, ())) < SAMPLE
+                and (with_blanks or not w.is_blank(cell))
+            ):
                 values.setdefault(column, []).append(cell)
     return dict(sorted(values.items()))
 

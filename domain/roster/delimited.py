@@ -12,15 +12,7 @@ from domain.roster import columns as c
 from domain.roster import wording as w
 from domain.roster.chat import read_chat
 from domain.roster.grid import read_grid
-from domain.roster.model import (
-    MAX_COLUMNS,
-    Choices,
-    Place,
-    Reading,
-    Row,
-    Sheet,
-    within_limits,
-)
+from domain.roster.model import MAX_COLUMNS, Choices, Place, Reading, Row, Sheet, within_limits
 
 _LINE_BREAK: Final = re.compile(r"\r\n|[\r\n\u2028\u2029]")
 # Excel's way of naming the delimiter in the file.

@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import Final
 
-from domain.messages import Message, say
+from domain.messages import say
 from domain.roster import columns as c
 from domain.roster import model as m
 from domain.roster import wording as w
 from domain.roster.model import Choices, Doubt, Entry, Reading, Row, Sheet
 from domain.roster.row import Layout, people_in_row
+from domain.roster.section import Section
 from domain.roster.vocabulary import folded, pattern
 
 _DITTO: Final = pattern("<ditto>")
@@ -22,36 +23,35 @@ def read_grid(sheet: Sheet, choices: Choices) -> Reading:
     reading = Reading(sheet, {}, heading_row=None if start is None else rows[start].place.line)
     layout, end = _layout(reading, rows, start, choices)
     hidden = [x for row in sheet.rows if row.hidden for x in people_in_row(row, layout)]
-    table, group, last_signature = "", "", -1
+    section, last_signature = Section(), -1
     for index, row in enumerate(rows):
         if start is not None and index >= end and row.cells == rows[start].cells:
             end = index + 1
         elif start is not None and index >= end and _starts_again(row, layout):
-            start, (layout, end) = index, _layout(reading, rows, index, choices)
+            start, (layout, end) = index, _layout(reading, rows, index, Choices())
         first, is_alone = row.filled[0], len(row.filled) == 1 and not row.merged
-        why: Message | None = None
-        if is_alone and (title := w.table_title(first)):
-            why, table = w.TABLE_TITLE, title
-            if layout.titles and index >= end:  # A chart's last band may have only one table.
-                layout = Layout({row.cells.index(first): "name"}, {})
-        elif index < end:
+        label = "" if layout.roles.get(row.cells.index(first)) == "group" else folded(first)
+        why = section.begin(first) if is_alone and index != start else None
+        if why is w.TABLE_TITLE and layout.titles and index >= end:  # a chart's last table
+            layout = Layout({row.cells.index(first): "name"}, {})
+        if not why and index < end:
             why = w.TITLE if index < (start or 0) else w.HEADINGS
-        elif is_alone and w.is_group(first):
-            why, group = w.GROUP_NAME, first
-        elif w.FOOTER.match(folded(first)):
-            # A name and a job stand under "Prepared by:".
+        elif w.FOOTER.match(label):  # A name and a job stand under "Prepared by:".
             why, last_signature = w.NOTE, index + 2 * bool(_TO_BE_SIGNED.fullmatch(first))
         elif index <= last_signature and not any(map(str.isdecimal, row.filled)):
             why = say("a signature")
-        elif w.TOTAL.match(folded(first)) and not w.is_group(first):
+        elif w.TOTAL.match(label) and not w.is_group(first):
             why = w.why_not_a_name(first)
         found = [Entry(row.place, row.text, left_out=why)] if why else people_in_row(row, layout)
+        if why is w.TITLE and index > 1 and is_alone and w.looks_like_name(first):
+            found[0].name, found[0].question = first, w.IS_A_PERSON
         for entry in found:
-            entry.table, entry.group = entry.table or table, entry.group or group
+            section.apply(entry)
         reading.entries += found
         m.require_few(len(reading.entries), row.place)
+    has_merges = choices.fill_down is None and any(row.merged for row in rows)
     for detail in ("table", "group"):
-        _fill_down(reading, detail, False if any(x.merged for x in rows) else choices.fill_down)
+        _fill_down(reading, detail, False if has_merges else choices.fill_down)
     for entry in hidden:
         entry.left_out, entry.question = say("a hidden row"), None
     reading.entries = sorted(reading.entries + hidden, key=lambda entry: entry.place.line)
@@ -66,7 +66,9 @@ def _first_heading_row(sheet: Sheet, rows: Sequence[Row], choices: Choices) -> i
     # A title such as "Guests" reads as a heading too, so a row with several is preferred.
     wide = [index for index in found[:3] if len(rows[index].filled) > 1]
     charts = [index for index, row in enumerate(rows[: c.SAMPLE]) if c.is_row_of_titles(row)]
-    return next(iter(wide or charts or found), None)
+    # The names' own heading may be unknown, in which case the caller has to give that role.
+    others = [index for index, row in enumerate(rows[:3]) if c.count_headings(row) > 1]
+    return next(iter(wide or charts or found or others), None)
 
 
 def _starts_again(row: Row, layout: Layout) -> bool:
@@ -82,9 +84,7 @@ def _layout(
 ) -> tuple[Layout, int]:
     """Return the layout that begins at a row of headings, and the index of the row after them."""
     headings, end = ({}, 0) if start is None else _headings(rows, start)
-    roles, questions = c.propose_roles(
-        headings, rows[end : end + (5 if reading.columns else c.SAMPLE)]
-    )
+    roles, questions = c.propose_roles(headings, rows[end : end + 5 if reading.columns else None])
     titles = {}
     if start is not None and c.is_row_of_titles(rows[start]):
         # A chart's column may have a title that isn't known as one, such as "Sponsors".

@@ -17,7 +17,7 @@ EVERY_SHEET: Final = 0  # in place of a sheet's number, in `Choices`
 
 ColumnRole = Literal[
     "name", "given_name", "middle_name", "family_name", "suffix", "other_name", "plus_one",
-    "party_size", "ref", "group", "table", "attending", "unused",
+    "party_size", "ref", "group", "table", "attending", "absent", "unused",
 ]  # fmt: skip
 """What a roster's column holds."""
 Subject = Literal["person", "column", "sheet", "charset", "fill_down"]

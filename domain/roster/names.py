@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from domain.messages import Message, say
 from domain.roster import wording as w
-from domain.roster.model import Entry, Place
+from domain.roster.model import Entry, Place, require_few
 from domain.roster.vocabulary import HAN, LONGEST, RELATIVES, folded, pattern
 
 NAMELESS: Final = say("This row has no name. Whose is it?")
@@ -16,12 +16,12 @@ HOW_MANY: Final = say("Is this one person, or more? Check the names.")
 BRINGS_OTHERS: Final = say("They may bring someone who isn't named. Is anyone to be added?")
 
 _PARTY: Final = pattern(
-    r"(?<!gmt)(?<!utc)\+ ?\d|\b[x×]\d$|\d大\d小|<with_others>"
+    r"(?<!gmt)(?<!utc)\+ ?\d|\b[x×]\d$|\d大\d小|[帮代].{2,3}报|<with_others>"
     r"|[带共]?[\d一两二三四五六七八九]\d? ?(?:个?人|位|pax\b)"
 )
 _ALONE: Final = pattern(r"[共x×]?[01一] ?(?:个?人|位|pax)?|\+ ?0")
 _ANSWER: Final = pattern(
-    r"<declined>|<undecided>|(?<!\w)<accepted>|[✓✔√✅]|(?<![^:-] )\b(?:yes|no)$"
+    r"<declined>|<undecided>|(?<!\w)(?<![a-z] )<accepted>|[✓✔√✅]|(?<![^:-] )\b(?:yes|no)$"
 )
 _BRACKETS: Final = re.compile(r"[(（【\[]([^()（）【】\[\]]*)[)）】\]]?")
 _PART: Final = re.compile(rf"([,，:：]| [-–—] ?|(?<=[{HAN}])[ -]|[ -](?=[{HAN}]))")
@@ -32,10 +32,19 @@ _AND: Final = pattern(
 # Chinese lists put spaces in short names to align them with longer ones.
 _PADDED: Final = re.compile(rf"(?![{RELATIVES}])[{HAN}](?:(?: [{HAN}]){{1,3}}| [{HAN}]{{2}})")
 ONE_NAME: Final = pattern(rf"{_PADDED.pattern}|<double_surname> [{HAN}]{{1,2}}")
+# A remark, a sentence or several names: "Ben - paid", "Board of Directors", "王芳（和刘明）".
+ODD_NAME: Final = pattern(
+    rf"[:：~]| [-–—] | -\d|[{HAN}]{{5}}|[(（][{HAN}]{{2}}|(?:\S+ ){{6}}"
+    rf"|(?-i:^[^a-z].*[ ({HAN}](?!<name_particle>)[a-z])"
+)
+COMMA: Final = pattern(r"[,，](?! ?<name_suffix>)(?![^(（]{0,80}[)）])")  # between two names
 _PUNCTUATION: Final = " ,，、:：;；-–—@/"
 
 
 def people_in(place: Place, text: str) -> list[Entry]:
+    if len(text) > LONGEST and "、" in text:
+        require_few(text.count("、"), place)
+        return [person for part in text.split("、") if part for person in people_in(place, part)]
     rest = without_contacts(text)
     entry = Entry(place, text, left_out=w.why_not_a_name(rest))
     is_lost = w.FORMULA_ERROR.fullmatch(text) or text.startswith("??")
@@ -66,7 +75,7 @@ def without_contacts(text: str) -> str:
 
 def apply_answer(entry: Entry, text: str) -> None:
     if (answer := w.answer(text)) is None:
-        entry.question = entry.question or IS_COMING
+        entry.question = IS_COMING
     elif not answer:
         entry.left_out, entry.question = w.NOT_ATTENDING, None
 
@@ -83,10 +92,10 @@ def is_remark(text: str) -> bool:
 
 
 def _split_remarks(text: str) -> tuple[str, list[str]]:
-    """A short aside that isn't known, as in `Robert (Bob)` or `张伟（大）`, stays in the name."""
+    """An aside that isn't known, as in `Robert (Bob)` or `张伟（大）`, stays in the name."""
     remarks = []
     for found in reversed(list(_BRACKETS.finditer(text, 1))):
-        if is_remark(aside := found[1]) or len(aside.encode()) > 11:
+        if is_remark(aside := found[1]):
             remarks.append(aside)
             text = w.tidy(f"{text[: found.start()]} {text[found.end() :]}")
     if starts := [x.start() for each in (_PARTY, _ANSWER) if (x := each.search(folded(text), 1))]:
@@ -103,7 +112,8 @@ def _split_remarks(text: str) -> tuple[str, list[str]]:
 
 def _split_names(text: str) -> tuple[list[str], Message | None]:
     parts = _AND.split(text)
-    names = [_unpadded(x) for part in parts[::2] if (x := part.strip(_PUNCTUATION))] or [text]
+    names = [x for part in parts[::2] if (x := part.strip(_PUNCTUATION))] or [text]
+    names = [x.replace(" ", "") if _PADDED.fullmatch(x) else x for x in names]
     if len(names) == 2 and " " not in names[0] and parts[1].strip() in ("&", "and"):
         names[0] += "".join(names[1].partition(" ")[1:])  # Ramon & Nila Tan
     if len(names) > 1:
@@ -112,9 +122,5 @@ def _split_names(text: str) -> tuple[list[str], Message | None]:
     if ONE_NAME.fullmatch(folded(text)) or not re.fullmatch(f"[{HAN}]+", "".join(words)):
         return names, None
     if len(words) == 1 or all(map(w.looks_like_name, words)):
-        return words, HOW_MANY if len(words) > 1 and " " in text else None
+        return words, HOW_MANY if len(words) > 1 and re.search("[ :：]", text) else None
     return names, HOW_MANY
-
-
-def _unpadded(name: str) -> str:
-    return name.replace(" ", "") if _PADDED.fullmatch(name) else name

@@ -49,9 +49,10 @@ def _details(one: Entry, other: Entry) -> list[tuple[str, str]]:
 
 
 def _merge(first: Entry, later: Entry) -> None:
-    """The later answer counts, and the later row adds the details that the first lacks."""
+    """In one sheet the later answer counts. The later row adds any details that the first lacks."""
     if first.left_out != later.left_out:
-        first.left_out = later.left_out
+        is_same_sheet = first.place.sheet == later.place.sheet
+        first.left_out = later.left_out if is_same_sheet else NOT_ATTENDING
         first.question = say("They are listed as coming, and as not coming. Are they?")
     elif first.table and later.table and first.table != later.table:
         first.question = say("They are also at {table!r}. Is this table right?", table=later.table)

@@ -16,7 +16,7 @@ from domain.room.decide.seats import MAX_PLAYERS
 from domain.roster import model as m
 from domain.roster import wording as w
 from domain.roster.model import Choices, Doubt, Entry, Reading, Roster, Table, unreadable
-from domain.roster.names import without_contacts
+from domain.roster.names import COMMA, HOW_MANY, ODD_NAME, without_contacts
 from domain.roster.repeats import settle_repeats
 from domain.text import (
     MAX_NAME,
@@ -30,13 +30,17 @@ from domain.text import (
 )
 
 # What a character becomes when a file is saved in an encoding that lacks it, or read in another.
-_DAMAGED: Final = re.compile(r"[?\ufffd\xa1-\xb6\xb8-\xbf‚ƒ„†‡ˆ‰]")
+_GARBLED: Final = re.compile(r"[?\ufffd\xa1-\xb6\xb8-\xbf‚ƒ„†‡ˆ‰]")
+_IS_GARBLED: Final = say("Some characters look wrong. Correct them, or choose another encoding.")
+_IS_JUST_A_NAME: Final = say("Is this just a name? If not, correct it or untick it.")
 
 
 def seat(readings: list[Reading], choices: Choices, charset: str | None = None) -> Roster:
     entries = [entry for reading in readings for entry in reading.entries]
+    surnames_first = sum(bool(re.match("[^ ,]+, ", entry.name)) for entry in entries)
+    has_cells = any(reading.heading_row or reading.sheet.name for reading in readings)
     for entry in entries:
-        _clean(entry)
+        _clean(entry, is_last_first=surnames_first > (0 if has_cells else 1))
     settle_repeats(readings)
     if not (people := [entry for entry in entries if not entry.left_out]):
         raise _nobody(readings, entries)
@@ -78,7 +82,7 @@ def _nobody(readings: Sequence[Reading], entries: Sequence[Entry]) -> Refusal:
     return unreadable(sentences(left_out, cause), first.place, readings)
 
 
-def _clean(entry: Entry) -> None:
+def _clean(entry: Entry, *, is_last_first: bool) -> None:
     """Make every field one that an opening accepts, as whoever is left out may be put back."""
     name, group = without_contacts(entry.name), entry.group
     if len(group) > MAX_NAME or group.count("/") > 1 or "；" in group:
@@ -89,7 +93,7 @@ def _clean(entry: Entry) -> None:
     entry.ref = (
         ""
         if "@" in entry.ref
-        else _valid(clean_ref, unicodedata.normalize("NFKC", entry.ref[: MAX_REF + 1]))
+        else _valid(clean_ref, unicodedata.normalize("NFKC", entry.ref[:MAX_REF]))
     )
     entry.table = _valid(partial(clean_text, what=w.TITLE), entry.table[:MAX_TEXT])
     if entry.left_out:
@@ -99,10 +103,12 @@ def _clean(entry: Entry) -> None:
     elif len(name) > MAX_NAME:
         question = say("A name can have {limit} characters. Is this short form right?")
         entry.question = question.of(limit=MAX_NAME)
-    elif _DAMAGED.search(name):
-        entry.question = say(
-            "Some characters look wrong. Correct them, or choose another encoding."
-        )
+    elif _GARBLED.search(name):
+        entry.question = _IS_GARBLED
+    elif len(COMMA.findall(name)) > is_last_first:
+        entry.question = entry.question or HOW_MANY
+    elif ODD_NAME.search(name):
+        entry.question = entry.question or _IS_JUST_A_NAME
 
 
 def _valid(clean: Callable[[str], str | None], text: str) -> str:

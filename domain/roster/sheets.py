@@ -34,9 +34,9 @@ def read_sheets(sheets: Sequence[Sheet], choices: Choices) -> list[Reading]:
                 say("Are there guests on this sheet?"),
             )
         # Apple Numbers puts "Table 1" above every grid that it exports.
-        is_numbers = {x.table for x in reading.entries} == {sheet.rows[0].text} == {"Table 1"}
+        is_from_apple = {x.table for x in reading.entries} == {sheet.rows[0].text} == {"Table 1"}
         for entry in reading.entries:
-            entry.table = title if is_numbers else entry.table or title
+            entry.table = title if is_from_apple else entry.table or title
             if why:
                 entry.left_out, entry.question = why, None
         reading.used, reading.doubts = not why, [] if why else reading.doubts

@@ -12,7 +12,6 @@ TITLE: Final = say("a title")
 HEADINGS: Final = say("headings")
 NO_NAME: Final = say("no name")
 NOTE: Final = say("a note")
-GROUP_NAME: Final = say("a group's name")
 TABLE_TITLE: Final = say("a table's title")
 NOT_ATTENDING: Final = say("not attending")
 IS_A_PERSON: Final = say("Is this a person?")
@@ -23,7 +22,7 @@ TOTAL: Final = pattern(r"<total>|(?:head)?count(?:$|:| \d)")
 DATE_OR_TIME: Final = pattern(r"\d\d?:\d\d|\d{4}[-/.年]\d|\d\d?[./]\d\d?\b|\d\d? ?[月日点]")
 FORMULA_ERROR: Final = re.compile(r"#(?:N/A|[A-Z/0]{3,6}[!?]|#+)|Err:\d{3}|=[A-Z].*")
 _EMAIL: Final = r"[a-z0-9._%+-]{1,64}@[a-z0-9-]+(?:\.[a-z0-9-]+)+"
-_PHONE: Final = r"\+?\(?\d(?:[ .()*-]{0,4}\d){5,}\d"
+_PHONE: Final = r"\+?\(?\d(?:[ .()*–-]{0,4}\d){5,}\d(?:x\b)?"  # or an identity card's number
 CONTACT: Final = pattern(rf"[<(\[]?(?:<contact_label>[.: ]{{0,2}})?(?:{_EMAIL}|{_PHONE})[>)\]]?")
 
 _NOT_DRAWN: Final = re.compile(r"[\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff]")
@@ -35,7 +34,7 @@ _NUMBERING: Final = re.compile(
     rf"|\(?{_NUMERAL}[、.),]|[①-⒛㉑-㉟㊱-㊿❶-➓🔟]|(?:\d\ufe0f?\u20e3)+|[-–—*•·●▪](?!.*\*$)) ?"
 )
 _NUMBER: Final = rf"(\d{{1,4}}|{_NUMERAL})"
-_NUMBERED: Final = rf"第? ?{_NUMBER} ?号? ?[桌席]|<table>[ .:#]*(?:no[. ]*)?{_NUMBER}"
+_NUMBERED: Final = rf"第? ?{_NUMBER} ?号? ?[桌席]|(?:<table>|t(?=\d))[ .:#]*(?:no[. ]*)?{_NUMBER}"
 _TABLE_NUMBER: Final = pattern(f"(?:{_NUMBERED})(?: .*)?|{_NUMBER}")
 _TABLE: Final = pattern(
     rf"[*_#【\[ ]*(?P<title>{_NUMBERED}|(?![每同])[{HAN}a-z]{{1,4}}\d{{0,3}} ?桌"
@@ -45,18 +44,21 @@ _TABLE: Final = pattern(
 _UNDECIDED: Final = pattern("<undecided>")
 _YES_OR_NO: Final = pattern(r"(?:[a-d][.、] ?)?(?:(<yes>)|<no>|×)(?![\w/])")
 _ACCEPTED: Final = pattern(r"(?!.*(?:\bnot\b|n['’]t\b|[不没未无])).*<accepted>")
-_BLANK: Final = pattern(r"[-—–/\\_.? ]*|<blank>|(?-i:NaN)")  # Nan is a name.
+_BLANK: Final = pattern(r"[-—–/\\_.? ]*|<blank>|(?-i:NaN|NA)")  # Nan and Na are names.
 _COUNT: Final = pattern(r"[总一]?共有? ?\d|\d+ ?(?:人|位|people|guests|pax|rows)$")
 _EXAMPLE: Final = pattern(r"<example>\.?(?:[ :]|$)")
 _HINT: Final = pattern(r"\(?<hint>\)?|```\w*|\W*<subheading>\W*|<note_label> ?:.*")
-_PROSE: Final = pattern(r"^#|:|[?!。]$|\d{4}[-/.年]\d|\d ?月 ?\d|第 ?\d+ ?页|page \d|<prose>")
-_GROUP: Final = pattern(r"(?:[\w&]{2,24}|[a-z &]{2,24})<group_ending>|<group>")
+_PROSE: Final = pattern(r"^#|[?!。:]$|\d{4}[-/.年]\d|\d ?月 ?\d|第 ?\d+ ?页|page \d|<prose>")
+_GROUP: Final = pattern(r"(?!.[大小]班$)(?:[\w&]{2,24}|[a-z &]{2,24})<group_ending>|<group>")
 _NAME: Final = re.compile(
     rf"[{SURNAMES}][{HAN}가-힣]{{1,3}}|[{RELATIVES}][{HAN}]?|[A-Za-zÀ-ž][A-Za-zÀ-ž ,.'’-]*"
 )
 
 
 def tidy(text: str) -> str:
+    lines = text.strip().splitlines()
+    if len(lines) > 1 and all(" " in line.strip() for line in lines):  # a full name on each line
+        text = "; ".join(lines)
     return " ".join(_CONTROLS.sub(" ", _NOT_DRAWN.sub("", text)).split())
 
 
@@ -98,7 +100,7 @@ def answer(text: str) -> bool | None:
     if _UNDECIDED.search(text := folded(text)):
         return None
     if found := _YES_OR_NO.match(text):
-        return bool(found[1])
+        return None if found[1] and DECLINED.search(text) else bool(found[1])
     return False if DECLINED.search(text) else True if _ACCEPTED.match(text) else None
 
 

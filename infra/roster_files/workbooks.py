@@ -12,7 +12,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 from typing import Final, cast
-from xml.etree.ElementTree import Element
+from xml.etree.ElementTree import Element, ParseError
 
 import xlrd
 from defusedxml.ElementTree import fromstring
@@ -36,13 +36,15 @@ _APPEARANCE_UNKNOWN: Final = say(
 @dataclass
 class Appearance:
     hidden_rows: set[int] = field(default_factory=set)
-    # By address, such as `B2`. A formula that was saved without its result has `_UNSAVED`.
+    # By address, such as `B2`. A formula that was saved without its result has `_UNSAVED` instead.
     number_formats: dict[str, str] = field(default_factory=dict)
 
 
 def read_workbook(content: bytes) -> list[Sheet]:
     appearances: dict[str, Appearance] = {}
-    with suppress(KeyError):  # Without the usual parts, the values are still worth having.
+    with suppress(
+        KeyError, ParseError
+    ):  # Without the usual parts, the values are still worth having.
         is_archive = zipfile.is_zipfile(io.BytesIO(content))
         appearances = dict(_xlsx_appearances(content) if is_archive else _xls_appearances(content))
     book = CalamineWorkbook.from_filelike(io.BytesIO(content))
@@ -70,6 +72,8 @@ def _rows(sheet: CalamineSheet, appearance: Appearance | None) -> Iterator[Row]:
     spans: dict[int, tuple[int, str]] = {}  # by column: a merged cell's last row, and its text
     grid = sheet.to_python(skip_empty_area=False, preserve_errors=True)
     for index, values in enumerate(cast(list[list[object]], grid)):
+        if values.count("") == len(values):
+            continue
         formats = (appearance.number_formats.get(f"{x}{index + 1}", "") for x in LETTERS)
         cells = [_shown(value, next(formats, "")) for value in values]
         if not any(cells):

@@ -73,11 +73,24 @@ CLEAR = {
     "1. 张三请假\n2. 李四 来不了\n3. 王五 1人": "王五",
     "1. Ana +63 917 123 4567\n2. Ben (0917-123-4567)\n3. cy@example.com Cy": "Ana|Ben|Cy",
     "1. 张三１３８００００００００１\n2. 李四 电话：138-0000-0002": "张三|李四",
-    '"Tan, Mei" <mei@example.com>; Jun Lim <jun@example.com>': "Tan, Mei|Jun Lim",
+    '"Tan, Mei" <mei@example.com>; "Lim, Jun" <jun@example.com>': "Tan, Mei|Lim, Jun",
     "Name,Dept\nMei 09171234567,Sales\nJun <jun@example.com>,Audit": "Mei|Jun",
     "Sales, Al\nTan, Bo, Jr.\nDe Leon, Cy P.": "Sales, Al|Tan, Bo, Jr.|De Leon, Cy P.",
     "Ana, Ben, and Cy": "Ana|Ben|Cy",
     "Ana & Ben": "Ana|Ben",
+    "Going (2)\nAna\nCy\nNot going (1)\nBen": "Ana|Cy",
+    "参加：张三、李四\n不参加：王五、赵六": "张三|李四",
+    "参加：\n1. 张三\n请假：\n1. 李四": "张三",
+    "Name,Dept\nAna,HR\nDeclined,\nBen,IT": "Ana",
+    "Name,Unable to attend?\nAna,No\nBen,Yes": "Ana",
+    "姓名,参加,不参加\n张三,√,\n李四,,√": "张三",
+    "姓名,是否参加抽奖\n张三,是\n李四,否": "张三|李四",
+    "您的大名,出席\n陳怡君,V\n林志豪,X": "陳怡君",
+    "Legal Name,Preferred Name\nAna Cruz,Annie\nBen Tan,": "Ana Cruz|Ben Tan",
+    "Dept,Name\nTotal Rewards,Bob\n审核部,赵六": "Bob|赵六",
+    "First name,Last name\nLi,Li\nAnn,Na": "Li Li|Ann Na",
+    "1. 陈中秋\n2. Joy Going\n3. Io 0917–123–4567": "陈中秋|Joy Going|Io",
+    "T1: Ana, Ben\nT2: Cy": "Ana|Ben|Cy",
     "Will Tan\nMay Go\nAn Do\nGrace Hall": "Will Tan|May Go|An Do|Grace Hall",
     "Vorname;Nachname;Tisch\nJörg;Weiß;1": "Jörg Weiß",
     "Name,Vorname\nWeiß,Jörg": "Jörg Weiß",
@@ -118,10 +131,23 @@ def test_an_ordinary_list_is_read_with_no_doubts(text):
         ("1. Mei +1\n2. Jun", "Mei|Jun", 1, "bring someone"),
         ("Name,Table\nRamon & Nila Tan,1", "Ramon Tan|Nila Tan", 2, "one person, or more"),
         ("Name,Table\nMr. and Mrs. Tan,1", "Mr. Tan|Mrs. Tan", 2, "one person, or more"),
-        ("Mei, Jun\nAna, Bo", "Mei, Jun|Ana, Bo", 1, "one person, or more"),
+        ("Al Uy, Bo Go\nCy Sy, Di Ong", "Al Uy, Bo Go|Cy Sy, Di Ong", 1, "one person, or more"),
         ("林晓岚 出纳\n陈柏舟", "林晓岚 出纳|陈柏舟", 1, "one person, or more"),
         ("Al,Bo,Cy,Di\nEd,Flo,Gil,Hu", "Al|Bo|Cy|Di|Ed|Flo|Gil|Hu", 1, "more names"),
         ("Mei,2\nJun,2\nAna,1", "Mei|Jun|Ana", 1, "no heading"),
+        ("Ana\nWaitlist:\nBen", "Ana|Ben", 3, "whether they are coming"),
+        ("1. 王志强（老婆不来）", "王志强", 1, "whether they are coming"),
+        ('Name,RSVP\nAna,"Yes, but I can\'t make it"', "Ana", 2, "whether they are coming"),
+        ("Name,RSVP,Plus one\nAna,might,Yes", "Ana", 2, "whether they are coming"),
+        ("Name,Table\nAna,1\nBen,Cancelled", "Ana", 3, "whether they are coming"),
+        ("Name,Pax\nAna,1\nBen,0", "Ana", 3, "whether they are coming"),
+        ("Mr. and Mrs. Tan\nAna", "Mr. Tan|Mrs. Tan|Ana", 1, "one person, or more"),
+        ('Names,Table\n"Al Uy, Bo Go",1', "Al Uy, Bo Go", 2, "one person, or more"),
+        ('Names,Table\n"Al Uy\nBo Go",1', "Al Uy|Bo Go", 2, "one person, or more"),
+        ("Ann Lee: vegan\nBob", "Ann Lee: vegan|Bob", 1, "just a name"),
+        ("1. Ana\n2. ~Ben~", "Ana|~Ben~", 2, "just a name"),
+        ("Ana\nBoard of Directors", "Ana|Board of Directors", 2, "just a name"),
+        ("Bring:\n1. Dice\nPlayers:\n1. Ana", "Ana", 2, "a person"),
         ("Guest", "Guest", 1, "a person"),
         ("中秋快乐", "中秋快乐", 1, "a person"),
         ("Mei\nSee you there!\nJun", "Mei|Jun", 2, "a person"),
@@ -148,6 +174,15 @@ def test_what_is_not_clear_is_a_doubt_and_the_rest_is_read(text, names, line, as
     assert [name for _, name, _, _ in people(roster)] == names.split("|")
     assert doubts(roster)[0][0] == line
     assert asked in doubts(roster)[0][1]
+
+
+def test_the_end_of_a_long_cell_or_column_counts_as_much_as_its_start():
+    many = [f"Guest {n}" for n in range(150)]
+
+    assert seating(read("Name,Dept\n" + "、".join(many[:70]) + ",HR")) == {None: many[:70]}
+    assert seating(read("Name,RSVP\n" + "".join(f"{x},\n" for x in many[:100]) + "Yo,No")) == {
+        None: many[:100]
+    }
 
 
 def test_an_id_and_a_department_are_known_without_headings():

@@ -61,12 +61,14 @@ export function roleField(review, { id, heading, role }) {
 
 /** @param {RosterReview} review @param {Sheet} sheet */
 export function sheetTick(review, sheet) {
-  const set = (/** @type {boolean} */ on) => {
-    sheet.used = on;
-    const used = review.sheets.filter((each) => each.used);
-    choose(review, { sheets: used.map(({ number }) => number).join() || "0" });
-  };
-  return tick(t.useSheet(sheet.name ?? ""), sheet.used, set);
+  const used = review.sheets.filter((each) => each.used).map(({ number }) => String(number));
+  const chosen = review.choices.sheets?.split(",") ?? used;
+  const own = String(sheet.number);
+  const others = chosen.filter((number) => number !== own);
+  // 0 is no sheet's number, and keeps the list from being empty.
+  const set = (/** @type {boolean} */ on) =>
+    choose(review, { sheets: [...others, on ? own : "0"].join() });
+  return tick(t.useSheet(sheet.name ?? ""), chosen.includes(own), set);
 }
 
 /** @param {RosterReview} review */

@@ -34,11 +34,11 @@ export class PastedList {
   refusal = null;
   /** @type {Promise<void> | null} */
   _reading = null;
-  _about = this._now;
+  _readFor = this._languageAndText;
   _timer = 0;
 
   /** Questions come in the page's language, so a reading is of both. */
-  get _now() {
+  get _languageAndText() {
     return `${language} ${this.text}`;
   }
 
@@ -52,7 +52,7 @@ export class PastedList {
 
   /** Call this on each draw. Once typing pauses, it brings the review up to date. */
   follow() {
-    if (this._about === this._now) return;
+    if (this._readFor === this._languageAndText) return;
     this._forget();
     this._timer = setTimeout(() => {
       this._read().catch((error) => {
@@ -73,7 +73,6 @@ export class PastedList {
     const leftOut = review.lines.filter((x) => x.left_out && !review.answerTo(x).ticked);
     const blank = { table: null, left_out: null, question: null, sheet: 1, cells: [] };
     review.clear();
-    Object.assign(review, { answers: {}, settled: {} });
     review.lines = [
       ...people.map((person, at) => ({ ...blank, ...person, key: String(at), line: at + 1 })),
       ...(people.length > 0 ? leftOut.map((line) => ({ ...line, question: null })) : []),
@@ -84,17 +83,19 @@ export class PastedList {
   }
 
   _read() {
-    if (this._about !== this._now) this._forget();
+    if (this._readFor !== this._languageAndText) this._forget();
     if (this._reading) return this._reading;
     const { review, text } = this;
-    const choices = text === review.source ? review.choices : {};
+    // Roles hold for as long as the list begins as it did.
+    const isSameList = String(review.source).split("\n")[0] === text.split("\n")[0];
+    const choices = isSameList ? review.choices : {};
     const reading = text.trim() ? review.read(text, choices) : Promise.resolve(review.clear());
     this._reading = reading;
     const settle = (/** @type {unknown} */ error) => {
       if (reading !== this._reading) return;
       if (error) {
         this._reading = null;
-        review.clear();
+        Object.assign(review, { lines: [], doubts: [], refusal: null });
       }
       this.refusal = error instanceof Refusal ? error.problem.detail : null;
       redraw();
@@ -105,7 +106,7 @@ export class PastedList {
 
   _forget() {
     clearTimeout(this._timer);
-    this._about = this._now;
+    this._readFor = this._languageAndText;
     this._reading = null;
   }
 }

@@ -21,6 +21,9 @@ import { language } from "../words/language.js";
  * @property {boolean} [fill_down]
  */
 
+/** Each person on a long line has a copy of it. */
+const CELL_LENGTH = 100;
+
 /** What the service gives a namesake who has no ref. @param {string | null} ref */
 export const isMadeUp = (ref) => /^line-\d/.test(ref ?? "");
 
@@ -31,9 +34,15 @@ function linesOf(sheets) {
   return sheets.flatMap(({ number: sheet, rows }) =>
     rows.flatMap(({ line, cells, entries }) =>
       entries.map((entry) => {
-        const key = JSON.stringify([sheet, entry.name, entry.ref?.replace(/^line-.*/, "") || ""]);
+        const key = JSON.stringify([sheet, entry.name]);
         seen.set(key, (seen.get(key) ?? 0) + 1);
-        return { ...entry, key: key + seen.get(key), sheet, line, cells };
+        return {
+          ...entry,
+          key: key + seen.get(key),
+          sheet,
+          line,
+          cells: cells.map((cell) => cell.slice(0, CELL_LENGTH)),
+        };
       }),
     ),
   );
@@ -95,6 +104,8 @@ export class RosterReview {
     } else {
       const { columns, charset, sheets, doubts, tables } = reply;
       Object.assign(this, { columns, charset, refusal: null, lines: linesOf(sheets) });
+      const kept = this.lines.filter(({ key }) => key in this.answers);
+      this.answers = Object.fromEntries(kept.map(({ key }) => [key, this.answers[key]]));
       this.sheets = sheets.map((sheet) => ({ ...sheet, rows: undefined }));
       this.doubts = doubts.filter(({ about }) => about !== "person");
       this.titles = tables.flatMap(({ title }) => title ?? []);
@@ -103,10 +114,9 @@ export class RosterReview {
     this.version += 1;
   }
 
-  /** Drops what was read, and any reading on its way. Answers are kept for the next. */
+  /** Drops what was read, and any reading on its way. */
   clear() {
-    const { answers, settled, _requests } = this;
-    Object.assign(this, new RosterReview(), { answers, settled, _requests: _requests + 1 });
+    Object.assign(this, new RosterReview(), { _requests: this._requests + 1 });
   }
 
   /** @param {Choices} changes */
@@ -148,7 +158,8 @@ export class RosterReview {
         open.set(key, { question: doubt.question, keys: [key], lines: [], doubt });
     }
     for (const line of this.lines) {
-      const { question, key } = line;
+      // With the text, as a changed line may raise another question.
+      const [{ question }, key] = [line, line.key + line.cells.join()];
       if (!question || this.settled[key]) continue;
       const same = open.get(question) ?? { question, keys: [], lines: [] };
       same.keys.push(key);
@@ -170,10 +181,10 @@ export class RosterReview {
     const uses = new Map();
     for (const { name } of ticked) uses.set(folded(name), (uses.get(folded(name)) ?? 0) + 1);
     // The service also knows names that only look alike, so its refs stay while two are ticked.
-    const keepsMadeUp = ticked.filter(({ ref }) => isMadeUp(ref)).length > 1;
+    const hasLookalikes = ticked.filter(({ ref }) => isMadeUp(ref)).length > 1;
     const taken = new Set();
     return ticked.map(({ name, ref, group, table, line }) => {
-      if (taken.has(ref) || (isMadeUp(ref) && !keepsMadeUp)) ref = null;
+      if (taken.has(ref) || (isMadeUp(ref) && !hasLookalikes)) ref = null;
       for (let n = 1; !ref && uses.get(folded(name)) > 1; n++) {
         const free = n === 1 ? `line-${line}` : `line-${line}-${n}`;
         if (!taken.has(free)) ref = free;

@@ -31,7 +31,8 @@ export function listPreview(list, fewest = 1) {
   return [
     list.refusal && h("p.callout", { role: "status" }, list.refusal),
     questionBoxes(review),
-    chips.length >= fewest && h("ol.chips.ticks", { "aria-label": t.players }, chips),
+    (chips.length >= fewest || chips.length > list.people.length) &&
+      h("ol.chips.ticks", { "aria-label": t.players }, chips),
     tables > 1 && h("p.callout", t.severalTables(tables)),
     leftOut.length > 0 &&
       h("div.hint", h("b", t.ignored), h("ul.ticks", { "aria-label": t.ignored }, leftOut)),

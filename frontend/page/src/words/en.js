@@ -106,6 +106,7 @@ export const words = {
     group: "Department",
     table: "Table",
     attending: "Attending",
+    absent: "Not attending",
     unused: "Not used",
   },
   useSheet: /** @type {Phrase} */ (name) => `Use the sheet “${name}”`,

@@ -90,6 +90,7 @@ export const words = {
     group: "部门",
     table: "桌号",
     attending: "是否参加",
+    absent: "是否缺席",
     unused: "不用",
   },
   useSheet: (name) => `使用工作表“${name}”`,

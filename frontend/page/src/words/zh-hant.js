@@ -90,6 +90,7 @@ export const words = {
     group: "部門",
     table: "桌號",
     attending: "是否參加",
+    absent: "是否缺席",
     unused: "不用",
   },
   useSheet: (name) => `使用工作表「${name}」`,

@@ -43,7 +43,8 @@ function filePicker(seating) {
 /** A change to the list deals the tables again, which would undo any made by hand.
  * @param {Seating} seating */
 function listReview(seating) {
-  if (!seating.adjusted || seating.review.version === 0) return rosterGrid(seating.review);
+  const { adjusted, review } = seating;
+  if (!adjusted || review.version === 0) return rosterGrid(review);
   return button(t.changeList, () => dealAgain(seating, t.changeList));
 }
 
@@ -70,17 +71,19 @@ export function rosterCard(seating) {
       ),
     ),
     listReview(seating),
-    fold(
-      t.noList,
-      h("p.hint", t.noListHint),
-      form(
-        addTables,
-        h(
-          "div.inline",
-          field(t.howManyTables, h("input", { ...count, ...bound(typed, "emptyTables") })),
-          submit(t.addEmptyTables, ""),
+    seating.review.questions.length === 0 &&
+      !seating.review.refusal &&
+      fold(
+        t.noList,
+        h("p.hint", t.noListHint),
+        form(
+          addTables,
+          h(
+            "div.inline",
+            field(t.howManyTables, h("input", { ...count, ...bound(typed, "emptyTables") })),
+            submit(t.addEmptyTables, ""),
+          ),
         ),
       ),
-    ),
   );
 }

@@ -94,8 +94,12 @@ export class Seating {
   }
 
   _freeNumber() {
-    // So that there is no "1" beside the roster's "Table 1" or "第1桌".
-    const numbers = this.tables.map(({ title }) => title?.normalize("NFKC").match(/[1-9]\d*/)?.[0]);
-    return freeRef(numbers.map((number) => number ?? null));
+    // So that there is no "1" beside the roster's "Table 1". Its 第一桌, 第二桌… come in order.
+    let inChinese = 0;
+    const numbers = this.tables.map(({ title }) => {
+      if (/[一二三四五六七八九十]/.test(title ?? "")) return String(++inChinese);
+      return title?.normalize("NFKC").match(/[1-9]\d*/)?.[0] ?? null;
+    });
+    return freeRef(numbers);
   }
 }
