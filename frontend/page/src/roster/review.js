@@ -94,7 +94,8 @@ export class RosterReview {
     const reply = await bobing.readRoster(source, queryFor(choices)).catch((error) => {
       // With one column, no choice of role would help a first reading.
       const columns = (error instanceof Refusal && error.problem.columns) || [];
-      if (columns.length > (Object.keys(choices).length > 0 ? 0 : 1)) return error;
+      if (columns.length > (Object.keys(choices).length > 0 ? 0 : 1))
+        return /** @type {Refusal} */ (error);
       throw error;
     });
     if (request !== this._requests) return;
