@@ -20,7 +20,6 @@ export interface Remembered {
   table?: Table;
 }
 
-/** A client of one Bobing server. */
 export type RosterChoices = {
   table_size?: number;
   charset?: string;
@@ -30,6 +29,7 @@ export type RosterChoices = {
   fill_down?: boolean;
 };
 
+/** A client of one Bobing server. */
 export class Bobing {
   private readonly shared: Shared;
   private readonly service: Service;
