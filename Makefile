@@ -17,10 +17,10 @@ unexport VIRTUAL_ENV
 SYNC := $(UV) sync --frozen --inexact --extra postgres
 
 .DEFAULT_GOAL := help
-.PHONY: help run test lint format frontend openapi messages chaos fuzz fuzz-files bench test-bus test-frontend test-verdicts test-upgrade check-wheels dev-tools
+.PHONY: help run test lint format frontend openapi messages chaos fuzz fuzz-files bench test-bus test-frontend test-verdicts test-upgrade previous-release check-wheels dev-tools
 
 help: ## List these targets
-	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-14s %s\n", $$1, $$2 }' Makefile
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-17s %s\n", $$1, $$2 }' Makefile
 
 # Not through `uv run`, so that the service itself gets Ctrl-C and SIGTERM, once.
 run: $(NEEDS_UV) ## Start the service; options go in ARGS, as in ARGS="--port 9000"
@@ -38,12 +38,14 @@ test-verdicts: $(NEEDS_UV) ## Verify the released logs on another Python; name i
 	UV_PROJECT_ENVIRONMENT=.tools/other-python $(UV) run --frozen --python $(OTHER_PYTHON) \
 		pytest tests/released/test_recorded_logs.py
 
-test-upgrade: dev-tools ## Run the previous release beside this one; needs git and the history
+test-upgrade: dev-tools previous-release ## Run the previous release beside this one
+	$(BIN)/pytest tests/upgrade $(ARGS)
+
+previous-release: $(NEEDS_UV) ## Install the previous release in .tools/previous; needs git and the history
 	git cat-file -e $(PREVIOUS_RELEASE) || git fetch --unshallow
 	rm -rf .tools/previous && mkdir -p .tools/previous
 	git archive $(PREVIOUS_RELEASE) | tar -x -C .tools/previous
-	$(UV) sync --quiet --frozen --no-dev --project .tools/previous
-	$(BIN)/pytest tests/upgrade $(ARGS)
+	$(UV) sync --quiet --frozen --no-dev --compile-bytecode --project .tools/previous
 
 lint: dev-tools check-wheels ## Check style, types, the direction of imports and the lock file
 	$(BIN)/ruff check

@@ -28,7 +28,7 @@ _LISTING = "\n\n".join(f"{name}: {measure.__doc__}" for name, measure in MEASURE
     "--beside",
     "baseline",
     type=click.Path(exists=True, dir_okay=False, executable=True, path_type=Path),
-    help="Another build's bobing command. rolls, fanout, idle, festival and page measure it too.",
+    help="Another build's bobing command. rolls, fanout, idle, festival, page and verify use it.",
 )
 @click.option(
     "--json",

@@ -20,6 +20,7 @@ from bench.measures.rolls import rolls
 from bench.measures.stall import stall
 from bench.measures.sweep import sweep
 from bench.measures.timeouts import timeouts
+from bench.measures.verify import verify
 from bench.measures.worst import worst
 from bench.result import Result
 from bench.rig import Rig
@@ -39,6 +40,7 @@ MEASURES: Final[dict[str, Callable[[Rig, Result], Awaitable[None]]]] = {
     "timeouts": timeouts,
     "late-roll": late_roll,
     "long-log": long_log,
+    "verify": verify,
     "stall": stall,
     "worst": worst,
     "memory": memory,

@@ -5,9 +5,9 @@ command from its entries, decides it again, and compares the result with the log
 """
 
 from abc import ABC, abstractmethod
-from calendar import monthrange
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from datetime import date
 from itertools import pairwise
 from typing import Any, Final, Generic
 
@@ -23,6 +23,7 @@ from domain.refusals import Refusal
 # passes 100 players by, and awards the top prizes again.
 _LONGEST_COMMAND: Final = 600
 _LONGEST_VALUE_SHOWN: Final = 200
+_HASH_FIELD_LENGTH: Final = len(',"hash":""}') + 64
 
 
 class Unsound(Exception):
@@ -116,6 +117,8 @@ def compare(records: Sequence[Record[E]], expected: Sequence[Record[E]], head: s
     Events are compared before the other fields. An added or dropped event changes `through` in the
     command's earlier entries too, and those should not get the blame.
     """
+    if [record.line for record in records] == [record.line for record in expected]:
+        return  # The usual case. The expected entries were chained onto `head`, so the hashes hold.
     start = expected[0].entry.seq
     found = []
     expected_fields = [msgspec.json.decode(record.line) for record in expected]
@@ -174,9 +177,10 @@ def _shown(value: object) -> str:
 
 
 def _check_time(entry: BaseEntry, last: BaseEntry | None) -> None:
-    year, month, day = map(int, entry.at[:10].split("-"))
-    if day > monthrange(year, month)[1]:
-        raise Unsound(entry.seq, say("its date is not in the calendar"))
+    try:
+        date.fromisoformat(entry.at[:10])
+    except ValueError:
+        raise Unsound(entry.seq, say("its date is not in the calendar")) from None
     if last and entry.at < last.at:
         raise Unsound(entry.seq, say("its time is before that of seq {seq}", seq=last.seq))
 
@@ -186,7 +190,10 @@ def _check_link(record: Record[E], seq: int, previous_hash: str) -> None:
         raise Unsound(
             seq, say("it is missing: seq {seq} stands in its place", seq=record.entry.seq)
         )
-    check_hash(record.line, seq, previous_hash)
+    # A stored line is what was hashed, with the hash added at its end.
+    unhashed = record.line[:-_HASH_FIELD_LENGTH] + b"}"
+    if link(previous_hash, unhashed) != record.entry.hash:
+        check_hash(record.line, seq, previous_hash)
 
 
 def check_hash(line: bytes, seq: int, previous_hash: str) -> None:

@@ -10,7 +10,10 @@ import json
 import re
 from collections import Counter
 from collections.abc import Iterator
-from typing import IO, Any, Final, Literal, NamedTuple, NoReturn
+from typing import IO, Any, Final, Literal, NoReturn
+
+import msgspec
+from msgspec import Struct
 
 from domain.banquet.decide.tables import MAX_ROOMS
 from domain.log.chain import canonical, with_hash
@@ -27,6 +30,8 @@ MAX_ENTRY_LENGTH: Final = 64 * 1024
 MAX_BYTES: Final = 512 * 1024 * 1024
 MAX_DEPTH: Final = 16
 
+_ENTRY_FIELDS: Final = frozenset(Entry.__struct_fields__)
+_USUAL_ENTRY_LENGTH: Final = 2048
 _CHUNK: Final = 256 * 1024
 # Chats add zero-width spaces and code fences, and joining files leaves byte-order marks within.
 _PADDING: Final = r"[\s\ufeff\u200b\x1a]+|```[a-z]*"
@@ -40,7 +45,7 @@ _TOO_DEEP: Final = say(
 )
 
 
-class Line(NamedTuple):
+class Line(Struct, frozen=True, gc=False):
     """An entry or a seal, in the form that the service writes, and where it began in the file."""
 
     number: int
@@ -53,42 +58,40 @@ def read_export(file: IO[bytes]) -> list[Line]:
     """Raises Unreadable. Time is linear in the file's size, and a foreign file fails at once."""
     lines: list[Line] = []
     scanner, rooms, start = _Scanner(file), 0, 0
-    for number, fields in scanner.objects():
-        try:
-            lines.append(line := _as_line(number, fields))
-        except UnicodeEncodeError:
-            raise Unreadable(say("holds half of a character (a lone surrogate)."), number) from None
+    for line in scanner.lines():
+        lines.append(line)
         if line.opens == "room" and lines[0].opens == "banquet":
             rooms, start, scanner.bytes_in_log = rooms + 1, len(lines) - 1, 0
         limit = MAX_BANQUET_ENTRIES if lines[start].opens == "banquet" else MAX_ENTRIES
         if len(lines) - start > limit + 1:  # The seal may be one more.
             cause = say("is past the {limit:,} entries that a log can hold.", limit=limit)
-            raise Unreadable(cause, number)
+            raise Unreadable(cause, line.number)
         if rooms > MAX_ROOMS:
             cause = say("is past the {limit} rooms that a banquet can have.", limit=MAX_ROOMS)
-            raise Unreadable(cause, number)
+            raise Unreadable(cause, line.number)
     if not lines:
         raise Unreadable(say("It holds no entries. The download or the copy must have failed."))
     return lines
 
 
 def _as_line(number: int, fields: dict[str, Any]) -> Line:
-    if fields.keys() == {"seal"}:
-        return Line(number, canonical(fields), is_seal=True)
-    if missing := [name for name in Entry.__struct_fields__ if name not in fields]:
+    if not fields.keys() >= _ENTRY_FIELDS:
+        if fields.keys() == {"seal"}:
+            return Line(number, canonical(fields), is_seal=True)
+        missing = next(name for name in Entry.__struct_fields__ if name not in fields)
         cause = say(
             "is JSON, but not an entry or a seal of a Bobing export: it has no {field}.",
-            field=repr(missing[0]),
+            field=repr(missing),
         )
         raise Unreadable(cause, number)
-    entry_hash = fields.pop("hash")
-    line = Line(number, with_hash(canonical(fields), entry_hash), is_seal=False)
-    match fields:
-        case {"event": {"type": "BanquetOpened"}}:
-            return line._replace(opens="banquet")
-        case {"seq": 1} | {"event": {"type": "RoomOpened"}}:
-            return line._replace(opens="room")
-    return line
+    entry_hash, event = fields.pop("hash"), fields["event"]
+    text, kind = (
+        with_hash(canonical(fields), entry_hash),
+        isinstance(event, dict) and event.get("type"),
+    )
+    if kind == "BanquetOpened":
+        return Line(number, text, False, "banquet")
+    return Line(number, text, False, "room" if fields["seq"] == 1 or kind == "RoomOpened" else None)
 
 
 class _Scanner:
@@ -106,14 +109,38 @@ class _Scanner:
             object_pairs_hook=_without_repeats, parse_float=_not_whole, parse_constant=_not_whole
         ).raw_decode
 
-    def objects(self) -> Iterator[tuple[int, dict[str, Any]]]:
+    def lines(self) -> Iterator[Line]:
         # Some tools save JSON Lines as one list.
         if self._skip_gap() and self._window[self._at] == "[":
             self._at, self._gap = self._at + 1, _GAP_IN_A_LIST
         while self._skip_gap():
+            start = self._at
+            yield from self._unchanged_lines()
+            if self._at > start:
+                continue
             fields, end = self._read_object()
-            yield self._line, fields
+            try:
+                yield _as_line(self._line, fields)
+            except UnicodeEncodeError:
+                self._refuse(say("holds half of a character (a lone surrogate)."))
             self._move_to(end)
+
+    def _unchanged_lines(self) -> Iterator[Line]:
+        """Take lines with a faster parser, for as long as they are just as the service writes them.
+
+        That parser hides repeated keys, but a line that has any differs from its canonical form.
+        """
+        window = self._window
+        while (end := window.find("\n", self._at, self._at + _USUAL_ENTRY_LENGTH)) > 0:
+            try:
+                text = window[self._at : end].encode()
+                line = _as_line(self._line, _parse_quickly(text))
+            except (msgspec.DecodeError, UnicodeEncodeError, Unreadable, RecursionError):
+                return
+            if line.text != text or text.count(b"{") + text.count(b"[") > MAX_DEPTH:
+                return
+            self._at, self._line = end + 1, self._line + 1
+            yield line
 
     def _skip_gap(self) -> bool:
         """Return False at the end. Otherwise the window has room for a whole entry ahead."""
@@ -235,6 +262,9 @@ def _not_whole(number: str) -> NoReturn:
     raise Unreadable(
         say("holds {number}, but a Bobing export has only whole numbers.", number=number[:40])
     )
+
+
+_parse_quickly: Final = msgspec.json.Decoder(dict[str, Any], float_hook=_not_whole).decode
 
 
 def _is_deeper(value: object, levels: int) -> bool:

@@ -17,7 +17,6 @@ from api.cli.terminal import (
     crashes_exit_with_2,
     output_option,
     plain,
-    progress_bar,
     save,
     show,
     show_json,
@@ -96,7 +95,6 @@ def verify(
     """
     from api.cli.disputes import two_logs, verdicts
     from api.cli.disputes.sources import read_source
-    from infra.exports import verification
 
     if other is not None:
         pair = two_logs.check(source, other, keys, known_hash)
@@ -107,9 +105,7 @@ def verify(
         sys.exit(_EXIT_STATUS[pair.verdict])
     try:
         log = read_source(source)
-        with progress_bar() as track:
-            trust = replace(log.trust, keys=keys, hash=known_hash)
-            findings = verification.verify(log.lines, trust, track)
+        findings = log.verify(keys=keys, hash=known_hash)
     except (Unreadable, SetupError, Unavailable) as error:
         if as_json:
             show_json(verdicts.report_unreadable(error))
@@ -203,11 +199,9 @@ def checked_log(
     from api.cli.disputes.sources import read_source
     from api.cli.disputes.tables import choose_table
     from api.cli.disputes.verdicts import why_unsound
-    from infra.exports import verification
 
     log = read_source(source)
-    with progress_bar() as track:
-        findings = verification.verify(log.lines, log.trust, track)
+    findings = log.verify()
     if table is not None:
         log = replace(log, code=None)  # It is the banquet's.
     yield log, choose_table(findings, table, needs_a_table)

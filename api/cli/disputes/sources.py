@@ -3,22 +3,26 @@
 Each imports what it needs, so that reading a file loads no database driver or HTTP client.
 """
 
+import gc
 import io
+import os
 import re
 import sys
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 from uuid import UUID
 
+from api.cli.terminal import progress_bar
 from api.cli.urls import checked_url
 from domain.messages import Message, say
 from infra import clock
 from infra.application.operator.references import LINK, read_reference
 from infra.errors import Unreadable
-from infra.exports.findings import Trust
+from infra.exports.findings import Findings, Trust
 from infra.exports.reading import MAX_BYTES, Line, read_export
+from infra.exports.verification import verify
 
 if TYPE_CHECKING:
     import httpx
@@ -33,6 +37,16 @@ class Source:
     service: Message | None = None
     code: str | None = None
     expires_at: str | None = None
+
+    def verify(self, **known: Any) -> Findings:
+        """Check the log on every core. `known` has any more fields of its `Trust`."""
+        gc.disable()  # A log's objects all stay in use, so searching them for garbage is wasted.
+        try:
+            with progress_bar() as track:
+                return verify(self.lines, replace(self.trust, **known), track, os.cpu_count() or 1)
+        finally:
+            gc.freeze()
+            gc.enable()
 
 
 def read_source(given: str, *, sealed: bool = False) -> Source:

@@ -1,14 +1,13 @@
 """Verify with two sources: the verdict on each, and how they compare."""
 
 from collections.abc import Collection, Iterator
-from dataclasses import replace
 from typing import Any, Final, NamedTuple
 
 import msgspec
 
 from api.cli.disputes import verdicts
 from api.cli.disputes.sources import read_source
-from api.cli.terminal import BOLD, GREEN, RED, YELLOW, moment, paragraph, progress_bar, styled
+from api.cli.terminal import BOLD, GREEN, RED, YELLOW, moment, paragraph, styled
 from domain.disputes.verdicts import gravest
 from domain.log.chain import canonical
 from domain.messages import Message, say
@@ -17,7 +16,6 @@ from domain.room.decider import replay
 from infra.errors import SetupError, Unavailable, Unreadable
 from infra.exports.comparison import Comparison, compare_if_both_hold
 from infra.exports.findings import BanquetFindings, Findings, RoomFindings
-from infra.exports.verification import verify
 from infra.languages import Language
 
 # Sources are told apart by letter, as a room's code or link would let any reader into the room.
@@ -57,9 +55,7 @@ def check(first: str, second: str, keys: Collection[str], known_hash: str | None
 def _check_one(given: str, keys: Collection[str], known_hash: str | None) -> Checked:
     try:
         log = read_source(given)
-        trust = replace(log.trust, keys=keys, hash=known_hash, must_have_hash=False)
-        with progress_bar() as track:
-            return Checked(verify(log.lines, trust, track), log.service)
+        return Checked(log.verify(keys=keys, hash=known_hash, must_have_hash=False), log.service)
     except (Unreadable, SetupError, Unavailable) as error:
         return Checked(error)
 

@@ -56,7 +56,6 @@ def report(draft: Draft, command: c.Report) -> None:
 
 @recovers
 def _recover_report(first: e.TableReported, recorded: Recorded) -> c.Report:
-    reported = {x.table for x in recorded.events if isinstance(x, e.TableReported)}
-    return c.Report(
-        {x.room for x in recorded.banquet.tables_and_final.values() if x.id in reported}
-    )
+    tables = recorded.banquet.tables_and_final
+    reported = (x.table for x in recorded.events if isinstance(x, e.TableReported))
+    return c.Report({tables[table].room for table in reported if table in tables})
