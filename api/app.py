@@ -17,7 +17,7 @@ from api.http.problems import answer_with_problem
 from api.http.request import ApiRequest
 from api.http.stop_signal import on_stop_signal
 from api.reference import routes as reference
-from api.v1 import banquets, rooms, rosters
+from api.v1 import banquets, disputes, rooms, rosters
 from api.v1.logs.downloads import list_keys
 from api.web.routes import web_router
 from api.web.stray_addresses import answer_not_found
@@ -41,7 +41,7 @@ def create_app(config: Config) -> ASGIApp:
             route_handlers=banquets.ROUTES,
             dependencies=provide(commands=services.banquet_commands),
         ),
-        Router("/v1", route_handlers=[list_keys, *rosters.ROUTES]),
+        Router("/v1", route_handlers=[list_keys, *rosters.ROUTES, *disputes.ROUTES]),
         Router("/", route_handlers=monitoring.ROUTES),
     ]
     app = Litestar(

@@ -30,8 +30,11 @@ COMMANDS: Final = Rate(2_000, 20, say("This room is getting too many requests fr
 ALL_COMMANDS: Final = Rate(20_000, 1_000, say("Too many commands are coming from your network."))
 OPENINGS: Final = Rate(1_000, 1, say("Too many rooms have been opened from your network."))
 READS: Final = Rate(10_000, 1_000, say("Too many requests are coming from your network."))
-# In milliseconds of reading.
+# These two are in milliseconds of work.
 ROSTERS: Final = Rate(30_000, 100, say("Too many rosters are coming from your network."))
+VERIFICATIONS: Final = Rate(
+    60_000, 100, say("Too many records are being checked from your network.")
+)
 STREAMS_PER_ADDRESS: Final = 2_000
 # The largest banquet has 4,000 phones on one network, and some have two streams open.
 STREAMS_PER_ADDRESS_AT_A_BANQUET: Final = 6_000

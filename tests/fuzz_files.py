@@ -17,6 +17,7 @@ from domain.rules.dice import parse_dice
 from infra.errors import Unreadable
 from infra.exports.findings import BanquetFindings, Trust
 from infra.exports.reading import read_export
+from infra.exports.report import report
 from infra.exports.verification import verify
 from infra.languages import ENGLISH
 from tests import rosters
@@ -150,7 +151,7 @@ def try_file(content):
         texts = [line.text for line in lines]
         assert texts in ([line.text for line in genuine] for genuine in GENUINE), "a forgery passed"
     told = list(verdicts.tell(findings, None, ENGLISH))
-    verdicts.report(findings)
+    report(findings)
     for log in (log for log in findings.logs if log.records):
         if isinstance(log, BanquetFindings):
             told += evening.retell(log.records, log, Source(lines), ENGLISH)

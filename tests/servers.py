@@ -43,10 +43,11 @@ def eventually(check, seconds=30):
 class Server:
     """`bobing serve` on a free port, which it keeps if it is started again."""
 
-    def __init__(self, database_url, *, workers=1, **settings):
+    def __init__(self, database_url, *, workers=1, command=(BOBING,), **settings):
         self.database_url = database_url
         self.port = 0
         self._workers = workers
+        self._command = command
         self._environment = environment(database_url, **settings)
         self._folder = tempfile.TemporaryDirectory(prefix="bobing-server-")
         self._output = Path(self._folder.name, "stdout")
@@ -72,7 +73,14 @@ class Server:
     def launch(self):
         with self._output.open("w") as output, self._log.open("a") as log:
             self.process = subprocess.Popen(
-                [BOBING, "serve", "--port", str(self.port), "--workers", str(self._workers)],
+                [
+                    *self._command,
+                    "serve",
+                    "--port",
+                    str(self.port),
+                    "--workers",
+                    str(self._workers),
+                ],
                 env=self._environment,
                 stdin=subprocess.DEVNULL,
                 stdout=output,

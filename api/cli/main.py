@@ -10,6 +10,7 @@ import rich_click as click
 from api.cli.backups import backup, restore
 from api.cli.demo.command import demo
 from api.cli.disputes.commands import export, replay, verify
+from api.cli.disputes.review import review
 from api.cli.disputes.sheet import sheet
 from api.cli.rooms import rooms
 from api.cli.service import expire, migrate, serve
@@ -32,7 +33,7 @@ def bobing() -> None:
 serve.epilog = bobing.epilog
 for command in (serve, migrate, expire, backup, restore, demo, rooms):
     bobing.add_command(command)
-for command in (export, replay, verify, sheet):
+for command in (export, replay, verify, review, sheet):
     bobing.add_command(command)
 
 

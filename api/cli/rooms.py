@@ -10,7 +10,8 @@ import rich_click as click
 from msgspec.structs import asdict
 
 from api.cli.service import json_option
-from api.cli.terminal import counted, moment, paragraph, plain, show, show_json, table
+from api.cli.terminal import counted, paragraph, plain, show, show_json, table
+from domain.story.wording import moment
 from infra import clock
 from infra.application.operator.references import read_reference
 from infra.errors import SetupError

@@ -140,10 +140,6 @@ def counted(count: int, noun: str, plural: str | None = None) -> str:
     return f"{count:,} {noun if count == 1 else plural or f'{noun}s'}"
 
 
-def moment(instant: str) -> str:
-    return f"{instant[:10]} {instant[11:19]} UTC"
-
-
 @contextmanager
 def progress_bar() -> Iterator[Callable[[Sequence[T]], Iterable[T]]]:
     """Yield a function that wraps entries in a progress bar, if they are many and on a terminal."""

@@ -40,6 +40,7 @@ def dependencies(services: Services) -> dict[str, Provide]:
         stories=services.stories,
         recent_rooms=services.recent_rooms,
         rosters=services.rosters,
+        verifications=services.verifications,
         health=services.health,
     )
 

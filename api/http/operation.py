@@ -9,7 +9,16 @@ from domain.log.holders import Role
 from domain.refusals import Code
 
 Tag = Literal[
-    "Rooms", "Seats", "Helpers", "Play", "Log", "Rules", "Banquets", "Downloads", "Service"
+    "Rooms",
+    "Seats",
+    "Helpers",
+    "Play",
+    "Log",
+    "Rules",
+    "Banquets",
+    "Downloads",
+    "Disputes",
+    "Service",
 ]
 
 ANY_REQUEST: Final[tuple[Code, ...]] = ("rate_limited", "internal", "unavailable")

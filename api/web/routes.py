@@ -119,7 +119,7 @@ def _answer(request: ApiRequest, found: Asset | None) -> Response[bytes]:
 
 
 @route(
-    ["/", "/how-to-play", "/what-to-buy", "/r/{code:str}", "/b/{code:str}"],
+    ["/", "/how-to-play", "/what-to-buy", "/verify", "/r/{code:str}", "/b/{code:str}"],
     http_method=["GET", "HEAD"],
 )
 async def page(request: ApiRequest) -> Response[bytes]:

@@ -4,7 +4,7 @@ from typing import Annotated, Final, Literal
 
 from msgspec import Struct
 
-from domain.log.events import Revision1Event, Revision2Event
+from domain.log.events import Revision1Event, Revision2Event, Revision3Event
 from domain.revisions import Since
 
 MAX_HELPERS: Final = 20
@@ -55,4 +55,12 @@ class HelperRemoved(Revision2Event, frozen=True):
     helper: str
 
 
-HolderEvent = HostTokenReplaced | HelperAdded | HelperRemoved
+class HelperRenamed(Revision3Event, frozen=True):
+    """A room's helper was given a name, or another one. Their token stays as it is."""
+
+    helper: str
+    label: str | None
+    """What the helper is called now. Show it as text."""
+
+
+HolderEvent = HostTokenReplaced | HelperAdded | HelperRemoved | HelperRenamed

@@ -7,7 +7,15 @@ from msgspec.structs import replace
 
 from domain.log.actors import HOST, Actor
 from domain.log.entries import BaseEntry
-from domain.log.holders import Helper, HelperAdded, HelperRemoved, HolderEvent, IssuedToken, Origin
+from domain.log.holders import (
+    Helper,
+    HelperAdded,
+    HelperRemoved,
+    HelperRenamed,
+    HolderEvent,
+    IssuedToken,
+    Origin,
+)
 
 
 class LogState(Struct, frozen=True, kw_only=True):
@@ -42,4 +50,7 @@ class LogState(Struct, frozen=True, kw_only=True):
                 )
             case HelperRemoved(helper):
                 return replace(self, helpers=tuple(x for x in self.helpers if x.id != helper))
+            case HelperRenamed(helper, label):
+                renamed = (replace(x, label=label) if x.id == helper else x for x in self.helpers)
+                return replace(self, helpers=tuple(renamed))
         return replace(self, host_token=origin)

@@ -160,6 +160,11 @@ class AddHelper(Command, frozen=True):
     label: str | None = None
 
 
+class RenameHelper(Command, frozen=True):
+    helper: str
+    label: str | None
+
+
 class RemoveHelper(Command, frozen=True):
     helper: str
 

@@ -9,7 +9,7 @@ from typing import Annotated, Literal
 from msgspec import Meta
 
 from domain.log.events import Revision1Event, Revision2Event, Revision3Event
-from domain.log.holders import HelperAdded, HelperRemoved, HostTokenReplaced
+from domain.log.holders import HelperAdded, HelperRemoved, HelperRenamed, HostTokenReplaced
 from domain.log.metadata import Metadata
 from domain.revisions import Since, Stored
 from domain.room.orders import BanquetLink, HomeTable, OrderEvent
@@ -391,5 +391,6 @@ Event = (
     | TimerRestarted
     | ArrivalChanged
     | PlayerLeftOut
+    | HelperRenamed
 )
 """What happened. Switch on `type`, and pass over any that you don't know."""

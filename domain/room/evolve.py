@@ -11,7 +11,7 @@ from msgspec.structs import fields, replace
 
 from domain.log import entries
 from domain.log.actors import CLOCK
-from domain.log.holders import HelperAdded, HelperRemoved, HostTokenReplaced, Origin
+from domain.log.holders import HelperAdded, HelperRemoved, HelperRenamed, HostTokenReplaced, Origin
 from domain.room import events as e
 from domain.room import orders as o
 from domain.room.claims import as_claim, claim_of, claims_after, with_claim
@@ -146,7 +146,7 @@ def _apply(room: Room, record: Record) -> Room:
             return _leave(room, room.player(event.player))
         case e.PlayerReturned():
             return _change(room, event.player, status="active")
-        case HelperAdded() | HelperRemoved() | HostTokenReplaced():
+        case HelperAdded() | HelperRemoved() | HelperRenamed() | HostTokenReplaced():
             return room.with_holders_changed(event, entry)
         case e.TimerRestarted(reason="still_playing"):
             return room  # Like any person's command, it moves `attended_at`.

@@ -1,12 +1,12 @@
 """Which lines each event gets."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from typing import assert_never
 
 from msgspec.structs import replace
 
-from domain.log.holders import HelperAdded, HelperRemoved, HostTokenReplaced
+from domain.log.holders import HelperAdded, HelperRemoved, HelperRenamed, HostTokenReplaced
 from domain.messages import listed, say
 from domain.room import events as e
 from domain.room.entries import Entry
@@ -23,11 +23,13 @@ class Narrator:
     """Give it consecutive commands. It can begin anywhere in a log.
 
     With `cites_log` it gives seqs and ids, for someone who has the log at hand. Without it, it
-    speaks to players, and throws go by their number in the game.
+    speaks to players, and throws go by their number in the game. `labels` has helpers' names by
+    id, for what they did before they were given one.
     """
 
-    def __init__(self, *, cites_log: bool) -> None:
+    def __init__(self, *, cites_log: bool, labels: Mapping[str, str | None] | None = None) -> None:
         self._cites_log = cites_log
+        self._labels = labels or {}
         # A cache, as finding one of these means searching back through the game's throws.
         self._last_taken: dict[Prize, int | None] = {}
 
@@ -39,7 +41,7 @@ class Narrator:
                 self._last_taken.pop(entry.event.prize, None)
             elif isinstance(entry.event, e.ThrowCorrected | e.RematchOpened):
                 self._last_taken.clear()
-        scene = Scene(command, before, after, self._cites_log)
+        scene = Scene(command, before, after, self._cites_log, self._labels)
         number = _throw_number(scene)
         return [
             replace(line, player=_player_in(scene, entry.event), throw_number=number)
@@ -111,6 +113,8 @@ class Narrator:
                 yield people.reordering(scene, event)
             case HelperAdded() | HelperRemoved():
                 yield people.helper(scene, event)
+            case HelperRenamed():
+                yield people.renaming(scene, event)
             case e.SettingsChanged():
                 changed = changes(scene.before.settings, event.settings)
                 text = say("{actor} changes {settings}.", actor=scene.subject, settings=changed)

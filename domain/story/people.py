@@ -1,11 +1,11 @@
 """Players and helpers coming and going."""
 
 from domain.log.actors import CLOCK, GUEST
-from domain.log.holders import HelperAdded, HelperRemoved
+from domain.log.holders import HelperAdded, HelperRemoved, HelperRenamed
 from domain.messages import Message, comma_separated, joined, say, with_aside
 from domain.room import events as e
 from domain.story.lines import Line
-from domain.story.scene import Scene
+from domain.story.scene import Scene, helper_names
 from domain.story.wording import sentence
 
 SeatEvent = (
@@ -65,6 +65,16 @@ def helper(scene: Scene, event: HelperAdded | HelperRemoved) -> Line:
     added = isinstance(event, HelperAdded)
     wording = say("{actor} adds {helper}.") if added else say("{actor} removes {helper}.")
     return Line("room", wording.of(actor=scene.subject, helper=scene.helper(event.helper)))
+
+
+def renaming(scene: Scene, event: HelperRenamed) -> Line:
+    was = scene.before.helper(event.helper)
+    assert was
+    wording = say("{actor} gives {helper} the name {label}.")
+    if event.label is None:
+        wording = say("{actor} takes away the name of {helper}.")
+    helper = helper_names(was.role, was.label)[1]
+    return Line("room", wording.of(actor=scene.subject, helper=helper, label=event.label))
 
 
 def _change(scene: Scene, event: e.PlayerChanged) -> Message:

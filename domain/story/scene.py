@@ -1,12 +1,12 @@
 """One command with the room on either side of it, and what to call the people in it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Final
 
 from msgspec import Struct
 
 from domain.log.actors import CLOCK, GUEST, HOST, OPERATOR, is_table
-from domain.log.holders import Role
+from domain.log.holders import HelperAdded, HelperRenamed, Role
 from domain.messages import Message, say
 from domain.room.claims import Claim
 from domain.room.entries import Entry
@@ -33,6 +33,7 @@ class Scene(Struct, frozen=True):
     before: Room
     after: Room
     cites_log: bool = True  # whether to give seqs and ids, which mean nothing to players
+    labels: Mapping[str, str | None] = {}  # the names that helpers are given later
 
     def throw(self, seq: int) -> Throw:
         """Return one that stands after the command, or that it undid."""
@@ -55,7 +56,7 @@ class Scene(Struct, frozen=True):
     def helper(self, helper_id: str) -> Message:
         helper = self.after.helper(helper_id) or self.before.helper(helper_id)
         assert helper
-        return helper_names(helper.role, helper.label or self._id(helper.id))[1]
+        return helper_names(helper.role, helper.label or self._if_unnamed(helper.id))[1]
 
     @property
     def subject(self) -> Message:
@@ -75,11 +76,11 @@ class Scene(Struct, frozen=True):
             return say("The guest's new table"), say("the guest's new table")
         if role := self.before.role_of(actor):
             helper = self.before.helper(actor)
-            return helper_names(role, (helper and helper.label) or self._id(actor))
+            return helper_names(role, (helper and helper.label) or self._if_unnamed(actor))
         return self.name(actor), self.name(actor)
 
-    def _id(self, holder: str) -> str | None:
-        return holder if self.cites_log else None
+    def _if_unnamed(self, holder: str) -> str | None:
+        return self.labels.get(holder) or (holder if self.cites_log else None)
 
 
 def helper_names(role: Role, label: str | None) -> tuple[Message, Message]:
@@ -88,3 +89,9 @@ def helper_names(role: Role, label: str | None) -> tuple[Message, Message]:
     if role == "scorer":
         return say("The scorer {label}", label=label), say("the scorer {label}", label=label)
     return say("The cohost {label}", label=label), say("the cohost {label}", label=label)
+
+
+def helper_labels(entries: Iterable[Entry]) -> dict[str, str | None]:
+    """Return the last name that each helper was given, by id."""
+    namings = (x.event for x in entries if isinstance(x.event, HelperAdded | HelperRenamed))
+    return {event.helper: event.label for event in namings if event.label}

@@ -45,3 +45,7 @@ def with_note(text: Message, note: str | None) -> Message:
 
 def sentence(clause: Message, note: str | None = None) -> Message:
     return say("{clause}.", clause=with_note(clause, note))
+
+
+def moment(instant: str) -> str:
+    return f"{instant[:10]} {instant[11:19]} UTC"

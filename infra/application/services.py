@@ -17,6 +17,7 @@ from infra.application.rooms.commands import RoomCommands
 from infra.application.rooms.forecast_frames import ForecastFrames
 from infra.application.rooms.forecasts import Forecasts
 from infra.application.rosters import Rosters
+from infra.application.verifications import Verifications
 from infra.keys.keyring import Keyring
 from infra.live.hub import Hub
 from infra.live.log_cache import LogCache
@@ -43,6 +44,7 @@ class Services:
     health: Health
     jobs: Jobs
     rosters: Rosters
+    verifications: Verifications
 
 
 def wire(config: Config, *, accept_standby: bool = False) -> Services:
@@ -84,6 +86,7 @@ def wire(config: Config, *, accept_standby: bool = False) -> Services:
         admin=Admin(AdminStore(database, store), logs, commands, relay),
         health=health,
         rosters=Rosters(limits),
+        verifications=Verifications(logs),
         jobs=Jobs(
             config, database, cache, hub, presence, news, limits, health, scheduler, forecast_frames
         ),

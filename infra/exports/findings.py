@@ -7,7 +7,7 @@ from typing import Generic, Literal, NamedTuple
 from domain.banquet.entries import BanquetEntry
 from domain.banquet.orders import pending_orders
 from domain.banquet.state import Banquet
-from domain.disputes.verdicts import Verdict, verdict_on
+from domain.disputes.verdicts import LogVerdict, verdict_on
 from domain.log.entries import E, Record
 from domain.messages import Message, say
 from domain.room.entries import Entry
@@ -16,6 +16,7 @@ from domain.room.state import Room, table_name
 from infra.keys.seals import BanquetSeal, Seal, SealedHead
 
 Voucher = Literal["key", "hash", "service"]
+"""The `key` that sealed it, a `hash` that was seen in play, or the `service` as its source."""
 
 
 class Fault(Exception):
@@ -32,6 +33,10 @@ class Fault(Exception):
         self.seq = seq
         self.why = why
         self.within = within
+
+
+class OtherKey(Fault):
+    """The log and its seal hold together, but the seal's key is not a trusted one."""
 
 
 class StoredHead(NamedTuple):
@@ -65,7 +70,7 @@ class LogFindings(Generic[E]):
     hash_seq: int | None = None
 
     @property
-    def verdict(self) -> Verdict:
+    def verdict(self) -> LogVerdict:
         return verdict_on(has_fault=bool(self.fault), vouched_for=bool(self.vouchers))
 
 

@@ -10,6 +10,7 @@ from infra.exports.findings import (
     BanquetFindings,
     Fault,
     Findings,
+    OtherKey,
     Trust,
     Voucher,
 )
@@ -114,7 +115,9 @@ def _find_vouchers(trust: Trust, findings: Findings) -> None:
     vouchers: list[Voucher] = []
     if trust.keys:
         if findings.seal and findings.seal.key not in trust.keys:
-            raise Fault(None, say("It was sealed with another key: {key}", key=findings.seal.key))
+            raise OtherKey(
+                None, say("It was sealed with another key: {key}", key=findings.seal.key)
+            )
         if trust.stored and set(trust.keys).isdisjoint(trust.stored.keys):
             raise Fault(None, say("The key given is not one of this service's"))
         vouchers.append("key")

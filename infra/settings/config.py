@@ -72,6 +72,7 @@ def _base_path(text: str) -> str:
         "docs",
         "healthz",
         "how-to-play",
+        "verify",
         "metrics",
         "openapi.json",
         "problems",

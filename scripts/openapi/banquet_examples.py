@@ -38,13 +38,15 @@ from domain.room.state import Room
 from domain.story.banquet import BanquetNarrator
 from infra import clock
 from infra.application.banquets.guests import Guests
-from infra.application.logs.story import StoryPage, in_words
+from infra.application.banquets.queries import TableCard
+from infra.application.logs.story import StoryPage
 from infra.application.logs.submissions import Outcome
 from infra.application.rooms.of_a_banquet import Rooms
 from infra.keys.seals import SealedHead, sign_banquet
 from infra.languages import ENGLISH
 from infra.live.live_log import LiveLog
 from infra.store.kinds import BANQUET, ROOM
+from infra.story_lines import in_words
 from scripts.openapi.examples import (
     MOONRISE,
     SECRET,
@@ -248,7 +250,7 @@ class _Hall:
         stream = frames.opening(after, live.state) + frames.entries(after, lines)
         code, scorer = live.code_of(room.id), SECRET.token(room, "h1")
         found = view_guest(self._guests, self._guests.named("t1-p1"))
-        card = views.TableCardView("t1", "1", code, scorer, room.round, room.changed_at, False)
+        card = views.view_card(TableCard(live.state.tables["t1"], room, code, scorer), live.state)
         page = views.BanquetEntryPage(list(map(msgspec.Raw, lines)), version, version)
         story = [
             line
@@ -269,5 +271,6 @@ class _Hall:
             "find_guests": plain(GuestList([found], [])),
             "get_evening": plain(Evening(found, None)),
             "list_tables": plain(views.TableCardList([card])),
+            "get_banquet_review": self._examples.replies["get_review"],
             "get_banquet_rulebook": self._examples.replies["get_rulebook"],
         }

@@ -13,7 +13,7 @@ from api.http.operation import Operation, Tag
 from api.http.parameters import IfNoneMatch, Parameter, declared_parameters
 from api.http.problems import KINDS, MEDIA_TYPE
 from api.reference import routes
-from api.v1 import banquets, rooms, rosters
+from api.v1 import banquets, disputes, rooms, rosters
 from api.v1.logs.downloads import list_keys
 from domain.log.holders import Role
 from domain.refusals import Code
@@ -42,6 +42,7 @@ _TAGS: Final[dict[Tag, str]] = {
     "Rules": "Hands and prizes, so that a frontend needs no rules of its own.",
     "Banquets": "A hall of tables, each an ordinary room, with one screen, a stop and a final.",
     "Downloads": "What a table takes home.",
+    "Disputes": "Checking a record, and finding what nobody has complained of.",
     "Service": "For developers, load balancers and monitoring.",
 }
 _HOST: Final[list[Json]] = [{"hostToken": []}]
@@ -101,7 +102,13 @@ class _Document:
     def __init__(self) -> None:
         mounted = [
             ("/v1", handler)
-            for handler in (*rooms.ROUTES, *banquets.ROUTES, list_keys, *rosters.ROUTES)
+            for handler in (
+                *rooms.ROUTES,
+                *banquets.ROUTES,
+                list_keys,
+                *rosters.ROUTES,
+                *disputes.ROUTES,
+            )
         ]
         mounted += [("", handler) for handler in (*routes.ROUTES, *monitoring.ROUTES)]
         documented = [

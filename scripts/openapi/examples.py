@@ -27,6 +27,7 @@ from api.v1.rooms.routing import ROOM_COMMANDS, view_reply
 from api.v1.rooms.rulebook_views import view_rulebook
 from api.v1.rooms.setup import OpenRoomBody, open_room
 from api.v1.rosters import view_roster
+from domain.disputes.interventions import RoomHistory
 from domain.forecast.outlook import outlook
 from domain.forecast.position import position_of
 from domain.log.actors import CLOCK, GUEST, HOST, Actor
@@ -44,18 +45,21 @@ from domain.rules.hands import judge
 from domain.rules.prizes import DEFAULT_STOCK, LOWER_PRIZES
 from domain.story.narrator import Narrator
 from infra import clock, rate_limits
-from infra.application.logs.story import StoryPage, in_words
+from infra.application.logs.story import StoryPage
 from infra.application.logs.submissions import Outcome
 from infra.application.rooms.forecasts import seconds_per_throw
 from infra.application.rooms.seeded_commands import with_proof
 from infra.errors import Unavailable
+from infra.exports.account import verification_as_json
 from infra.keys import seals
 from infra.keys.idempotency import key_not_found
 from infra.keys.log_secret import LogSecret
 from infra.languages import ENGLISH
 from infra.live.live_log import LiveLog
+from infra.review import review
 from infra.roster_files.formats import read_roster
 from infra.store.kinds import ROOM
+from infra.story_lines import in_words
 from scripts.openapi import Json
 
 _CODE: Final = "7K3QM9XB2D"
@@ -92,6 +96,8 @@ class Examples:
         self._open()
         self._play()
         self._fail()
+        history = RoomHistory(record.entry for record in self.log)
+        self.replies["get_review"] = plain(review([history], ENGLISH))
         self.requests["read_roster"] = _ROSTER
         self.replies["read_roster"] = plain(
             view_roster(read_roster(_ROSTER.encode(), Choices()), ENGLISH)
@@ -130,6 +136,9 @@ class Examples:
         )
         lines = [*(record.line for record in self.log), seal.line, b""]
         self.replies |= {"export": b"\n".join(lines).decode(), "list_keys": {"keys": [seal.key]}}
+        self.requests["verify_export"] = self.replies["export"]
+        verdict = verification_as_json(b"\n".join(lines), [seal.key], None)
+        self.replies["verify_export"] = json.loads(verdict)
 
     def _play(self) -> None:
         """Commands that are refused are here on purpose: they give the problems' examples."""
@@ -177,6 +186,7 @@ class Examples:
     def _play_with_help(self) -> None:
         do = self._command
         do("add_helper", role="scorer", label="小王")
+        do("rename_helper", seat="h1", label="王小明")
         do("join", "h1", name="陈伟", ref="00417", group="财务部")
         do("join", "h1", name="Wei", ref="00417")
         do("tick_arrival", "h1", seat="p1", arrived=True)

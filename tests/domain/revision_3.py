@@ -86,6 +86,13 @@ def arrival_ticked():
     return table
 
 
+def helper_renamed():
+    table = Table("Mei")
+    table.do(c.AddHelper("scorer"))
+    table.do(c.RenameHelper("h1", "小王"))
+    return table
+
+
 def start_without_the_absent():
     hall = Hall(["Mei", "阿明"])
     hall.at("t1", c.TickArrival("p1"))
@@ -112,6 +119,7 @@ def prizes_collected():
 
 
 ROOMS = [
+    helper_renamed,
     arrival_ticked,
     numbered_prizes,
     room_with_metadata,

@@ -11,6 +11,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.client import RoomClient
+from tests.frontend import cheating_server
 from tests.frontend.remote_room import RemoteRoom
 from tests.manual import ROOT, USUAL_ADDRESS, code_blocks
 
@@ -30,8 +31,11 @@ def run(*command, cwd=FRONTEND, **variables):
     "file", sorted(FRONTEND.glob("client/test/*.test.js")), ids=lambda x: x.name
 )
 def test_in_node(file, start_server, database):
-    """Each file must also let Node exit by itself, once it has closed its rooms."""
-    server = start_server(rate_limits="off", heartbeat_interval=1)
+    """Each file must also let Node exit by itself, once it has closed its rooms.
+
+    The server is honest, except in the rooms whose titles ask it to cheat.
+    """
+    server = start_server(rate_limits="off", heartbeat_interval=1, command=cheating_server.COMMAND)
     variables = {"BOBING_URL": server.url, "DATABASE_URL": database, "PYTHON": sys.executable}
 
     assert re.search(r"^# pass [1-9]", run("node", "--test-reporter=tap", file, **variables), re.M)
@@ -67,7 +71,7 @@ def test_the_one_file_is_small_and_any_site_may_import_it(start_server):
         reply = server.http.get("/client.js", headers={"Origin": origin})
         assert reply.headers.get_list("access-control-allow-origin") == ["*"]
     assert reply.headers["cache-control"] == "no-cache"
-    assert len(gzip.compress(reply.content)) <= 15_000
+    assert len(gzip.compress(reply.content)) <= 21_000
 
 
 def state_of(page, http):

@@ -32,6 +32,7 @@ ADDED_IN_3 = {
     "GuestsChanged",
     "GuestsChanged.changes",
     "GuestsChanged.heads",
+    *("HelperRenamed", "HelperRenamed.helper", "HelperRenamed.label"),
     "PlayerLeftOut",
     "PlayerLeftOut.player",
     "PrizesCollected",

@@ -95,6 +95,7 @@ def verify(
     """
     from api.cli.disputes import two_logs, verdicts
     from api.cli.disputes.sources import read_source
+    from infra.exports.report import report, report_unreadable, why_unreadable
 
     if other is not None:
         pair = two_logs.check(source, other, keys, known_hash)
@@ -108,12 +109,12 @@ def verify(
         findings = log.verify(keys=keys, hash=known_hash)
     except (Unreadable, SetupError, Unavailable) as error:
         if as_json:
-            show_json(verdicts.report_unreadable(error))
+            show_json(report_unreadable(error))
         else:
-            complain(language(verdicts.why_unreadable(error)))
+            complain(language(why_unreadable(error)))
         sys.exit(_EXIT_STATUS["unreadable"])
     if as_json:
-        show_json(verdicts.report(findings))
+        show_json(report(findings))
     else:
         show(verdicts.tell(findings, log.service, language))
     sys.exit(_EXIT_STATUS[findings.verdict])
@@ -198,7 +199,7 @@ def checked_log(
     """Yield as much of a log as holds. If it is unsound, say why afterwards and exit with 1."""
     from api.cli.disputes.sources import read_source
     from api.cli.disputes.tables import choose_table
-    from api.cli.disputes.verdicts import why_unsound
+    from infra.exports.report import why_unsound
 
     log = read_source(source)
     findings = log.verify()

@@ -4,13 +4,13 @@ from collections.abc import Iterator, Sequence
 
 from api.cli.disputes.retelling import Margin, preface
 from api.cli.disputes.sources import Source
-from api.cli.terminal import BOLD, moment, paragraph, styled, table
+from api.cli.terminal import BOLD, paragraph, styled, table
 from domain.banquet.decider import by_command
 from domain.banquet.entries import Record
 from domain.banquet.state import Banquet
 from domain.messages import say
 from domain.story.banquet import BanquetNarrator, result_of_banquet
-from domain.story.wording import faces, hand_name
+from domain.story.wording import faces, hand_name, moment
 from infra.exports.findings import BanquetFindings
 from infra.languages import Language
 

@@ -1,6 +1,6 @@
 """A replay: which part of a log to tell, and how it is laid out."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Final, NamedTuple
 
 from api.cli.disputes.face_counts import tell_face_counts
@@ -14,7 +14,6 @@ from api.cli.terminal import (
     YELLOW,
     Style,
     line_width,
-    moment,
     padded,
     paragraph,
     styled,
@@ -31,8 +30,8 @@ from domain.room.state import table_name
 from domain.rules.dice import RED as RED_FACE
 from domain.story.lines import Kind, Line, ThrowParts
 from domain.story.narrator import Narrator
-from domain.story.scene import Scene
-from domain.story.wording import faces
+from domain.story.scene import Scene, helper_labels
+from domain.story.wording import faces, moment
 from domain.text import name_key
 from infra.errors import SetupError
 from infra.exports.findings import LogFindings, RoomFindings
@@ -98,7 +97,9 @@ def retell(span: Span, source: Source, wanted: str | None, language: Language) -
     entries = [record.entry for record in span.records]
     player = None if wanted is None else _find_player(entries, wanted)
     layout = _Layout(entries, player and player.id, language)
-    narrator, remarks = Narrator(cites_log=True), _remarks_on_throws(span.records)
+    labels = helper_labels(entries)
+    narrator = Narrator(cites_log=True, labels=labels)
+    remarks = _remarks_on_throws(span.records, labels)
     story: list[str] = []
     for command, before, room in by_command(span.records):
         if room.version <= span.after:
@@ -137,7 +138,9 @@ def preface(
         yield from paragraph(language(sentence))
 
 
-def _remarks_on_throws(records: Sequence[Record]) -> dict[int, list[Message]]:
+def _remarks_on_throws(
+    records: Sequence[Record], labels: Mapping[str, str | None]
+) -> dict[int, list[Message]]:
     """By a throw's seq, what later became of it. A reader looks for that beside the throw."""
     remarks: dict[int, list[Message]] = {}
     for command, before, after in by_command(records):
@@ -150,7 +153,7 @@ def _remarks_on_throws(records: Sequence[Record]) -> dict[int, list[Message]]:
                 )
             case _:
                 continue
-        actor = Scene(command, before or after, after).actor
+        actor = Scene(command, before or after, after, labels=labels).actor
         remark = remark.of(actor=actor, when=moment(command[0].at), seq=command[0].seq)
         remarks.setdefault(event.throw_seq, []).append(remark)
     return remarks

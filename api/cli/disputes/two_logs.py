@@ -7,13 +7,15 @@ import msgspec
 
 from api.cli.disputes import verdicts
 from api.cli.disputes.sources import read_source
-from api.cli.terminal import BOLD, GREEN, RED, YELLOW, moment, paragraph, styled
+from api.cli.terminal import BOLD, GREEN, RED, YELLOW, paragraph, styled
 from domain.disputes.verdicts import gravest
 from domain.log.chain import canonical
 from domain.messages import Message, say
 from domain.room import events as e
 from domain.room.decider import replay
+from domain.story.wording import moment
 from infra.errors import SetupError, Unavailable, Unreadable
+from infra.exports import report as reports
 from infra.exports.comparison import Comparison, compare_if_both_hold
 from infra.exports.findings import BanquetFindings, Findings, RoomFindings
 from infra.languages import Language
@@ -62,9 +64,9 @@ def _check_one(given: str, keys: Collection[str], known_hash: str | None) -> Che
 
 def report(pair: Pair) -> dict[str, Any]:
     logs = [
-        verdicts.report(outcome)
+        reports.report(outcome)
         if isinstance(outcome, Findings)
-        else verdicts.report_unreadable(outcome)
+        else reports.report_unreadable(outcome)
         for outcome, _ in pair.logs
     ]
     comparison: dict[str, Any] | None = None
@@ -89,7 +91,7 @@ def tell(pair: Pair, language: Language) -> Iterator[str]:
         if isinstance(outcome, Findings):
             yield from verdicts.tell(outcome, service, language)
         else:
-            yield from paragraph(language(verdicts.why_unreadable(outcome)), RED)
+            yield from paragraph(language(reports.why_unreadable(outcome)), RED)
         yield ""
     if pair.comparison is None:
         yield from paragraph(language(say("The logs are compared only if both hold.")))

@@ -164,6 +164,8 @@ class TableCardView(Struct):
     """The code of the table's room."""
     scorer_token: str | None
     """`null` until one is issued, and then the same on every read."""
+    scorer: HelperView | None
+    """Whose token that is. Name them with `PATCH /v1/rooms/{code}/helpers/{helper}`."""
     round: int
     changed_at: Instant
     """The time of the table's last entry. If it is playing and this is old, it is stuck."""
@@ -219,9 +221,11 @@ def view_banquet(shown: StateWithMetadata[Banquet]) -> BanquetView:
 def view_card(card: TableCard, banquet: Banquet) -> TableCardView:
     table, room, code, token = card
     if room is None:
-        return TableCardView(table.id, table.summary.title, code, None, 0, banquet.changed_at, True)
-    title = room.settings.title
-    return TableCardView(table.id, title, code, token, room.round, room.changed_at, False)
+        at = banquet.changed_at
+        return TableCardView(table.id, table.summary.title, code, None, None, 0, at, True)
+    scorer = HelperView(x.id, x.role, x.label) if (x := room.banquet_scorer) else None
+    title, at = room.settings.title, room.changed_at
+    return TableCardView(table.id, title, code, token, scorer, room.round, at, False)
 
 
 def _guest(banquet: Banquet, table: TableId, champion: ReportedChampion) -> str:

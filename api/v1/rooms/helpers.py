@@ -22,6 +22,22 @@ def add_helper(body: HelperBody) -> c.AddHelper:
     return c.AddHelper(body.role, read_text(body.label, "/label"))
 
 
+class HelperNameBody(Body, frozen=True):
+    """What to call a helper."""
+
+    label: str | None
+    """Up to 120 characters, or `null` for no name."""
+
+
+@route("PATCH", "/helpers/{helper}", "helper_not_found")
+def rename_helper(body: HelperNameBody, helper: str) -> c.RenameHelper:
+    """Name a helper. The story and the review use it, also for what they did before they had one.
+
+    A cohost can't rename another cohost.
+    """
+    return c.RenameHelper(helper, read_text(body.label, "/label"))
+
+
 @route("DELETE", "/helpers/{helper}", "helper_not_found")
 def remove_helper(body: Body, helper: str) -> c.RemoveHelper:
     """Remove a helper. Their token is revoked, and so are those of any scorers that they added.

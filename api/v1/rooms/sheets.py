@@ -6,7 +6,7 @@ from typing import Final
 
 from api.v1.logs.hand_out_list import HEADINGS, HandOut, hand_outs, workbook
 from api.v1.logs.spreadsheets import Row, as_text, encode_rows
-from domain.log.holders import HelperAdded
+from domain.log.holders import HelperAdded, HelperRenamed
 from domain.messages import say
 from domain.room import events as e
 from domain.room.entries import Entry, Record
@@ -50,7 +50,7 @@ async def throws(room: Room, pages: AsyncIterable[list[Record]]) -> AsyncGenerat
             match event := entry.event:
                 case e.PlayerJoined() | e.PlayerChanged():
                     players[event.player] = room.find(event.player) or event
-                case HelperAdded():
+                case HelperAdded() | HelperRenamed():
                     helpers[event.helper] = as_text(event.label or "")
                 case e.RollRecorded() | e.ThrowVoided() | e.TurnSkipped() if entry.seq > game_began:
                     undone = entry.seq not in standing

@@ -3,7 +3,14 @@
 from collections.abc import Iterable, Sequence
 
 from domain.log.actors import HOST, Actor
-from domain.log.holders import MAX_HELPERS, Helper, HelperAdded, HelperRemoved, HostTokenReplaced
+from domain.log.holders import (
+    MAX_HELPERS,
+    Helper,
+    HelperAdded,
+    HelperRemoved,
+    HelperRenamed,
+    HostTokenReplaced,
+)
 from domain.messages import say
 from domain.refusals import Refusal
 from domain.room import commands as c
@@ -41,6 +48,20 @@ def _recover_addition(first: HelperAdded, events: Sequence[e.Event]) -> c.AddHel
     return c.AddHelper(first.role, recorded_text(first.label))
 
 
+@handles(by="host")
+def rename_helper(room: Room, command: c.RenameHelper, actor: Actor) -> list[e.Event]:
+    """A scorer can't rename themselves, as a review holds them to account by that name."""
+    helper = _named_helper(room, command.helper)
+    if helper.role == "cohost" and actor not in (HOST, helper.id):
+        raise Refusal("forbidden", say("Only the host can rename another cohost."))
+    return [] if helper.label == command.label else [HelperRenamed(helper.id, command.label)]
+
+
+@recovers
+def _recover_renaming(first: HelperRenamed, events: Sequence[e.Event]) -> c.RenameHelper:
+    return c.RenameHelper(first.helper, recorded_text(first.label))
+
+
 @handles(by="host", helpers="scorer", in_reserve=True)
 def remove_helper(room: Room, command: c.RemoveHelper, actor: Actor) -> list[e.Event]:
     helper, caller_role = room.helper(command.helper), room.role_of(actor)
@@ -49,8 +70,7 @@ def remove_helper(room: Room, command: c.RemoveHelper, actor: Actor) -> list[e.E
             raise Refusal("forbidden", say("A scorer can only remove themselves."))
         if helper and helper.role == "cohost":
             raise Refusal("forbidden", say("Only the host can remove a cohost."))
-    if helper is None:
-        raise Refusal("helper_not_found", say("There is no such helper in this room."))
+    helper = _named_helper(room, command.helper)
     return removals([helper, *(x for x in room.helpers if x.added_by == helper.id)])
 
 
@@ -61,3 +81,9 @@ def _recover_removal(first: HelperRemoved, events: Sequence[e.Event]) -> c.Remov
 
 def removals(helpers: Iterable[Helper]) -> list[e.Event]:
     return [HelperRemoved(helper.id) for helper in helpers]
+
+
+def _named_helper(room: Room, helper_id: str) -> Helper:
+    if helper := room.helper(helper_id):
+        return helper
+    raise Refusal("helper_not_found", say("There is no such helper in this room."))

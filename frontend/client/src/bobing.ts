@@ -52,6 +52,8 @@ export class Bobing {
       rooms: new Keyring(store, "rooms"),
       banquets: new Keyring(store, "banquets"),
       guests: new Keyring(store, "guests"),
+      witnessed: new Keyring(store, "witnessed"),
+      ownRolls: new Keyring(store, "ownRolls"),
       narrated: new Set(),
     });
     const changed = () => this.subscribers.forEach((subscriber) => subscriber());
@@ -189,6 +191,14 @@ export class Bobing {
     const query = { ...choices, charset, fill_down: choices.fill_down?.toString() };
     // The service gives up on a file after 20 s, and says why.
     return this.service.read("/rosters", { method: "POST", file, query, timeoutMs: 30_000 });
+  }
+
+  /** Has the service check an export. With `story`, the reply also tells the game in words. */
+  verify(
+    file: NonNullable<Call["file"]>,
+    query: { story?: boolean } = {},
+  ): Promise<Schemas["Verification"]> {
+    return this.service.read("/verifications", { method: "POST", file, query, timeoutMs: 90_000 });
   }
 
   /** The rooms that this device has followed, and the banquets that it runs. The latest first. */

@@ -34,6 +34,8 @@ export interface Command {
   purpose?: "host" | "seat";
   /** The log as its sender last knew it. Absent for an opening. */
   seen?: Head;
+  /** For an online roll: the commitment then, and whether the roll is refused if that is used. */
+  held?: { commitment: string; guarded: boolean };
   sentAt: number;
   /** Its sender was told that there was no answer, and may have given the command afresh. */
   abandoned?: boolean;

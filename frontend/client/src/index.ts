@@ -4,6 +4,7 @@ export { holderOf } from "./keyring.js";
 export { fetchTransport } from "./transport.js";
 
 export type { Banquet } from "./banquet.js";
+export type { Alarm, LogCheck } from "./fairness.js";
 export type { ConnectionStatus, FollowOptions, GoneReason } from "./followed-log.js";
 export type { CommandOptions } from "./log.js";
 export type { Room, RoomOptions } from "./room.js";

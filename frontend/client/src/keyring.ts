@@ -55,7 +55,7 @@ export const sameHour = (stored: string | undefined, instant: string): boolean =
 export class Keyring<Keys extends Visited> {
   constructor(
     private store: Store,
-    private name: "rooms" | "banquets" | "guests",
+    private name: string,
   ) {}
 
   all(): Record<string, Keys> {

@@ -1,6 +1,7 @@
 // What rooms and banquets add to a followed log: commands, and the tokens that they are sent with.
 import type { Command } from "./delivery.js";
 import { NoAnswer, Postponed, isGone, isRefusal } from "./errors.js";
+import type { OwnRolls, Witnessed } from "./fairness.js";
 import { type FollowEvents, type FollowOptions, FollowedLog } from "./followed-log.js";
 import {
   type BanquetKeys,
@@ -26,6 +27,8 @@ export interface Shared {
   banquets: Keyring<BanquetKeys>;
   /** By the banquet's code. */
   guests: Keyring<GuestKey>;
+  witnessed: Keyring<Witnessed>;
+  ownRolls: Keyring<OwnRolls>;
   /** The open logs that keep a story. */
   narrated: Set<{ languageChanged(): void }>;
 }
@@ -106,6 +109,11 @@ export abstract class Log<
     return me;
   }
 
+  /** Sums up the undos, corrections and hand-outs, and says whose luck or gains stand out. */
+  review(): Promise<Schemas["Review"]> {
+    return this.readAs("/review", { token: this.usualToken(), timeoutMs: 30_000 });
+  }
+
   /** Revokes a helper's token. A helper may revoke their own. */
   removeHelper(helper: string, options?: CommandOptions): Promise<Reply> {
     return this.command("DELETE", `/helpers/${helper}`, undefined, options);
@@ -174,7 +182,7 @@ export abstract class Log<
     path: string,
     fields: object | undefined,
     { token: given, ifMatch, key }: CommandOptions = {},
-    { token: usual = this.usualToken(), purpose }: Defaults = {},
+    { token: usual = this.usualToken(), purpose, held }: Defaults = {},
   ): Promise<Reply> {
     // An id such as ".." would turn the removal of a player into the deletion of the room.
     if (!/^(\/[\w-]+)*$/.test(path)) throw new TypeError(`Give an id such as p1 or t1: ${path}`);
@@ -184,11 +192,12 @@ export abstract class Log<
     }
     const token = (given === undefined ? usual : given) ?? undefined;
     const { version, hash } = this.state;
-    const request = { method, path, fields, token, ifMatch, purpose, seen: { version, hash } };
+    const seen = { version, hash };
+    const request = { method, path, fields, token, ifMatch, purpose, held, seen };
     if (fields && "dry_run" in fields && fields.dry_run) {
       return this.adaptReply(await this.readAs(path, request));
     }
-    this.sentIn.set(request.seen, this.resets);
+    this.sentIn.set(seen, this.resets);
     const reply = await this.handlingRefusals(
       token,
       key ? this.sendOnce(request, key) : this.outbox.send(request),
@@ -222,7 +231,7 @@ export abstract class Log<
     }
   }
 
-  private carriedOut(sent: Reply | null, { purpose, seen }: CommandRequest): void {
+  protected carriedOut(sent: Reply | null, { purpose, seen }: CommandRequest): void {
     if (!sent) return this.markGone("deleted");
     const reply = this.adaptReply(sent);
     const state = this.stateIn(reply);
@@ -288,6 +297,7 @@ interface Defaults {
   /** The token to send unless the caller gives one. `null` is none. */
   token?: string | null;
   purpose?: Command["purpose"];
+  held?: Command["held"];
 }
 
 function revokes({ event }: AnyEntry, token: string): boolean {

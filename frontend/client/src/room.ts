@@ -1,8 +1,10 @@
 import { type StreamQuery, isHidden } from "./connection.js";
 import { isRefusal } from "./errors.js";
+import { type Alarm, Fairness, type LogCheck } from "./fairness.js";
 import type { FollowOptions } from "./followed-log.js";
 import { type HeldToken, holderOf } from "./keyring.js";
 import { type CommandOptions, Log, type Shared } from "./log.js";
+import type { CommandRequest } from "./outbox.js";
 import { roomReply, roomState } from "./room-state.js";
 import { type Role, RoomTokens } from "./room-tokens.js";
 import type { Download } from "./service.js";
@@ -27,6 +29,7 @@ export class Room extends Log<RoomState, Entry, RoomReply> {
   /** With the option `presence`: who is connected. null while that is unknown. */
   presence: Schemas["WhoIsHere"] | null = null;
   private readonly roomTokens: RoomTokens;
+  private readonly fairness: Fairness;
   /** The player whom the stream counts as present. */
   private announced?: string;
 
@@ -38,7 +41,10 @@ export class Room extends Log<RoomState, Entry, RoomReply> {
   ) {
     super(shared, "rooms", roomState(state), extras);
     this.roomTokens = new RoomTokens(shared, () => this.state);
+    this.fairness = new Fairness(this, shared.witnessed, shared.ownRolls, () => this.notify());
+    this.on("entry", (entry) => this.fairness.follow(entry));
     this.on("caughtUp", () => this.announceSeat());
+    this.on("caughtUp", () => this.fairness.settle());
     this.follow();
   }
 
@@ -65,6 +71,25 @@ export class Room extends Log<RoomState, Entry, RoomReply> {
     return this.roomTokens.fromElsewhere.length > 0;
   }
 
+  /** The first check of the dice or the log that has failed on this device, until it is dismissed. */
+  get alarm(): Alarm | null {
+    return this.fairness.alarm;
+  }
+
+  /** The dice of each online roll that this device made and checked, as in "441256", by its seq. */
+  get checkedRolls(): ReadonlyMap<number, string> {
+    return this.fairness.rolls;
+  }
+
+  /** Reads the whole log, and checks its chain and proofs, and all that this device has seen of it. */
+  checkLog(): Promise<LogCheck> {
+    return this.fairness.checkLog();
+  }
+
+  dismissAlarm(): void {
+    this.fairness.dismiss();
+  }
+
   /** The token that a throw or a skip for a player is sent with. */
   tokenFor(player: string | null | undefined, action: "throw" | "skip"): string | undefined {
     const byRole = action === "throw" && this.state.who_rolls === "scorers";
@@ -78,8 +103,12 @@ export class Room extends Log<RoomState, Entry, RoomReply> {
   /** Throws online dice or, given `dice`, records real ones. It is for the turn in `state`. */
   async roll(fields: Schemas["RollBody"] = {}, options: Options = {}): Sent {
     const guarded = this.guarded(fields, options);
-    if (fields.dice == null && !options.key) guarded.entropy ??= await this.service.randomHex();
-    return this.useTurn("/rolls", guarded, options);
+    if (fields.dice != null) return this.useTurn("/rolls", guarded, options);
+    if (!options.key) guarded.entropy ??= await this.service.randomHex();
+    const { commitment, turn } = this.state;
+    // With the caller's own key, this may be a repeat of a roll from before that commitment.
+    const held = options.key ? undefined : { commitment, guarded: guarded.turn === turn?.id };
+    return this.useTurn("/rolls", guarded, options, held);
   }
 
   /** A die left the bowl. */
@@ -196,6 +225,10 @@ export class Room extends Log<RoomState, Entry, RoomReply> {
     return this.command("POST", "/helpers", fields, options);
   }
 
+  renameHelper(helper: string, label: string | null, options?: Options): Sent {
+    return this.command("PATCH", `/helpers/${helper}`, { label }, options);
+  }
+
   /** What six dice would be worth here. */
   judge(dice: number[] | string): Promise<Schemas["Judgement"]> {
     return this.read("/judge", { dice: typeof dice === "string" ? dice : dice.join("") });
@@ -233,6 +266,12 @@ export class Room extends Log<RoomState, Entry, RoomReply> {
     this.roomTokens.update();
     super.changed();
     this.announceSeat();
+    if (this.connection === "live" && this.cursor >= this.state.version) this.fairness.settle();
+  }
+
+  protected override carriedOut(reply: RoomReply | null, request: CommandRequest): void {
+    super.carriedOut(reply, request);
+    if (reply) this.fairness.checkRoll(request, reply);
   }
 
   protected override storyScope(): { game: number; start: number } {
@@ -270,10 +309,15 @@ export class Room extends Log<RoomState, Entry, RoomReply> {
     return key ? fields : { ...fields, turn: fields.turn ?? turn?.id ?? version };
   }
 
-  private useTurn(path: string, fields: Schemas["TurnBody"], options: Options): Sent {
+  private useTurn(
+    path: string,
+    fields: Schemas["TurnBody"],
+    options: Options,
+    held?: CommandRequest["held"],
+  ): Sent {
     const player = fields.player ?? this.state.turn?.player;
     const token = this.tokenFor(player, path === "/skips" ? "skip" : "throw") ?? null;
-    return this.command("POST", path, fields, options, { token });
+    return this.command("POST", path, fields, options, { token, held });
   }
 
   private toSeat(method: string, player: string, path: string, fields?: object, options?: Options) {

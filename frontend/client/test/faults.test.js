@@ -1,28 +1,24 @@
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
 import test from "node:test";
 import { NeverArrived, NoAnswer, Postponed, fetchTransport } from "bobing-client";
-import { NOTHING, ONE_RED, TWO, client, get, live, memory, proxied, until } from "./support.js";
+import {
+  NOTHING,
+  ONE_RED,
+  TWO,
+  backUp,
+  client,
+  get,
+  live,
+  memory,
+  proxied,
+  until,
+} from "./support.js";
 
 const isCommand = (line) => !line.startsWith("GET");
 const throwsIn = ({ players }) => players.reduce((sum, { throws }) => sum + throws, 0);
 
 /** A linear congruential generator, so that each run meets the same kinds of fault. */
 const seeded = (seed) => () => (seed = (seed * 48271) % 2147483647) / 2147483647;
-
-function sql(statement) {
-  const program = "import sys, tests.postgres as p; p.query(*sys.argv[1:])";
-  const cwd = new URL("../../..", import.meta.url);
-  execFileSync(process.env.PYTHON, ["-c", program, process.env.DATABASE_URL, statement], { cwd });
-}
-
-/** Returns a function that restores the database to how it now is. */
-function backUp() {
-  const tables = ["rooms", "entries"];
-  const run = (...statements) => sql(`DO $$ BEGIN ${statements.join(";")}; END $$`);
-  run(...tables.map((x) => `DROP TABLE IF EXISTS kept_${x}; CREATE TABLE kept_${x} AS TABLE ${x}`));
-  return () => run("DELETE FROM rooms", ...tables.map((x) => `INSERT INTO ${x} TABLE kept_${x}`));
-}
 
 for (const [name, transport] of [
   ["a stream", fetchTransport],

@@ -18,6 +18,7 @@ test("every command of a room and a banquet is sent with a token that may give i
   await room.issueSeatToken("p3");
   await room.releaseSeat("p3");
   await room.addHelper({ role: "scorer" });
+  await room.renameHelper("h1", "小王");
   await room.removeHelper("h1");
   await room.start();
   const [{ seq }] = (await room.roll({ dice: ONE_RED })).entries;

@@ -1,4 +1,5 @@
 // What the library's tests share. tests/frontend/test_client_library.py starts their server.
+import { execFileSync } from "node:child_process";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Bobing } from "bobing-client";
 import { startProxy } from "./proxy.js";
@@ -42,3 +43,17 @@ export async function until(condition) {
 }
 
 export const live = (log) => until(() => log.connection === "live");
+
+export function sql(statement) {
+  const program = "import sys, tests.postgres as p; p.query(*sys.argv[1:])";
+  const cwd = new URL("../../..", import.meta.url);
+  execFileSync(process.env.PYTHON, ["-c", program, process.env.DATABASE_URL, statement], { cwd });
+}
+
+/** Returns a function that restores the database to how it now is. */
+export function backUp() {
+  const tables = ["rooms", "entries"];
+  const run = (...statements) => sql(`DO $$ BEGIN ${statements.join(";")}; END $$`);
+  run(...tables.map((x) => `DROP TABLE IF EXISTS kept_${x}; CREATE TABLE kept_${x} AS TABLE ${x}`));
+  return () => run("DELETE FROM rooms", ...tables.map((x) => `INSERT INTO ${x} TABLE kept_${x}`));
+}

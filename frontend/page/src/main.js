@@ -1,10 +1,12 @@
-// Chooses the page from the address: "/", a guide, "/r/CODE", and that with "?view=screen",
+// Chooses the page from the address: "/", a guide, "/verify", "/r/CODE", and that with "?view=screen",
 // "?view=rules" or "?game=1". Those under "/b/" are chosen by banquet/page.js.
 import { atBanquet, banquetPages, loadBanquetPages } from "./banquet/load.js";
 import { currentPath } from "./base-path.js";
 import { setBigScreen } from "./big-screen.js";
 import { codeIn } from "./codes.js";
+import { enterVerifyPage, verifyPage } from "./disputes/verify-page.js";
 import { h, mount, redraw } from "./dom.js";
+import { takeDroppedFiles } from "./file-picker.js";
 import { howToPlayPage } from "./guide/how-to-play.js";
 import { whatToBuyPage } from "./guide/what-to-buy.js";
 import { showNotLoaded } from "./not-loaded.js";
@@ -22,8 +24,12 @@ import { closeSheet } from "./views/sheet.js";
 import { language, loadWords, t } from "./words/language.js";
 
 /** @type {Record<string, () => import("./dom.js").View>} */
-const GUIDES = { "/how-to-play": howToPlayPage, "/what-to-buy": whatToBuyPage };
-const guide = () => GUIDES[currentPath().replace(/\/$/, "")];
+const PAGES = {
+  "/how-to-play": howToPlayPage,
+  "/what-to-buy": whatToBuyPage,
+  "/verify": verifyPage,
+};
+const fixedPage = () => PAGES[currentPath().replace(/\/$/, "")];
 
 /** @type {Visit | null} */
 let visit = null;
@@ -39,6 +45,7 @@ function visitRoomInAddress() {
 function route() {
   closeSheet();
   tell(null);
+  takeDroppedFiles(null);
   visitRoomInAddress();
   if (visit) {
     leaveHome();
@@ -49,9 +56,10 @@ function route() {
     loadBanquetPages(route);
   } else {
     enterHome();
-    if (currentPath().length > 1 && !guide()) tell(() => t.noSuchPage);
+    if (currentPath().length > 1 && !fixedPage()) tell(() => t.noSuchPage);
   }
   banquetPages?.route();
+  if (fixedPage() === verifyPage) enterVerifyPage();
   redraw();
 }
 
@@ -61,7 +69,7 @@ function page() {
     return banquetPages?.page() ?? frame(null, h("main.message", h("h1", t.loading)));
   const view = new URLSearchParams(location.search).get("view")?.match(/^\w+/)?.[0];
   setBigScreen(view === "screen" && Boolean(visit?.table) && !visit?.gone);
-  if (guide()) return guide()();
+  if (fixedPage()) return fixedPage()();
   if (!visit) {
     document.title = t.brand;
     return frame(null, homePage());

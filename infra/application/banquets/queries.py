@@ -5,6 +5,7 @@ from typing import Final, NamedTuple
 
 from domain.banquet.decide.admission import require_organiser_or_cohost
 from domain.banquet.state import Banquet, Table
+from domain.disputes.interventions import RoomHistory
 from domain.log.actors import Actor
 from domain.messages import say
 from domain.room.orders import TableId
@@ -16,7 +17,8 @@ from infra.application.logs.submissions import invalid_token
 from infra.application.rooms.of_a_banquet import Rooms, confirmed_rooms
 from infra.errors import Unavailable
 from infra.keys.seals import SealedHead
-from infra.store.kinds import BANQUET
+from infra.store import history
+from infra.store.kinds import BANQUET, ROOM
 
 # Checking a room against the database costs as much as showing this many rows.
 _ROWS_FOR_A_ROOM: Final = 3
@@ -75,6 +77,18 @@ class BanquetQueries(LogQueries[Banquet]):
         players = sum(len(room.players) for room in rooms.values())
         self.charge(rows=players)
         return rooms
+
+    async def histories(self) -> tuple[list[RoomHistory], list[TableId]]:
+        """Return those of the tables and the final, and the tables whose logs can't be read."""
+        rooms, found = await self._rooms(), []
+        for room in rooms.states.values():
+            found.append(RoomHistory())
+            self.charge()  # The pages are charged after they are read, which never refuses.
+            async for lines in self._logs.pages(
+                room.id, room.version, self._address, prepaid=False
+            ):
+                found[-1].read(record.entry for record in history.read_records(ROOM, lines))
+        return found, list(rooms.unreadable)
 
     async def heads(self) -> tuple[SealedHead, list[SealedHead]]:
         """Return where the banquet's log ends, and where each room's does, at one moment.

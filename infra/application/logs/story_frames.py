@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from typing import Any, Final
 
 from infra.application.logs.queries import LogQueries
-from infra.application.logs.story import Query, Stories, StoryPage, in_words, mark_undone
+from infra.application.logs.story import Query, Stories, StoryPage
 from infra.languages import Language
 from infra.live.feed import Feed
 from infra.live.live_log import LiveLog
 from infra.store import history
+from infra.story_lines import in_words, mark_undone
 
 _LINES_IN_A_FRAME: Final = 500
 

@@ -4,6 +4,7 @@ from collections.abc import AsyncGenerator, AsyncIterator
 from contextlib import ExitStack
 from itertools import takewhile
 
+from domain.disputes.interventions import RoomHistory
 from domain.log.actors import Actor
 from domain.messages import say
 from domain.refusals import Refusal
@@ -54,8 +55,14 @@ class RoomQueries(LogQueries[Room]):
         async for lines in self._logs.pages(room.id, room.version, self._address):
             yield history.read_records(ROOM, lines)
 
+    async def history(self) -> RoomHistory:
+        found = RoomHistory()
+        async for records in self.records(self.state):
+            found.read(record.entry for record in records)
+        return found
+
     def narrator(self) -> Narrator:
-        return Narrator(cites_log=False)
+        return Narrator(cites_log=False, labels={x.id: x.label for x in self.state.helpers})
 
     async def throws_undone_since(self, state: Room, after: int) -> set[int]:
         def standing(room: Room) -> set[int]:

@@ -28,6 +28,7 @@ OPERATIONS = {
 }
 # What revision 2 added to the log, and so is absent from older entries and at its default.
 LATER_FIELDS = {
+    "Verification": ("banquet", "table", "rooms", "account"),
     "EntryPage": ["room"],  # not in the log, but absent unless it is asked for
     "BanquetEntryPage": ["banquet"],
     "PatchOperation": ["value"],
@@ -80,7 +81,9 @@ def test_it_is_valid_openapi():
 
 def test_it_has_every_route_but_the_pages_and_no_other():
     app = create_app(Config(database_url="postgresql://127.0.0.1/never-opened"))._app
-    pages = re.compile(r"/|/client.js|/how-to-play|/what-to-buy|/problems|/(r|b|assets|docs)(/.*)?")
+    pages = re.compile(
+        r"/(|client.js|how-to-play|what-to-buy|verify|problems|(r|b|assets|docs)(/.*)?)"
+    )
     served = {
         (method, route.path_format)
         for route in app.routes

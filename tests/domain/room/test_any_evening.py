@@ -220,6 +220,7 @@ class Evening(RuleBasedStateMachine):
             ),
             c.AddHelper(among(["scorer", "cohost"], seat)),
             c.RemoveHelper(f"h{1 + seat % 2}"),
+            c.RenameHelper(f"h{1 + seat % 2}", among(["小王", None], seat)),
             c.ClaimSeat(player),
             c.ReleaseSeat(player),
             c.Reorder((*order[seat % 3 :], *reversed(order[: seat % 3]))),

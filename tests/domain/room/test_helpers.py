@@ -127,3 +127,17 @@ def test_a_leaver_cannot_come_back_to_a_name_that_has_been_taken(name):
 
     with refused("name_taken"):
         table.do(c.Return("p1"))
+
+
+def test_a_helper_is_named_by_the_host_or_a_cohost_and_keeps_their_token(table):
+    token = table.room.helper("h4").token
+
+    assert kinds(table.do(c.RenameHelper("h4", "小王"), "h1")) == ["HelperRenamed"]
+
+    assert (table.room.helper("h4").label, table.room.helper("h4").token) == ("小王", token)
+    assert table.do(c.RenameHelper("h4", "小王")) == []
+    for helper, by in (("h4", "h4"), ("h2", "h1")):
+        with refused("forbidden"):
+            table.do(c.RenameHelper(helper, "Someone else"), by)
+    with refused("helper_not_found"):
+        table.do(c.RenameHelper("h9", None))

@@ -1,5 +1,5 @@
 // Chooses the page from the address: "/b/new", "/b/CODE", and that with a "?view=" of "screen",
-// "find" or "evening" or, for the organiser, "cards", "guests" or "desk".
+// "find" or "evening" or, for the organiser, "cards", "guests", "desk" or "review".
 import { currentPath } from "../base-path.js";
 import { setBigScreen } from "../big-screen.js";
 import { codeIn } from "../codes.js";
@@ -11,6 +11,7 @@ import { framePage } from "../views/frame.js";
 import { t } from "../words/language.js";
 import { cardsPage } from "./cards/page.js";
 import { consolePage } from "./console/page.js";
+import { forgetReview, reviewPage } from "./console/review.js";
 import { findPage } from "./find.js";
 import { arrivalsPage } from "./guests/arrivals.js";
 import { deskPage } from "./guests/desk.js";
@@ -19,7 +20,8 @@ import { offerNewList } from "./guests/new-list.js";
 import { hallPage } from "./hall/page.js";
 import { acceptKeyLink } from "./key-links.js";
 import { atBanquet } from "./load.js";
-import { takeDroppedFiles } from "../roster/file.js";
+import { takeDroppedFiles } from "../file-picker.js";
+import { rosterFile } from "../roster/file.js";
 import { enterSetup, leaveSetup, setupPage } from "./setup/page.js";
 import { keepLinkPage } from "./spare-link.js";
 import { BanquetVisit } from "./visit.js";
@@ -45,7 +47,8 @@ export function route() {
   visit.rosters.forget();
   visit.guests.reset();
   visit.evening.refresh();
-  takeDroppedFiles((list) => visit?.token && offerNewList(visit, list));
+  forgetReview();
+  takeDroppedFiles(rosterFile((list) => visit?.token && offerNewList(visit, list)));
   acceptKeyLink(visit);
 }
 
@@ -85,5 +88,6 @@ export function page() {
   if (view() === "cards") return framePage(around, cardsPage(visit, banquet, query().get("table")));
   if (view() === "guests") return framePage(around, arrivalsPage(visit));
   if (view() === "desk") return framePage(around, deskPage(visit));
+  if (view() === "review") return framePage(around, reviewPage(visit));
   return framePage(around, consolePage(visit, banquet));
 }

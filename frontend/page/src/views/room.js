@@ -1,4 +1,5 @@
 // A room as a player sees it: its lobby, its game and its results.
+import { alarmCard } from "../disputes/fair-dice.js";
 import { h } from "../dom.js";
 import { bobing } from "../service.js";
 import { isFinal } from "../table/table-names.js";
@@ -14,7 +15,7 @@ import { openHostTools } from "./host/tools.js";
 import { guestList } from "./players.js";
 import { noteList, turnNotes } from "./game/progress.js";
 import { replayBowl, replayHeadline, replaySlider, showInReplay } from "./game/replay.js";
-import { downloads, earlierGames } from "./game/results.js";
+import { downloads, earlierGames, fairnessLinks } from "./game/results.js";
 import { news, newsBox, storyCard } from "./game/story.js";
 import { openSeatPicker, seatPicker } from "./seat-picker.js";
 import { comeBackButtons, openSeat } from "./seat.js";
@@ -118,6 +119,7 @@ function game(visit, table) {
       recentThrows(table, correct),
       storyCard(table),
       earlierGames(room),
+      fairnessLinks(visit),
       downloads(visit, table),
     ),
   ];
@@ -149,7 +151,13 @@ function results(visit, table, replay) {
       champion(shown),
       storyCard(shown, showInReplay(replay, table)),
     ),
-    h("div.column", pyramid(shown), isCurrent && earlierGames(table.room), downloads(visit, table)),
+    h(
+      "div.column",
+      pyramid(shown),
+      isCurrent && earlierGames(table.room),
+      fairnessLinks(visit),
+      downloads(visit, table),
+    ),
   ];
 }
 
@@ -190,6 +198,7 @@ export function roomPage(visit, table) {
     toolbar(visit, table),
     h(
       "main.room",
+      alarmCard(visit.log),
       dismissalCard(visit),
       (final ? finalistsOnlyCard : finalIsOpenCard)(visit, table),
       own ?? (ask && h("div.arrival", card(t.whoAreYou, seatPicker(visit, table)))),

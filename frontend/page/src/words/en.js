@@ -1131,4 +1131,73 @@ export const words = {
   wasListedAt: /** @type {Phrase} */ (table) => `was removed from ${table}.`,
   moveHere: /** @type {Phrase} */ (name) => `Move ${name} here`,
   tableRemoved: "This table is no longer in use",
+  areDiceFair: "Are the dice fair?",
+  checkedHere: "Checked on this phone",
+  checking: "Checking…",
+  howDiceAreDrawn:
+    "Before each online roll, the server locks in a secret number. Your phone then adds a random number of its own, and the two decide the dice. So neither side can choose them.",
+  /** @type {Count} */
+  ownRollsChecked: (count) =>
+    `This phone made ${count === 1 ? "1 roll" : `${count} rolls`}, and checked the secret, its own number and the dice each time.`,
+  /** @type {Count} */
+  logChecked: (entries, rolls) =>
+    `This device went through the whole record itself. Entries: ${entries}. Online rolls worked out again: ${rolls}. Nothing that it saw earlier has changed.`,
+  /** @type {Count} */
+  yourFaces: (rolls) => `Your dice, in ${rolls === 1 ? "1 throw" : `${rolls} throws`}`,
+  /** @type {Count} */
+  facesByChance: (mean, least, most) =>
+    `By chance, each face comes up about ${mean} times, and usually from ${least} to ${most}.`,
+  whatCannotBeChecked:
+    "What can’t be checked: real dice that someone typed in, whether a roll from another phone or the timer was left to chance, and a roll that the server refused or dropped. This page itself also comes from the server.",
+  checkFailed: "A check on this game has failed",
+  failedChecks: {
+    seed: "A roll was not made from the secret that the server had locked in.",
+    entropy: "The server did not use the random number that this phone sent.",
+    dice: "The dice shown are not the ones that the roll’s numbers give.",
+    chain: "An entry in the record does not follow from the one before it.",
+    history:
+      "The record no longer has what this phone saw earlier. That also happens if the service is restored from a backup.",
+  },
+  alarmAdvice: "Save the evidence, and show it to the host.",
+  saveEvidence: "Save the evidence",
+  dismissAlarm: "Clear this warning",
+  dismissAlarmHint:
+    "The evidence is then deleted from this phone. Save it first if you may need it.",
+  checkRecord: "Check a record",
+  verifyIntro:
+    "Find out whether a game’s sealed record is genuine, and read the game throw by throw. A file still works after its room has expired. It is checked by this service, and not stored.",
+  chooseRecord: "Choose a record’s file",
+  orRoomLink: "Or a room’s link or code",
+  checkLink: "Check this room",
+  checkAnother: "Check another",
+  checkAgain: "Check again",
+  /** @type {Phrase} */
+  linkOfAnotherSite: (host) => `That link is for ${host}. Open ${host}/verify to check it.`,
+  recordTooLarge:
+    "That file is over 16 MB, the most that can be checked here. Check one table’s record, or ask the operator to run “bobing verify”.",
+  whatWasChecked: "What was checked",
+  whichLog: "Show",
+  shownAsFarAsItHolds: "What follows is only what the file says, as far as it keeps the rules.",
+  recordResults: "Results",
+  throwByThrow: "Throw by throw",
+  review: "Review",
+  reviewBanquet: "Review the scoring",
+  reviewHint:
+    "Every undo, correction and hand-out at every table, and any luck that is too good for chance.",
+  madeBy: "Who made changes",
+  madeFor: "Whose throws were changed",
+  /** @type {Count} */
+  changesMade: (undos, corrections, handOuts) =>
+    `undos ${undos}, corrections ${corrections}, hand-outs ${handOuts}`,
+  /** @type {Count} */
+  changesFor: (gains, losses, handOuts) =>
+    `better ${gains}, worse ${losses}, hand-outs ${handOuts}`,
+  effects: { gain: "Better", loss: "Worse" },
+  showThrow: "Show in the game",
+  /** @type {Count} */
+  andMore: (count) => `${count} more`,
+  nameHelper: "Name",
+  nameScorer: "Name the scorer",
+  helperNameHint: "The game’s story and the review then say who entered and changed each throw.",
+  saveHelperName: "Save the name",
 };

@@ -19,6 +19,7 @@ BODIES = {
     "hand_out": {"player": "p1", "prize": "top"},
     "join": {"name": "Lola"},
     "move_guest": {"table": "t1", "player": "p1", "to": "t1"},
+    "rename_helper": {"label": "小王"},
     "reorder": {"players": ["p1"]},
     "undo": {"throw_seq": 1},
 }

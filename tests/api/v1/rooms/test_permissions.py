@@ -70,6 +70,7 @@ CASES = [
     Case("rematch", "POST /rematch", None, A_COHOST, stage="finished"),
     Case("add_helper", "POST /helpers", {"role": "scorer"}, A_COHOST),
     Case("add_helper", "POST /helpers", {"role": "cohost"}, THE_HOST),
+    Case("rename_helper", "PATCH /helpers/h1", {"label": "小王"}, A_COHOST),
     Case("remove_helper", "DELETE /helpers/h1", None, A_SCORER),  # the scorer's own
     Case("remove_helper", "DELETE /helpers/h2", None, A_COHOST),  # the cohost's own
     Case("replace_host_token", "POST /host-token", None, THE_HOST),

@@ -51,8 +51,9 @@ export function tableCard(banquet, table, players) {
   );
 }
 
-/** @param {V1.Banquet} banquet @param {V1.TableDetail} table */
-export const scorerCard = (banquet, table) =>
+/** @param {V1.Banquet} banquet @param {V1.TableDetail} table
+ * @param {import("../../dom.js").View} naming The way to name the scorer, which isn't printed. */
+export const scorerCard = (banquet, table, naming) =>
   h(
     "article.printed.scorer-card",
     { key: table.id },
@@ -60,6 +61,7 @@ export const scorerCard = (banquet, table) =>
       "div",
       occasion(banquet),
       h("h2", t.scorerOf(tableName(table))),
+      h("p.scorer-name", h("b", table.scorer?.label), " ", naming),
       h(
         "ol.steps",
         t.scorerSteps.map((step) => h("li", step)),

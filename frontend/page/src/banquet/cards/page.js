@@ -5,6 +5,7 @@ import { button, link, tick } from "../../views/controls.js";
 import { printButton } from "../../views/print.js";
 import { localWarning, onlyThisComputer } from "../../views/share.js";
 import { t } from "../../words/language.js";
+import { nameScorerButton } from "../scorer-name.js";
 import { keptUntil } from "../stop-time.js";
 import { poster, scorerCard, tableCard } from "./cards.js";
 
@@ -71,7 +72,7 @@ export function cardsPage(visit, banquet, only) {
       wanted.scorers &&
         h(
           "div.print-run",
-          tables.map((table) => scorerCard(banquet, table)),
+          tables.map((table) => scorerCard(banquet, table, nameScorerButton(visit, table))),
         ),
     ],
   );

@@ -1,7 +1,7 @@
 // The prize list and the sealed record. They need the token, which a plain link can't send.
 import { h } from "../../dom.js";
 import { inAnotherApp, saveFile } from "../../save-file.js";
-import { button, card } from "../../views/controls.js";
+import { button, card, link } from "../../views/controls.js";
 import { prizeLists } from "../../views/game/results.js";
 import { t } from "../../words/language.js";
 import { clockTime } from "../stop-time.js";
@@ -19,6 +19,7 @@ export function downloadsCard(visit, { status, expires_at: expires }) {
     inAnotherApp && h("p.callout", t.banquetDownloadsInApp),
     prizeLists((file, label) => button(label, () => download(visit, file), look)),
     button(t.logFile, () => download(visit, "export")),
+    link(`/verify?banquet=${visit.code}`, t.checkRecord),
     h("p.hint", t.downloadBefore(clockTime(expires))),
   );
 }

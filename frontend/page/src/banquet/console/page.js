@@ -44,7 +44,11 @@ function toolsCard(visit, banquet) {
     t.tools,
     h(
       "div.buttons",
-      banquet.status !== "lobby" && [screenLink(t.hallScreen), link("?view=cards", t.printCards)],
+      banquet.status !== "lobby" && [
+        screenLink(t.hallScreen),
+        link("?view=cards", t.printCards),
+        link("?view=review", t.reviewBanquet),
+      ],
       button(t.guestsLink, () => openInvitation(visit, banquet)),
       button(t.titleAndSettings, () => openSettings(visit, banquet)),
       isOrganiser

@@ -12,6 +12,7 @@ import { closeAfter, confirmFirst, openSheet } from "../../views/sheet.js";
 import { t } from "../../words/language.js";
 import { scorerLink } from "../cards/cards.js";
 import { moveButton } from "../guests/move.js";
+import { nameScorerButton } from "../scorer-name.js";
 import { concerns } from "./concerns.js";
 
 /** @import { BanquetVisit } from "../visit.js" */
@@ -45,7 +46,7 @@ export async function openScorer(visit, id) {
 function showScorer(visit, id, replaced, issue) {
   const name = visit.tableName(id);
   openSheet(t.scorerOf(name), () => {
-    const { code, scorer_token: token } = visit.details.of(id) ?? {};
+    const { code, scorer, scorer_token: token } = visit.details.of(id) ?? {};
     if (!code || !token || token === replaced) return h("p", t.loading);
     const replace = async () => {
       if (await issue(true)) showScorer(visit, id, token, issue);
@@ -53,6 +54,7 @@ function showScorer(visit, id, replaced, issue) {
     return [
       h("p", replaced ? t.scorerReplaced : t.scorerLinkHint),
       keyPanel(t.roomLink, scorerLink(code, token)),
+      h("div.row", h("p", h("b", scorer?.label)), nameScorerButton(visit, visit.details.of(id))),
       link(`?view=cards&table=${id}`, t.printTableCards),
       button(t.replaceScorer, () =>
         confirmFirst(t.replaceScorer, t.replaceScorerHint(name), replace),

@@ -9,7 +9,8 @@ import { bound, button, field, fold, form, submit } from "../../views/controls.j
 import { personLabel } from "../../views/players.js";
 import { closeSheet, openSheet } from "../../views/sheet.js";
 import { t } from "../../words/language.js";
-import { fileButton } from "../../roster/file.js";
+import { fileButton } from "../../file-picker.js";
+import { rosterFile } from "../../roster/file.js";
 
 /** @import { BanquetVisit } from "../visit.js" */
 
@@ -99,7 +100,10 @@ async function offerChanges(visit, review) {
 export const newListControls = (visit) =>
   h(
     "div.drop-zone.stack.tight",
-    fileButton(t.chooseNewList, (list) => offerNewList(visit, list)),
+    fileButton(
+      t.chooseNewList,
+      rosterFile((list) => offerNewList(visit, list)),
+    ),
     h("p.hint", t.newListHint),
     fold(
       t.pasteInstead,

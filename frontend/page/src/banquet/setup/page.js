@@ -9,7 +9,8 @@ import { rulesetsUnreachable } from "../../table/rulesets.js";
 import { card, go, longForm, submit } from "../../views/controls.js";
 import { localWarning, onlyThisComputer } from "../../views/share.js";
 import { t } from "../../words/language.js";
-import { takeDroppedFiles } from "../../roster/file.js";
+import { takeDroppedFiles } from "../../file-picker.js";
+import { rosterFile } from "../../roster/file.js";
 import { banquetFields } from "../settings.js";
 import { stopFields } from "../stop-time.js";
 import { SetupDraft } from "./draft.js";
@@ -30,12 +31,11 @@ function enter(code) {
 
 export function enterSetup() {
   for (const resumed of bobing.resumeOpenings("banquets")) resumed.then(enter, report);
-  takeDroppedFiles((list, fileName) => readInto(draft.seating)(list, fileName));
+  takeDroppedFiles(rosterFile((list, fileName) => readInto(draft.seating)(list, fileName)));
 }
 
 export function leaveSetup() {
   bobing.postponeOpenings("banquets");
-  takeDroppedFiles(null);
 }
 
 /** @param {BanquetDraft} settings */

@@ -5,14 +5,15 @@ import { attempt } from "../../table/attempt.js";
 import { bound, button, card, field, fold, form, submit } from "../../views/controls.js";
 import { confirmFirst } from "../../views/sheet.js";
 import { t } from "../../words/language.js";
-import { fileButton } from "../../roster/file.js";
+import { fileButton } from "../../file-picker.js";
+import { rosterFile } from "../../roster/file.js";
 
 /** @import { Seating } from "./seating.js" */
 
 const typed = { emptyTables: "" };
 
 /** Asks first if that would undo changes to the seating.
- * @param {Seating} seating @returns {import("../../roster/file.js").Take} */
+ * @param {Seating} seating @returns {(list: Blob | string, fileName: string) => unknown} */
 export const readInto = (seating) => (list, fileName) => {
   const read = () => attempt(() => seating.read(list, fileName).then(() => true));
   if (seating.adjusted && seating.guests > 0) confirmFirst(t.useNewList, t.dealAgainHint, read);
@@ -35,7 +36,7 @@ function filePicker(seating) {
   const label = hasList ? t.chooseAnotherFile : t.chooseFile;
   return h(
     "div.drop-zone.stack.tight",
-    fileButton(label, readInto(seating), { class: !hasList && "main" }),
+    fileButton(label, rosterFile(readInto(seating)), { class: !hasList && "main" }),
     h("p.hint", seating.fileName || t.fileHint),
   );
 }

@@ -1,4 +1,5 @@
 // A finished game: who won it, and its downloads. Also the way to the games before it.
+import { openFairDice } from "../../disputes/fair-dice.js";
 import { h } from "../../dom.js";
 import { inAnotherApp, saveFile } from "../../save-file.js";
 import { attempt } from "../../table/attempt.js";
@@ -65,6 +66,15 @@ export function downloads({ log }, table) {
     ),
   );
 }
+
+/** @param {Visit} visit */
+export const fairnessLinks = ({ log }) =>
+  log &&
+  h(
+    "div.buttons",
+    button(t.areDiceFair, () => openFairDice(log)),
+    link(`/verify?room=${log.code}`, t.checkRecord),
+  );
 
 /** @param {V1.Room} room */
 export const earlierGames = ({ earlier_games: games }) =>

@@ -67,6 +67,12 @@ const correctedTag = ({ corrected }) => corrected && h("small.tag", t.corrected)
 const timedOutTag = (entry) =>
   entry?.actor === "clock" && entry.event.type !== "TurnForfeited" && h("small.tag", t.timedOut);
 
+/** @param {Table} table @param {V1.Entry | null} entry */
+const checkedMark = (table, entry) =>
+  entry &&
+  table.isChecked(entry.seq) &&
+  h("span.checked-mark", { role: "img", "aria-label": t.checkedHere, title: t.checkedHere });
+
 /**
  * The bowl, and under it what the throw in it came to.
  * @param {Table} table
@@ -92,6 +98,7 @@ export function lastThrow(table, why = news(table), thrown = table.room.last_thr
             over && entry === room.last_throw ? t.lastThrowBy(told.who) : told.who,
             correctedTag(told),
             timedOutTag(entry),
+            checkedMark(table, entry),
           ),
           namedHand(told),
           h(
@@ -156,7 +163,7 @@ export function throwRow(table, turn, { dated, correct }) {
   return h(
     "li",
     { key: entry.seq, class: undone && "undone" },
-    h("span", h("b", told.who), correctedTag(told), timedOutTag(entry)),
+    h("span", h("b", told.who), correctedTag(told), timedOutTag(entry), checkedMark(table, entry)),
     told.dice.length > 0 && diceRow(told.dice, told.counted),
     h(
       "div.told",

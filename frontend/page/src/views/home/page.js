@@ -96,5 +96,6 @@ export function homePage() {
       settings ? openingForm(settings) : h("p", rulesetsUnreachable() ? t.offline : t.loading),
     ),
     card(t.manyTables, h("p.hint", t.banquetOffer), link("/b/new", t.hostBanquet)),
+    h("p.aside-link", link("/verify", t.checkRecord, {})),
   );
 }

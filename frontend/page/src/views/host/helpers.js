@@ -3,6 +3,7 @@ import { holderOf } from "bobing-client";
 import { h } from "../../dom.js";
 import { phraseFor, t } from "../../words/language.js";
 import { bound, button, field, form, radios, submit } from "../controls.js";
+import { openHelperName } from "./helper-name.js";
 import { keyLink, keyPanel } from "./key-links.js";
 import { confirmFirst, openSheet } from "../sheet.js";
 
@@ -32,6 +33,8 @@ function helperRow(visit, helper) {
   const hint = role === "cohost" ? t.removeCohostHint(name) : t.removeHelperHint(name);
   const remove = () =>
     confirmFirst(t.removeHelper, hint, () => visit.send((room) => room.removeHelper(id)));
+  const rename = () =>
+    openHelperName(name, label, (given) => visit.send((room) => room.renameHelper(id, given)));
   return h(
     "li.row",
     { key: id },
@@ -41,8 +44,13 @@ function helperRow(visit, helper) {
         class: "small",
         "aria-label": t.linkOf(name),
       }),
-    (visit.access.role === "host" || role === "scorer") &&
+    (visit.access.role === "host" || role === "scorer") && [
+      button(t.nameHelper, rename, {
+        class: "small",
+        "aria-label": t.forGuest(t.nameHelper, name),
+      }),
       button(t.removeHelper, remove, { class: "small", "aria-label": t.removeNamed(name) }),
+    ],
   );
 }
 

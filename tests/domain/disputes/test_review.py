@@ -1,0 +1,119 @@
+import math
+import random
+from itertools import product
+
+import pytest
+
+from domain.disputes.interventions import Attempt, RoomHistory
+from domain.disputes.odds import Count, standing_out
+from domain.disputes.review import HIGH_HANDS, TOP_HANDS, flagged, is_high, is_top
+from domain.room import commands as c
+from domain.rules.dice import parse_dice
+from domain.rules.hands import judge
+from domain.rules.switches import RULESETS
+from tests.domain.disputes.simulation import false_alarms, simulated_table
+from tests.domain.table import NOTHING, ONE_RED, STRAIGHT, TWO_REDS, Table
+
+
+def history(table):
+    return RoomHistory(record.entry for record in table.log)
+
+
+def effects(table):
+    return [(x.kind, x.player, x.effect) for x in history(table).interventions]
+
+
+def test_each_change_is_judged_by_the_dice_that_took_its_place():
+    table = Table("Mei", "Ming")
+    table.roll(NOTHING, TWO_REDS, ONE_RED)
+    for _ in range(3):
+        table.undo()
+    table.roll(ONE_RED, TWO_REDS[::-1])
+    table.do(c.Correct(table.room.last_throw.seq, parse_dice(ONE_RED)))
+    table.do(c.End())
+    table.do(c.HandOut("p2", "straight"))
+
+    assert effects(table) == [
+        ("undo", "p1", "loss"),
+        ("undo", "p2", "none"),
+        ("undo", "p1", "gain"),
+        ("correction", "p2", "loss"),
+        ("hand_out", "p2", "gain"),
+    ]
+
+
+def test_a_throw_that_is_typed_three_times_is_one_gain_and_an_undone_skip_is_none():
+    table = Table("Mei", "Ming")
+    for dice in (NOTHING, ONE_RED):
+        table.roll(dice)
+        table.undo()
+    table.roll(STRAIGHT)
+    table.do(c.Skip())
+    table.undo()
+    table.roll(STRAIGHT)
+
+    assert [(x.player, x.improved) for x in history(table).attempts] == [
+        ("p1", True),
+        ("p2", False),
+    ]
+
+
+def test_a_throw_in_the_next_game_replaces_nothing():
+    table = Table("Mei")
+    table.roll(NOTHING)
+    table.undo()
+    for command in (c.End(), c.Rematch(), c.Start()):
+        table.do(command)
+    table.roll(STRAIGHT)
+
+    assert effects(table) == [("undo", "p1", "none")]
+
+
+def test_the_shares_of_hands_are_those_of_the_rules():
+    every = [judge(dice, RULESETS["xiamen"]) for dice in product(range(1, 7), repeat=6)]
+    high = [x.dice for x in every if x.hand not in ("nothing", "one_red", "two_reds")]
+    top = [x.dice for x in every if x.rank]
+
+    assert [x.dice for x in every if is_high(x.dice)] == high
+    assert [x.dice for x in every if is_top(x.dice)] == top
+    assert (len(high) / len(every), len(top) / len(every)) == (HIGH_HANDS, TOP_HANDS)
+
+
+def test_the_odds_allow_only_for_counts_that_could_have_been_as_unlikely():
+    counts = {seat: Count(6 * (seat == 0), 6, 0.1) for seat in range(10)}
+    counts |= {f"few typos {seat}": Count(0, 2, 0.1) for seat in range(2000)}
+
+    [(key, odds)] = standing_out(counts, 0.02).items()
+
+    assert key == 0
+    assert odds == pytest.approx((1e-6, 1e-5))
+
+
+def test_a_lone_player_or_a_huge_count_breaks_no_sum():
+    assert standing_out({"alone": Count(9, 9, 1.0)}, 0.02) == {}
+    [odds] = standing_out({"rigged": Count(9000, 9000, 1 / 6)}, 0.02).values()
+    assert math.isclose(odds.anywhere, 0)
+
+
+def test_real_dice_that_are_too_good_are_flagged_and_online_ones_are_not():
+    rooms = [simulated_table(random.Random(n), typos=0) for n in range(12)]
+    for room, is_real in ((rooms[3], True), (rooms[4], False)):
+        room.attempts += [Attempt("p2", (1,), (4, 4, 4, 4, 1, 2), (1,), is_real)] * 6
+
+    [(seat, findings)] = flagged(rooms).items()
+
+    assert seat == (rooms[3], "p2")
+    assert "top_hands" in [finding.measure for finding in findings]
+
+
+def test_few_honest_banquets_have_anyone_flagged():
+    """`python -m tests.domain.disputes.simulation` runs many more, and of 200 tables."""
+    assert false_alarms(tables=12, banquets=100) <= 5
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_one_guest_in_120_is_found_whose_scorer_improved_six_throws(seed):
+    chance = random.Random(seed)
+    rooms = [simulated_table(chance, favoured="p7" if n == 4 else None) for n in range(12)]
+
+    assert next(iter(flagged(rooms))) == (rooms[4], "p7")
