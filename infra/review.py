@@ -127,7 +127,9 @@ class Review(Struct, frozen=True):
     summary: str
     """The totals, and whether anyone stands out, in words."""
     flagged: Sequence[Flagged]
-    """At most 3 honest rooms or banquets in 100 have anyone here, whatever their size."""
+    """If a table's typos fall evenly on its players, at most 3 honest rooms or banquets in 100
+    have anyone here, whatever their size.
+    """
     actors: Sequence[ReviewedActor]
     """Those who made changes, the busiest first."""
     players: Sequence[ReviewedPlayer]
@@ -236,7 +238,7 @@ def _change(room: RoomHistory, x: Intervention, language: Language) -> ReviewedC
     else:
         text = say("{actor} undid {name}'s {before}, and no dice took its place.")
     text = text.of(
-        actor=_actor_name(room, entry.actor),
+        actor=_actor_name(room, entry.actor, x.label),
         name=room.names[x.player],
         before=faces(x.before) if x.before else say("void or skip"),
         after=faces(x.after or ()),
@@ -249,11 +251,11 @@ def _change(room: RoomHistory, x: Intervention, language: Language) -> ReviewedC
     )
 
 
-def _actor_name(room: RoomHistory, actor: Actor) -> Message:
+def _actor_name(room: RoomHistory, actor: Actor, label_then: str | None = None) -> Message:
     if actor in ACTORS:
         return ACTORS[actor][0]
     role, label = room.helpers.get(actor, ("cohost", None))  # A banquet's cohosts aren't listed.
-    return helper_names(role, label or actor)[0]
+    return helper_names(role, label_then or label or actor)[0]
 
 
 def _table(room: RoomHistory, language: Language) -> tuple[str | None, str | None]:

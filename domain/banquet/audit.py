@@ -168,11 +168,11 @@ class _RoomLog:
 
     def advance(self, version: int, banquet: Banquet) -> Room:
         """Replay up to a version. Every order and cohost on the way must be `banquet`'s by now."""
-        while self.room.version < version:
-            first = self.records[self.room.version].entry
-            with self._attributing_faults_to_this_room():
+        with self._attributing_faults_to_this_room():
+            while self.room.version < version:
+                first = self.records[self.room.version].entry
                 _check_authority(first, self.room, banquet)
-            self.room = replay(self.records[first.seq - 1 : first.through], self.room)
+                self.room = replay(self.records[first.seq - 1 : first.through], self.room)
         return self.room
 
     def expect(self, change: RoomChange) -> None:

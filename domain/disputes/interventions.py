@@ -33,6 +33,7 @@ class Intervention(Struct):
     after: Dice | None = None
     worth_before: Worth = ()
     worth_after: Worth = ()
+    label: str | None = None  # what its maker was called then, if they were a helper
 
     @property
     def effect(self) -> Effect:
@@ -67,6 +68,8 @@ class RoomHistory:
         self.attempts: list[Attempt] = []
         self.interventions: list[Intervention] = []
         self._by_seq: dict[int, Attempt] = {}
+        # After these the same turn goes on, so they replace no throw.
+        self._free_voids: dict[int, e.PlayerId] = {}
         # Throws are undone newest first, so the last in a player's list is the next to be replaced.
         self._undone = defaultdict[e.PlayerId, list[tuple[Attempt, Intervention]]](list)
         self.read(entries)
@@ -76,6 +79,10 @@ class RoomHistory:
             match event := entry.event:
                 case e.RollRecorded():
                     self._throw(entry.seq, event.player, event.dice, event.source == "real")
+                case e.ThrowVoided() if self.settings.rules.void_penalty == "none":
+                    self._free_voids[entry.seq] = event.player
+                case e.ThrowUndone(throw_seq=seq) if seq in self._free_voids:
+                    self._add(Intervention("undo", entry, self._free_voids[seq], seq))
                 case e.ThrowVoided() | e.TurnSkipped():
                     self._throw(entry.seq, event.player, None, False)
                 case e.ThrowUndone():
@@ -88,7 +95,7 @@ class RoomHistory:
                     correction = self._intervene("correction", entry, event.throw_seq, attempt)
                     self._set_dice(attempt, event.dice, correction)
                 case e.PrizeAwarded(reason="host"):
-                    self.interventions.append(Intervention("hand_out", entry, event.player))
+                    self._add(Intervention("hand_out", entry, event.player))
                 case e.PlayerJoined() | e.PlayerChanged():
                     self.names[event.player] = event.name
                 case HelperAdded():
@@ -119,6 +126,10 @@ class RoomHistory:
     ) -> Intervention:
         made = Intervention(kind, entry, attempt.player, throw_seq, attempt.dice)
         made.worth_before = attempt.worth
+        return self._add(made)
+
+    def _add(self, made: Intervention) -> Intervention:
+        _, made.label = self.helpers.get(made.entry.actor, (None, None))
         self.interventions.append(made)
         return made
 

@@ -25,8 +25,8 @@ class Odds(NamedTuple):
 
 
 def standing_out(counts: Mapping[K, Count], limit: float) -> dict[K, Odds]:
-    """Return the unlikely counts, least likely first. By chance, there are any in at most a
-    `limit` of cases.
+    """Return the unlikely counts, least likely first. If only chance is at work, the probability
+    that any is returned is at most `limit`.
 
     This is Bonferroni's correction for discrete tests (Westfall and Wolfinger, 1997). Each count
     adds only the chance that it could really have been as unlikely, so a table with two typos

@@ -29,7 +29,7 @@ class Seat(NamedTuple):
 
 class Finding(NamedTuple):
     measure: Measure
-    seen: Count
+    observed: Count
     odds: Odds
 
 

@@ -23,7 +23,6 @@ from domain.refusals import Refusal
 # passes 100 players by, and awards the top prizes again.
 _LONGEST_COMMAND: Final = 600
 _LONGEST_VALUE_SHOWN: Final = 200
-_HASH_FIELD_LENGTH: Final = len(',"hash":""}') + 64
 
 
 class Unsound(Exception):
@@ -70,23 +69,30 @@ class LogAuditor(ABC, Generic[E, S]):
     def _check_command(self) -> None:
         records, self._pending = self._pending, []
         first, last = records[0].entry, self._last
-        version, head = (last.seq, last.hash) if last else (0, "")
+        try:
+            _check_time(first, last)
+            expected, state = self._decide_again([record.entry for record in records])
+        except Unsound:
+            self._check_links(records)
+            raise
+        # The expected entries were chained onto the log, so the same bytes have the right hashes.
+        if [record.line for record in records] != [record.line for record in expected]:
+            self._check_links(records)
+            if not expected:
+                reason = say("{event} changes nothing, so it would not have been written")
+                raise Unsound(first.seq, reason.of(event=type(first.event).__name__))
+            compare(records, expected, last.hash if last else "")
+        self.state, self._last = state, records[-1].entry
+        self.commands += 1
 
-        _check_link(records[0], version + 1, head)
+    def _check_links(self, records: Sequence[Record[E]]) -> None:
+        """A damaged entry accounts for whatever else is wrong with its command."""
+        last = self._last
+        _check_link(records[0], last.seq + 1 if last else 1, last.hash if last else "")
         if self._recovers_from_every_entry():
             # Otherwise a damaged later entry would be reported as a fault in the first.
             for before, record in pairwise(records):
                 _check_link(record, before.entry.seq + 1, before.entry.hash)
-        _check_time(first, last)
-
-        expected, state = self._decide_again([record.entry for record in records])
-        if not expected:
-            name = type(first.event).__name__
-            reason = say("{event} changes nothing, so it would not have been written", event=name)
-            raise Unsound(first.seq, reason)
-        compare(records, expected, head)
-        self.state, self._last = state, records[-1].entry
-        self.commands += 1
 
 
 @contextmanager
@@ -117,8 +123,6 @@ def compare(records: Sequence[Record[E]], expected: Sequence[Record[E]], head: s
     Events are compared before the other fields. An added or dropped event changes `through` in the
     command's earlier entries too, and those should not get the blame.
     """
-    if [record.line for record in records] == [record.line for record in expected]:
-        return  # The usual case. The expected entries were chained onto `head`, so the hashes hold.
     start = expected[0].entry.seq
     found = []
     expected_fields = [msgspec.json.decode(record.line) for record in expected]
@@ -190,10 +194,7 @@ def _check_link(record: Record[E], seq: int, previous_hash: str) -> None:
         raise Unsound(
             seq, say("it is missing: seq {seq} stands in its place", seq=record.entry.seq)
         )
-    # A stored line is what was hashed, with the hash added at its end.
-    unhashed = record.line[:-_HASH_FIELD_LENGTH] + b"}"
-    if link(previous_hash, unhashed) != record.entry.hash:
-        check_hash(record.line, seq, previous_hash)
+    check_hash(record.line, seq, previous_hash)
 
 
 def check_hash(line: bytes, seq: int, previous_hash: str) -> None:

@@ -269,4 +269,6 @@ class Room(LogState, frozen=True, kw_only=True):
         return [player.id for player in self.players].index(player_id)
 
     def player(self, player_id: PlayerId) -> Player:
-        return self.players[self.seat_of(player_id)]
+        if player := self.find(player_id):
+            return player
+        raise ValueError(f"{player_id!r} is not a player")

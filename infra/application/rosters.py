@@ -10,7 +10,7 @@ from infra.roster_files.child import read_in_child
 from infra.roster_files.formats import is_workbook, read_roster
 
 # Text this short takes less time to read than a process takes to start.
-_SHORT: Final = 1024
+_SHORT: Final = 768
 
 
 class Rosters:

@@ -13,6 +13,8 @@ from infra.exports.account import verification_as_json
 from infra.rate_limits import VERIFICATIONS
 
 _MAX_SECONDS: Final = 25
+# A usual game is under this, and takes less time to check than a process takes to start.
+_SMALL: Final = 256 * 1024
 
 
 class Verifications:
@@ -30,9 +32,11 @@ class Verifications:
         self._logs.limits.charge_address(VERIFICATIONS, address)
         with self._queue.place(address):
             content, keys = await receive(), await self._logs.public_keys(address)
-            work = partial(verification_as_json, content, keys, language)
+            work: Callable[[], bytes] = partial(verification_as_json, content, keys, language)
+            if len(content) > _SMALL:
+                work = partial(call_in_child, work, _MAX_SECONDS)
             try:
-                return await self._queue.run(address, partial(call_in_child, work, _MAX_SECONDS))
+                return await self._queue.run(address, work)
             except TooCostly:
                 detail = say("This file takes too long to check here. Use `bobing verify`.")
                 raise Refusal("body_too_large", detail) from None

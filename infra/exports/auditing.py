@@ -1,5 +1,6 @@
 """Puts an export's entries through their auditors, on several cores if it is a large banquet's."""
 
+import gc
 import multiprocessing
 import os
 import re
@@ -89,13 +90,14 @@ def _audit_in_parallel(
         records = (list(_read(lines, room_entries.read_record)) for lines in rooms)
         return _audit_own_log(own, list(map(RoomFindings, records)))
 
+    texts = ([line.text for line in lines] for lines in rooms)
     with _process_pool(processes) as pool, ThreadPool(1) as thread:
-        results = pool.map(_audit_room_if_sound, rooms, chunksize=_ROOMS_AT_A_TIME)
+        results = pool.map(_audit_room_if_sound, texts, chunksize=_ROOMS_AT_A_TIME)
         own_log, audited = thread.apply_async(audit_own_log), []
         for lines, room in zip(rooms, results, strict=True):
             if room is None:
                 return None
-            audited.append(room)
+            audited.append(replace(room, first_line=lines[0].number))
             deque(islice(tracked, len(lines)), maxlen=0)
         own_log.wait()
     if not own_log.successful() or (findings := own_log.get()).fault:
@@ -104,10 +106,10 @@ def _audit_in_parallel(
     return replace(findings, rooms=[replace(room, records=read.records) for room, read in pairs])
 
 
-def _audit_room_if_sound(lines: Sequence[Line]) -> RoomFindings | None:
+def _audit_room_if_sound(texts: Sequence[bytes]) -> RoomFindings | None:
     """The records are left out, as they take longer to send than to read again."""
     try:
-        findings = audit_room(lines, lines[0].number)
+        findings = audit_room(Line(0, text, is_seal=False) for text in texts)
     except Unreadable:
         return None
     return None if findings.fault else replace(findings, records=[])
@@ -120,7 +122,7 @@ def _process_pool(processes: int) -> Iterator[ProcessPoolExecutor]:
     try:
         yield pool
     finally:
-        pool.shutdown(cancel_futures=True)
+        pool.shutdown(wait=False, cancel_futures=True)
 
 
 def _start_worker() -> None:
@@ -131,6 +133,8 @@ def _start_worker() -> None:
         os._exit(1)
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent handles Ctrl-C.
+    gc.freeze()
+    gc.set_threshold(30_000)
     os.nice(5)  # The parent's part takes longest and can't be shared, so it needs a whole core.
     Thread(target=exit_with_parent, daemon=True).start()
 

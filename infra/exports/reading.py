@@ -85,10 +85,8 @@ def _as_line(number: int, fields: dict[str, Any]) -> Line:
         )
         raise Unreadable(cause, number)
     entry_hash, event = fields.pop("hash"), fields["event"]
-    text, kind = (
-        with_hash(canonical(fields), entry_hash),
-        isinstance(event, dict) and event.get("type"),
-    )
+    text = with_hash(canonical(fields), entry_hash)
+    kind = isinstance(event, dict) and event.get("type")
     if kind == "BanquetOpened":
         return Line(number, text, False, "banquet")
     return Line(number, text, False, "room" if fields["seq"] == 1 or kind == "RoomOpened" else None)

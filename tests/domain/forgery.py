@@ -51,6 +51,7 @@ def table_with_every_event():
     table.do(c.HandOut("p1", "top", note="For keeping score"))
     table.do(c.Correct(mistyped, (4, 4, 4, 4, 2, 6), "Misread"))
     table.do(c.AddHelper("scorer", "小王"))
+    table.do(c.RenameHelper("h1", "王小明"))
     table.do(c.Join("Mei Li", ref="007", group="Sales"), "h1")
     table.do(c.Leave("p1"))
     table.do(c.Return("p1"), "h1")

@@ -92,6 +92,7 @@ def test_a_file_is_judged_in_words_after_its_room_is_gone(phone, new_room):
         (export, "Genuine."),
         (export.replace(b"[1,2,2,3,3,5]", b"[4,4,4,4,4,4]"), "Not genuine."),
         ((RELEASED / "tan-family.jsonl").read_bytes(), "this service did not seal it"),
+        (json.dumps({"failure": "dice", "export": export.decode()}).encode(), "Genuine."),
         (b"Name,Table\nMei,1\n", "is not part of a Bobing export"),
     ]:
         give_file(phone, content)

@@ -49,8 +49,8 @@ def report(draft: Draft, command: c.Report) -> None:
     Otherwise, a report of a state in between, from a slower process, could still be taken.
     """
     tables = draft.banquet.tables_and_final
-    for table in _reporting(draft.banquet, command):
-        if table in draft.rooms and draft.rooms[table].version > tables[table].version:
+    for table, room in draft.rooms.items():
+        if room.id in command.rooms and room.version > tables[table].version:
             draft.report(table)
 
 

@@ -34,7 +34,10 @@ export interface Command {
   purpose?: "host" | "seat";
   /** The log as its sender last knew it. Absent for an opening. */
   seen?: Head;
-  /** For an online roll: the commitment then, and whether the roll is refused if that is used. */
+  /**
+   * For an online roll: the commitment that its sender held. If the roll is `guarded` by its turn,
+   * no other roll can come first and use that seed.
+   */
   held?: { commitment: string; guarded: boolean };
   sentAt: number;
   /** Its sender was told that there was no answer, and may have given the command afresh. */

@@ -3,6 +3,7 @@ import type { Command } from "./delivery.js";
 import { NoAnswer, Refusal, isRefusal } from "./errors.js";
 import type { Keyring, Visited } from "./keyring.js";
 import { type Checkpoint, type Failure, START, advance, isSeedOf, rollFailure } from "./proofs.js";
+import { roomState } from "./room-state.js";
 import type { Entry, RoomReply, RoomState, Schemas } from "./types.js";
 
 const KEPT_ROLLS = 1000;
@@ -68,7 +69,7 @@ export class Fairness {
     const [entry] = reply.entries;
     const roll = entry?.event.type === "RollRecorded" ? entry.event : undefined;
     const { entropy } = fields as Schemas["RollBody"];
-    const { last_throw: shown } = reply.room;
+    const { last_throw: shown } = roomState(reply.room);
     const seq = entry?.seq ?? reply.room.version;
     const fail = (failure: Failure) => {
       if (this.alarm?.seq === seq) this.alarm = null; // The roller has more evidence than a watcher.
@@ -112,15 +113,15 @@ export class Fairness {
   }
 
   async checkLog(): Promise<LogCheck> {
-    const [seen, rolls] = [this.checkpoint, [...this.rolls.keys()]];
+    const seen = [this.checkpoint, checkpointOf(this.room.state)];
+    const rolls = [...this.rolls.keys()];
     const entries = await this.room.readEntries();
-    const missing = rolls.find((seq) => seq > entries.length);
-    const found = entries[seen.version - 1];
-    if (this.checkAll(START, entries) && (missing || found?.hash !== seen.hash)) {
-      this.raise("history", missing ?? seen.version, { seen, found });
-    }
+    const reached = this.checkAll(START, entries);
+    const lostRoll = rolls.find((seq) => seq > entries.length);
+    if (reached && lostRoll) this.raise("history", lostRoll, { reached });
+    else if (reached) seen.every((head) => this.require(head, entries));
     const proofs = entries.filter(({ event }) => event.type === "RollRecorded" && event.proof);
-    return { entries, proofs: proofs.length, alarm: this.alarm };
+    return { entries, proofs: reached ? proofs.length : 0, alarm: this.alarm };
   }
 
   dismiss(): void {
@@ -129,16 +130,22 @@ export class Fairness {
   }
 
   private async catchUp(): Promise<void> {
-    const seen = this.checkpoint;
+    const [seen, shown] = [this.checkpoint, checkpointOf(this.room.state)];
     const entries = await this.room.readEntries(seen.version - 1).catch((error) => {
       if (isRefusal(error, "cursor_ahead")) return [];
       throw error;
     });
-    if (seen !== this.checkpoint) return;
-    const [found, ...later] = entries;
-    if (found?.hash !== seen.hash) return this.raise("history", seen.version, { seen, found });
-    this.checkpoint = this.checkAll(seen, later) ?? this.checkpoint;
+    if (seen !== this.checkpoint || !this.require(seen, entries)) return;
+    if (shown.version >= seen.version && !this.require(shown, entries)) return;
+    this.checkpoint = this.checkAll(seen, entries.slice(1)) ?? this.checkpoint;
     this.saveCheckpoint();
+  }
+
+  /** Raises the alarm and returns false, unless the entries have a hash that this device saw. */
+  private require(seen: Checkpoint, entries: Entry[]): boolean {
+    const found = entries.find(({ seq }) => seq === seen.version);
+    if (found?.hash !== seen.hash) this.raise("history", seen.version, { seen, found });
+    return found?.hash === seen.hash;
   }
 
   /** Returns where the entries lead, or raises the alarm and returns null. */
@@ -155,6 +162,9 @@ export class Fairness {
   }
 
   private check(from: Checkpoint, entry: Entry): Checkpoint | Failure {
+    const { event } = entry;
+    // Only real dice can be corrected.
+    if (event.type === "ThrowCorrected" && this.rolls.has(event.throw_seq)) return "dice";
     const own = this.rolls.get(entry.seq);
     return own && own !== diceOf(entry) ? "history" : advance(from, entry);
   }

@@ -90,6 +90,7 @@ for (const [title, failure] of [
 for (const [lie, failure, change] of [
   ["no proof", "seed", ({ entries }) => (entries[0].event.proof = null)],
   ["a seed that is no hex", "seed", ({ entries }) => (entries[0].event.proof.seed = "?")],
+  ["a false correction", "dice", ({ room }) => (room.last_throw_counts_as = { dice: [4] })],
   ["other dice in its state", "dice", ({ room }) => room.last_throw.event.dice.push(4)],
 ]) {
   test(`a reply with ${lie} is caught`, async (t) => {
@@ -108,6 +109,16 @@ test("an entry that was edited breaks the chain", async (t) => {
   const { failure, seq } = (await room.checkLog()).alarm;
 
   assert.deepEqual([failure, seq], ["chain", 2]);
+});
+
+test("a log that stops short of the state on show is caught", async (t) => {
+  const transport = lying("/events", ({ entries }) => entries.splice(5));
+  const room = await client(t, URL, { transport }).openRoom(TWO, STILL);
+  await room.roll({ dice: NOTHING });
+
+  const { failure, seq } = (await room.checkLog()).alarm;
+
+  assert.deepEqual([failure, seq], ["history", room.state.version]);
 });
 
 for (const throws of [[], [NOTHING], [NOTHING, NOTHING, NOTHING]]) {

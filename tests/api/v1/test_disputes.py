@@ -31,6 +31,7 @@ def test_the_verdict_is_that_of_the_command_given_the_services_keys(http, room):
     files = [
         ("sound", export),
         ("sound", banquet),
+        ("sound", export + b"\n" * 2**20),  # large enough for a process of its own
         ("sound", export.decode().replace("\n", "\r\n").encode("utf-16")),
         ("unsound", export.replace(b"[4,4,4,4,1,2]", b"[4,4,4,4,4,4]")),
         ("unsound", BANQUET.read_bytes()),

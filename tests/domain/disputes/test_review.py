@@ -117,3 +117,20 @@ def test_one_guest_in_120_is_found_whose_scorer_improved_six_throws(seed):
     rooms = [simulated_table(chance, favoured="p7" if n == 4 else None) for n in range(12)]
 
     assert next(iter(flagged(rooms))) == (rooms[4], "p7")
+
+
+def test_a_free_void_hides_no_gain_and_a_new_name_moves_no_blame():
+    table = Table("Mei", "Ming", rules={"void_penalty": "none"})
+    table.do(c.AddHelper("cohost", "Ann"))
+    table.roll(NOTHING)
+    table.do(c.Undo(table.room.last_throw.seq), "h1")
+    table.do(c.Void())
+    table.undo()
+    table.do(c.Void())
+    table.roll(TWO_REDS)
+    table.do(c.RenameHelper("h1", "Bob"), "h1")
+
+    found = history(table)
+
+    assert [x.improved for x in found.attempts] == [True]
+    assert [(x.effect, x.label) for x in found.interventions] == [("gain", "Ann"), ("none", None)]

@@ -37,5 +37,17 @@ def test_a_scorer_is_named_on_their_card(laptop, new_banquet):
 
     card = laptop.page.locator(".scorer-card").last
     expect(card).to_contain_text("小王")
+    assert laptop.accessibility_faults() == []
     laptop.page.emulate_media(media="print")
     expect(card.get_by_role("button")).to_be_hidden()
+
+
+def test_a_banquets_record_needs_the_organisers_link_and_says_so(phone, new_banquet):
+    banquet = new_banquet()
+    for link, words in [
+        (banquet.link, "give that table’s link"),
+        (f"{banquet.link}#spare=host&token={banquet.token}", "Genuine."),
+    ]:
+        phone.visit("/verify").field("Or a room’s link or code").fill(link)
+        phone.tap("Check this room")
+        phone.sees(words)

@@ -56,8 +56,8 @@ function ownDice(entries, isOwn) {
 /** @param {number[]} dice */
 function facesBesideChance(dice) {
   const expected = dice.length / 6;
-  // Two standard deviations, which hold about 19 counts in 20.
-  const spread = 2 * Math.sqrt((expected * 5) / 6);
+  // This many standard deviations hold all six counts for about 19 players in 20.
+  const spread = 2.6 * Math.sqrt((expected * 5) / 6);
   const usual = [Math.max(0, Math.floor(expected - spread)), Math.ceil(expected + spread)];
   const faces = FACES.map((face) =>
     h("th", { scope: "col" }, die(face, { role: "img", "aria-label": face })),

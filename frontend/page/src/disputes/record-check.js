@@ -7,6 +7,13 @@ import { language } from "../words/language.js";
 /** @import { LogCheck, Room } from "bobing-client" */
 /** @typedef {{ file: Blob, name: string } | { room: string } | { banquet: string }} Source */
 
+/** The file that an alarm saves has the room's export inside it. @param {Blob} file */
+const exportInEvidence = (file) =>
+  new Response(file).json().then(
+    (saved) => (typeof saved?.export === "string" ? saved.export : null),
+    () => null,
+  );
+
 export class RecordCheck {
   /** @param {Source} source */
   constructor(source) {
@@ -17,6 +24,7 @@ export class RecordCheck {
      * @type {{ log: Room, own: LogCheck, review: V1.Schemas["Review"] } | null} */
     this.room = null;
     this.failed = false;
+    this.needsOrganiser = false;
     /** Which of a banquet's logs is on show. */
     this.shown = "0";
     this._language = "";
@@ -31,9 +39,10 @@ export class RecordCheck {
     const asked = (this._language = language);
     this.failed = false;
     try {
-      const { file, room } = await this._fetch();
-      const verification = await bobing.verify(file, { story: true });
-      if (asked === this._language) [this.verification, this.room] = [verification, room];
+      const file = await this._fetch();
+      this.needsOrganiser = file === null;
+      const verification = file === null ? null : await bobing.verify(file, { story: true });
+      if (asked === this._language) this.verification = verification;
     } catch (error) {
       this.failed = true;
       report(error);
@@ -41,19 +50,27 @@ export class RecordCheck {
     redraw();
   }
 
+  /** Whether this device found the room's log sound, and it is the one that the service judged. */
+  get isConfirmed() {
+    const { room, verification } = this;
+    const judged = verification && room?.own.entries[verification.version - 1];
+    return Boolean(judged && judged.hash === verification.hash && !room?.own.alarm);
+  }
+
+  /** @returns the export, or null if it is a banquet's and this browser may not have it */
   async _fetch() {
     const { source } = this;
-    if ("file" in source) return { file: source.file, room: null };
+    if ("file" in source) return (await exportInEvidence(source.file)) ?? source.file;
     if ("banquet" in source) {
       const banquet = await bobing.banquet(source.banquet, { live: false });
-      return { file: (await banquet.download("export")).text, room: null };
+      if (!banquet.token) return null;
+      return (await banquet.download("export")).text;
     }
     const log = await bobing.room(source.room, { live: false });
-    const [{ text }, own, review] = await Promise.all([
-      log.download("export"),
-      log.checkLog(),
-      log.review(),
-    ]);
-    return { file: text, room: { log, own, review } };
+    // First, so that the entries that are checked here reach at least as far.
+    const { text } = await log.download("export");
+    const [own, review] = await Promise.all([log.checkLog(), log.review()]);
+    this.room = { log, own, review };
+    return text;
   }
 }

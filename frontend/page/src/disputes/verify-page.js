@@ -3,6 +3,7 @@
 import { addressOf, codeIn } from "../codes.js";
 import { h, redraw } from "../dom.js";
 import { fileButton, takeDroppedFiles } from "../file-picker.js";
+import { bobing } from "../service.js";
 import { attempt, tell } from "../table/attempt.js";
 import { byCommand } from "../table/story.js";
 import {
@@ -30,7 +31,7 @@ const RECORD = {
   maxBytes: 16 * 1024 * 1024,
   tooLarge: () => t.recordTooLarge,
   take(file, name) {
-    go("/verify");
+    if (location.search) go("/verify");
     check = new RecordCheck({ file, name });
     redraw();
   },
@@ -58,6 +59,11 @@ async function checkLink() {
   const host = draft.link.match(/https?:\/\/([^/\s]+)/i)?.[1];
   const elsewhere = host && host.toLowerCase() !== location.host;
   const address = await attempt(() => addressOf(codeIn(draft.link)));
+  const token = draft.link.match(/#.*token=([\w-]+)/)?.[1];
+  if (token && address?.startsWith("/b/")) {
+    const banquet = await attempt(() => bobing.banquet(address.slice(3), { live: false }));
+    if (!banquet || !(await attempt(() => banquet.useToken(token)))) return;
+  }
   if (address) go(`/verify?${address.startsWith("/b/") ? "banquet" : "room"}=${address.slice(3)}`);
   else if (elsewhere) tell(() => t.linkOfAnotherSite(host));
 }
@@ -72,15 +78,16 @@ const chooser = () => [
 ];
 
 /** @param {RecordCheck} check @param {Account} account */
-function verdictCard({ verification, room, source }, { verdict, facts }) {
+function verdictCard({ verification, room, source, isConfirmed }, { verdict, facts }) {
   const holds = verification?.verdict === "sound";
   return h(
     "section.card.stack",
     { class: !holds && "alarm" },
     h("div", { role: "status" }, h("h2", verdict)),
+    verification?.verdict === "unreadable" && h("p", t.whichFileToCheck(t.logFile)),
     "name" in source && h("p.hint", source.name),
     room &&
-      !room.log.alarm &&
+      isConfirmed &&
       h("ul.checked", h("li", t.logChecked(room.own.entries.length, room.own.proofs))),
     facts.length > 0 &&
       fold(
@@ -136,7 +143,10 @@ function findings(check) {
   check.update();
   const { room, verification } = check;
   const account = verification?.account;
-  if (check.failed) return button(t.checkAgain, () => check.run(), { class: "main" });
+  const alarm = alarmCard(room?.log ?? null);
+  if (check.needsOrganiser) return h("p.card", { role: "status" }, t.banquetRecordIsPrivate);
+  if (check.failed && !account)
+    return [alarm, button(t.checkAgain, () => check.run(), { class: "main" })];
   if (!account) return h("p.card", { role: "status" }, t.checking);
   const { logs } = account;
   /** @type {[string, string][]} */
@@ -144,7 +154,7 @@ function findings(check) {
   const picker = logs.length > 1 && h("div.card", choiceField(t.whichLog, check, "shown", titles));
   const log = logs[Number(check.shown)];
   return [
-    alarmCard(room?.log ?? null),
+    alarm,
     verdictCard(check, account),
     picker,
     log && verification.verdict === "unsound" && h("p.card", t.shownAsFarAsItHolds),

@@ -106,7 +106,7 @@ export class Display {
     const story = () => this._visit.log?.story ?? [];
     this.table = new Table({ ...room, turn }, this._book.rulebook, story, known, tumbling);
     this.table.here = this._here;
-    this.table.isChecked = (seq) => Boolean(this._visit.log?.checkedRolls.has(seq));
+    this.table.isChecked = (seq, dice) => this._visit.log?.checkedRolls.get(seq) === dice.join("");
     if (tumbling) this._timer = setTimeout(() => this._show(), tumbleMs());
     else this._visit.cues.follow(room);
     redraw();

@@ -34,8 +34,8 @@ export class Table {
     /** The players whose phones are connected. null if unknown, as in a replay.
      * @type {Set<string> | null} */
     this.here = null;
-    /** Whether this phone made the roll at a seq, and has checked its dice.
-     * @type {(seq: number) => boolean} */
+    /** Whether this phone made the roll at a seq, and worked out these dice.
+     * @type {(seq: number, dice: number[]) => boolean} */
     this.isChecked = () => false;
     this._rescored = rescoredRolls(this.entries);
     /** By language. @type {Record<string, Map<string, string>>} */

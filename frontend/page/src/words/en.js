@@ -1200,4 +1200,9 @@ export const words = {
   nameScorer: "Name the scorer",
   helperNameHint: "The game’s story and the review then say who entered and changed each throw.",
   saveHelperName: "Save the name",
+  banquetRecordIsPrivate:
+    "A whole banquet’s record names every guest, so it needs the organiser’s or a cohost’s link. To check your own table, give that table’s link or code.",
+  /** @type {Phrase} */
+  whichFileToCheck: (name) =>
+    `Only “${name}” can be checked. It is among a game’s downloads, and is not the prize list.`,
 };

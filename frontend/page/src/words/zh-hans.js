@@ -987,12 +987,12 @@ export const words = {
   checkedHere: "已在本机验证",
   checking: "正在验证…",
   howDiceAreDrawn:
-    "每次线上掷骰之前，服务器先锁定一个秘密数字，你的手机再加上自己的一个随机数，两者共同决定点数。所以哪一方都无法挑选结果。",
+    "每次在线掷骰之前，服务器先锁定一个秘密数字，您的手机再加上自己的一个随机数，两者共同决定点数。所以哪一方都无法挑选结果。",
   ownRollsChecked: (count) =>
     `这部手机掷了 ${count} 次，每一次都核对了秘密数字、自己的随机数和点数。`,
   logChecked: (entries, rolls) =>
-    `本机亲自核对了整份记录：共 ${entries} 条，重算了 ${rolls} 次线上掷骰。先前看到的内容都没有被改动。`,
-  yourFaces: (rolls) => `你掷了 ${rolls} 次，各点数出现的次数`,
+    `本机核对了整份记录：共 ${entries} 条，重算了 ${rolls} 次在线掷骰。它与本机见过的内容没有出入。`,
+  yourFaces: (rolls) => `您掷了 ${rolls} 次，各点数出现的次数`,
   facesByChance: (mean, least, most) =>
     `按概率，每个点数大约出现 ${mean} 次，在 ${least} 到 ${most} 次之间都很常见。`,
   whatCannotBeChecked:
@@ -1013,7 +1013,7 @@ export const words = {
   verifyIntro:
     "看看一局游戏的签名记录是否属实，并逐掷回顾。房间过期后，文件仍然可以验证。文件由本服务验证，不会被保存。",
   chooseRecord: "选择记录文件",
-  orRoomLink: "或者填房间的链接或房间号",
+  orRoomLink: "或者填房间的链接或房间码",
   checkLink: "验证这个房间",
   checkAnother: "验证另一份",
   checkAgain: "重新检查",
@@ -1027,12 +1027,13 @@ export const words = {
   throwByThrow: "逐掷回顾",
   review: "复核",
   reviewBanquet: "复核记分",
-  reviewHint: "汇总各桌的撤销、更正和发放，并指出好得不合概率的手气。",
+  reviewHint: "汇总各桌的撤销、更正和发放，并指出好得反常的手气。",
   madeBy: "谁做了改动",
   madeFor: "改动了谁的结果",
   changesMade: (undos, corrections, handOuts) =>
-    `撤销 ${undos}，更正 ${corrections}，发放 ${handOuts}`,
-  changesFor: (gains, losses, handOuts) => `变好 ${gains}，变差 ${losses}，获发 ${handOuts}`,
+    `撤销 ${undos} 次，更正 ${corrections} 次，发放 ${handOuts} 次`,
+  changesFor: (gains, losses, handOuts) =>
+    `改好 ${gains} 次，改差 ${losses} 次，获发奖品 ${handOuts} 次`,
   effects: { gain: "变好", loss: "变差" },
   showThrow: "在记录中查看",
   andMore: (count) => `其余 ${count} 人`,
@@ -1040,4 +1041,7 @@ export const words = {
   nameScorer: "填写记分员姓名",
   helperNameHint: "这样，游戏经过和复核里会写明每一掷是谁录入、谁改动的。",
   saveHelperName: "保存名字",
+  banquetRecordIsPrivate:
+    "整场宴会的记录含有所有宾客的姓名，需要主办人或副主持的链接。要验证您自己那一桌，请填那一桌的链接或房间码。",
+  whichFileToCheck: (name) => `只有“${name}”可以验证。它在游戏的下载区里，不是奖品清单。`,
 };

@@ -993,12 +993,12 @@ export const words = {
   checkedHere: "已在本機驗證",
   checking: "正在驗證…",
   howDiceAreDrawn:
-    "每次線上擲骰之前，伺服器先鎖定一個秘密數字，你的手機再加上自己的一個隨機數，兩者共同決定點數。所以哪一方都無法挑選結果。",
+    "每次線上擲骰之前，伺服器先鎖定一個秘密數字，您的手機再加上自己的一個隨機數，兩者共同決定點數。所以哪一方都無法挑選結果。",
   ownRollsChecked: (count) =>
     `這部手機擲了 ${count} 次，每一次都核對了秘密數字、自己的隨機數和點數。`,
   logChecked: (entries, rolls) =>
-    `本機親自核對了整份記錄：共 ${entries} 條，重算了 ${rolls} 次線上擲骰。先前看到的內容都沒有被改動。`,
-  yourFaces: (rolls) => `你擲了 ${rolls} 次，各點數出現的次數`,
+    `本機核對了整份記錄：共 ${entries} 條，重算了 ${rolls} 次線上擲骰。它與本機見過的內容沒有出入。`,
+  yourFaces: (rolls) => `您擲了 ${rolls} 次，各點數出現的次數`,
   facesByChance: (mean, least, most) =>
     `按機率，每個點數大約出現 ${mean} 次，在 ${least} 到 ${most} 次之間都很常見。`,
   whatCannotBeChecked:
@@ -1019,7 +1019,7 @@ export const words = {
   verifyIntro:
     "看看一局遊戲的簽名記錄是否屬實，並逐擲回顧。房間過期後，檔案仍然可以驗證。檔案由本服務驗證，不會被儲存。",
   chooseRecord: "選擇記錄檔案",
-  orRoomLink: "或者填房間的連結或房間號",
+  orRoomLink: "或者填房間的連結或房間碼",
   checkLink: "驗證這個房間",
   checkAnother: "驗證另一份",
   checkAgain: "重新檢查",
@@ -1033,12 +1033,13 @@ export const words = {
   throwByThrow: "逐擲回顧",
   review: "複核",
   reviewBanquet: "複核記分",
-  reviewHint: "彙總各桌的撤銷、更正和發放，並指出好得不合機率的手氣。",
+  reviewHint: "彙總各桌的撤銷、更正和發放，並指出好得反常的手氣。",
   madeBy: "誰做了改動",
   madeFor: "改動了誰的結果",
   changesMade: (undos, corrections, handOuts) =>
-    `撤銷 ${undos}，更正 ${corrections}，發放 ${handOuts}`,
-  changesFor: (gains, losses, handOuts) => `變好 ${gains}，變差 ${losses}，獲發 ${handOuts}`,
+    `撤銷 ${undos} 次，更正 ${corrections} 次，發放 ${handOuts} 次`,
+  changesFor: (gains, losses, handOuts) =>
+    `改好 ${gains} 次，改差 ${losses} 次，獲發獎品 ${handOuts} 次`,
   effects: { gain: "變好", loss: "變差" },
   showThrow: "在記錄中檢視",
   andMore: (count) => `其餘 ${count} 人`,
@@ -1046,4 +1047,7 @@ export const words = {
   nameScorer: "填寫記分員姓名",
   helperNameHint: "這樣，遊戲經過和複核裡會寫明每一擲是誰錄入、誰改動的。",
   saveHelperName: "儲存名字",
+  banquetRecordIsPrivate:
+    "整場宴會的記錄含有所有賓客的姓名，需要主辦人或副主持的連結。要驗證您自己那一桌，請填那一桌的連結或房間碼。",
+  whichFileToCheck: (name) => `只有「${name}」可以驗證。它在遊戲的下載區裡，不是獎品清單。`,
 };

@@ -70,7 +70,7 @@ const timedOutTag = (entry) =>
 /** @param {Table} table @param {V1.Entry | null} entry */
 const checkedMark = (table, entry) =>
   entry &&
-  table.isChecked(entry.seq) &&
+  table.isChecked(entry.seq, table.countsAs(entry)?.dice ?? []) &&
   h("span.checked-mark", { role: "img", "aria-label": t.checkedHere, title: t.checkedHere });
 
 /**
