@@ -11,16 +11,17 @@ RUN python scripts/get_uv.py /opt/uv
 
 # Dependencies get a layer of their own, which a change to the code doesn't rebuild.
 COPY pyproject.toml uv.lock ./
-RUN /opt/uv/bin/uv sync --frozen --no-dev --no-install-project
+RUN /opt/uv/bin/uv sync --frozen --no-dev --extra otel --no-install-project
 COPY . .
-RUN /opt/uv/bin/uv sync --frozen --no-dev --no-editable
+RUN /opt/uv/bin/uv sync --frozen --no-dev --extra otel --no-editable
 
 # The image has no Postgres: give it BOBING_DATABASE_URL.
 FROM ${PYTHON_IMAGE}
 RUN useradd --uid 10001 --create-home --shell /usr/sbin/nologin bobing
 COPY --from=build /opt/bobing /opt/bobing
 ENV PATH=/opt/bobing/bin:$PATH \
-    PYTHONUNBUFFERED=1
+    PYTHONUNBUFFERED=1 \
+    container=oci
 # By number, so that Kubernetes can tell that it isn't root.
 USER 10001
 EXPOSE 8000

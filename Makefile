@@ -17,7 +17,7 @@ unexport VIRTUAL_ENV
 SYNC := $(UV) sync --frozen --inexact --extra postgres
 
 .DEFAULT_GOAL := help
-.PHONY: help run test lint format frontend openapi messages chaos fuzz fuzz-files bench test-bus test-frontend test-verdicts test-upgrade previous-release check-wheels dev-tools
+.PHONY: help run test lint format frontend openapi messages chaos fuzz fuzz-files bench test-bus test-deploy test-image test-frontend test-verdicts test-upgrade previous-release check-wheels dev-tools
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-17s %s\n", $$1, $$2 }' Makefile
@@ -32,6 +32,12 @@ test: dev-tools ## Run the tests, on a real Postgres
 
 test-bus: dev-tools ## Test BOBING_BUS_URL; needs valkey-server or redis-server
 	$(BIN)/pytest -n $(JOBS) --dist loadfile tests/bus $(ARGS)
+
+test-deploy: dev-tools ## Test the files in deploy/; needs nginx, caddy, prometheus and systemd
+	$(BIN)/pytest tests/deploy $(ARGS)
+
+test-image: dev-tools ## Build the image and play in it; needs Docker, or root, buildah and mmdebstrap
+	$(BIN)/pytest tests/image $(ARGS)
 
 # Unicode tables differ between Pythons, and a verdict on a log must not.
 test-verdicts: $(NEEDS_UV) ## Verify the released logs on another Python; name it in OTHER_PYTHON

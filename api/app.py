@@ -12,6 +12,7 @@ from api import monitoring
 from api.http.base_path import BasePath
 from api.http.dependencies import dependencies, provide
 from api.http.edge import Edge
+from api.http.opening_keys import OpeningKeys
 from api.http.parameters import TYPE_DECODERS
 from api.http.problems import answer_with_problem
 from api.http.request import ApiRequest
@@ -25,10 +26,12 @@ from infra import languages
 from infra.application.background.jobs import Jobs
 from infra.application.services import wire
 from infra.settings.config import Config
+from infra.telemetry import tracing
 
 
 def create_app(config: Config) -> ASGIApp:
     languages.load_all()
+    tracing.start()
     services = wire(config)
     api = [
         Router(
@@ -51,14 +54,14 @@ def create_app(config: Config) -> ASGIApp:
             web_router,
         ],
         request_class=ApiRequest,
-        dependencies=dependencies(services),
+        dependencies=dependencies(services) | provide(opening_keys=OpeningKeys(config)),
         type_decoders=TYPE_DECODERS,
         exception_handlers={NotFoundException: answer_not_found, Exception: answer_with_problem},
         lifespan=[lambda _: _running(services.jobs)],
         openapi_config=None,  # scripts/openapi builds the document instead.
         logging_config=None,  # Litestar would log paths, which contain room codes.
     )
-    edge = Edge(app, config.cors_origins)
+    edge = Edge(app, config.cors_origins, services.jobs.activity.note)
     return BasePath(edge, config.base_path) if config.base_path else edge
 
 
@@ -70,3 +73,4 @@ async def _running(jobs: Jobs) -> AsyncIterator[None]:
         yield
     finally:
         await jobs.stop()
+        tracing.stop()

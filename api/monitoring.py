@@ -54,7 +54,7 @@ async def prometheus_metrics(
 ) -> Response[bytes]:
     """Read the metrics. They cover all of this server's workers, in the Prometheus text format."""
     logs.charge(request.address, entries=_COST_OF_A_SCRAPE)
-    health.update_gauges()
+    await health.measure()
     return Response(metrics.render(), media_type=CONTENT_TYPE_PLAIN_0_0_4)
 
 

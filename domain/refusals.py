@@ -10,6 +10,7 @@ Code = Literal[
     "malformed_request",
     "token_required",
     "token_invalid",
+    "opening_key_required",
     "forbidden",
     "room_not_found",
     "banquet_not_found",

@@ -14,7 +14,9 @@ LOCALES: Final = Path(__file__).with_name("locales")
 # BCP 47 tags. A catalogue's file is named as gettext would, such as zh_Hans.po.
 TAGS: Final = ("en", *sorted(file.stem.replace("_", "-") for file in LOCALES.glob("*.po")))
 
-_PREFERENCE: Final = re.compile(r"\s*([\w-]{1,35})\s*(?:;\s*q=([01](?:\.[0-9]*)?))?\s*", re.ASCII)
+_PREFERENCE: Final = re.compile(
+    r"\s*([\w-]{1,35})\s*(?:;\s*q=([01](?:\.[0-9]*)?))?\s*", re.ASCII | re.IGNORECASE
+)
 _MAX_HEADER: Final = 500
 
 
@@ -46,6 +48,8 @@ def negotiate(wanted: str | None, accept_language: str | None = None) -> Languag
 def closest_tag(wanted: str) -> str | None:
     """Return our tag for one such as `zh-TW`, `zh_CN.UTF-8` or `en-GB`, if we have one."""
     language, *rest = re.split(r"[-_.]", wanted.strip().lower()[:35])
+    if language in ("yue", "nan"):  # Cantonese and Hokkien speakers read standard Chinese.
+        language, rest = "zh", ["hant"] if language == "yue" and "hans" not in rest else rest
     ours = {tag.lower(): tag for tag in TAGS}
     if not any(tag.partition("-")[0] == language for tag in ours):
         return None

@@ -26,7 +26,7 @@ class Rate:
 
 
 # A script can play several whole games in one burst, and 600 phones can share one address.
-COMMANDS: Final = Rate(2_000, 20, say("This room is getting too many requests from you."))
+COMMANDS: Final = Rate(2_000, 20, say("This game is getting too many requests from you."))
 ALL_COMMANDS: Final = Rate(20_000, 1_000, say("Too many commands are coming from your network."))
 OPENINGS: Final = Rate(1_000, 1, say("Too many rooms have been opened from your network."))
 READS: Final = Rate(10_000, 1_000, say("Too many requests are coming from your network."))

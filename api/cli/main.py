@@ -13,7 +13,7 @@ from api.cli.disputes.commands import export, replay, verify
 from api.cli.disputes.review import review
 from api.cli.disputes.sheet import sheet
 from api.cli.rooms import rooms
-from api.cli.service import expire, migrate, serve
+from api.cli.service import expire, migrate, serve, stats
 from api.cli.terminal import complain
 from infra.errors import SetupError, Unavailable
 from infra.settings.config import Config
@@ -31,7 +31,7 @@ def bobing() -> None:
 
 
 serve.epilog = bobing.epilog
-for command in (serve, migrate, expire, backup, restore, demo, rooms):
+for command in (serve, migrate, expire, backup, restore, demo, rooms, stats):
     bobing.add_command(command)
 for command in (export, replay, verify, review, sheet):
     bobing.add_command(command)

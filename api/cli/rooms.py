@@ -1,7 +1,7 @@
 """The operator's commands on rooms. They go straight to the database, beside any running server."""
 
 import sys
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from datetime import datetime, timedelta
 from typing import TYPE_CHECKING, TypeVar
 from uuid import UUID
@@ -9,8 +9,9 @@ from uuid import UUID
 import rich_click as click
 from msgspec.structs import asdict
 
+from api.cli.periods import since_option, until_option
 from api.cli.service import json_option
-from api.cli.terminal import counted, paragraph, plain, show, show_json, table
+from api.cli.terminal import complain, counted, paragraph, plain, show, show_json, table
 from domain.story.wording import moment
 from infra import clock
 from infra.application.operator.references import read_reference
@@ -36,10 +37,15 @@ def rooms() -> None:
 @rooms.command("list")
 @click.option("--held", is_flag=True, help="Only the rooms on hold.")
 @click.option("--limit", default=50, type=click.IntRange(1, 10**9), show_default=True)
+@since_option
+@until_option
 @json_option
-def list_rooms(held: bool, limit: int, as_json: bool) -> None:
-    """List the rooms, most lately played first, with those deleted or expired but still kept."""
-    found, total = _with_admin(lambda admin: admin.latest(limit, held_only=held))
+def list_rooms(held: bool, limit: int, since: str | None, until: str | None, as_json: bool) -> None:
+    """List the rooms, most lately played first, with those deleted or expired but still kept.
+
+    --since and --until go by when a room was opened.
+    """
+    found, total = _with_admin(lambda admin: admin.latest(limit, since, until, held_only=held))
     if as_json:
         show_json({"rooms": [_view(room) for room in found], "total": total})
         return
@@ -75,23 +81,48 @@ def release(room: str, as_json: bool) -> None:
 
 
 @rooms.command()
-@room_argument
+@click.argument("given", nargs=-1, required=True, metavar="ROOM...")
 @click.option("-y", "--yes", is_flag=True, help="Don't ask first. Only a terminal is ever asked.")
 @json_option
-def erase(room: str, yes: bool, as_json: bool) -> None:
-    """Remove a room and its log now and for good, even one on hold."""
+def erase(given: tuple[str, ...], yes: bool, as_json: bool) -> None:
+    """Remove rooms and their logs now and for good, even those on hold.
+
+    One that can't be erased is reported and passed over, and the command then exits with 2.
+    """
+    references = {typed: _reference(typed) for typed in given}
     if not yes and sys.stdin.isatty():
-        seen = _with_room(room, lambda admin, wanted: admin.find_whole(wanted))
-        held = ", which is on hold," if seen.held_until else ""
-        tables = " and all its tables" if seen.kind == "banquet" else ""
-        question = f"Erase {seen.title or seen.code}{held}{tables} for good?"
-        click.confirm(plain(question), abort=True, err=True)
-    erased, *its_rooms = _with_room(room, lambda admin, wanted: admin.erase(wanted))
+        click.confirm(plain(_erase_question(given)), abort=True, err=True)
+
+    async def erase_each(admin: "Admin") -> int:
+        failures = 0
+        for typed, wanted in references.items():
+            try:
+                erased, *its_rooms = await admin.erase(wanted)
+            except SetupError as error:
+                complain(f"{typed}: {error}" if len(references) > 1 else str(error))
+                failures += 1
+            else:
+                _report(as_json, {"erased": erased.id}, _erased_in_words(erased, its_rooms))
+        return failures
+
+    if _with_admin(erase_each):
+        sys.exit(2)
+
+
+def _erase_question(given: Sequence[str]) -> str:
+    if len(given) > 1:
+        return f"Erase these {len(given):,} rooms and banquets for good, even any on hold?"
+    seen = _with_room(given[0], lambda admin, wanted: admin.find_whole(wanted))
+    held = ", which is on hold," if seen.held_until else ""
+    tables = " and all its tables" if seen.kind == "banquet" else ""
+    return f"Erase {seen.title or seen.code}{held}{tables} for good?"
+
+
+def _erased_in_words(erased: "StoredLog", its_rooms: Sequence["StoredLog"]) -> str:
     entries = counted(sum(log.version for log in (erased, *its_rooms)), "entry", "entries")
-    words = f"Erased room {erased.id} and its {entries}."
     if erased.kind == "banquet":
-        words = f"Erased banquet {erased.id} and its {counted(len(its_rooms), 'room')}: {entries}."
-    _report(as_json, {"erased": erased.id}, words)
+        return f"Erased banquet {erased.id} and its {counted(len(its_rooms), 'room')}: {entries}."
+    return f"Erased room {erased.id} and its {entries}."
 
 
 @rooms.command("host-token")
@@ -115,10 +146,14 @@ def host_token(room: str, keep_helpers: bool, as_json: bool) -> None:
     click.echo(f"The old token is revoked. To host from the page, open {link}", err=True)
 
 
+def _reference(typed: str) -> str | UUID:
+    if wanted := read_reference(typed):
+        return wanted
+    raise SetupError(f"{plain(typed)} is not a room's code, id or link.")
+
+
 def _with_room(typed: str, work: Callable[["Admin", str | UUID], Awaitable[T]]) -> T:
-    wanted = read_reference(typed)
-    if wanted is None:
-        raise SetupError(f"{plain(typed)} is not a room's code, id or link.")
+    wanted = _reference(typed)
     return _with_admin(lambda admin: work(admin, wanted))
 
 

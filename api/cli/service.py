@@ -7,7 +7,8 @@ from contextlib import suppress
 
 import rich_click as click
 
-from api.cli.terminal import counted, show_json
+from api.cli.periods import since_option, until_option
+from api.cli.terminal import counted, show, show_json, table
 from infra.errors import SetupError
 from infra.settings.config import Config
 from infra.settings.database_url import describe
@@ -67,6 +68,22 @@ def expire(as_json: bool) -> None:
         click.echo(f"Deleted {counted(count, 'expired room')}.")
 
 
+@click.command()
+@since_option
+@until_option
+@json_option
+def stats(since: str | None, until: str | None, as_json: bool) -> None:
+    """Count the rooms, games, players and throws in the logs that are still stored."""
+    from infra.application.startup import use_services
+
+    counts = use_services(lambda services: services.admin.statistics(since, until))
+    if as_json:
+        show_json(counts | {"since": since, "until": until})
+        return
+    rows = [[name.replace("_", " ").capitalize(), f"{count:,}"] for name, count in counts.items()]
+    show(table(rows, "<>", headings=0))
+
+
 def _default_port() -> int:
     """Heroku, Cloud Run and similar hosts set PORT."""
     # Some env-file readers leave the quotes on.
@@ -94,5 +111,5 @@ def _print_banner(listener: socket.socket, config: Config) -> None:
         ("Try", f"curl {url}/v1/rooms {opening}"),
         ("Games are in", database),
     ]
-    table = "\n".join(f"  {label:<13} {value}" for label, value in rows)
-    click.echo(f"Bobing is listening on {origin}\n\n{table}\n\nPress Ctrl-C to stop.")
+    lines = "\n".join(f"  {label:<13} {value}" for label, value in rows)
+    click.echo(f"Bobing is listening on {origin}\n\n{lines}\n\nPress Ctrl-C to stop.")

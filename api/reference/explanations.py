@@ -45,6 +45,11 @@ _CAUSES_AND_REMEDIES: Final[dict[Code, tuple[str, str]]] = {
         "where none is needed.",
         "Forget the token. A player can claim their seat again. Open a new room without one.",
     ),
+    "opening_key_required": (
+        "The operator lets only some people open a room or a banquet, or read a roster, and the "
+        "request had no key, or a wrong one.",
+        "Send the operator's key as `X-Opening-Key`. Joining and playing never need one.",
+    ),
     "forbidden": (
         "The token is good, but this is for the host, another kind of helper, or another player.",
         "Ask the host, or the player in that seat.",

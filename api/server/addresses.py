@@ -2,6 +2,7 @@
 
 import errno
 import ipaddress
+import os
 import socket
 
 import psutil
@@ -40,7 +41,8 @@ def local_url(listener: socket.socket) -> str:
 def network_urls(listener: socket.socket) -> list[str]:
     """Where other devices can find a server that listens on every address."""
     host, port = listener.getsockname()[:2]
-    if not ipaddress.ip_address(host).is_unspecified:
+    # No phone can reach a container's own address. Our image sets this variable, as Podman does.
+    if not ipaddress.ip_address(host).is_unspecified or os.getenv("container"):  # noqa: SIM112
         return []
     addresses = [
         ipaddress.IPv4Address(binding.address)

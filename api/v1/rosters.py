@@ -10,6 +10,7 @@ from litestar.di import NamedDependency
 from litestar.params import FromQuery
 from msgspec import Struct
 
+from api.http.opening_keys import OpeningKey, OpeningKeys
 from api.http.operation import ANY_REQUEST, LARGE_BODY, Operation
 from api.http.parameters import Flag, Text, WholeNumber, malformed
 from api.http.request import ApiRequest, Lang, language_of
@@ -221,8 +222,8 @@ def _add_sheet(reply: RosterReply, reading: Reading, language: Language) -> None
     operation=Operation(
         "Seats",
         "The tables, what to ask about, and what was left out.",
-        ("body_too_large", "invalid_request", *ANY_REQUEST),
-        parameters=(Lang,),
+        ("opening_key_required", "body_too_large", "invalid_request", *ANY_REQUEST),
+        parameters=(Lang, OpeningKey),
         takes_file=True,
         max_body=LARGE_BODY,
     ),
@@ -230,6 +231,7 @@ def _add_sheet(reply: RosterReply, reading: Reading, language: Language) -> None
 async def read_roster(
     request: ApiRequest,
     rosters: NamedDependency[Rosters],
+    opening_keys: NamedDependency[OpeningKeys],
     table_size: FromQuery[TableSize | None] = None,
     charset: FromQuery[Charset | None] = None,
     sheets: FromQuery[Sheets | None] = None,
@@ -243,6 +245,7 @@ async def read_roster(
     2 MiB, 200 tables and 4,000 people. `Content-Type` is ignored. The reply is a proposal: ask its
     `doubts`, and send the file again with parameters to overrule it.
     """
+    opening_keys.admit(request)
     for parameter in (TableSize, Charset, Sheets, HeadingRow, Roles, FillDown):
         request.reject_repeats(parameter)
     choices = Choices(

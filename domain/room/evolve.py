@@ -311,7 +311,9 @@ def _end(room: Room, event: e.GameEnded) -> Room:
     closing = None if event.reason == "cleared" else room.closing
     active = tuple(player.id for player in room.players if player.status == "active")
     ending = Ending(event.reason, place, active, event.after_round, event.timed_out)
-    return replace(room, status="finished", turn=None, closing=closing, ending=ending)
+    return replace(
+        room, status="finished", turn=None, closing=closing, ending=ending, has_ended_before=True
+    )
 
 
 def _resume(room: Room, event: e.GameResumed) -> Room:

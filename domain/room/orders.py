@@ -27,6 +27,7 @@ _CODES_ADDED_IN_3: Final = (
     "guest_listed",
     "uncertain_match",
     "not_owed",
+    "opening_key_required",
 )
 
 

@@ -154,6 +154,7 @@ class Room(LogState, frozen=True, kw_only=True):
     taken: Tally = field(default_factory=lambda: NO_PRIZES)
     claims: Claims = ()
     ending: Ending | None = None
+    has_ended_before: bool = False  # It stays true if the game is then resumed.
     resumed_for_champion: bool = False
     round_limit_lifted: bool = False
     closing: ClosingTerms | None = None  # the one that the house rules give

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from datetime import timedelta
 
+from infra.application.background.activity import Activity
 from infra.application.background.health import Health
 from infra.application.background.jobs import Jobs
 from infra.application.background.news import NewsService, new_publisher
@@ -70,9 +71,10 @@ def wire(config: Config, *, accept_standby: bool = False) -> Services:
     writer = LogWriter(store, cache, timedelta(seconds=config.room_ttl))
     commands = RoomCommands(logs, writer)
     relay = Relay(logs, writer, commands)
-    scheduler = Scheduler(DueWork(database), cache, commands, relay)
+    due_work = DueWork(database)
+    scheduler = Scheduler(due_work, cache, commands, relay)
     writer.on_scheduled = scheduler.wake_for
-    health = Health(database, store, hub)
+    health = Health(database, store, hub, due_work)
     forecasts = Forecasts(limits)
     forecast_frames = ForecastFrames(forecasts)
     return Services(
@@ -88,6 +90,16 @@ def wire(config: Config, *, accept_standby: bool = False) -> Services:
         rosters=Rosters(limits),
         verifications=Verifications(logs),
         jobs=Jobs(
-            config, database, cache, hub, presence, news, limits, health, scheduler, forecast_frames
+            config,
+            database,
+            cache,
+            hub,
+            presence,
+            news,
+            limits,
+            health,
+            scheduler,
+            forecast_frames,
+            Activity(config.idle_after, hub, due_work),
         ),
     )

@@ -86,7 +86,7 @@ class Hub:
         )
         if not lines:
             await self._cache.confirm(live)
-            raise Unavailable(say("The room's log changed while it was being read."))
+            raise Unavailable(say("The log changed while it was being read."))
         return lines
 
     def receive(self, batch: Iterable[News]) -> None:

@@ -9,7 +9,7 @@ from typing import Final, NoReturn
 
 from redis.asyncio.client import PubSub
 
-from infra.news.bus_client import BUS_FAULTS, TIMEOUT, channel_name
+from infra.news.bus_client import BUS_FAULTS, TIMEOUT
 from infra.news.bus_publisher import Publisher
 from infra.news.payloads import CHANNEL, THIS_PROCESS, News, read_payload
 from infra.news.postgres_listener import PING_INTERVAL, ListenerStatus
@@ -53,7 +53,7 @@ class BusListener:
         try:
             self._echoed.clear()
             async with asyncio.timeout(TIMEOUT):
-                await pubsub.subscribe(channel_name(self._client, CHANNEL, self._echo_id))
+                await pubsub.subscribe(self._client.channel(CHANNEL, self._echo_id))
             async with asyncio.TaskGroup() as group:
                 group.create_task(self._receive(pubsub))
                 group.create_task(self._update_subscriptions(pubsub))
@@ -100,4 +100,4 @@ class BusListener:
             await asyncio.sleep(PING_INTERVAL)
 
     def _channels(self, log_ids: Iterable[str]) -> list[str]:
-        return [channel_name(self._client, t, x) for x in log_ids for t in self._on_changed]
+        return [self._client.channel(t, x) for x in log_ids for t in self._on_changed]

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from typing import Final
 
-from infra.news.bus_client import BUS_FAULTS, TIMEOUT, channel_name, new_client
+from infra.news.bus_client import BUS_FAULTS, TIMEOUT, BusClient
 from infra.news.payloads import News, encode_within_limit
 from infra.tasks import Tasks
 
@@ -18,7 +18,7 @@ _SECONDS_TO_FLUSH: Final = 0.5
 
 class Publisher:
     def __init__(self, url: str) -> None:
-        self.client = new_client(url)
+        self.client = BusClient(url)
         self.last_fault: Exception | None = None
         self._unsent: deque[tuple[str, str]] = deque(maxlen=_MAX_UNSENT)
         self._sending = False
@@ -28,7 +28,7 @@ class Publisher:
         """Queue a message for each log's own channel, with the payload that a NOTIFY would have."""
         for news in batch:
             [encoded] = encode_within_limit([news])
-            self._unsent.append((channel_name(self.client, topic, news.log_id), sender + encoded))
+            self._unsent.append((self.client.channel(topic, news.log_id), sender + encoded))
         if self._unsent and not self._sending:
             self._sending = True
             self._tasks.spawn(self._send_until_none_is_left())

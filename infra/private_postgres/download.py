@@ -13,7 +13,8 @@ from infra.private_postgres.folders import downloads_dir, make_folder
 from infra.private_postgres.locks import exclusively
 
 
-def download_programs(major: int) -> Path:
+def download_programs(major: int, advice: str) -> Path:
+    """`advice` says what else to do, if they can't be downloaded."""
     prefix = downloads_dir() / f"postgres-{major}"
     # The programs embed their install path, so they can't be installed elsewhere and renamed
     # into place. Instead, a marker file is written once the download is complete.
@@ -22,20 +23,20 @@ def download_programs(major: int) -> Path:
         return prefix / "bin"
     if find_spec("rattler") is None:
         raise SetupError(
-            f"Postgres {major} was not found. Install it, or set BOBING_DATABASE_URL, or install "
+            f"Postgres {major} was not found. {advice}, or install "
             "bobing with its [postgres] extra, which downloads it."
         )
     make_folder(prefix.parent)
     with exclusively(prefix.parent / "download.lock") as lock:
         if not complete.exists():
             shutil.rmtree(prefix, ignore_errors=True)
-            _fetch(major, prefix, lock)
+            _fetch(major, prefix, lock, advice)
             _make_world_readable(prefix)
             complete.touch()
     return prefix / "bin"
 
 
-def _fetch(major: int, prefix: Path, lock: BinaryIO) -> None:
+def _fetch(major: int, prefix: Path, lock: BinaryIO, advice: str) -> None:
     print(f"Downloading Postgres {major} from conda-forge to {prefix}, once.", file=sys.stderr)
     # The child inherits the lock, so that it stays held if this process is killed first.
     with start_module(
@@ -48,8 +49,7 @@ def _fetch(major: int, prefix: Path, lock: BinaryIO) -> None:
     if child.returncode != 0:
         cause = " ".join(output.decode(errors="replace").split()) or f"status {child.returncode}"
         raise SetupError(
-            f"Postgres {major} could not be downloaded ({cause}). "
-            "Try again, install it yourself, or set BOBING_DATABASE_URL."
+            f"Postgres {major} could not be downloaded ({cause}). {advice}, or try again."
         )
 
 

@@ -34,7 +34,14 @@ def find_programs(major: int | None = None, account: Account | None = None) -> P
         found = _major_version(folder, account)
         if found == major or (major is None and found >= OLDEST_MAJOR):
             return folder
-    return download_programs(major or DOWNLOADED_MAJOR)
+    if major is None:
+        return download_programs(DOWNLOADED_MAJOR, "Install it, or set BOBING_DATABASE_URL")
+    # Another database would not have the games.
+    advice = (
+        f"Your games are safe, but only Postgres {major} can read them, even for a backup. Install "
+        f"that version beside any other, as with `apt install postgresql-{major}`"
+    )
+    return download_programs(major, advice)
 
 
 def _installed_folders() -> Iterator[Path]:

@@ -100,9 +100,11 @@ class Server:
     def _start(self, port: int) -> None:
         folder = self._cluster.folder
         command = [str(self._cluster.programs() / "postgres"), "-D", str(folder), "-p", str(port)]
+        # These are arguments because the settings file is written only when a cluster is created.
+        # At logout, systemd's RemoveIPC deletes the default kind of shared memory.
+        command += ["-c", "dynamic_shared_memory_type=mmap"]
         if sys.platform == "darwin":
-            # The default method on macOS leaves commits in the drive's cache. This is an argument
-            # because the settings file is written only when a cluster is created.
+            # The default method on macOS leaves commits in the drive's cache.
             command += ["-c", "wal_sync_method=fsync_writethrough"]
         with open_lock(self._alive_lock) as alive:
             if not _poll_until(lambda: try_lock_exclusive(alive), ORPHAN_TIMEOUT):

@@ -1,8 +1,10 @@
 """The operator's settings, read from the environment."""
 
+import difflib
 import ipaddress
 import os
 import re
+import secrets
 from collections.abc import Callable, Mapping
 from dataclasses import Field, dataclass, field, fields
 from pathlib import Path
@@ -72,13 +74,13 @@ def _base_path(text: str) -> str:
         "docs",
         "healthz",
         "how-to-play",
-        "verify",
         "metrics",
         "openapi.json",
         "problems",
         "r",
         "readyz",
         "v1",
+        "verify",
         "what-to-buy",
     }
     for part in parts:
@@ -91,6 +93,16 @@ def _private_key(text: str) -> bytes:
     if not re.fullmatch(r"[0-9a-fA-F]{64}", text):
         raise ValueError("must be 64 hex digits; make some with: openssl rand -hex 32")
     return bytes.fromhex(text)
+
+
+def _opening_keys(text: str) -> tuple[str, ...]:
+    keys = tuple(key.strip() for key in text.split(",") if key.strip())
+    if not keys or not all(re.fullmatch(r"[!-~]{16,255}", key) for key in keys):
+        raise ValueError(
+            "must be keys of at least 16 ASCII characters and no spaces, with commas between; "
+            "make one with: openssl rand -hex 16"
+        )
+    return keys
 
 
 def _folder(text: str) -> Path:
@@ -123,6 +135,9 @@ class Config:
     )
     expiry_interval: float = _setting(60, _seconds, "Seconds between sweeps for expiry (60).")
     rate_limits: bool = _setting(True, _switch, "on or off (on).")
+    opening_keys: tuple[str, ...] = _setting(
+        (), _opening_keys, "Keys, with commas between. One is needed to open a room (none)."
+    )
     cors_origins: tuple[str, ...] = _setting(
         ("*",), _origins, "Origins whose pages may call the API, with commas between (*)."
     )
@@ -143,13 +158,18 @@ class Config:
     cache_entries: int = _setting(
         1_000_000, _count, "Size of each process's room cache, in log entries (1000000)."
     )
+    idle_after: float = _setting(
+        300, _seconds, "Seconds without a request after which the database is left alone (300)."
+    )
     log_level: str = _setting("info", _log_level, "info, warning or error (info).")
     # Not a setting: what the operator should be told about the ones that they gave.
     warnings: tuple[str, ...] = field(default=(), compare=False)
+    # Not a setting: made at each start and shared by the workers, to disguise addresses in the log.
+    address_salt: bytes = field(default_factory=secrets.token_bytes, repr=False, compare=False)
 
     @classmethod
     def from_environment(cls, environment: Mapping[str, str] = os.environ) -> Self:
-        values, warnings = {}, []
+        values, warnings = {}, _unknown_variables(environment)
         for setting in _settings():
             name = _variable(setting.name)
             if setting.name == "database_url" and not environment.get(name):
@@ -171,6 +191,16 @@ class Config:
 
 def _settings() -> list[Field[Any]]:
     return [setting for setting in fields(Config) if setting.metadata]
+
+
+def _unknown_variables(environment: Mapping[str, str]) -> list[str]:
+    known = {name.removeprefix("BOBING_"): name for name in Config.describe()}
+    warnings = []
+    for name in environment:
+        if name.startswith("BOBING_") and name not in known.values():
+            [near] = difflib.get_close_matches(name.removeprefix("BOBING_"), known, n=1, cutoff=0)
+            warnings.append(f"{name} is not a setting, and is ignored. Did you mean {known[near]}?")
+    return warnings
 
 
 def _variable(setting: str) -> str:

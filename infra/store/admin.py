@@ -1,11 +1,26 @@
 """Admin queries, which also see deleted and expired logs."""
 
 from datetime import timedelta
-from typing import Final
+from typing import Final, NamedTuple
 from uuid import UUID
 
-from sqlalchemy import ColumnElement, case, delete, func, or_, select, update
+from sqlalchemy import (
+    ColumnElement,
+    LargeBinary,
+    Text,
+    case,
+    cast,
+    delete,
+    func,
+    literal,
+    or_,
+    select,
+    update,
+)
 
+from domain.banquet.events import BanquetRenamed
+from domain.counts import BY_EVENT, STATISTICS, Statistic
+from domain.room.events import GameEnded, RoomOpened, SettingsChanged
 from infra.news.payloads import CHANNEL, News, payload_for
 from infra.postgres.database import Database
 from infra.postgres.tables import entries, expires_at, is_live, of_banquet, rooms
@@ -16,12 +31,23 @@ from infra.store.log_store import PAGE, LogStore
 _TIMEOUT: Final = 120.0
 
 
-# A name or note can't match this pattern, because its quotes would be escaped.
-_has_a_title = or_(
-    entries.c.seq == 1,
-    entries.c.line.bool_op("LIKE")(b'%"type":"SettingsChanged"%'),
-    entries.c.line.bool_op("LIKE")(b'%"type":"BanquetRenamed"%'),
+def _has_type(*events: type) -> ColumnElement[bool]:
+    """A name or note can't match these patterns, because its quotes would be escaped."""
+    patterns = (b'%%"type":"%b"%%' % event.__name__.encode() for event in events)
+    return or_(*map(entries.c.line.bool_op("LIKE"), patterns))
+
+
+def _text_after(key: bytes, length: int) -> ColumnElement[str]:
+    """The start of an entry's first field of that name. Postgres can't parse a damaged line."""
+    start = func.pg_catalog.position(entries.c.line, literal(key, LargeBinary)) + len(key)
+    return func.encode(func.substr(entries.c.line, start, length), "escape", type_=Text)
+
+
+_at = _text_after(b'"at":"', len("2026-09-25T11:30:00.000Z"))
+_opened_at = (
+    select(_at).where(entries.c.room_id == rooms.c.id, entries.c.seq == 1).scalar_subquery()
 )
+_has_a_title = or_(entries.c.seq == 1, _has_type(SettingsChanged, BanquetRenamed))
 _held_until = of_banquet("held_until", otherwise=rooms.c.held_until)
 _latest_title = (
     select(entries.c.line)
@@ -40,7 +66,20 @@ _LOGS: Final = select(
     _latest_title.label("title_entry"),
     rooms.c.kind,
     of_banquet("code"),
+    _opened_at,
 )
+
+
+class Period(NamedTuple):
+    """From one instant up to another. Either may be open."""
+
+    since: str | None = None
+    until: str | None = None
+
+    def holds(self, instant: ColumnElement[str]) -> list[ColumnElement[bool]]:
+        text = instant.collate("C")
+        since, until = self
+        return [*([text >= since] if since else []), *([text < until] if until else [])]
 
 
 class AdminStore:
@@ -60,15 +99,47 @@ class AdminStore:
         query = _LOGS.where(_it_and_its_rooms(log_id)).order_by(rooms.c.id != log_id)
         return await self._database.read(query, seconds=_TIMEOUT)
 
-    async def latest(self, limit: int, *, held_only: bool) -> tuple[Rows, int]:
+    async def latest(self, limit: int, opened: Period, *, held_only: bool) -> tuple[Rows, int]:
         """Return those that expire last, and how many there are. A banquet stands for its rooms."""
-        wanted: list[ColumnElement[bool]] = [rooms.c.banquet_id.is_(None)]
+        wanted: list[ColumnElement[bool]] = [
+            rooms.c.banquet_id.is_(None),
+            *opened.holds(_opened_at),
+        ]
         if held_only:
             wanted.append(rooms.c.held_until > func.now())
         newest = _LOGS.where(*wanted).order_by(rooms.c.expires_at.desc()).limit(limit)
         rows = await self._database.read(newest, seconds=_TIMEOUT)
-        [(total,)] = await self._database.read(select(func.count(rooms.c.id)).where(*wanted))
+        counting = select(func.count(rooms.c.id)).where(*wanted)
+        [(total,)] = await self._database.read(counting, seconds=_TIMEOUT)
         return rows, total
+
+    async def statistics(self, period: Period) -> dict[Statistic, int]:
+        """Count the stored entries as `counted_as` counts new ones, in one scan of them all."""
+        is_table = rooms.c.banquet_id.is_not(None)
+        name = case(
+            (_has_type(RoomOpened) & is_table, "tables"),
+            *((_has_type(event), counted) for event, counted in BY_EVENT.items()),
+        )
+        # Of one game's endings, only the first counts. A game's number is followed by a comma.
+        game = func.split_part(_text_after(b'"game":', 8), ",", 1)
+        occasion = case((_has_type(GameEnded), game), else_=cast(entries.c.seq, Text))
+        found = (
+            select(
+                name.label("name"), entries.c.room_id, occasion.label("occasion"), _at.label("at")
+            )
+            .select_from(entries.join(rooms))
+            .where(_has_type(*BY_EVENT))
+            .subquery()
+        )
+        firsts = (
+            select(found.c.name)
+            .group_by(found.c.name, found.c.room_id, found.c.occasion)
+            .having(*period.holds(func.min(found.c.at)))
+            .subquery()
+        )
+        counting = select(firsts.c.name, func.count()).group_by(firsts.c.name)
+        rows = await self._database.read(counting, seconds=_TIMEOUT)
+        return dict.fromkeys(STATISTICS, 0) | {row[0]: row[1] for row in rows}
 
     async def lines(self, log_id: str, version: int) -> list[bytes]:
         """Return whatever entries are there. If some are missing, that is for verify to say."""

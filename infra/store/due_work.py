@@ -56,6 +56,10 @@ _RELEASE: Final = (
     .where(due_work.c.room_id == _still_leased.c.room_id, due_work.c.kind == _still_leased.c.kind)
     .values(due_at=bindparam("due_again", type_=DateTime(timezone=True)))
 )
+# Work that is due AT_ONCE doesn't say since when.
+_OVERDUE: Final = select(func.count()).where(
+    due_work.c.due_at > AT_ONCE, due_work.c.due_at < func.now() - timedelta(seconds=5)
+)
 _NEXT: Final = select(func.min(due_work.c.due_at) - func.now())
 
 
@@ -93,6 +97,10 @@ class DueWork:
         """Return None if nothing is scheduled, and 0 or less if something is due."""
         [(wait,)] = await self._database.read(_NEXT)
         return None if wait is None else wait.total_seconds()
+
+    async def count_overdue(self) -> int:
+        [(count,)] = await self._database.read(_OVERDUE)
+        return int(count)
 
     async def _release(
         self, batch: Sequence[Work], due_again: datetime | None, cites: Sequence[Citation] = ()

@@ -13,7 +13,7 @@ from infra.errors import UnreadableLog
 from infra.store.kinds import LogKind
 from infra.store.log_store import PAGE, LogStore, OnPage
 
-_DAMAGED: Final = say("This room's record is damaged. Tell the operator.")
+_DAMAGED: Final = say("The record is damaged. Tell the operator.")
 
 
 def read_records(kind: LogKind[Any], lines: Iterable[bytes]) -> list[Record[Any]]:
@@ -22,7 +22,7 @@ def read_records(kind: LogKind[Any], lines: Iterable[bytes]) -> list[Record[Any]
     except UnknownFormat as unknown:
         # During an upgrade, a retry may reach a process that does know it.
         raise UnreadableLog(
-            say("A newer server has written to this room: {unknown}.", unknown=unknown)
+            say("A newer server has written to this log: {unknown}.", unknown=unknown)
         ) from unknown
     except msgspec.DecodeError as error:
         raise UnreadableLog(_DAMAGED) from error
@@ -50,7 +50,7 @@ async def load(
         rest = await _rest_of_command(store, log_id, after=version, through=through)
         state = replay(kind, read_records(kind, rest), state)
     if state is None or state.version != through:
-        raise UnreadableLog(say("The room's log went away while it was being read."))
+        raise UnreadableLog(say("The log went away while it was being read."))
     return state
 
 
@@ -71,5 +71,5 @@ async def _rest_of_command(
     """A page can end within a command."""
     lines = await store.read(log_id, after=after, through=through) if through > after else []
     if len(lines) < through - after:
-        raise UnreadableLog(say("The room's log went away while it was being read."))
+        raise UnreadableLog(say("The log went away while it was being read."))
     return lines

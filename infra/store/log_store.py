@@ -210,7 +210,7 @@ class LogStore:
             last = min(after + PAGE, through)
             lines = await self.read_page(log_id, after=after, through=last)
             if len(lines) < last - after and sum(map(len, lines)) < PAGE_BYTES:
-                raise UnreadableLog(say("The room's log went away while it was being read."))
+                raise UnreadableLog(say("The log went away while it was being read."))
             if on_page:
                 on_page(lines)
             after += len(lines)

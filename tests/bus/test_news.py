@@ -169,3 +169,14 @@ def test_a_wrong_password_is_logged_as_the_cause_and_play_goes_on(start_server, 
     assert "invalid username-password pair" in server.log
     assert "swordfish" not in server.log + server.banner
     assert server.metric("bobing_listener_up") == 0
+
+
+@pytest.mark.parametrize("ending", ["/1", "?decode_responses=True&protocol=3"])
+def test_the_documented_permissions_are_enough_whatever_the_url_ends_in(start_server, bus, ending):
+    rules = ("on", ">secret", "resetchannels", "&bobing*", "+publish", "+subscribe", "+unsubscribe")
+    bus.client.execute_command("ACL", "SETUSER", "restricted", *rules)
+
+    server = start_server(bus_url=f"redis://restricted:secret@127.0.0.1:{bus.port}{ending}")
+
+    eventually(lambda: server.metric("bobing_listener_up"))
+    assert "failed" not in server.log

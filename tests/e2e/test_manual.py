@@ -52,7 +52,7 @@ def test_the_banquet_guide_reaches_a_final(brisk_server, tmp_path):
 
 def test_the_chat_bot_rolls_once_for_a_message_however_often_it_comes(http, server, monkeypatch):
     monkeypatch.setenv("NO_PROXY", "*")
-    (source,) = code_blocks("docs/api.md", "python")
+    _, source = code_blocks("docs/api.md", "python")
     bot = {}
     exec(source, bot)
     players = [{"name": "陈伟", "ref": ref, "group": ref} for ref in ("u1", "u2")]
@@ -72,6 +72,27 @@ def test_the_chat_bot_rolls_once_for_a_message_however_often_it_comes(http, serv
     assert [player["throws"] for player in room.state()["players"]] == [1, 1]
     room.as_host("POST", "/undo", {"throw_seq": room.state()["last_throw"]["seq"]})
     assert roll("u2", "message 3") is None
+
+
+def test_an_app_seats_its_own_users_and_nobody_else_gets_in(http, server, monkeypatch):
+    monkeypatch.setenv("NO_PROXY", "*")
+    source, _ = code_blocks("docs/api.md", "python")
+    app = {}
+    exec(source, app)
+    room = open_room(http, players=[], start=False, locked=True, who_rolls="own_seat")
+    seat = partial(app["seat_token"], server.url + room.path, room.host_token)
+
+    first, namesake = seat("u1", "陈伟"), seat("u2", "陈伟")
+    again = seat("u1", "陈伟")
+
+    room.as_host("POST", "/start")
+    assert [player["ref"] for player in room.state()["players"]] == ["u1", "u2"]
+    statuses = [
+        room.send("POST", "/rolls", token=x).status_code for x in (None, first, namesake, again)
+    ]
+    assert statuses == [401, 401, 409, 200]
+    for path, body in (("/players", {"name": "Eve"}), ("/players/p2/claim", None)):
+        assert room.send("POST", path, body).status_code == 401
 
 
 def test_the_api_guide_lists_every_route_and_problem(http):

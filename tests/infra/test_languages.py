@@ -130,6 +130,10 @@ def test_a_tag_means_the_same_as_lang_and_in_the_header(asked, tag):
         ("fr, zh-SG ; q=0.1", "zh-Hans"),
         ("*, zh-TW;q=0.5", "zh-Hant"),
         ("zh-CN;q=0", "en"),
+        ("zh-TW;Q=0.9", "zh-Hant"),
+        ("yue-HK", "zh-Hant"),
+        ("yue-Hans", "zh-Hans"),
+        ("nan-TW", "zh-Hant"),
         ("zh-CN;q=high, zh-TW;q=0.2", "zh-Hant"),
     ],
 )

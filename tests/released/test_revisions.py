@@ -18,6 +18,7 @@ from tests.released import other_verifier
 from tests.released.recorded import RELEASES
 
 NEW_CODES = ["key_not_found", "guest_not_found", "guest_listed", "uncertain_match", "not_owed"]
+NEW_CODES += ["opening_key_required"]
 ADDED_IN_3 = {
     "ArrivalChanged",
     "ArrivalChanged.player",

@@ -30,6 +30,10 @@ def send(
                 return reply
             case {"code": "rate_limited"}:
                 time.sleep(_PAUSE_WHEN_RATE_LIMITED)
+            case {"code": "opening_key_required"}:
+                raise SetupError(
+                    "That server needs a key. Set BOBING_OPENING_KEYS to one of its own."
+                )
             case {"code": code} if code in unless:
                 return None
             case {"code": _, "detail": detail}:

@@ -7,6 +7,7 @@ import rich_click as click
 from api.cli.urls import checked_url
 from domain.banquet.decide.tables import MAX_TABLES
 from infra.errors import SetupError
+from infra.settings.config import Config
 
 
 @click.command()
@@ -36,7 +37,9 @@ def demo(url: str, pace: float, tables: int | None) -> None:
     try:
         # A proxy from the environment can't reach this machine's own loopback.
         remote = checked_url(url).host not in ("127.0.0.1", "localhost", "::1")
-        with httpx.Client(base_url=url, timeout=15, trust_env=remote) as server:
+        keys = Config.from_environment().opening_keys
+        headers = {"X-Opening-Key": keys[0]} if keys else {}
+        with httpx.Client(base_url=url, headers=headers, timeout=15, trust_env=remote) as server:
             if tables:
                 banquet.play(server, url, pace, tables)
             else:

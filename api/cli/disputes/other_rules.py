@@ -53,15 +53,21 @@ def read_rules(base: Rules, switches: Sequence[str]) -> Rules:
         name = name.lower().replace("-", "_")
         if not equals or name not in values:
             near = difflib.get_close_matches(name, values, n=1)
-            hint = f"Did you mean {near[0]}=…?" if near else f"The rules are {listed(values)}."
-            raise SetupError(f"--rule takes KEY=VALUE, and {switch!r} isn't one. {hint}")
+            hint = say("The rules are {rules}.", rules=listed(values))
+            if near:
+                hint = say("Did you mean {rule}=…?", rule=near[0])
+            wrong = say("--rule takes KEY=VALUE, and {given!r} isn't one.", given=switch)
+            raise SetupError(sentences(wrong, hint))
         values[name] = _read_value(name, text.lower())
     try:
         rules = msgspec.convert(values, Rules, strict=False)
         check_rules(rules)
     except (msgspec.ValidationError, Refusal) as error:
-        cause = str(error).replace("`$.", "`").rstrip(".")
-        raise SetupError(f"Those rules can't be played: {cause}. See docs/rules.md.") from None
+        cause: object = f"{str(error).replace('`$.', '`')}."
+        if isinstance(error, Refusal):
+            cause = error.detail
+        wrong = say("Those rules can't be played: {cause} See docs/rules.md.", cause=cause)
+        raise SetupError(wrong) from None
     return rules
 
 

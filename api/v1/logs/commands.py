@@ -12,6 +12,7 @@ from litestar.handlers import HTTPRouteHandler
 from msgspec import Struct
 from prometheus_client import Counter
 
+from api.http.opening_keys import OpeningKey, OpeningKeys
 from api.http.operation import ANY_REQUEST, MAX_BODY, Operation, Tag
 from api.http.problems import as_refusal
 from api.http.request import ApiRequest, IdempotencyKey, SecretIdempotencyKey
@@ -101,16 +102,19 @@ class CommandRoutes:
             operation = Operation(
                 self.tag,
                 answer,
-                (*problems, *_ANY_COMMAND, self.not_found),
-                parameters=(SecretIdempotencyKey,),
+                (*problems, *_ANY_COMMAND, "opening_key_required", self.not_found),
+                parameters=(SecretIdempotencyKey, OpeningKey),
                 body=get_type_hints(translate)["body"],
                 max_body=max_body,
                 status=201,
                 headers=("Location", "Idempotent-Replayed"),
             )
 
-            async def handle(request: ApiRequest, commands: Commands) -> Response[Struct | None]:
+            async def handle(
+                request: ApiRequest, commands: Commands, opening_keys: NamedDependency[OpeningKeys]
+            ) -> Response[Struct | None]:
                 with _counting_failure(translate):
+                    opening_keys.admit(request)
                     submission = await read_opening(request, commands, translate)
                     outcome = await commands.open(submission)
                 request.note_log(outcome.after.state.id)

@@ -86,6 +86,15 @@ export class Bobing {
     for (const log of this.shared.narrated) log.languageChanged();
   }
 
+  /** As the option of that name. It is never stored. */
+  get openingKey(): string | undefined {
+    return this.service.openingKey;
+  }
+
+  set openingKey(key: string | undefined) {
+    this.service.openingKey = key;
+  }
+
   /** The server's time, as `Date.now()` would give it. */
   now(): number {
     return this.service.now();

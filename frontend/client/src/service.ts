@@ -13,6 +13,8 @@ import type { Query } from "./types.js";
 export interface Options {
   /** For the story and for refusals: `en`, `zh-Hans` or `zh-Hant`. Default: the browser's. */
   language?: string;
+  /** The operator's key, if they require one for opening rooms and banquets and reading rosters. */
+  openingKey?: string;
   /** Added to every request, as for tracing. */
   headers?: () => Record<string, string>;
   /** How long a command is retried before it fails with NoAnswer. Default: 30,000. */
@@ -45,6 +47,7 @@ export interface Download {
   bytes?: ArrayBuffer;
 }
 
+const NEED_OPENING_KEY = ["/rooms", "/banquets", "/rosters"];
 const TIMEOUT_MS = 10_000;
 const RETRY_PAUSES_MS = [400, 1200, 3000];
 /** Someone is usually waiting for a read, so its retries end within this time. */
@@ -59,6 +62,7 @@ const monotonicNow = () => (typeof performance === "undefined" ? Date.now() : pe
 export class Service {
   readonly transport: Transport;
   language: string | undefined;
+  openingKey: string | undefined;
   private clockOffset = Date.now() - monotonicNow();
 
   constructor(
@@ -67,6 +71,7 @@ export class Service {
   ) {
     this.transport = options.transport ?? fetchTransport;
     this.language = options.language;
+    this.openingKey = options.openingKey;
   }
 
   now(): number {
@@ -167,6 +172,8 @@ export class Service {
     if (this.language) headers["Accept-Language"] = this.language;
     if (fields) headers["Content-Type"] = "application/json";
     if (token) headers["Authorization"] = `Bearer ${token}`;
+    if (this.openingKey && NEED_OPENING_KEY.includes(path))
+      headers["X-Opening-Key"] = this.openingKey;
     if (key) headers["Idempotency-Key"] = key;
     if (ifMatch) headers["If-Match"] = `"${ifMatch}"`;
     if (overridden) headers["X-HTTP-Method-Override"] = method;

@@ -2,12 +2,14 @@
 
 import asyncio
 import time
+from importlib.metadata import version
 from typing import Final
 
 from domain.messages import say
 from infra.errors import Unavailable
 from infra.live.hub import Hub
 from infra.postgres.database import Database
+from infra.store.due_work import DueWork
 from infra.store.log_store import LogStore
 from infra.tasks import SingleFlight
 from infra.telemetry import metrics
@@ -17,7 +19,9 @@ _SECONDS_BETWEEN_CHECKS: Final = 0.1
 
 
 class Health:
-    def __init__(self, database: Database, store: LogStore, hub: Hub) -> None:
+    def __init__(self, database: Database, store: LogStore, hub: Hub, due_work: DueWork) -> None:
+        metrics.BUILD.labels(version("bobing")).set(1)
+        self._due_work = due_work
         self._database = database
         self._store = store
         self._hub = hub
@@ -29,6 +33,17 @@ class Health:
         if self._hub.draining:
             raise Unavailable(say("This server is stopping."))
         await self._checks.share(None, self._check)
+
+    async def measure(self) -> None:
+        """Update the gauges that need the database too. A scrape must work while that is down."""
+        self.update_gauges()
+        try:
+            await self.require_ready()
+            metrics.OVERDUE_WORK.set(await self._due_work.count_overdue())
+        except Unavailable:
+            metrics.READY.set(0)
+        else:
+            metrics.READY.set(1)
 
     def update_gauges(self) -> None:
         metrics.CONNECTIONS_IN_USE.set(self._database.connections_in_use)

@@ -8,6 +8,7 @@ from typing import Final, NoReturn
 
 import structlog
 
+from infra.application.background.activity import Activity
 from infra.application.background.health import Health
 from infra.application.background.news import NewsService
 from infra.application.background.scheduler import Scheduler
@@ -45,7 +46,9 @@ class Jobs:
         health: Health,
         scheduler: Scheduler,
         forecast_frames: ForecastFrames,
+        activity: Activity,
     ) -> None:
+        self.activity = activity
         self._config = config
         self._database = database
         self._cache = cache
@@ -57,21 +60,13 @@ class Jobs:
         self._scheduler = scheduler
         self._forecast_frames = forecast_frames
         self._tasks = Tasks()
+        self._polling = Tasks()
 
     async def start(self) -> None:
-        config, hub, presence = self._config, self._hub, self._presence
         with suppress(Unavailable):
             await self._database.synchronise_clock()  # before the first entry is stamped
-        self._tasks.spawn(self._news.listener.run())
-        self._tasks.spawn(self._scheduler.run())
         self._tasks.spawn(self._forecast_frames.run())
-        self._tasks.spawn(_every(_MISSED_TIMEOUTS_INTERVAL, self._scheduler.start_missed_timeouts))
-        self._tasks.spawn(_every(_PRESENCE_SYNC_INTERVAL, presence.sync))
-        self._tasks.spawn(_every(_PRESENCE_REFRESH_INTERVAL, presence.refresh))
-        self._tasks.spawn(_every(_POLL_INTERVAL, hub.poll))
-        self._tasks.spawn(_every(_POLL_INTERVAL_WITHOUT_LISTENER, self._news.poll_unless_listening))
-        self._tasks.spawn(_every(_GAUGES_AND_CLOCK_INTERVAL, self._update_gauges_and_clock))
-        self._tasks.spawn(_every(config.expiry_interval, self._remove_expired))
+        self._tasks.spawn(self._poll_unless_idle())
 
     def drain(self) -> None:
         """Start to stop: report not ready, and tell every subscriber to reconnect."""
@@ -90,6 +85,28 @@ class Jobs:
     async def sweep(self) -> int:
         """Delete the logs that have expired, and return how many."""
         return await expiry.sweep(self._database)
+
+    async def _poll_unless_idle(self) -> NoReturn:
+        try:
+            while True:
+                self._start_polling()
+                seconds = await self.activity.wait_until_idle()
+                await self._polling.cancel()
+                await self.activity.wait_for_a_request(seconds)
+        finally:
+            await self._polling.cancel()
+
+    def _start_polling(self) -> None:
+        config, hub, presence, spawn = self._config, self._hub, self._presence, self._polling.spawn
+        spawn(self._news.listener.run())
+        spawn(self._scheduler.run())
+        spawn(_every(_MISSED_TIMEOUTS_INTERVAL, self._scheduler.start_missed_timeouts))
+        spawn(_every(_PRESENCE_SYNC_INTERVAL, presence.sync))
+        spawn(_every(_PRESENCE_REFRESH_INTERVAL, presence.refresh))
+        spawn(_every(_POLL_INTERVAL, hub.poll))
+        spawn(_every(_POLL_INTERVAL_WITHOUT_LISTENER, self._news.poll_unless_listening))
+        spawn(_every(_GAUGES_AND_CLOCK_INTERVAL, self._update_gauges_and_clock))
+        spawn(_every(config.expiry_interval, self._remove_expired))
 
     async def _update_gauges_and_clock(self) -> None:
         # A scrape updates the gauges too, but only in the one worker that it reaches.

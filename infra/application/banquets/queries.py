@@ -105,7 +105,7 @@ class BanquetQueries(LogQueries[Banquet]):
             if self.state.rooms == rooms:  # If not, a room was opened meanwhile.
                 break
         if len(heads) < len(codes):
-            raise Unavailable(say("The room's log went away while it was being read."))
+            raise Unavailable(say("The log went away while it was being read."))
         own, *others = (SealedHead(head.id, head.version, head.hash) for head in heads)
         return own, others
 

@@ -22,6 +22,7 @@ from infra.postgres.transaction import Transaction
 from infra.rate_limits import OPENINGS
 from infra.store import history
 from infra.store.kinds import LogKind
+from infra.telemetry import tracing
 
 # How long a command may spend waiting for its log and losing races before it gets a 503.
 _TIMEOUT: Final = 8.0
@@ -66,12 +67,13 @@ class CommandHandler(ABC, Generic[S]):
                 return await self._repeat_opening(*opened, address)
             if isinstance(command, Refusal):
                 raise command
-            decision = await self._decide_opening(command, address)
+            with tracing.span("decide"):
+                decision = await self._decide_opening(command, address)
             # Only now, so that an organiser who is refused for a typo can try again and again.
             self.charge_opening(address, len(decision.to_its_rooms))
             if created := await self._writer.create(decision, key):
                 return Outcome.of(created, decision.change.after, decision.change.records)
-        raise Unavailable(say("The room could not be opened."))
+        raise Unavailable(say("It could not be opened."))
 
     async def submit(self, live: LiveLog[S], submission: Submission) -> Outcome[S]:
         """Carry out a command, or repeat its first outcome if its idempotency key was used."""
@@ -134,7 +136,7 @@ class CommandHandler(ABC, Generic[S]):
                 await asyncio.sleep(pause)
                 pause = min(2 * pause, _LONGEST_PAUSE)
             confirmed, to_lock = True, result.to_lock or to_lock
-        raise Unavailable(say("This room is too busy."))
+        raise Unavailable(say("Too much is happening here at once."))
 
     async def _attempt(
         self,
@@ -155,7 +157,8 @@ class CommandHandler(ABC, Generic[S]):
             receipt.require_same_request(key)
             return receipt
         try:
-            decision = await self._decide(live, state, submission, is_retry=confirmed)
+            with tracing.span("decide"):
+                decision = await self._decide(live, state, submission, is_retry=confirmed)
         except Refusal:
             if confirmed:
                 raise

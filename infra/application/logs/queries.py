@@ -118,7 +118,7 @@ class LogQueries(ABC, Generic[S]):
                 self._live, self._address, after=seq, limit=limit, prepaid=False
             )
             if not lines:
-                raise Unavailable(say("The room's log changed while it was being read."))
+                raise Unavailable(say("The log changed while it was being read."))
             seq += len(lines)
             records = incomplete + history.read_records(self.kind, lines)
             incomplete = [record for record in records if record.entry.through > seq]
@@ -164,7 +164,7 @@ class LogQueries(ABC, Generic[S]):
             raise Refusal(
                 "cursor_ahead",
                 say(
-                    "This room's log ends at {version}. If you had more, the service was "
+                    "The log ends at {version}. If you had more, the service was "
                     "restored from a backup: read the log again from the start.",
                     version=self.state.version,
                 ),

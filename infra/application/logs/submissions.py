@@ -38,7 +38,8 @@ class Submission(Struct, frozen=True):
             raise invalid_token(state)
         if self.if_match not in (None, "*") and state.hash not in (self.if_match or ""):
             raise Refusal(
-                "precondition_failed", say("The room has changed since you read it. Read it again.")
+                "precondition_failed",
+                say("Something has changed since you read it. Read it again."),
             )
         if isinstance(self.command, Refusal):
             raise self.command

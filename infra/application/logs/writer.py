@@ -6,6 +6,7 @@ from typing import Any, Final, Generic, NamedTuple
 
 from domain.banquet.guests.changes import NamedChange
 from domain.banquet.orders import TableResult
+from domain.counts import counted_as
 from domain.log.decider import S
 from domain.log.entries import Record
 from infra import clock
@@ -18,7 +19,7 @@ from infra.store.appends import Append, Deletion, Opening
 from infra.store.citations import Citation
 from infra.store.due_work import Schedule
 from infra.store.log_store import LogStore
-from infra.telemetry import metrics
+from infra.telemetry import metrics, tracing
 
 _CLOCK_SKEW: Final = timedelta(seconds=5)
 
@@ -54,8 +55,10 @@ class LogWriter:
     async def create(self, decision: Decision[S], key: IdempotencyKey | None) -> LiveLog[S] | None:
         """Open a log. Return None if a code is taken, or a concurrent duplicate used the key."""
         change, rooms = decision.change, decision.to_its_rooms
-        if not await self._store.create(self._opening(change, key), *map(self._opening, rooms)):
-            return None
+        with tracing.span("append"):
+            if not await self._store.create(self._opening(change, key), *map(self._opening, rooms)):
+                return None
+        _count(decision)
         for room in rooms:
             self._cache.add(room.live)
         return self._cache.add(change.live)
@@ -66,13 +69,15 @@ class LogWriter:
         """Return False on a lost race."""
         change, rooms = decision.change, decision.to_its_rooms
         append = self._append(change, key, decision.cites)
-        if rooms or decision.unread_to_delete or transaction:
-            won = await self._commit_together(append, decision, transaction)
-        else:
-            won = await self._store.append(append)
+        with tracing.span("append"):
+            if rooms or decision.unread_to_delete or transaction:
+                won = await self._commit_together(append, decision, transaction)
+            else:
+                won = await self._store.append(append)
         if not won:
             metrics.CONFLICTS.inc()
             return False
+        _count(decision)
         if not change.live.banquet:
             active_until = clock.from_instant(change.live.kind.active_until(change.after))
             change.live.ttl = append.expires_at - active_until
@@ -134,3 +139,10 @@ class LogWriter:
             # A log's time stays ahead if a wrong clock once wrote to it. Its expiry must not.
             active_until = min(active_until, clock.now() + _CLOCK_SKEW)
         return active_until + self.ttl
+
+
+def _count(decision: Decision[Any]) -> None:
+    for change in (decision.change, *decision.to_its_rooms):
+        for record in change.records:
+            if counted := counted_as(record.entry.event, change.before):
+                metrics.PLAY[counted].inc()

@@ -11,6 +11,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from domain.banquet.commands import ReplaceOrganiserToken
+from domain.counts import Statistic
 from domain.refusals import Refusal
 from domain.room.commands import ReplaceHostToken
 from infra.application.banquets.relay import Relay
@@ -22,7 +23,7 @@ from infra.errors import SetupError
 from infra.exports.findings import StoredHead
 from infra.keys.seals import SealedHead
 from infra.postgres.transaction import Rows
-from infra.store.admin import AdminStore
+from infra.store.admin import AdminStore, Period
 from infra.store.kinds import KindName
 
 
@@ -39,6 +40,7 @@ class StoredLog(Struct, frozen=True):
     title: str | None
     kind: KindName
     banquet: str | None  # the code of a room's banquet, whose expiry and hold the room shares
+    opened_at: str | None
 
 
 class StoredLines(NamedTuple):
@@ -63,10 +65,15 @@ class Admin:
         self._rooms = rooms
         self._banquets = banquets
 
-    async def latest(self, limit: int, *, held_only: bool) -> tuple[Sequence[StoredLog], int]:
-        """Return the rooms and banquets most recently played in, and how many there are in all."""
-        rows, total = await self._store.latest(limit, held_only=held_only)
+    async def latest(
+        self, limit: int, since: str | None, until: str | None, *, held_only: bool
+    ) -> tuple[Sequence[StoredLog], int]:
+        """Of those opened in a period, return the most recently played, and how many there are."""
+        rows, total = await self._store.latest(limit, Period(since, until), held_only=held_only)
         return _stored_logs(rows), total
+
+    async def statistics(self, since: str | None, until: str | None) -> dict[Statistic, int]:
+        return await self._store.statistics(Period(since, until))
 
     async def find_whole(self, reference: str | UUID) -> StoredLog:
         """Refuse one table of a banquet, as the operator may not mean to act on all the others."""

@@ -7,7 +7,7 @@ from api.cli.disputes.other_rules import read_rules
 from domain.room import commands as c
 from domain.rules.switches import RULESETS
 from tests.domain.table import NOTHING, ONE_RED, Table, only
-from tests.exports import export_of, invoke
+from tests.exports import RELEASED, export_of, invoke
 
 
 def replay(table, *options):
@@ -99,3 +99,10 @@ def test_a_bad_rule_is_named(table, rule, words):
 
     assert result.exit_code == 2
     assert words in result.stderr
+
+
+@pytest.mark.parametrize(("rule", "words"), [("foo=1", "不符合"), ("max_rounds=0", "无法进行")])
+def test_a_wrong_rule_is_explained_in_the_chosen_language(rule, words):
+    result = invoke("replay", RELEASED / "tan-family.jsonl", "--rule", rule, "--lang", "zh-Hans")
+
+    assert (result.exit_code, words in result.stderr) == (2, True)

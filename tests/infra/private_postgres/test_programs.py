@@ -65,8 +65,12 @@ def test_data_stays_on_the_major_version_that_wrote_it(machine):
 
 def test_without_the_extra_one_line_says_what_to_install(machine):
     install(machine / "path", "17.2")
-    with pytest.raises(SetupError, match=r"^Postgres 15 was not found.*\[postgres\] extra.*$"):
+    with pytest.raises(
+        SetupError, match=r"^Postgres 15 was not found.*\[postgres\] extra.*$"
+    ) as error:
         find_programs(15)
+    # The games are in that version's files, and another database would not have them.
+    assert "BOBING_DATABASE_URL" not in str(error.value)
 
 
 def test_a_broken_download_is_reported_then_done_again_and_then_kept(machine, monkeypatch):

@@ -1,6 +1,7 @@
 // People typed or pasted into a field. The service reads the text whenever typing pauses.
-import { NoAnswer, Refusal } from "bobing-client";
+import { NoAnswer, Refusal, isRefusal } from "bobing-client";
 import { redraw } from "../dom.js";
+import { withOpeningKey } from "../opening-key.js";
 import { attempt } from "../table/attempt.js";
 import { language, t } from "../words/language.js";
 import { isSettled } from "./questions.js";
@@ -26,6 +27,12 @@ function written(people) {
   return [t.rosterHeadings, ...rows].map((cells) => cells.join("\t")).join("\n");
 }
 
+/** @param {Omit<Person, "repeated">[]} people */
+function asLines(people) {
+  const blank = { table: null, left_out: null, question: null, sheet: 1, cells: [] };
+  return people.map((person, at) => ({ ...blank, ...person, key: String(at), line: at + 1 }));
+}
+
 export class PastedList {
   text = "";
   /** It is behind the text while someone types. */
@@ -36,6 +43,12 @@ export class PastedList {
   _reading = null;
   _readFor = this._languageAndText;
   _timer = 0;
+
+  /** @param {{ withoutKey?: boolean }} [options] `withoutKey` is for a helper at a table, who must
+   *   not need the operator's key. If the service wants one, the text is taken as plain names. */
+  constructor({ withoutKey = false } = {}) {
+    this._withoutKey = withoutKey;
+  }
 
   /** Questions come in the page's language, so a reading is of both. */
   get _languageAndText() {
@@ -63,7 +76,7 @@ export class PastedList {
 
   /** The people in the text as it is now, or undefined once the user is told what is in the way. */
   async settledPeople() {
-    const isRead = await attempt(() => this._read().then(() => true));
+    const isRead = await attempt(() => withOpeningKey(() => this._read()).then(() => true));
     return isRead && isSettled(this.review) ? this.people : undefined;
   }
 
@@ -71,10 +84,9 @@ export class PastedList {
   keepOnly(people) {
     const { review } = this;
     const leftOut = review.lines.filter((x) => x.left_out && !review.answerTo(x).ticked);
-    const blank = { table: null, left_out: null, question: null, sheet: 1, cells: [] };
     review.clear();
     review.lines = [
-      ...people.map((person, at) => ({ ...blank, ...person, key: String(at), line: at + 1 })),
+      ...asLines(people),
       ...(people.length > 0 ? leftOut.map((line) => ({ ...line, question: null })) : []),
     ];
     this.text = written(people);
@@ -89,7 +101,9 @@ export class PastedList {
     // Roles hold for as long as the list begins as it did.
     const isSameList = String(review.source).split("\n")[0] === text.split("\n")[0];
     const choices = isSameList ? review.choices : {};
-    const reading = text.trim() ? review.read(text, choices) : Promise.resolve(review.clear());
+    const reading = text.trim()
+      ? review.read(text, choices).catch((error) => this._readPlainly(text, error))
+      : Promise.resolve(review.clear());
     this._reading = reading;
     const settle = (/** @type {unknown} */ error) => {
       if (reading !== this._reading) return;
@@ -102,6 +116,15 @@ export class PastedList {
     };
     reading.then(settle, settle);
     return reading;
+  }
+
+  /** @param {string} text @param {unknown} failure Why the service didn't read it. */
+  _readPlainly(text, failure) {
+    if (!this._withoutKey || !isRefusal(failure, "opening_key_required")) throw failure;
+    if (text !== this.text) return;
+    const names = text.split(/[\n,，、]/).flatMap((name) => name.trim() || []);
+    this.review.clear();
+    this.review.lines = asLines(names.map((name) => ({ name, ref: null, group: null })));
   }
 
   _forget() {

@@ -18,7 +18,7 @@ export class Newcomers {
   /** @param {Visit} visit */
   constructor(visit) {
     this.visit = visit;
-    this.list = new PastedList();
+    this.list = new PastedList({ withoutKey: true });
     /** For those to whom the list gives none. */
     this.details = { group: "", ref: "" };
     /** @type {{ player: string | null, text: string } | null} */

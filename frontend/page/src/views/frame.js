@@ -35,7 +35,7 @@ function languagePicker() {
 /** @param {Visit | null} visit @param {View} page
  * @param {{ layout?: string, call?: View }} [options] `call` floats over the page. */
 export function frame(visit, page, { layout, call } = {}) {
-  const table = visit?.table ?? undefined;
+  const table = visit ? (visit.table ?? undefined) : null;
   const title = table ? roomTitle(table.room) : null;
   const bar = visit && autoplayBar(visit.autoplay);
   // The big screen may be another window of the scorer's laptop.

@@ -99,7 +99,7 @@ export function noticeBar() {
 }
 
 /**
- * @param {Table | null | undefined} shown null on a banquet's pages, whose sheets read no table.
+ * @param {Table | null | undefined} shown null outside a room, where sheets read no table.
  * @returns {{ open: boolean, view: View }}
  */
 export function sheetView(shown) {

@@ -1205,4 +1205,10 @@ export const words = {
   /** @type {Phrase} */
   whichFileToCheck: (name) =>
     `Only “${name}” can be checked. It is among a game’s downloads, and is not the prize list.`,
+  openingKey: "Key for opening games",
+  openingKeyHint:
+    "This site lets only some people open a game. Ask whoever runs it for the key. This browser will remember it, and your guests won’t need it.",
+  openingKeyWrong: "That key doesn’t work here. Check it with whoever runs this site.",
+  openingKeyLabel: "Key",
+  useOpeningKey: "Use this key",
 };

@@ -1044,4 +1044,10 @@ export const words = {
   banquetRecordIsPrivate:
     "整场宴会的记录含有所有宾客的姓名，需要主办人或副主持的链接。要验证您自己那一桌，请填那一桌的链接或房间码。",
   whichFileToCheck: (name) => `只有“${name}”可以验证。它在游戏的下载区里，不是奖品清单。`,
+  openingKey: "开局密钥",
+  openingKeyHint:
+    "这个网站只允许部分人开局，请向管理员索取密钥。这个浏览器会记住它，来玩的人不需要密钥。",
+  openingKeyWrong: "这个密钥不对，请向网站管理员核对。",
+  openingKeyLabel: "密钥",
+  useOpeningKey: "使用这个密钥",
 };

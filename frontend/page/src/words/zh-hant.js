@@ -1050,4 +1050,10 @@ export const words = {
   banquetRecordIsPrivate:
     "整場宴會的記錄含有所有賓客的姓名，需要主辦人或副主持的連結。要驗證您自己那一桌，請填那一桌的連結或房間碼。",
   whichFileToCheck: (name) => `只有「${name}」可以驗證。它在遊戲的下載區裡，不是獎品清單。`,
+  openingKey: "開局金鑰",
+  openingKeyHint:
+    "這個網站只允許部分人開局，請向管理員索取金鑰。這個瀏覽器會記住它，來玩的人不需要金鑰。",
+  openingKeyWrong: "這個金鑰不對，請向網站管理員核對。",
+  openingKeyLabel: "金鑰",
+  useOpeningKey: "使用這個金鑰",
 };

@@ -100,3 +100,13 @@ def test_a_token_that_another_phone_overtook_stays_out_after_the_next_move(banqu
     assert refusal(room.send("POST", "/players/p1/claim", token=overtaken)) == "token_invalid"
     ok(room.send("POST", "/players/p1/claim", token=present))
     assert ok(evening(banquet, overtaken, "t1"))["seat_token"] is None
+
+
+def test_a_banquets_refusals_do_not_speak_of_a_room(http):
+    banquet = open_banquet(http)
+    stale = {"Authorization": f"Bearer {banquet.host_token}", "If-Match": '"0"'}
+
+    replies = [banquet.get("/events", after=999), http.patch(banquet.path, headers=stale)]
+
+    assert [reply.status_code for reply in replies] == [409, 412]
+    assert not any("room" in x.json()["title"] + x.json()["detail"] for x in replies)

@@ -1,5 +1,6 @@
 // A changed guest list: what it would change, and then the change.
 import { h } from "../../dom.js";
+import { withOpeningKey } from "../../opening-key.js";
 import { rosterGrid } from "../../roster/grid.js";
 import { isSettled } from "../../roster/questions.js";
 import { RosterReview } from "../../roster/review.js";
@@ -54,7 +55,7 @@ export function changeList(visit, changes) {
 /** @param {BanquetVisit} visit @param {Blob | string} list */
 export async function offerNewList(visit, list) {
   const review = new RosterReview();
-  if (!(await visit.send(() => review.read(list).then(() => true)))) return;
+  if (!(await visit.send(() => withOpeningKey(() => review.read(list)).then(() => true)))) return;
   if (review.refusal || review.questions.length > 0) checkList(visit, review);
   else await offerChanges(visit, review);
 }

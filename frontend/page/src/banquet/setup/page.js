@@ -1,5 +1,6 @@
 // Setting up a banquet: the roster, the seating, and then the game and its time to stop.
 import { h } from "../../dom.js";
+import { withOpeningKey } from "../../opening-key.js";
 import { note } from "../../notes.js";
 import { isSettled } from "../../roster/questions.js";
 import { bobing } from "../../service.js";
@@ -49,7 +50,9 @@ async function open(settings) {
   const fault = stop.fault ?? settings.fault;
   if (fault) return tell(fault);
   const fields = { ...settings.fields(), ...stop.fields(), tables: seating.fields() };
-  const banquet = await attempt(() => bobing.openBanquet(fields, { live: false }));
+  const banquet = await attempt(() =>
+    withOpeningKey(() => bobing.openBanquet(fields, { live: false })),
+  );
   if (banquet) enter(banquet.code);
 }
 

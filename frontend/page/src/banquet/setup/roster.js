@@ -1,5 +1,6 @@
 // The first step of set-up: a spreadsheet that is dropped or chosen, or a list that is pasted.
 import { h } from "../../dom.js";
+import { withOpeningKey } from "../../opening-key.js";
 import { rosterGrid } from "../../roster/grid.js";
 import { attempt } from "../../table/attempt.js";
 import { bound, button, card, field, fold, form, submit } from "../../views/controls.js";
@@ -15,7 +16,8 @@ const typed = { emptyTables: "" };
 /** Asks first if that would undo changes to the seating.
  * @param {Seating} seating @returns {(list: Blob | string, fileName: string) => unknown} */
 export const readInto = (seating) => (list, fileName) => {
-  const read = () => attempt(() => seating.read(list, fileName).then(() => true));
+  const read = () =>
+    attempt(() => withOpeningKey(() => seating.read(list, fileName)).then(() => true));
   if (seating.adjusted && seating.guests > 0) confirmFirst(t.useNewList, t.dealAgainHint, read);
   else read();
 };

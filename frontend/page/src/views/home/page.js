@@ -1,5 +1,6 @@
 // The home page: join a room by its code, go back to one, or open a new one.
 import { h, redraw } from "../../dom.js";
+import { withOpeningKey } from "../../opening-key.js";
 import { bobing } from "../../service.js";
 import { attempt, report, tell } from "../../table/attempt.js";
 import { numberNamesakes } from "../../table/namesakes.js";
@@ -31,7 +32,7 @@ async function open(settings) {
   const people = await opening.list.settledPeople();
   if (!people) return;
   const fields = { ...settings.changes(), players: numberNamesakes(people) };
-  const room = await attempt(() => bobing.openRoom(fields, { live: false }));
+  const room = await attempt(() => withOpeningKey(() => bobing.openRoom(fields, { live: false })));
   if (!room) return;
   discardOpening();
   go(`/r/${room.code}`);
