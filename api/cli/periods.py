@@ -22,13 +22,20 @@ class Time(click.ParamType):  # type: ignore[type-arg]
             return to_instant(datetime.fromisoformat(value.strip()).astimezone(UTC))
         except (ValueError, OverflowError):
             self.fail(
-                "give a time such as 2026-09-25T18:00, or so long ago: 30m, 12h, 7d.", param, ctx
+                "give a time such as 2026-09-25T18:00, or an age such as 30m, 12h or 7d.",
+                param,
+                ctx,
             )
 
 
 since_option: Final = click.option(
     "--since",
     type=Time(),
-    help="From 30m, 12h or 7d ago, or from 2026-09-25T18:00 in this machine's zone or one given.",
+    help="An age such as 30m, 12h or 7d, or a time such as 2026-09-25T18:00 (local, if no offset).",
 )
 until_option: Final = click.option("--until", type=Time(), help="Up to this time.")
+
+
+def require_in_order(since: str | None, until: str | None) -> None:
+    if since and until and since >= until:
+        raise click.UsageError("--since must be earlier than --until.")

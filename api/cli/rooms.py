@@ -9,7 +9,7 @@ from uuid import UUID
 import rich_click as click
 from msgspec.structs import asdict
 
-from api.cli.periods import since_option, until_option
+from api.cli.periods import require_in_order, since_option, until_option
 from api.cli.service import json_option
 from api.cli.terminal import complain, counted, paragraph, plain, show, show_json, table
 from domain.story.wording import moment
@@ -45,6 +45,7 @@ def list_rooms(held: bool, limit: int, since: str | None, until: str | None, as_
 
     --since and --until go by when a room was opened.
     """
+    require_in_order(since, until)
     found, total = _with_admin(lambda admin: admin.latest(limit, since, until, held_only=held))
     if as_json:
         show_json({"rooms": [_view(room) for room in found], "total": total})
@@ -87,7 +88,8 @@ def release(room: str, as_json: bool) -> None:
 def erase(given: tuple[str, ...], yes: bool, as_json: bool) -> None:
     """Remove rooms and their logs now and for good, even those on hold.
 
-    One that can't be erased is reported and passed over, and the command then exits with 2.
+    One that isn't there, or is a banquet's table, is reported and passed over, and the command then
+    exits with 2.
     """
     references = {typed: _reference(typed) for typed in given}
     if not yes and sys.stdin.isatty():

@@ -7,7 +7,7 @@ from contextlib import suppress
 
 import rich_click as click
 
-from api.cli.periods import since_option, until_option
+from api.cli.periods import require_in_order, since_option, until_option
 from api.cli.terminal import counted, show, show_json, table
 from infra.errors import SetupError
 from infra.settings.config import Config
@@ -76,6 +76,7 @@ def stats(since: str | None, until: str | None, as_json: bool) -> None:
     """Count the rooms, games, players and throws in the logs that are still stored."""
     from infra.application.startup import use_services
 
+    require_in_order(since, until)
     counts = use_services(lambda services: services.admin.statistics(since, until))
     if as_json:
         show_json(counts | {"since": since, "until": until})
@@ -100,6 +101,8 @@ def _print_banner(listener: socket.socket, config: Config) -> None:
     origin, base_path = local_url(listener), config.base_path
     url = origin + base_path
     opening = """-d '{"players": ["Mei", "Ming"], "start": true}'"""
+    if config.opening_keys:
+        opening += " -H 'X-Opening-Key: …'"
     if config.database_url:
         database = describe(config.database_url)
     else:
@@ -109,6 +112,7 @@ def _print_banner(listener: socket.socket, config: Config) -> None:
         *(("On phones", phone_url + base_path) for phone_url in network_urls(listener)),
         ("API docs", f"{url}/docs"),
         ("Try", f"curl {url}/v1/rooms {opening}"),
+        ("Who may open", "those with a key" if config.opening_keys else "anyone"),
         ("Games are in", database),
     ]
     lines = "\n".join(f"  {label:<13} {value}" for label, value in rows)

@@ -38,7 +38,7 @@ def _has_type(*events: type) -> ColumnElement[bool]:
 
 
 def _text_after(key: bytes, length: int) -> ColumnElement[str]:
-    """The start of an entry's first field of that name. Postgres can't parse a damaged line."""
+    """The bytes after a key in an entry. Parsing it as JSON would fail on a damaged one."""
     start = func.pg_catalog.position(entries.c.line, literal(key, LargeBinary)) + len(key)
     return func.encode(func.substr(entries.c.line, start, length), "escape", type_=Text)
 

@@ -4,6 +4,7 @@ No span may hold a code, a token or a name. So spans have routes and not paths, 
 whose messages can quote a player, are not recorded.
 """
 
+import logging
 import os
 from collections.abc import Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager, nullcontext
@@ -33,15 +34,20 @@ def start() -> None:
     global _tracer, _provider
     if not any(map(os.getenv, _SWITCHES)) or os.getenv("OTEL_SDK_DISABLED", "").lower() == "true":
         return
+    # These quote a malformed header, which may hold a collector's password or a caller's text.
+    for name in ("opentelemetry.util.re", "opentelemetry.trace.span"):
+        logging.getLogger(name).setLevel(logging.ERROR)
     try:
-        from opentelemetry import trace
+        from opentelemetry import propagate, trace  # noqa: F401 (it reads OTEL_PROPAGATORS)
 
         # Under `opentelemetry-instrument` there is a provider already.
         if isinstance(trace.get_tracer_provider(), trace.ProxyTracerProvider):
             trace.set_tracer_provider(_provider := _new_provider())
-    except (ImportError, LookupError) as missing:
-        warning = "no traces are sent: install bobing with its [otel] extra, or that exporter"
-        structlog.get_logger().warning(warning, missing=str(missing))
+    except (ImportError, LookupError, ValueError) as error:
+        warning = (
+            "no traces are sent: install bobing's [otel] extra, and check the OTEL_* variables"
+        )
+        structlog.get_logger().warning(warning, cause=str(error))
     else:
         _tracer = trace.get_tracer("bobing", version("bobing"))
 
@@ -55,7 +61,7 @@ def stop() -> None:
 
 
 def request_span(headers: Mapping[bytes, bytes]) -> AbstractContextManager["Span | None"]:
-    """Continue the caller's trace, if they sent one. The caller names the span and ends it."""
+    """Start a span, in the client's trace if it sent one. `end_request` names it and ends it."""
     return _request_span(_tracer, headers) if _tracer else _NO_SPAN
 
 

@@ -184,3 +184,31 @@ def test_an_idle_server_lets_its_database_sleep_and_wakes_for_a_timer_or_a_reque
         time.sleep(1.5)
         version = room.through(start_server().http).roll()["room"]["version"]
         assert any(frame.id == version for frame in frames)
+
+
+def test_a_server_that_is_idle_before_a_sweep_is_due_still_sweeps(start_server, database):
+    server = start_server(idle_after=1, room_ttl=0.5, expiry_interval=3600)
+    open_room(server.http)
+
+    eventually(lambda: not query(database, "SELECT count(*) FROM rooms"))
+
+
+@pytest.mark.parametrize(
+    "mistake", ["PROPAGATORS=b3", "BSP_MAX_QUEUE_SIZE=1", "EXPORTER_OTLP_HEADERS=Bearer: hunter2"]
+)
+def test_a_wrong_otel_variable_stops_nothing_and_leaks_nothing(
+    start_server, collector, monkeypatch, mistake
+):
+    monkeypatch.setenv("OTEL_EXPORTER_OTLP_ENDPOINT", f"http://127.0.0.1:{collector.server_port}")
+    monkeypatch.setenv("NO_PROXY", "*")
+    monkeypatch.setenv(*f"OTEL_{mistake}".split("="))
+    server = start_server()
+
+    ok(
+        server.http.get(
+            "/v1/keys", headers={"traceparent": f"00-{TRACE}-{PARENT}-01", "tracestate": "hunter2"}
+        )
+    )
+
+    server.stop()
+    assert "hunter2" not in server.log

@@ -83,7 +83,9 @@ class Buildah:
 
     def terminate(self, process):
         family = psutil.Process(process.pid).children(recursive=True)
-        next(x for x in family if x.uids().real != 0).send_signal(signal.SIGTERM)
+        next(x for x in family if "/opt/bobing/bin/bobing" in x.cmdline()).send_signal(
+            signal.SIGTERM
+        )
 
     def _debian(self, folder):
         """It trusts the certificates that this machine does, in case packages come by a proxy."""

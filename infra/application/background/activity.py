@@ -12,9 +12,9 @@ from infra.errors import Unavailable
 from infra.live.hub import Hub
 from infra.store.due_work import DueWork
 
-# After this it sweeps, and looks for work that a server which has since stopped may have left.
+# An idle server wakes this often, to delete expired rooms and to find other servers' timers.
 _LONGEST_IDLE: Final = 3600.0
-# A deadline within 10 s after polling resumes would be put off, as after an outage.
+# The scheduler takes a pause in polling for an outage, and extends deadlines up to 10 s after one.
 _SECONDS_AHEAD_OF_WORK: Final = 15.0
 
 

@@ -92,6 +92,9 @@ class Jobs:
                 self._start_polling()
                 seconds = await self.activity.wait_until_idle()
                 await self._polling.cancel()
+                await _run(
+                    self._remove_expired
+                )  # Polling may not have lasted until a sweep was due.
                 await self.activity.wait_for_a_request(seconds)
         finally:
             await self._polling.cancel()
@@ -123,8 +126,12 @@ async def _every(seconds: float, job: Callable[[], Awaitable[None]]) -> NoReturn
     while True:
         # Jitter, so that processes that started together don't all run the job at once.
         await asyncio.sleep(seconds * random.uniform(0.8, 1))
-        try:
-            with suppress(Unavailable):
-                await job()
-        except Exception as failure:
-            log.error("job failed", job=job.__name__, exc_info=failure)
+        await _run(job)
+
+
+async def _run(job: Callable[[], Awaitable[None]]) -> None:
+    try:
+        with suppress(Unavailable):
+            await job()
+    except Exception as failure:
+        log.error("job failed", job=job.__name__, exc_info=failure)
