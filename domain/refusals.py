@@ -27,6 +27,7 @@ Code = Literal[
     "no_players",
     "stale_turn",
     "not_your_turn",
+    "no_throws_left",
     "name_taken",
     "ref_taken",
     "guest_listed",

@@ -51,6 +51,7 @@ KINDS: Final[dict[Code, Kind]] = {
     "ref_taken": Kind(409, say("That ref is taken")),
     "guest_listed": Kind(409, say("That guest is already listed")),
     "uncertain_match": Kind(409, say("It isn't clear who is who")),
+    "no_throws_left": Kind(409, say("No throws are left in this round")),
     "not_owed": Kind(409, say("That is not what the guest is owed")),
     "seat_claimed": Kind(409, say("That seat is claimed")),
     "room_full": Kind(409, say("The room is full")),

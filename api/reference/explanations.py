@@ -113,13 +113,20 @@ _CAUSES_AND_REMEDIES: Final[dict[Code, tuple[str, str]]] = {
         "Add a player, or bring back one who is `away`.",
     ),
     "stale_turn": (
-        "The `turn` or `throw_seq` is no longer current. Usually another phone tapped first.",
+        "The `turn`, `throws` or `throw_seq` is no longer current. Usually another tap came first.",
         "Show the room as it is now. Don't send the command again with a newer id unless the user "
         "asks: it would be someone else's throw.",
     ),
     "not_your_turn": (
-        "The turn isn't with the `player` named, or with the seat whose token was sent.",
-        "Wait until the room's `turn.player` is that player.",
+        "The turn isn't with the `player` named, or with the seat whose token was sent. Under "
+        "free turns, that player is away or has left.",
+        "Wait until the room's `turn.player` is that player or, under free turns, bring them back.",
+    ),
+    "no_throws_left": (
+        "Under free turns, the player has used this round's throws, or joined too late for a last "
+        "round.",
+        "Wait until their `throws_left` is above 0. The room's `round_ends_at` says when a timed "
+        "round ends.",
     ),
     "name_taken": (
         "Someone at the table has this name, or one that looks the same.",

@@ -8,6 +8,7 @@ from bench.measures.bus import bus
 from bench.measures.evening import evening
 from bench.measures.fanout import fanout
 from bench.measures.festival import festival
+from bench.measures.free_turns import free_turns
 from bench.measures.guests import guests
 from bench.measures.idle import idle
 from bench.measures.late_roll import late_roll
@@ -38,6 +39,7 @@ MEASURES: Final[dict[str, Callable[[Rig, Result], Awaitable[None]]]] = {
     "patches": patches,
     "presence": presence,
     "timeouts": timeouts,
+    "free-turns": free_turns,
     "late-roll": late_roll,
     "long-log": long_log,
     "verify": verify,

@@ -103,7 +103,9 @@ class Banquet(LogState, frozen=True, kw_only=True):
     @property
     def active_until(self) -> str:
         """The instant from which its time to live is counted."""
-        return max(self.changed_at, self.ends_at or "", end_of_day(self.day) if self.day else "")
+        rounds = (x.summary.plays_until for x in self.tables_and_final.values())
+        planned = self.ends_at, self.day and end_of_day(self.day), *rounds
+        return max([self.changed_at, *filter(None, planned)])
 
     @property
     def tables_and_final(self) -> Mapping[TableId, Table]:

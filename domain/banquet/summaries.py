@@ -1,8 +1,12 @@
 """What a table reports to its banquet. The docstrings are published in the OpenAPI document."""
 
-from domain.revisions import Stored
+from typing import Annotated
+
+from domain.log.chain import Instant
+from domain.revisions import Since, Stored
 from domain.room.claims import Claim, as_claim
 from domain.room.events import PlayerId
+from domain.room.free_turns import last_round_deadline
 from domain.room.orders import FINAL, TableId
 from domain.room.state import Room, Status
 from domain.rules.dice import Dice
@@ -36,7 +40,7 @@ class Winner(Stored, frozen=True):
     """`null` if the prize was handed out, and not won by a hand."""
 
 
-class TableSummary(Stored, frozen=True):
+class TableSummary(Stored, frozen=True, omit_defaults=True):
     """As much of a table as the hall is shown."""
 
     title: str | None
@@ -50,6 +54,8 @@ class TableSummary(Stored, frozen=True):
     """`null` until someone has a top hand."""
     winners: tuple[Winner, ...]
     """Empty except in the final, once it has ended."""
+    plays_until: Annotated[Instant, Since(3)] | None = None
+    """When the last of its timed rounds ends. Absent unless it is playing those."""
 
 
 def summary_of(room: Room) -> TableSummary:
@@ -61,6 +67,7 @@ def summary_of(room: Room) -> TableSummary:
         prizes_left=sum(room.left.values()),
         champion=champion_of(room),
         winners=tuple(_winner(room, player) for player in room.winners) if is_final else (),
+        plays_until=last_round_deadline(room),
     )
 
 

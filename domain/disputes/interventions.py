@@ -49,7 +49,7 @@ class Attempt(Struct):
     first_worth: Worth | None  # None if it was first recorded as a void or a skip
     dice: Dice | None = None
     worth: Worth = ()
-    is_real: bool = False
+    shows_luck: bool = False  # It is real dice, at a table that enters every throw.
 
     @property
     def improved(self) -> bool:
@@ -118,7 +118,9 @@ class RoomHistory:
             worth = self._worth(dice)
             attempt = Attempt(player, worth if dice else None, dice, worth)
             self.attempts.append(attempt)
-        attempt.is_real = is_real
+        # With no limit on throws, nothing makes a table report its poor ones.
+        free = self.settings.rules.free_turns
+        attempt.shows_luck = is_real and not (free and free.throws_each is None)
         self._by_seq[seq] = attempt
 
     def _intervene(

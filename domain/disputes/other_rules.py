@@ -12,9 +12,10 @@ from domain.room import commands as c
 from domain.room import events as e
 from domain.room.decide import REGISTRY
 from domain.room.decide.gifts import PrizeCounts
-from domain.room.decide.progress import after_turn, play_on
+from domain.room.decide.progress import after_turn, ending_before, play_on
 from domain.room.entries import Record
 from domain.room.evolve import evolve, foresee
+from domain.room.free_turns import throws_left
 from domain.room.state import Player, Room, Turn
 from domain.room.throw_stack import Throw
 from domain.rules.prizes import PRIZES
@@ -45,14 +46,14 @@ def what_if(game: Room, before_throws: Mapping[int, Room], rules: Rules) -> What
 
     `before_throws` has the room just before each throw's seq, for the seats at that time.
     """
-    # A penalty changes who throws next, and here that is fixed.
-    rules = replace(rules, void_penalty=game.settings.rules.void_penalty)
+    # These change who throws next, and here that is fixed.
+    played = game.settings.rules
+    rules = replace(rules, void_penalty=played.void_penalty, free_turns=played.free_turns)
     room = _at_the_start(game, rules)
     last_throw_seq, unthrown = None, []
     for throw in reversed(list(game.throws or ())):
-        room = _with_seats_and_stock(room, before_throws[throw.seq])
-        owed = room.closing.owed if room.closing else None
-        if room.status == "finished" or (owed is not None and throw.player not in owed):
+        room = _with_seats_and_stock(_in_round(room, throw.round), before_throws[throw.seq])
+        if not _may_throw(room, throw.player):
             unthrown.append(throw.seq)
         else:
             room, last_throw_seq = _throw_again(room, game, throw), throw.seq
@@ -64,6 +65,23 @@ def what_if(game: Room, before_throws: Mapping[int, Room], rules: Rules) -> What
     return WhatIf(
         room, Counter({key: n for key, n in changes.items() if n}), last_throw_seq, unthrown
     )
+
+
+def _may_throw(room: Room, player: e.PlayerId) -> bool:
+    if room.status == "finished" or throws_left(room, room.player(player)) == 0:
+        return False
+    return room.closing is None or room.closing.owed is None or player in room.closing.owed
+
+
+def _in_round(room: Room, round_: int) -> Room:
+    """Under free turns, the rounds ended when they really did, and the game may have with them."""
+    while room.settings.rules.free_turns and room.status == "playing" and room.round < round_:
+        ending = ending_before(room.round + 1, room, room.closing)
+        events: list[e.Event] = (
+            [ending, *room.ranking_awards] if ending else [e.RoundStarted(room.round + 1)]
+        )
+        room = foresee(room, events)
+    return room
 
 
 def _at_the_start(game: Room, rules: Rules) -> Room:
@@ -104,8 +122,9 @@ def _finish_as_far_as(room: Room, game: Room) -> Room:
     """Follow the real game from its last throw to its end, which may have come without a throw."""
     ending = game.ending
     if ending is None:
-        return room
-    if ending.after_round and room.status == "playing":
+        return _in_round(room, game.round)
+    room = _in_round(room, ending.after_round + 1 if ending.after_round else game.round)
+    if ending.after_round and room.status == "playing" and not room.settings.rules.free_turns:
         room = foresee(room, play_on(room, [], ending.resume_from, room.closing))
     while room.turn and room.closing and room.player(room.turn.player).status != "active":
         room = foresee(room, after_turn(room, room.turn, thrown=False))
@@ -116,13 +135,12 @@ def _finish_as_far_as(room: Room, game: Room) -> Room:
 
 def _throw_again(room: Room, game: Room, throw: Throw) -> Room:
     # ScoredRoll and Claim then name each throw by its real seq.
-    room = replace(
-        room, version=throw.seq - 1, turn=Turn(0, throw.player, throw.round), round=throw.round
-    )
+    turn = None if room.settings.rules.free_turns else Turn(0, throw.player, throw.round)
+    room = replace(room, version=throw.seq - 1, turn=turn, round=throw.round)
     roll = game.scored(throw)
     if roll is None:
-        return _carry_out(room, c.Void() if throw.kind == "void" else c.Skip())
-    room = _carry_out(room, c.RollReal(roll.dice))
+        return _carry_out(room, (c.Void if throw.kind == "void" else c.Skip)(player=throw.player))
+    room = _carry_out(room, c.RollReal(roll.dice, player=throw.player))
     ended_by_it = game.ending and game.ending.reason == "sweep" and throw is game.last_throw
     overruled = roll.hand in game.settings.rules.sweeps and not ended_by_it
     if overruled and room.ending and room.ending.reason == "sweep":

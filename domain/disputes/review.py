@@ -58,7 +58,7 @@ def _luck(room: RoomHistory) -> Iterator[tuple[PlayerId, Measure, Count]]:
     """Online dice have their proofs, so only real ones are judged."""
     rolls = defaultdict[PlayerId, list[Dice]](list)
     for attempt in room.attempts:
-        if attempt.is_real and attempt.dice:
+        if attempt.shows_luck and attempt.dice:
             rolls[attempt.player].append(attempt.dice)
     for player, thrown in rolls.items():
         reds = sum(dice.count(RED) for dice in thrown)

@@ -42,6 +42,7 @@ class Outlook(Struct, frozen=True):
     p90: int
     no_champion: float
     beats_champion: float | None
+    open_ended: bool = False
 
 
 def outlook(position: Position) -> Outlook:
@@ -57,6 +58,7 @@ def outlook(position: Position) -> Outlook:
         p90=_percentile(ends, odds.sweep, 0.9),
         no_champion=round(no_champion, 4),
         beats_champion=odds.beats(rank) if rank else None,
+        open_ended=position.is_open_ended,
     )
 
 
@@ -64,7 +66,7 @@ def _ends(position: Position, odds: Odds) -> tuple[_ByThrow, _ByThrow]:
     """Return when the game ends if nobody sweeps, and when if nobody throws any top hand."""
     schedule = position.schedule
     at_the_limit = {} if schedule.limit is None else {schedule.limit: 1.0}
-    if position.stage == "over":
+    if position.stage == "over" or position.is_open_ended:
         return {0: 1.0}, {0: 1.0}
     if position.stage == "rounds":
         return at_the_limit, at_the_limit

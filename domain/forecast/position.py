@@ -7,7 +7,7 @@ from msgspec import Struct
 from domain.forecast.schedule import Schedule, schedule_of, throwers
 from domain.room.decide.progress import is_done
 from domain.room.state import Room
-from domain.rules.prizes import LOWER_PRIZES, Prize, has_lower_prize
+from domain.rules.prizes import LOWER_PRIZES, Prize
 from domain.rules.switches import Rules
 
 # `over`: no throw is left. `closing`: the table is done. `rounds`: it never will be, and every
@@ -26,6 +26,11 @@ class Position(Struct, frozen=True):
     # The ranks of the claims of those who will throw again, and the best of everyone else's, or 0.
     active_ranks: tuple[int, ...]
     absent_rank: int
+
+    @property
+    def is_open_ended(self) -> bool:
+        """Whether no number of throws would end the game, as only time or the host will."""
+        return self.stage == "rounds" and self.schedule.limit is None
 
     @property
     def champion_rank(self) -> int:
@@ -55,4 +60,4 @@ def _stage(room: Room) -> Stage:
     if is_done(room):
         # Without a closing, this is a lobby that has nothing to play for and can't start.
         return "closing" if room.closing else "over"
-    return "rounds" if room.round_limit and not has_lower_prize(room.settings.counts) else "prizes"
+    return "rounds" if room.plays_every_round and not room.round_limit_lifted else "prizes"

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from domain.room.events import ClosingTerms, PlayerId
+from domain.room.free_turns import throws_left
 from domain.room.state import Player, Room
 from domain.rules.switches import ClosingRule
 
@@ -15,7 +16,7 @@ class Schedule(Struct, frozen=True):
     """When a game ends, given the throw that makes its table done. The next throw is number 1."""
 
     rule: ClosingRule
-    players: int
+    players: int  # or, under free turns, the throws in a round
     limit: int | None  # the throws until `max_rounds` or the host's call ends the game
     # Where the current closing ends, and then where one would if it started on each throw of this
     # round and the next. They are listed because penalties and reordering make those irregular.
@@ -52,8 +53,31 @@ def schedule_of(room: Room) -> Schedule:
     rule = room.settings.rules.closing
     if rule == "none" and not (room.round_limit or room.call):
         return Schedule(rule, 1, None, ())  # Seats don't matter, so more states share a forecast.
+    if free := room.settings.rules.free_turns:
+        return _with_free_turns(room, free.throws_each)
     order = _TurnOrder(room)
     return Schedule(rule, len(order.players), order.limit(), order.early_ends())
+
+
+def _with_free_turns(room: Room, throws_each: int | None) -> Schedule:
+    """Everyone is taken to use all their throws. With no limit, a round has no length to count."""
+    if throws_each is None:
+        return Schedule("none", 1, None, ())
+    players = throwers(room)
+    this_round = sum(throws_left(room, x) or 0 for x in players) if players else throws_each
+    whole_round = throws_each * (len(players) or 1)
+
+    def through(last_round: int) -> int:
+        return this_round + max(last_round - room.round, 0) * whole_round
+
+    last_rounds = [x for x in (room.round_limit, room.call and room.call.last_round) if x]
+    limit = through(min(last_rounds)) if last_rounds else None
+    rule = room.settings.rules.closing
+    if rule == "none":
+        return Schedule(rule, 1, limit, ())
+    current = through(room.closing.last_round or 0) if room.closing else 0
+    from_this_round = [through(room.round + (rule == "one_more_round"))] * this_round
+    return Schedule(rule, whole_round, limit, (current, *from_this_round))
 
 
 class _TurnOrder:

@@ -85,10 +85,11 @@ class Start(Command, frozen=True):
 
 
 class UseTurn(Command, frozen=True, kw_only=True):
-    """`player` and `turn` are guards: the command is refused unless they are current."""
+    """The fields are guards, which must be current. Under free turns, `player` says who throws."""
 
     player: PlayerId | None = None
     turn: int | None = None
+    throws: int | None = None  # the player's own count
 
 
 class RollReal(UseTurn, frozen=True):
@@ -148,6 +149,10 @@ class Resume(Command, frozen=True):
 
 
 class RestartTimer(Command, frozen=True):
+    pass
+
+
+class EndRound(Command, frozen=True):
     pass
 
 

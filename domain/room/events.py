@@ -353,6 +353,18 @@ class PlayerLeftOut(Revision3Event, frozen=True):
     player: PlayerId
 
 
+class RoundStarted(Revision3Event, frozen=True):
+    """Under free turns, a round began. Everyone has their throws, and unused ones have lapsed."""
+
+    round: int
+
+
+class RoundEnded(Revision3Event, frozen=True):
+    """The clock ended a round of free turns. `RoundStarted` or `GameEnded` follows."""
+
+    round: int
+
+
 Event = (
     RoomOpened
     | SettingsChanged
@@ -392,5 +404,7 @@ Event = (
     | ArrivalChanged
     | PlayerLeftOut
     | HelperRenamed
+    | RoundStarted
+    | RoundEnded
 )
 """What happened. Switch on `type`, and pass over any that you don't know."""

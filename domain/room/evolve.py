@@ -12,6 +12,7 @@ from msgspec.structs import fields, replace
 from domain.log import entries
 from domain.log.actors import CLOCK
 from domain.log.holders import HelperAdded, HelperRemoved, HelperRenamed, HostTokenReplaced, Origin
+from domain.log.instants import add_seconds
 from domain.room import events as e
 from domain.room import orders as o
 from domain.room.claims import as_claim, claim_of, claims_after, with_claim
@@ -91,6 +92,10 @@ def _apply(room: Room, record: Record) -> Room:
         case e.TurnChanged():
             turn = Turn(entry.seq, event.player, event.round, entry.at) if event.player else None
             return replace(room, turn=turn, round=event.round)
+        case e.RoundStarted():
+            return _start_round(room, event.round, entry.at)
+        case e.RoundEnded():
+            return replace(room, round_timed_out=True)
         case e.RollRecorded():
             return _roll(room, record, event)
         case e.PrizeAwarded():
@@ -117,7 +122,7 @@ def _apply(room: Room, record: Record) -> Room:
             claim = as_claim(event.player, event.roll)
             return replace(room, claims=with_claim(room.claims, event.player, claim))
         case e.ThrowUndone():
-            return _pop_throw(room)
+            return _reopen(_pop_throw(room), entry.at) if room.ending else _pop_throw(room)
         case e.ChampionChanged():
             return room  # Only informs subscribers. An earlier event has updated the claims.
         case e.PrizeGiven():
@@ -169,9 +174,9 @@ def _apply(room: Room, record: Record) -> Room:
         case e.GameEnded():
             return _end(room, event)
         case e.GameResumed():
-            return _resume(room, event)
+            return _resume(_reopen(room, entry.at), event)
         case e.GameReopened():
-            return replace(room, status="playing", ending=None)
+            return _reopen(room, entry.at)
         case e.ClosingChanged():
             return replace(room, closing=event.closing)
         case e.LastRoundCalled():
@@ -239,8 +244,6 @@ def _pop_throw(room: Room) -> Room:
         throws=pop(room.throws),
         claims=with_claim(room.claims, throw.player, throw.before.claim),
         penalties=throw.before.penalties,
-        status="playing",
-        ending=None,
     )
 
 
@@ -248,7 +251,22 @@ def _count_throw(room: Room, throw: Throw, step: int) -> Room:
     player = room.player(throw.player)
     if throw.kind == "skip":
         return _change(room, player.id, skips=player.skips + step)
+    rules = room.settings.rules
+    is_thrown_again = throw.kind == "void" and rules.void_penalty == "none"
+    if rules.free_turns and throw.round == room.round and not is_thrown_again:
+        used = room.used_this_round.get(player.id, 0) + step
+        room = replace(room, used_this_round={**room.used_this_round, player.id: used})
     return _change(room, player.id, throws=player.throws + step)
+
+
+def _start_round(room: Room, round_: int, at: str) -> Room:
+    """Its time counts from the last round's deadline, so a late clock doesn't shift the rest."""
+    free, ends_at = room.settings.rules.free_turns, None
+    if free and free.round_seconds:
+        ends_at = add_seconds(room.round_ends_at or at, free.round_seconds)
+    return replace(
+        room, round=round_, used_this_round={}, round_ends_at=ends_at, round_timed_out=False
+    )
 
 
 def _take_from_table(room: Room, player_id: e.PlayerId, prize: Prize, count: int) -> Room:
@@ -316,11 +334,15 @@ def _end(room: Room, event: e.GameEnded) -> Room:
     )
 
 
+def _reopen(room: Room, at: str) -> Room:
+    """The rounds that the clock would have ended while the game was over are still to be played."""
+    ends_at = room.round_ends_at and max(room.round_ends_at, at)
+    return replace(room, status="playing", ending=None, round_ends_at=ends_at)
+
+
 def _resume(room: Room, event: e.GameResumed) -> Room:
     return replace(
         room,
-        status="playing",
-        ending=None,
         call=None,
         resumed_for_champion=room.resumed_for_champion or event.until_champion,
         round_limit_lifted=room.round_limit_lifted or event.lifts_round_limit,

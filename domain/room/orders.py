@@ -28,6 +28,7 @@ _CODES_ADDED_IN_3: Final = (
     "uncertain_match",
     "not_owed",
     "opening_key_required",
+    "no_throws_left",
 )
 
 

@@ -137,3 +137,8 @@ def check_settings(settings: Settings) -> None:
             "/turn_timer/then",
             say("The clock can't roll real dice. Have it skip, or allow online dice."),
         )
+    if settings.turn_timer and settings.rules.free_turns:
+        raise invalid(
+            "/turn_timer",
+            say("Free turns have no turn to time. Switch the turn timer off, or time the rounds."),
+        )

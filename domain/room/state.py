@@ -24,7 +24,7 @@ from domain.room.events import (
 from domain.room.orders import FINAL, HomeTable, Membership
 from domain.room.settings import Settings
 from domain.room.throw_stack import Penalties, Throw, ThrowStack
-from domain.rules.prizes import LOWER_PRIZES, NO_PRIZES, PRIZES, Tally
+from domain.rules.prizes import LOWER_PRIZES, NO_PRIZES, PRIZES, Tally, has_lower_prize
 
 # The most entries in a log. The host and helpers have more, to finish a room that a guest flooded.
 LOG_LIMIT: Final = 45_000
@@ -150,6 +150,10 @@ class Room(LogState, frozen=True, kw_only=True):
     status: Status = "lobby"
     round: int = 1
     turn: Turn | None = None
+    # These three are for free turns alone.
+    used_this_round: Mapping[PlayerId, int] = field(default_factory=dict)
+    round_ends_at: str | None = None
+    round_timed_out: bool = False
     throws: ThrowStack | None = None
     taken: Tally = field(default_factory=lambda: NO_PRIZES)
     claims: Claims = ()
@@ -190,6 +194,13 @@ class Room(LogState, frozen=True, kw_only=True):
     @property
     def round_limit(self) -> int | None:
         return None if self.round_limit_lifted else self.settings.rules.max_rounds
+
+    @property
+    def plays_every_round(self) -> bool:
+        """Whether the game is for the top prize alone, and runs until its rounds or host end it."""
+        rules = self.settings.rules
+        runs_on = rules.max_rounds or rules.free_turns
+        return bool(runs_on) and not has_lower_prize(self.settings.counts)
 
     @property
     def penalised(self) -> list[PlayerId]:

@@ -58,6 +58,20 @@ VoidPenalty = Literal["turn", "none", "next_turn_too"]
 """A void throw costs that `turn`, `none` as the player throws again, or their `next_turn_too`."""
 
 
+MAX_DAYS_OF_ROUNDS: Final = 90
+
+
+class FreeTurns(Stored, frozen=True):
+    """There is no turn: any active player throws when they like, in rounds."""
+
+    throws_each: Annotated[int, Meta(ge=1, le=1000)] | None
+    """The throws that a round gives each player. `null` is no limit."""
+    round_seconds: Annotated[int, Meta(ge=10, le=86_400)] | None
+    """The clock ends each round after this long, and `max_rounds` is required. If `null`, a round
+    ends when every active player has used their throws.
+    """
+
+
 class Rules(Stored, frozen=True, omit_defaults=True):
     """The house rules as a log has them. An optional switch is left out at its default."""
 
@@ -87,6 +101,8 @@ class Rules(Stored, frozen=True, omit_defaults=True):
     """The game ends when this round is over, whatever is left. `null`, the default, is no limit."""
     void_penalty: Annotated[VoidPenalty, Since(2)] = "turn"
     """What a die out of the bowl costs. Default: `turn`."""
+    free_turns: Annotated[FreeTurns, Since(3)] | None = None
+    """Replaced as a whole. With `null`, the default, the bowl goes round the table."""
 
     @property
     def needs_champion(self) -> bool:
@@ -136,4 +152,22 @@ def check_rules(rules: Rules) -> None:
                 "Only a hand in top_order can sweep. Add {choices} there, or change sweeps.",
                 choices=", ".join(unlisted),
             ),
+        )
+    if rules.free_turns:
+        _check_free_turns(rules, rules.free_turns.round_seconds)
+
+
+def _check_free_turns(rules: Rules, round_seconds: int | None) -> None:
+    for switch, value in (("closing", rules.closing), ("void_penalty", rules.void_penalty)):
+        if value in ("one_more_each", "until_unbeaten", "next_turn_too"):
+            detail = say("{value} needs an order of turns, and free turns have none.", value=value)
+            raise invalid(f"/rules/{switch}", detail)
+    if round_seconds is None:
+        return
+    if rules.max_rounds is None:
+        raise invalid("/rules/max_rounds", say("Say how many rounds the clock is to run for."))
+    if rules.max_rounds * round_seconds > MAX_DAYS_OF_ROUNDS * 86_400:
+        raise invalid(
+            "/rules/max_rounds",
+            say("The rounds can last up to {days} days in all.", days=MAX_DAYS_OF_ROUNDS),
         )

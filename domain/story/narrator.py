@@ -72,6 +72,12 @@ class Narrator:
                 yield Line("turn", waiting)
             case e.TimerWoken() | e.TimerRestarted():
                 yield Line("turn", say("The turn timer wakes, and this turn's time starts afresh."))
+            case e.RoundStarted(round=1):
+                pass  # It is part of the start.
+            case e.RoundStarted():
+                yield Line("turn", say("Round {round} begins.", round=event.round))
+            case e.RoundEnded():
+                yield Line("turn", say("Time is up for round {round}.", round=event.round))
             case e.GameStarted():
                 yield course.start(scene)
             case e.ClosingChanged() if scene.after.ending:

@@ -4,11 +4,11 @@ from typing import Final
 
 from msgspec.structs import asdict
 
-from domain.messages import Message, clauses, comma_separated, listed, say, with_aside
+from domain.messages import Message, clauses, comma_separated, listed, say, say_count, with_aside
 from domain.room.settings import Settings, TurnTimer
 from domain.rules.names import RULESET_NAMES
 from domain.rules.rule_words import RULE_WORDS
-from domain.rules.switches import RULESETS, Rules, Ruleset
+from domain.rules.switches import RULESETS, FreeTurns, Rules, Ruleset
 from domain.story.wording import hand_name
 
 SETTING_NAMES: Final = {
@@ -86,5 +86,18 @@ def _value(name: str, value: object) -> object:
             return comma_separated(map(hand_name, value))
         case TurnTimer():
             return _TIMERS[value.then].of(seconds=value.seconds)
+        case FreeTurns():
+            return _free_turns(value)
         case _:
             return value
+
+
+def _free_turns(free: FreeTurns) -> Message:
+    throws = say("any number of throws")
+    if free.throws_each:
+        throws = say_count("{count:,} throw each", "{count:,} throws each", free.throws_each)
+    if free.round_seconds == 86_400:
+        return say("{throws} a day", throws=throws)
+    if free.round_seconds:
+        return say("{throws} every {seconds:,} seconds", throws=throws, seconds=free.round_seconds)
+    return say("{throws} a round", throws=throws) if free.throws_each else throws

@@ -13,6 +13,7 @@ from domain.messages import Message, say
 from domain.refusals import Code, Refusal
 from domain.room.decide import timer
 from domain.room.decider import DECIDER as ROOM_DECIDER
+from domain.room.free_turns import last_round_deadline
 from domain.room.state import Room
 from infra import clock
 from infra.store.due_work import AT_ONCE, LEASE, Kind, Schedule
@@ -45,7 +46,7 @@ def _schedule_for_room(before: Room | None, after: Room) -> Schedule:
 
 
 def _uses_the_clock(room: Room) -> bool:
-    return bool(room.settings.turn_timer or timer.idle_deadline(room))
+    return bool(room.settings.turn_timer or room.round_ends_at or timer.idle_deadline(room))
 
 
 def _schedule_for_banquet(before: Banquet | None, after: Banquet) -> Schedule:
@@ -65,7 +66,7 @@ def _moment(instant: str | None) -> datetime | None:
 ROOM: Final[LogKind[Room]] = LogKind(
     name="room",
     decider=ROOM_DECIDER,
-    active_until=lambda room: room.changed_at,
+    active_until=lambda room: max(room.changed_at, last_round_deadline(room) or ""),
     schedule=_schedule_for_room,
     seconds_between_state_frames=0,
     missing=(

@@ -182,6 +182,21 @@ class Examples:
         do("replace_host_token")
         self._play_to_a_close()
         self._play_with_help()
+        self._play_with_free_turns()
+
+    def _play_with_free_turns(self) -> None:
+        do = self._command
+        do("end")
+        do("rematch")
+        free_turns = {"throws_each": 1, "round_seconds": 10}
+        rules = {"closing": "none", "void_penalty": "turn", "max_rounds": 7}
+        do("change_settings", turn_timer=None, rules=rules | {"free_turns": free_turns})
+        do("start")
+        do("void", player="p1", throws=0)
+        do("void", player="p1", throws=1)
+        while self._now < (self.room.round_ends_at or ""):
+            do("change_settings", locked=not self.room.settings.locked)
+        self._step("skip", {}, c.EndRound(), CLOCK)
 
     def _play_with_help(self) -> None:
         do = self._command

@@ -9,14 +9,17 @@ from msgspec.structs import replace
 from domain.disputes.other_rules import what_if
 from domain.room import commands as c
 from domain.room import events as e
+from domain.room.free_turns import throws_left
 from domain.rules.hands import judge
 from domain.rules.prizes import LOWER_PRIZES, PRIZES
 from tests.domain.table import kinds
 
 THROWS = (e.RollRecorded, e.ThrowVoided, e.TurnSkipped)
 
-_GOING_ON = "(TurnForfeited )*(ClosingChanged )?(TurnChanged |GameEnded (PrizeAwarded )*)?"
-_GOING_ON += "(TimerWoken )?"
+_GOING_ON = (
+    "(TurnForfeited )*(ClosingChanged )?(TurnChanged |RoundStarted |GameEnded (PrizeAwarded )*)?"
+    "(TimerWoken )?"
+)
 _AFTER_THE_FIRST_EVENT = re.compile(
     f"(HelperRemoved )*(SeatClaimed )?((PrizeAwarded )*|(PrizeRevoked )*)"
     f"(ClaimChanged )?(ChampionChanged )?{_GOING_ON}"
@@ -60,7 +63,7 @@ def prizes_are_conserved(table):
 def the_turn_is_held_whenever_it_can_be(table):
     room = table.room
     active = [player.id for player in room.players if player.status == "active"]
-    if room.status == "playing" and active:
+    if room.status == "playing" and active and not room.settings.rules.free_turns:
         assert room.turn.player in active
         assert table.log[room.turn.id - 1].entry.event == e.TurnChanged(*table.turn)
     else:
@@ -149,6 +152,31 @@ def nobody_has_a_turn_that_is_not_theirs(table):
             assert (player, round_) not in [(turn.player, turn.round) for turn in turns]
 
 
+def free_turns_keep_to_their_rounds(table):
+    room, rules = table.room, table.room.settings.rules
+    if not rules.free_turns or room.status != "playing":
+        return
+    each, seconds = rules.free_turns.throws_each, rules.free_turns.round_seconds
+    events = [entry.event for entry in _this_game(table)]
+    started = [x.round for x in events if isinstance(x, e.RoundStarted)]
+    ended = [x.round for x in events if isinstance(x, e.RoundEnded)]
+    assert started == list(range(1, room.round + 1))
+    assert ended == (started[:-1] if seconds else [])
+    assert bool(room.round_ends_at) == bool(seconds)
+    assert room.round <= (room.round_limit or room.round)
+
+    free = e.ThrowVoided if rules.void_penalty == "none" else ()
+    thrown = [x.event for x in _standing_throws(table) if not isinstance(x.event, free)]
+    used = Counter((x.player, x.round) for x in thrown)
+    if each:
+        assert max(used.values(), default=0) <= each
+        left = [throws_left(room, x) for x in room.players if x.status == "active"]
+        assert seconds or not left or any(left), "a round that nothing will end"
+        if not (room.closing or room.call):
+            seated = [(throws_left(room, x), used[x.id, room.round]) for x in room.seated]
+            assert all(left + count == each for left, count in seated)
+
+
 def the_host_can_finish_or_go_on(table):
     trial = _branch(table)
     if trial.room.status == "finished":
@@ -160,7 +188,8 @@ def the_host_can_finish_or_go_on(table):
     # There is something left to play for.
     if trial.room.status == "playing":
         assert not _is_done(trial.room) or trial.room.closing
-        trial.do(c.Skip())
+        if not trial.room.settings.rules.free_turns:
+            trial.do(c.Skip())
     if trial.room.status == "playing":
         trial.do(c.End())
     assert trial.room.status == "finished"
@@ -168,6 +197,8 @@ def the_host_can_finish_or_go_on(table):
 
 def an_undo_would_restore(before, table):
     """`before` is the room as it was before the table's last command, a throw."""
+    if table.room.round != before.round and before.turn is None:
+        return  # Under free turns, a round that is over stays over.
     trial = _branch(table)
     trial.undo()
     assert _the_game_alone(trial.room) == _the_game_alone(before)
@@ -215,7 +246,8 @@ def _is_done(room):
     rules = room.settings.rules
     if room.round_limit_lifted:
         return bool(room.claims)
-    if rules.max_rounds and not any(room.settings.counts[prize] for prize in LOWER_PRIZES):
+    has_lower_prize = any(room.settings.counts[prize] for prize in LOWER_PRIZES)
+    if (rules.max_rounds or rules.free_turns) and not has_lower_prize:
         return False
     needs_champion = (
         rules.until_champion or rules.closing == "until_unbeaten" or room.resumed_for_champion
@@ -247,6 +279,9 @@ def _the_game_alone(room):
             "commitment",
             "timer_started_at",
             "timed_out_in_a_row",
+            "has_ended_before",
         ]
     )
-    return replace(room, turn=replace(room.turn, id=None, since=None), **log_position)
+    turn = room.turn and replace(room.turn, id=None, since=None)
+    used = +Counter(room.used_this_round)
+    return replace(room, turn=turn, used_this_round=used, round_ends_at=None, **log_position)

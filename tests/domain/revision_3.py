@@ -3,6 +3,7 @@
 from domain.banquet import commands as b
 from domain.room import commands as c
 from domain.room.settings import TurnTimer
+from domain.rules.switches import FreeTurns
 from tests.domain.hall import Hall, small_hall
 from tests.domain.table import Table, patch
 
@@ -118,7 +119,27 @@ def prizes_collected():
     return hall
 
 
+TIMED_ROUNDS = {"free_turns": FreeTurns(2, 60), "max_rounds": 2}
+
+
+def free_turns():
+    table = Table("Mei", "阿明", rules=TIMED_ROUNDS)
+    table.roll("444412", player="p2")
+    table.time_out()
+    table.roll_online(player="p1")
+    table.time_out()
+    return table
+
+
+def banquet_with_timed_rounds():
+    hall = Hall(["Mei"], settings=patch(rules=TIMED_ROUNDS))
+    hall.do(b.StartTables())
+    hall.time_out("t1")
+    return hall
+
+
 ROOMS = [
+    free_turns,
     helper_renamed,
     arrival_ticked,
     numbered_prizes,
@@ -129,6 +150,7 @@ ROOMS = [
     last_turn_timed_out,
 ]
 BANQUETS = [
+    banquet_with_timed_rounds,
     start_without_the_absent,
     list_replaced,
     prizes_collected,

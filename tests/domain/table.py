@@ -83,7 +83,7 @@ class Table:
     def time_out(self, available_since=""):
         """Wait for the deadline, and let the clock act."""
         command = timer.timeout(self.room, self.proof(), available_since)
-        events = self._step(command, CLOCK, timer.deadline(self.room))
+        events = self._step(command, CLOCK, timer.next_deadline(self.room))
         self._seeds_revealed += isinstance(command, c.RollOnline)
         return events
 

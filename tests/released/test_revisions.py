@@ -18,7 +18,7 @@ from tests.released import other_verifier
 from tests.released.recorded import RELEASES
 
 NEW_CODES = ["key_not_found", "guest_not_found", "guest_listed", "uncertain_match", "not_owed"]
-NEW_CODES += ["opening_key_required"]
+NEW_CODES += ["opening_key_required", "no_throws_left"]
 ADDED_IN_3 = {
     "ArrivalChanged",
     "ArrivalChanged.player",
@@ -52,6 +52,9 @@ ADDED_IN_3 = {
     "MetadataChanged.metadata",
     "PlayerChanged.metadata",
     "PlayerJoined.metadata",
+    *("FreeTurns", "FreeTurns.throws_each", "FreeTurns.round_seconds", "Rules.free_turns"),
+    *("RoundStarted", "RoundStarted.round", "RoundEnded", "RoundEnded.round"),
+    "TableSummary.plays_until",
     "Settings.metadata",
     "Settings.numbered_prizes",
     *(f"{order.__name__}.code={code}" for order in get_args(OrderEvent) for code in NEW_CODES),

@@ -6,7 +6,7 @@ from types import NoneType
 from typing import Any, Final, get_origin, get_type_hints
 
 import msgspec
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
 from api.cli.disputes.retelling import Span
 from api.cli.disputes.scores import tell_scores
@@ -40,7 +40,12 @@ def compare(
         raise SetupError(say("No game has started in that part of the log."))
     compared = []
     for game in games:
-        rules = read_rules(RULESETS[ruleset] if ruleset else game.settings.rules, switches)
+        base = played = game.settings.rules
+        if ruleset:
+            # A tradition says nothing of free turns, which may need their number of rounds.
+            rounds = played.max_rounds if played.free_turns else None
+            base = replace(RULESETS[ruleset], free_turns=played.free_turns, max_rounds=rounds)
+        rules = read_rules(base, switches)
         compared.append((game, what_if(game, before_throws, rules)))
     return compared
 
@@ -48,6 +53,7 @@ def compare(
 def read_rules(base: Rules, switches: Sequence[str]) -> Rules:
     """Apply switches such as `repeat_top=best`, `sweeps=six_reds,six_ones` or `max_rounds=none`."""
     values = asdict(base)
+    free_turns = values.pop("free_turns")  # Who threw when is as it was.
     for switch in switches:
         name, equals, text = (part.strip() for part in switch.partition("="))
         name = name.lower().replace("-", "_")
@@ -60,7 +66,7 @@ def read_rules(base: Rules, switches: Sequence[str]) -> Rules:
             raise SetupError(sentences(wrong, hint))
         values[name] = _read_value(name, text.lower())
     try:
-        rules = msgspec.convert(values, Rules, strict=False)
+        rules = replace(msgspec.convert(values, Rules, strict=False), free_turns=free_turns)
         check_rules(rules)
     except (msgspec.ValidationError, Refusal) as error:
         cause: object = f"{str(error).replace('`$.', '`')}."

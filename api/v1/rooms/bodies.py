@@ -8,9 +8,21 @@ from msgspec.structs import astuple, fields
 from api.v1.logs.bodies import Body, given, partial_body, read_metadata, read_text
 from domain.room.settings import Settings, SettingsPatch, Stock, TurnTimer
 from domain.rules.prizes import PRIZES
-from domain.rules.switches import Rules
+from domain.rules.switches import FreeTurns, Rules
 
-RulesBody = partial_body("RulesBody", "House rules, merged over those that stand.", Rules)
+FreeTurnsBody = defstruct(
+    "FreeTurnsBody",
+    [(field.name, field.type, None) for field in fields(FreeTurns)],
+    bases=(Body,),
+    namespace={"__doc__": FreeTurns.__doc__, "derived_from": FreeTurns},
+    frozen=True,
+)
+RulesBody = partial_body(
+    "RulesBody",
+    "House rules, merged over those that stand.",
+    Rules,
+    free_turns=FreeTurnsBody | None,
+)
 StockBody = partial_body(
     "StockBody",
     "A prize's count and label, merged over those that stand. A `null` label clears it.",
@@ -56,6 +68,8 @@ def read_settings(body: SettingsBody | None) -> SettingsPatch:
     general = {name: x for name, x in given(body).items() if name in Settings.__struct_fields__}
     rules = given(general.pop("rules", None))
     prizes = {prize: given(x) for prize, x in given(general.pop("prizes", None)).items()}
+    if free := rules.get("free_turns"):
+        rules["free_turns"] = FreeTurns(*astuple(free))
     if timer := general.get("turn_timer"):
         general["turn_timer"] = TurnTimer(*astuple(timer))
     if "title" in general:

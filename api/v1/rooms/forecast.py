@@ -50,13 +50,17 @@ class Forecast(Struct, frozen=True):
     throws_left: ThrowsLeft
     """The throws still to come. A finished game has 0."""
     seconds_per_throw: float | None
-    """The median of the last 20 gaps between throws, or `null` before five throws."""
+    """The median of the last 20 gaps between throws. `null` before five, or with timed rounds."""
     seconds_left: SecondsLeft | None
-    """`throws_left` at that pace, or `null` before five throws."""
+    """`throws_left` at that pace, or `null` if there is none."""
     no_champion: float
     """The chance, from 0 to 1, that the game ends with no champion."""
     beats_champion: float | None
     """The exact chance that one throw outranks the champion's claim, or `null` with no champion."""
+    open_ended: bool
+    """Whether only time or the host ends this game of free turns. The other figures are then as
+    if it ended now.
+    """
 
 
 def view_forecast(outlook: Outlook, pace: float | None) -> Forecast:
@@ -69,6 +73,7 @@ def view_forecast(outlook: Outlook, pace: float | None) -> Forecast:
         seconds_left=seconds_left,
         no_champion=outlook.no_champion,
         beats_champion=outlook.beats_champion,
+        open_ended=outlook.open_ended,
     )
 
 

@@ -1,6 +1,6 @@
 """Commands that play the game, and those with which the host puts it right."""
 
-from typing import Annotated, Final, Literal
+from typing import Annotated, Any, Final, Literal
 
 from msgspec import Meta
 
@@ -18,11 +18,12 @@ from infra.application.rooms.seeded_commands import DrawDice
 route = ROOM_COMMANDS.tagged("Play")
 
 _ANY_TURN: Final[tuple[Code, ...]] = ("no_players", "stale_turn", "not_your_turn")
+_ANY_THROW: Final[tuple[Code, ...]] = (*_ANY_TURN, "no_throws_left", "wrong_dice_mode")
 
 
 @route("POST", "/start", "no_players", "stock_conflict")
 def start(body: Body) -> c.Start:
-    """Start the game. The first active seat gets the turn."""
+    """Start the game. The first active seat gets the turn, unless turns are free."""
     return c.Start()
 
 
@@ -30,13 +31,21 @@ class TurnBody(Body, frozen=True):
     """Guards: the command is refused unless it is this `player`'s go, and this `turn` id."""
 
     player: PlayerId | None = None
-    """The id of the player whose turn it should be. With a seat token, that seat's by default."""
+    """The id of the player whose turn it should be or, under free turns, who throws. With a seat
+    token, that seat's by default.
+    """
     turn: int | None = None
     """The `turn.id` that you last saw. If the turn has moved on, the command is refused."""
+    throws: int | None = None
+    """The player's `throws` as you last saw it. Under free turns, send this in place of `turn`."""
+
+
+def _guards(body: TurnBody) -> dict[str, Any]:
+    return {"player": body.player, "turn": body.turn, "throws": body.throws}
 
 
 class RollBody(TurnBody, frozen=True):
-    """Real `dice`, or fresh `entropy` for online ones. `player` and `turn` are guards."""
+    """Real `dice`, or fresh `entropy` for online ones. The other fields are guards."""
 
     dice: Dice | str | None = None
     """Real dice: six numbers, or text as typed, such as `441256`, `4 4 1 2 5 6` or `⚃⚃⚀⚁⚄⚅`."""
@@ -44,16 +53,16 @@ class RollBody(TurnBody, frozen=True):
     """For online dice: fresh random text, so that the server can't have chosen them."""
 
 
-@route("POST", "/rolls", *_ANY_TURN, "wrong_dice_mode")
+@route("POST", "/rolls", *_ANY_THROW)
 def roll(body: RollBody) -> c.RollReal | DrawDice:
-    """Throw the dice. Send `turn`, and two phones tapping at once make one roll."""
+    """Throw the dice. Send `turn` or `throws`, and two phones tapping at once make one roll."""
     if body.dice is None:
-        return DrawDice(body.entropy or "", player=body.player, turn=body.turn)
+        return DrawDice(body.entropy or "", **_guards(body))
     if body.entropy:
         raise invalid(
             "/entropy", say("Send dice from a real bowl or entropy for online ones, not both.")
         )
-    return c.RollReal(_read_dice(body.dice), player=body.player, turn=body.turn)
+    return c.RollReal(_read_dice(body.dice), **_guards(body))
 
 
 def _read_dice(dice: Dice | str) -> Dice:
@@ -61,24 +70,24 @@ def _read_dice(dice: Dice | str) -> Dice:
 
 
 class VoidBody(TurnBody, frozen=True):
-    """Why the throw didn't count. `player` and `turn` are guards."""
+    """Why the throw didn't count. The other fields are guards."""
 
     note: str | None = None
 
 
-@route("POST", "/voids", *_ANY_TURN, "wrong_dice_mode")
+@route("POST", "/voids", *_ANY_THROW)
 def void(body: VoidBody) -> c.Void:
     """Void a throw. A die left the bowl, or landed tilted or stacked.
 
     `void_penalty` says what that costs. Not for a room whose `dice_mode` is `online`.
     """
-    return c.Void(read_text(body.note, "/note"), player=body.player, turn=body.turn)
+    return c.Void(read_text(body.note, "/note"), **_guards(body))
 
 
 @route("POST", "/skips", *_ANY_TURN)
 def skip(body: TurnBody) -> c.Skip:
     """Skip a turn. It passes on without a throw."""
-    return c.Skip(player=body.player, turn=body.turn)
+    return c.Skip(**_guards(body))
 
 
 class UndoBody(Body, frozen=True):

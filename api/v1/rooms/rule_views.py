@@ -13,13 +13,14 @@ from domain.rules.rule_words import RULE_WORDS, RuleSection
 from domain.rules.switches import PLAIN_TOP_HANDS, TOP_HANDS, Rules
 from infra.languages import Language
 
-Kind = Literal["on_off", "choice", "number", "hand_order", "hands"]
+Kind = Literal["on_off", "choice", "number", "hand_order", "hands", "free_turns"]
 
 _KINDS: Final[dict[type, Kind]] = {
     inspect.BoolType: "on_off",
     inspect.LiteralType: "choice",
     inspect.IntType: "number",
     inspect.VarTupleType: "hands",
+    inspect.StructType: "free_turns",
 }
 _TYPES: Final = {field.name: inspect.type_info(field.type) for field in fields(Rules)}
 
@@ -44,7 +45,7 @@ class HouseRule(Struct):
     kind: Kind
     """Its value is a boolean (`on_off`), one of the `choices` (`choice`), an integer (`number`), a
     list of `choices`, lowest first (`hand_order`), or some of the hands in `top_order` (`hands`).
-    Leave a rule of any other kind as it is.
+    `free_turns` is an object of its own kind. Leave a rule of any other kind as it is.
     """
     section: RuleSection
     """Rules outside `play` bear on one another, so print their choices under their `label`."""

@@ -15,6 +15,7 @@ from domain.room.decide.progress import is_last_turn
 from domain.room.decide.timer import deadline, idle_deadline
 from domain.room.decide.turns import seats_from
 from domain.room.events import EndReason, PlayerId, ScoredRoll
+from domain.room.free_turns import round_deadline, throws_left
 from domain.room.orders import HomeTable, TableId
 from domain.room.settings import DiceMode, TurnTimer, WhoRolls
 from domain.room.state import EarlierGame, Place, PlayerStatus, Room, Status
@@ -69,6 +70,8 @@ class PlayerView(Struct):
     metadata: Metadata
     arrived: bool
     """Whether they have been ticked as here, have claimed their seat or have thrown."""
+    throws_left: int | None
+    """Under free turns, how many they have left in this round. `null` if there is no limit."""
 
 
 class TurnView(Struct):
@@ -151,7 +154,7 @@ class RoomView(Struct):
     players: Annotated[Sequence[PlayerView], Meta(extra_json_schema={"maxItems": 100})]
     """In seat order. Leavers stay listed if they took part in this game."""
     turn: TurnView | None
-    """Who is to throw. `null` outside play, or with nobody active."""
+    """Who is to throw. `null` outside play, with nobody active, or under free turns."""
     last_throw: Raw | None
     """The entry of this game's latest roll, void or skip that hasn't been undone."""
     contenders: Sequence[ContenderView]
@@ -182,6 +185,10 @@ class RoomView(Struct):
     metadata: Metadata
     numbered_prizes: bool
     """Whether the prizes go by the rulebook's `numbered_names`."""
+    round: int
+    """The game's present round, or its last. It is 1 in the lobby."""
+    round_ends_at: Instant | None
+    """When the clock ends this round of free turns. `null` if it won't."""
 
 
 class PrizeChange(Struct):
@@ -258,6 +265,7 @@ def view_room(shown: StateWithMetadata[Room]) -> RoomView:
                 p.table,
                 p.metadata or {},
                 p.arrived,
+                throws_left(room, p),
             )
             for p in room.players
         ],
@@ -286,6 +294,8 @@ def view_room(shown: StateWithMetadata[Room]) -> RoomView:
         timed_out=room.ending is not None and room.ending.timed_out,
         metadata=settings.metadata or {},
         numbered_prizes=settings.numbered_prizes,
+        round=room.round,
+        round_ends_at=round_deadline(room),
     )
 
 

@@ -10,6 +10,7 @@ from domain.banquet import commands as c
 from domain.banquet import events as e
 from domain.banquet.decide.admission import named_table
 from domain.banquet.decide.registry import Recorded, every_room, handles, recovers
+from domain.banquet.decide.setup import default_timer
 from domain.banquet.decide.tables import allot_room
 from domain.banquet.draft import Draft
 from domain.banquet.state import Table
@@ -30,6 +31,7 @@ _DEFAULTS: Final = SettingsPatch(
         "repeat_top": "best",
         "closing": "one_more_round",
         "max_rounds": None,
+        "free_turns": None,
     },
     prizes={prize: {"count": int(prize == "top"), "label": None} for prize in PRIZES},
 )
@@ -111,6 +113,9 @@ def _settings(of_the_tables: Settings, given: SettingsPatch) -> Settings:
     if base.who_rolls == "anyone":
         base = replace(base, who_rolls="own_seat")
     settings = merge(merge(base, _DEFAULTS), given)
+    has_free_turns = of_the_tables.rules.free_turns or settings.rules.free_turns
+    if has_free_turns and "turn_timer" not in given.general:
+        settings = replace(settings, turn_timer=default_timer(settings))
     with within("/settings"):
         check_settings(settings)
     return settings

@@ -1,7 +1,7 @@
 """Opening and deleting a banquet, and changing its title, its settings and its time to stop."""
 
 from collections.abc import Iterable, Sequence
-from typing import Final
+from typing import Any, Final
 
 from msgspec import UNSET
 from msgspec.structs import replace
@@ -32,14 +32,16 @@ from domain.text import recorded_text
 
 MAX_DAYS_AHEAD: Final = 90
 
-# Guests mustn't type in their own real dice. Online dice need each guest's seat, and a timer to
-# pass over a guest who hasn't come, as the table has no scorer to do that.
-_WITH_REAL_DICE: Final = {"locked": True, "who_rolls": "scorers", "turn_timer": None}
-_WITH_ONLINE_DICE: Final = {
-    "locked": False,
-    "who_rolls": "own_seat",
-    "turn_timer": TurnTimer(60, "away"),
-}
+# Guests mustn't type in their own real dice. Online dice need each guest's seat.
+_WITH_REAL_DICE: Final = {"locked": True, "who_rolls": "scorers"}
+_WITH_ONLINE_DICE: Final = {"locked": False, "who_rolls": "own_seat"}
+
+
+def default_timer(settings: Settings) -> TurnTimer | None:
+    """With online dice there is no scorer to pass the turn over a guest who hasn't come."""
+    if settings.dice_mode == "real" or settings.rules.free_turns:
+        return None
+    return TurnTimer(60, "away")
 
 
 def open_banquet(draft: Draft, command: c.OpenBanquet) -> None:
@@ -143,14 +145,18 @@ def _recorded_patch(settings: Settings, fields: Sequence[str] | None = None) -> 
 
 
 def _with_defaults(draft: Draft, banquet: Banquet | None, patch: SettingsPatch) -> SettingsPatch:
-    """Fill in what an opening, or a change to or from real dice, leaves unsaid."""
-    was = banquet.settings.dice_mode if banquet else None
-    real = patch.general.get("dice_mode", was) == "real"
-    if draft.auditing or (banquet and real == (was == "real")):
+    """Fill in what an opening, or a change to or from real dice or free turns, leaves unsaid."""
+    if draft.auditing:
         return patch
-    return replace(
-        patch, general={**(_WITH_REAL_DICE if real else _WITH_ONLINE_DICE), **patch.general}
-    )
+    old = banquet.settings if banquet else DEFAULT_SETTINGS
+    new = merge(old, patch)
+    real = new.dice_mode == "real"
+    defaults: dict[str, Any] = {}
+    if banquet is None or real != (old.dice_mode == "real"):
+        defaults |= _WITH_REAL_DICE if real else _WITH_ONLINE_DICE
+    if defaults or bool(old.rules.free_turns) != bool(new.rules.free_turns):
+        defaults["turn_timer"] = default_timer(new)
+    return replace(patch, general={**defaults, **patch.general})
 
 
 def _changes_the_rules(banquet: Banquet, patch: SettingsPatch) -> bool:

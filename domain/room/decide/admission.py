@@ -108,6 +108,8 @@ def check_permission(
         if room.banquet and (actor in (HOST, CLOCK, OPERATOR) or is_banquet_cohost(actor)):
             return
         raise Refusal("forbidden", say("Only a banquet can give orders, to its own tables."))
+    if permission == "clock" and actor != CLOCK:
+        raise Refusal("forbidden", say("Only the clock can do that."))
     if actor in (HOST, CLOCK):  # `timer.require_timeout` checks what the clock does.
         return
     if actor == OPERATOR:
@@ -141,6 +143,8 @@ def _reason_to_deny(
         case "who_rolls" | "own_turn":
             if actor != GUEST and player in (None, actor):
                 return None
+            if room.settings.rules.free_turns:
+                return say("Only the player in that seat, or the host, can do that.")
             return say("Only the player whose turn it is, or the host, can do that.")
         case "own_seat":
             if actor != GUEST and player == actor:

@@ -1,4 +1,4 @@
-"""What follows any change to a game in play: the next turn, a closing, or the end of the game."""
+"""What follows any change to a game in play: the next turn or round, a closing, or the end."""
 
 from collections.abc import Sequence
 from itertools import islice, takewhile
@@ -8,9 +8,9 @@ from msgspec.structs import replace
 from domain.room import events as e
 from domain.room.decide.turns import seats_from
 from domain.room.evolve import foresee
+from domain.room.free_turns import is_round_over
 from domain.room.state import Place, Player, Room, Turn
 from domain.room.throw_stack import Throw
-from domain.rules.prizes import has_lower_prize
 
 
 def is_done(room: Room) -> bool:
@@ -18,10 +18,8 @@ def is_done(room: Room) -> bool:
     rules = room.settings.rules
     if room.round_limit_lifted:
         return bool(room.claims)
-    if room.has_a_lower_prize_left:
+    if room.has_a_lower_prize_left or room.plays_every_round:
         return False
-    if rules.max_rounds and not has_lower_prize(room.settings.counts):
-        return False  # A game for the top prize alone plays all its rounds.
     return bool(room.claims) or not (rules.needs_champion or room.resumed_for_champion)
 
 
@@ -37,10 +35,12 @@ def after_turn(room: Room, turn: Turn, *, thrown: bool = True) -> list[e.Event]:
 
 
 def after_departure(room: Room, player_id: e.PlayerId) -> list[e.Event]:
-    """Pass the bowl on, if it is with a player who steps away or leaves."""
+    """Go on, if the table was waiting for a player who steps away or leaves."""
+    players = tuple(replace(p, status="left") if p.id == player_id else p for p in room.players)
+    if room.settings.rules.free_turns and room.status == "playing":
+        return play_on_from_the_turn(replace(room, players=players), [])
     if room.turn is None or room.turn.player != player_id:
         return []
-    players = tuple(replace(p, status="left") if p.id == player_id else p for p in room.players)
     return after_turn(replace(room, players=players), room.turn, thrown=False)
 
 
@@ -70,7 +70,7 @@ def play_on_from_the_turn(room: Room, events: Sequence[e.Event]) -> list[e.Event
     """As `play_on`, from the current turn, which keeps its id unless the bowl has to move."""
     holder = room.turn.player if room.turn else None
     result = play_on(room, events, Place(holder, room.round), room.closing)
-    return result[:-1] if result[-1] == e.TurnChanged(holder, room.round) else result
+    return result[:-1] if result[-1:] == [e.TurnChanged(holder, room.round)] else result
 
 
 def _play_on(
@@ -84,20 +84,35 @@ def _play_on(
         assert last_throw, "only a throw can make a table done"
         closing = _start_closing(room, last_throw)
 
-    forfeits, closing, outcome = _find_next_turn(room, place, closing)
+    forfeits: list[e.Event] = []
+    outcome: e.Event | None
+    if room.settings.rules.free_turns:
+        outcome = _after_the_round(replace(room, closing=closing))
+    else:
+        forfeits, closing, outcome = _find_next_turn(room, place, closing)
     if closing == room.closing or (
         isinstance(outcome, e.GameEnded) and outcome.reason == "cleared"
     ):
         events = forfeits
     else:
         events = [*forfeits, e.ClosingChanged(closing)]
-    return [*events, outcome, *(room.ranking_awards if isinstance(outcome, e.GameEnded) else ())]
+    if isinstance(outcome, e.GameEnded):
+        return [*events, outcome, *room.ranking_awards]
+    return [*events, outcome] if outcome else events
+
+
+def _after_the_round(room: Room) -> e.RoundStarted | e.GameEnded | None:
+    """Under free turns, nothing follows until the round is over."""
+    if not is_round_over(room):
+        return None
+    return ending_before(room.round + 1, room, room.closing) or e.RoundStarted(room.round + 1)
 
 
 def _start_closing(room: Room, last_throw: Turn | Throw) -> e.ClosingTerms:
     rule = room.settings.rules.closing
     if rule in ("finish_round", "one_more_round"):
-        last_round = last_throw.round + (rule == "one_more_round")
+        this_round = room.round if room.settings.rules.free_turns else last_throw.round
+        last_round = this_round + (rule == "one_more_round")
         return e.ClosingTerms(last_round, tuple(player.id for player in room.seated), None, None)
     champion = room.claims[0].player if rule == "until_unbeaten" else None
     place = Place(last_throw.player, last_throw.round, past=True)
@@ -124,7 +139,7 @@ def _find_next_turn(
 
     penalised = set(room.penalised)
     for player, round_ in seats_from(room.players, place):
-        if ending := _ending_before(round_, room, closing):
+        if ending := ending_before(round_, room, closing):
             return forfeits, closing, ending
         if not _has_a_turn(player, round_, room, closing):
             continue
@@ -139,7 +154,7 @@ def _find_next_turn(
     return forfeits, closing, e.GameEnded(room.game, "cleared")
 
 
-def _ending_before(round_: int, room: Room, closing: e.ClosingTerms | None) -> e.GameEnded | None:
+def ending_before(round_: int, room: Room, closing: e.ClosingTerms | None) -> e.GameEnded | None:
     """Return the ending that keeps a round from beginning. Of several, the first listed counts."""
     last_rounds: tuple[tuple[e.EndReason, int | None], ...] = (
         ("cleared", closing.last_round if closing else None),

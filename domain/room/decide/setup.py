@@ -68,6 +68,8 @@ def _start_game(game: int, settings: Settings, players: Sequence[Player]) -> lis
             say("A game needs at least one player to start. Take a seat, or add a player."),
         )
     rules = settings.rules
+    if rules.free_turns:
+        return [e.GameStarted(game), e.RoundStarted(1)]
     if not (has_lower_prize(settings.counts) or rules.needs_champion or rules.max_rounds):
         raise Refusal(
             "stock_conflict",

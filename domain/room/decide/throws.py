@@ -59,6 +59,8 @@ def roll(room: Room, command: c.RollOnline | c.RollReal, actor: Actor) -> list[e
     events += title_change(room.claims, claims)
     # `foresee` would give this too, but a roll is the hot path.
     after = replace(room, taken=taken, claims=claims)
+    if rules.free_turns:
+        after = foresee(room, events)  # The end of a round depends on the throws that were used.
 
     if scored.hand in rules.sweeps:
         swept = [
@@ -86,7 +88,7 @@ def void(room: Room, command: c.Void, actor: Actor) -> list[e.Event]:
     turn = guarded_turn(room, command, actor)
     voided = e.ThrowVoided(turn.player, turn.round, command.note)
     if room.settings.rules.void_penalty == "none":
-        return [voided, e.TurnChanged(turn.player, turn.round)]
+        return [voided, e.TurnChanged(turn.player, turn.round)] if room.turn else [voided]
     return [voided, *after_turn(foresee(room, [voided]), turn)]
 
 
@@ -95,7 +97,13 @@ def _recover_void(first: e.ThrowVoided, events: Sequence[e.Event]) -> c.Void:
     return c.Void(recorded_text(first.note), player=first.player)
 
 
-@handles(by="own_turn", helpers="scorer", during=("playing",))
+def _has_no_turns(room: Room, command: c.Skip) -> Message | None:
+    if room.settings.rules.free_turns:
+        return say("Free turns have no turn to skip. A player who won't throw can step away.")
+    return None
+
+
+@handles(by="own_turn", helpers="scorer", during=("playing",), unless=_has_no_turns)
 def skip(room: Room, command: c.Skip, actor: Actor) -> list[e.Event]:
     turn = guarded_turn(room, command, actor)
     return [e.TurnSkipped(turn.player, turn.round), *after_turn(room, turn)]

@@ -1,4 +1,4 @@
-"""What the clock does in a room: it times turns, and ends a stopped table that nobody attends."""
+"""A room's clock: it times turns or rounds, and ends a stopped table that nobody attends."""
 
 from collections.abc import Sequence
 from typing import Final
@@ -12,9 +12,10 @@ from domain.messages import say
 from domain.refusals import Refusal
 from domain.room import commands as c
 from domain.room import events as e
-from domain.room.decide.progress import is_last_turn
+from domain.room.decide.progress import is_last_turn, play_on_from_the_turn
 from domain.room.decide.registry import handles, recovers
 from domain.room.evolve import foresee
+from domain.room.free_turns import round_deadline
 from domain.room.state import LOG_LIMIT, Room
 from domain.rules.fair_dice import Proof
 
@@ -37,13 +38,16 @@ def deadline(room: Room) -> str | None:
 
 def idle_deadline(room: Room) -> str | None:
     """Return the instant at which a table's last round after its banquet's stop is cut short."""
+    if room.round_ends_at:
+        return None  # The round has a deadline of its own, and may rightly be quiet for hours.
     if room.call and room.status == "playing" and room.banquet and room.banquet.stopped:
         return add_seconds(room.attended_at, IDLE_SECONDS_AFTER_A_STOP)
     return None
 
 
 def next_deadline(room: Room) -> str | None:
-    return min(filter(None, (deadline(room), idle_deadline(room))), default=None)
+    deadlines = deadline(room), idle_deadline(room), round_deadline(room)
+    return min(filter(None, deadlines), default=None)
 
 
 def timeout(room: Room, proof: Proof, available_since: str = "") -> Command:
@@ -51,6 +55,8 @@ def timeout(room: Room, proof: Proof, available_since: str = "") -> Command:
 
     `available_since` is when the service started, or last came back from an outage.
     """
+    if round_deadline(room):
+        return c.EndRound()
     timer, turn, due = room.settings.turn_timer, room.turn, next_deadline(room)
     is_idle = due == idle_deadline(room)
     start = max(turn.since, room.timer_started_at) if turn and not is_idle else room.attended_at
@@ -89,10 +95,26 @@ def _recover_restart(first: e.TimerRestarted, events: Sequence[e.Event]) -> c.Re
     return c.RestartTimer()
 
 
+@handles(by="clock", helpers=None, during=("playing",), in_full_log=True)
+def end_round(room: Room, command: c.EndRound, actor: Actor) -> list[e.Event]:
+    ended, limit = e.RoundEnded(room.round), room.settings.rules.max_rounds
+    if limit and room.round > limit and not (room.claims or any(room.used_this_round.values())):
+        # The host asked to play on for a champion. If nobody does, the clock mustn't run for ever.
+        return [ended, e.GameEnded(room.game, "rounds", room.round)]
+    return play_on_from_the_turn(room, [ended])
+
+
+@recovers
+def _recover_end_round(first: e.RoundEnded, events: Sequence[e.Event]) -> c.EndRound:
+    return c.EndRound()
+
+
 def require_timeout(room: Room, events: Sequence[e.Event], at: str) -> None:
     """Refuse what the clock did at an instant, unless it is just what was due by then."""
     match events:
-        case [e.TimerRestarted()]:
+        case [e.RoundEnded(), *_]:
+            due = round_deadline(room)
+        case [e.TimerRestarted()] if not round_deadline(room):
             due = next_deadline(room)
         case [e.GameEnded(), *_] if idle_deadline(room):
             due = idle_deadline(room)
@@ -107,8 +129,8 @@ def require_timeout(room: Room, events: Sequence[e.Event], at: str) -> None:
 
 
 def with_ending_marked(events: Sequence[e.Event]) -> list[e.Event]:
-    """Mark a game that the clock's command ends as timed out, unless it ended by a throw."""
-    if isinstance(events[0], e.RollRecorded):
+    """Mark a game that the clock ends as timed out, unless a throw or a round's end did it."""
+    if isinstance(events[0], e.RollRecorded | e.RoundEnded):
         return list(events)
     return [replace(x, timed_out=True) if isinstance(x, e.GameEnded) else x for x in events]
 

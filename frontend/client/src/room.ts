@@ -100,14 +100,18 @@ export class Room extends Log<RoomState, Entry, RoomReply> {
     return this.command("POST", "/start", undefined, options);
   }
 
-  /** Throws online dice or, given `dice`, records real ones. It is for the turn in `state`. */
+  /**
+   * Throws online dice or, given `dice`, records real ones.
+   * It is for the turn in `state` or, under free turns, for `player`, who is this device's by default.
+   */
   async roll(fields: Schemas["RollBody"] = {}, options: Options = {}): Sent {
     const guarded = this.guarded(fields, options);
     if (fields.dice != null) return this.useTurn("/rolls", guarded, options);
     if (!options.key) guarded.entropy ??= await this.service.randomHex();
     const { commitment, turn } = this.state;
     // With the caller's own key, this may be a repeat of a roll from before that commitment.
-    const held = options.key ? undefined : { commitment, guarded: guarded.turn === turn?.id };
+    const isNext = turn !== null && guarded.turn === turn.id;
+    const held = options.key ? undefined : { commitment, guarded: isNext };
     return this.useTurn("/rolls", guarded, options, held);
   }
 
@@ -303,10 +307,17 @@ export class Room extends Log<RoomState, Entry, RoomReply> {
     this.reconnect();
   }
 
-  /** The turn's id makes a second tap `stale_turn`. With no turn, `version` matches none. */
+  /**
+   * The turn's id, or under free turns the player's count of throws, makes a second tap `stale_turn`.
+   * With nobody to throw, `version` matches no turn.
+   */
   private guarded<Fields extends Schemas["TurnBody"]>(fields: Fields, { key }: Options): Fields {
-    const { turn, version } = this.state;
-    return key ? fields : { ...fields, turn: fields.turn ?? turn?.id ?? version };
+    const { turn, version, rules, players } = this.state;
+    if (!rules.free_turns)
+      return key ? fields : { ...fields, turn: fields.turn ?? turn?.id ?? version };
+    const player = fields.player ?? this.player;
+    const shown = key ? undefined : players.find(({ id }) => id === player)?.throws;
+    return { ...fields, player, throws: fields.throws ?? shown };
   }
 
   private useTurn(

@@ -10,6 +10,7 @@ const KEPT_FOR_MS = 120 * 24 * 3600 * 1000;
  * @property {boolean} [dismissed] A helper's token was revoked, and its holder is yet to read so.
  * @property {boolean} [spareOffered] The host has been offered a spare link.
  * @property {boolean} [onlyCopy] The organiser has yet to keep their spare link.
+ * @property {number} [seen] The last version on show, in a room with timed rounds.
  */
 
 /** @returns {Record<string, Notes & { at: number }>} */

@@ -10,7 +10,7 @@ export const inAnotherApp = /MicroMessenger|; wv\)/.test(navigator.userAgent);
 
 /** Has the browser download a file. @param {import("bobing-client").Download} file */
 export function saveFile({ name, type, text, bytes }) {
-  const allowed = ALLOWED.test(name) || name.endsWith(".xlsx");
+  const allowed = ALLOWED.test(name) || /\.(xlsx|ics)$/.test(name);
   const blob = new Blob([bytes ?? text], { type: allowed ? type : "text/plain" });
   const href = URL.createObjectURL(blob);
   const download = allowed ? name : `${name}.txt`;

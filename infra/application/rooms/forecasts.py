@@ -88,9 +88,9 @@ class Forecasts:
 
 
 def seconds_per_throw(room: Room) -> float | None:
-    """Return the median of the latest gaps between standing throws, or None if it is too soon."""
+    """Return the median of the latest gaps between standing throws, or None if it tells nothing."""
     throws = list(islice(room.throws or (), _GAPS + 1))
-    if len(throws) < _MIN_THROWS:
+    if len(throws) < _MIN_THROWS or room.round_ends_at:
         return None
     times = [clock.from_instant(read_record(throw.line).entry.at) for throw in throws]
     return round(median((later - earlier).total_seconds() for later, earlier in pairwise(times)), 4)

@@ -37,4 +37,4 @@ def with_proof(command: Command, secret: LogSecret, room: Room, at: str) -> Comm
     if not isinstance(command, DrawDice):
         return command
     proof = secret.prove(room, command.entropy, at)
-    return c.RollOnline(proof, player=command.player, turn=command.turn)
+    return c.RollOnline(proof, player=command.player, turn=command.turn, throws=command.throws)

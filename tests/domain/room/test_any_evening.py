@@ -21,19 +21,22 @@ from hypothesis.stateful import (
     rule,
     run_state_machine_as_test,
 )
+from msgspec.structs import replace
 
+from domain.forecast.outlook import outlook
+from domain.forecast.position import position_of
 from domain.log.actors import CLOCK, GUEST, HOST, OPERATOR
 from domain.refusals import Refusal
 from domain.room import commands as c
 from domain.room import events as e
-from domain.room.decide.timer import deadline
+from domain.room.decide.timer import deadline, next_deadline
 from domain.room.entries import read_record
 from domain.room.evolve import evolve
 from domain.room.orders import OrderEvent
 from domain.room.settings import TurnTimer
 from domain.rules.dice import parse_dice
 from domain.rules.prizes import PRIZES, has_lower_prize
-from domain.rules.switches import RULESETS
+from domain.rules.switches import RULESETS, FreeTurns
 from tests.domain import invariants
 from tests.domain.strategies import ending_rules, house_rules, repeatable
 from tests.domain.table import Table, audit, kinds, only, patch
@@ -73,6 +76,7 @@ patches = st.one_of(
 
 # The state machine for banquets reaches their orders.
 NOT_AT_A_LONE_TABLE = (e.RoomOpened, e.PlayerLeftOut, *get_args(OrderEvent))
+OF_FREE_TURNS = (e.RoundStarted, e.RoundEnded)
 
 
 def among(options, pick):
@@ -84,6 +88,8 @@ def while_(*statuses):
 
 
 class Evening(RuleBasedStateMachine):
+    OTHER_CLOSING = "until_unbeaten"
+
     def __init__(self, reached):
         super().__init__()
         self.reached = reached
@@ -293,6 +299,7 @@ class Evening(RuleBasedStateMachine):
         invariants.the_throws_typed_rightly_would_give_the_same(table, self.rooms)
         invariants.the_game_is_closing_if_and_only_if_the_table_is_done(table)
         invariants.nobody_has_a_turn_that_is_not_theirs(table)
+        invariants.free_turns_keep_to_their_rounds(table)
         invariants.the_same_rules_would_give_the_same(table, self.rooms)
         invariants.the_host_can_finish_or_go_on(table)
         if isinstance(command, c.UseTurn):
@@ -315,12 +322,49 @@ class Evening(RuleBasedStateMachine):
             )
         assert audit(lines) == self.table.room
         assert invoke("replay", "-", stdin=export_of(self.table)).exit_code == 0
-        assert (
-            invoke(
-                "replay", "-", "--rule=closing=until_unbeaten", stdin=export_of(self.table)
-            ).exit_code
-            == 0
-        )
+        other_rule = f"--rule=closing={self.OTHER_CLOSING}"
+        assert invoke("replay", "-", other_rule, stdin=export_of(self.table)).exit_code == 0
+
+
+class FreeEvening(Evening):
+    """The same under free turns, where a throw names its player and the clock ends rounds."""
+
+    OTHER_CLOSING = "one_more_round"
+    attempts = 0
+
+    @initialize(
+        seats=st.integers(1, 4),
+        throws_each=st.sampled_from([1, 2, None]),
+        round_seconds=st.sampled_from([None, 10, 600]),
+        closing=st.sampled_from(["none", "finish_round", "one_more_round"]),
+        max_rounds=st.integers(1, 4),
+        void_penalty=st.sampled_from(["turn", "none"]),
+        until_champion=st.booleans(),
+        ruleset=rulesets,
+        stock=small_stocks | st.just(only()),
+        seed=st.integers(),
+    )
+    def open(self, seats, seed, ruleset, stock, throws_each, round_seconds, **rules):
+        rules["free_turns"] = FreeTurns(throws_each, round_seconds)
+        names = ["Mei", "阿明", "Cora", "Dennis"][:seats]
+        self.table = Table(*names, rules=rules, ruleset=ruleset, stock=stock)
+        self.rooms = {self.table.room.version: self.table.room}
+        self.play_on(seed)
+
+    @while_("playing")
+    @rule(times=st.integers(1, 3))
+    def wait(self, times):
+        for _ in range(times):
+            if next_deadline(self.table.room):
+                self.attempt(None, CLOCK)
+
+    def attempt(self, command, by=HOST):
+        self.attempts += 1
+        if isinstance(command, c.UseTurn) and not command.player:
+            pick = Random(f"{self.table.room.hash} {self.attempts}").randrange(60)
+            command = replace(command, player=among(self.table.seats or ["p1"], pick))
+        super().attempt(command, by)
+        assert outlook(position_of(self.table.room)).mean >= 0
 
 
 def milestones(before, events):
@@ -348,18 +392,32 @@ def milestones(before, events):
                 yield "a gift after the game"
 
 
-def test_whatever_happens_at_a_table_the_game_holds_together():
+def play_evenings(machine, count):
     reached = Counter()
     hunt = int(os.environ.get("BOBING_TEST_EVENINGS", 0))
     effort = settings(
-        repeatable, max_examples=hunt or 100, stateful_step_count=25, derandomize=not hunt
+        repeatable, max_examples=hunt or count, stateful_step_count=25, derandomize=not hunt
     )
-
-    run_state_machine_as_test(lambda: Evening(reached), settings=effort)
-
+    run_state_machine_as_test(lambda: machine(reached), settings=effort)
     print(*sorted(reached.items()), sep="\n")
-    assert set(reached) >= {
-        *(event.__name__ for event in get_args(e.Event) if event not in NOT_AT_A_LONE_TABLE),
+    return set(reached)
+
+
+def test_whatever_happens_under_free_turns_the_game_holds_together():
+    assert play_evenings(FreeEvening, 60) >= {
+        *(event.__name__ for event in OF_FREE_TURNS),
+        *(
+            f"{what} {reason}"
+            for what in ("ended by", "resumed after", "undone through")
+            for reason in ("cleared", "host", "rounds")
+        ),
+        "RollReal refused: no_throws_left",
+    }
+
+
+def test_whatever_happens_at_a_table_the_game_holds_together():
+    assert play_evenings(Evening, 100) >= {
+        *(x.__name__ for x in get_args(e.Event) if x not in NOT_AT_A_LONE_TABLE + OF_FREE_TURNS),
         *(
             f"{what} {reason}"
             for what in ("ended by", "resumed after")

@@ -3,7 +3,7 @@ from datetime import datetime, timedelta
 from playwright.sync_api import expect
 
 from tests.frontend.banquet.remote_banquet import tables_of
-from tests.frontend.remote_room import NOTHING, ONE_RED, TOP_HAND
+from tests.frontend.remote_room import NOTHING, ONE_RED, TOP_HAND, only
 
 
 def table_button(phone, name):
@@ -46,6 +46,22 @@ def test_tables_that_are_slow_stuck_or_without_a_champion_are_named(laptop, new_
     laptop.page.route("**/tables", an_hour_later)
     laptop.confirm("Start the waiting tables")
     expect(concerns).to_contain_text(["Table 1 Nothing for", "Table 2", "Table 4", "Table 5 Slow"])
+
+
+def test_tables_that_report_only_top_hands_are_never_stuck(laptop, new_banquet):
+    banquet = new_banquet(prizes=only(), rules={"free_turns": {}})
+    banquet.send("POST", "/start")
+    banquet.send("POST", "/tables", players=["Latecomer"])
+    tables = [
+        x | {"changed_at": "2020-01-01T00:00:00.000Z"}
+        for x in banquet.send("GET", "/tables")["tables"]
+    ]
+    laptop.page.route("**/tables", lambda route: route.fulfill(json={"tables": tables}))
+
+    with laptop.page.expect_response("**/tables"):
+        concerns = banquet.organise_from(laptop).page.locator("span:has(> .concern)")
+
+    expect(concerns).to_have_text(["Table 3 Not started"])
 
 
 def test_a_guest_is_found_and_moved_and_tables_are_added_and_removed(phone, new_banquet):

@@ -249,3 +249,16 @@ def test_printing_again_gives_the_same_scorers_card(laptop, new_banquet):
 
     expect(laptop.page.locator(".printed")).to_have_count(2)
     assert scan(laptop.page.locator(".scorer-card")) == first
+
+
+def test_tables_can_report_only_top_hands(laptop, http):
+    paste(laptop, "Mei\nJun")
+    laptop.field("Roll on the screen").check()
+    laptop.field("Tables report only top hands").check()
+
+    banquet = open_banquet(laptop, http)
+
+    settings = banquet["settings"]
+    assert settings["rules"]["free_turns"] == {"throws_each": None, "round_seconds": None}
+    assert (settings["dice_mode"], settings["who_rolls"]) == ("real", "scorers")
+    assert banquet["tables"][0]["prizes_left"] == 1

@@ -60,6 +60,8 @@ export class BanquetDraft extends SettingsDraft {
     // New dice bring the service's defaults for whichever of these are left out.
     if (settings.dice_mode)
       Object.assign(settings, { locked, who_rolls: whoRolls, turn_timer: timer });
+    // So does a change to or from free turns, for the timer.
+    if (settings.rules?.free_turns !== undefined) settings.turn_timer = timer;
     return {
       title,
       settings,
@@ -87,10 +89,10 @@ export function banquetFields(draft, seats, afterTitle) {
     h(
       "div.callout",
       h("p", t.perTable),
-      h("p", real ? t.realDiceHint : t.onlineDiceHint),
-      !real && h("p", absenceRule(draft.timer)),
+      draft.mode !== "top_hands" && h("p", real ? t.realDiceHint : t.onlineDiceHint),
+      !real && !draft.rules.free_turns && h("p", absenceRule(draft.timer)),
     ),
-    settingsFields(draft, seats),
+    settingsFields(draft, seats, { forBanquet: true }),
     (!real || draft.searchGivesCodes) &&
       h(
         "div",

@@ -6,6 +6,19 @@ import { forTopPrizeAlone } from "./table.js";
  * @type {Partial<V1.Rules>} */
 const FINAL = { until_champion: true, closing: "until_unbeaten" };
 
+/** @typedef {"in_turn" | "at_once" | "daily" | "top_hands"} PlayMode */
+
+/** @type {Record<PlayMode, V1.Rules["free_turns"]>} */
+const FREE_TURNS = {
+  in_turn: null,
+  at_once: { throws_each: 3, round_seconds: null },
+  daily: { throws_each: 5, round_seconds: 86400 },
+  top_hands: { throws_each: null, round_seconds: null },
+};
+const USUAL_DAYS = 7;
+/** The rules' values that free turns can't have. */
+export const NEEDS_AN_ORDER = ["one_more_each", "until_unbeaten", "next_turn_too"];
+
 /** What the form edits, beside its rules and prizes. */
 const FIELDS = [
   ...["title", "ruleset", "ladder", "topPrizeAlone", "diceMode", "whoRolls"],
@@ -104,6 +117,38 @@ export class SettingsDraft {
     return numberIn(text) === this.rule(id) ? text : String(this.rule(id) ?? "");
   }
 
+  /** @returns {PlayMode} */
+  get mode() {
+    const free = this.rules.free_turns;
+    if (!free) return "in_turn";
+    if (free.round_seconds) return "daily";
+    const keepsOwnScore = !free.throws_each && this.topPrizeAlone && this.diceMode === "real";
+    return keepsOwnScore ? "top_hands" : "at_once";
+  }
+
+  /** Takes back what the last way of playing brought with it. @param {PlayMode} mode */
+  chooseMode(mode) {
+    if (this.mode === "daily") this.rules.max_rounds = null;
+    if (this.mode === "top_hands") this.topPrizeAlone = false;
+    this.rules.free_turns = FREE_TURNS[mode];
+    if (mode === "daily") this.rules.max_rounds = USUAL_DAYS;
+    if (mode === "top_hands") [this.topPrizeAlone, this.diceMode] = [true, "real"];
+    this._dropWhatNeedsAnOrder();
+  }
+
+  /** @param {string} text Empty for no limit. */
+  typeThrowsEach(text) {
+    const free = this.rules.free_turns;
+    this.rules.free_turns = free && { ...free, throws_each: numberIn(text) };
+  }
+
+  _dropWhatNeedsAnOrder() {
+    const { rules } = this;
+    if (!rules.free_turns) return;
+    if (NEEDS_AN_ORDER.includes(rules.closing)) rules.closing = "one_more_round";
+    if (NEEDS_AN_ORDER.includes(rules.void_penalty)) rules.void_penalty = "turn";
+  }
+
   /** @param {boolean} alone */
   playForTopPrize(alone) {
     this.topPrizeAlone = alone;
@@ -115,12 +160,15 @@ export class SettingsDraft {
       // A closing that the host has chosen since then stays.
       Object.assign(this.rules, this._beforeFinal, closing !== FINAL.closing && { closing });
     }
+    this._dropWhatNeedsAnOrder();
   }
 
   /** Nobody can roll real dice for the clock, so it skips instead. @returns {V1.TurnTimer | null} */
   get timer() {
     const then = this.diceMode === "real" && this.timerThen === "roll" ? "skip" : this.timerThen;
-    return this.timerSeconds ? { seconds: Number(this.timerSeconds), then } : null;
+    return this.timerSeconds && !this.rules.free_turns
+      ? { seconds: Number(this.timerSeconds), then }
+      : null;
   }
 
   get prizesInPlay() {
@@ -163,8 +211,8 @@ export class SettingsDraft {
 
   /** Why the game couldn't start, if it couldn't. @returns {(() => string) | null} */
   get fault() {
-    const { until_champion, closing, max_rounds } = this.rules;
-    const hasAnEnd = until_champion || closing === "until_unbeaten" || max_rounds;
+    const { until_champion, closing, max_rounds, free_turns } = this.rules;
+    const hasAnEnd = until_champion || closing === "until_unbeaten" || max_rounds || free_turns;
     const hasLowerPrize = this.prizesInPlay.some(({ id, count }) => id !== "top" && Number(count));
     return hasAnEnd || hasLowerPrize || this.status !== "lobby" ? null : () => t.nothingToPlayFor;
   }

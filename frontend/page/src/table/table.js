@@ -12,9 +12,17 @@ export function handName(rulebook, hand) {
 export const prizeName = (prize, numbered) =>
   (numbered ? prize.numbered_names : prize.names)[language];
 
-/** Whether a game has no lower prizes, as in a final. @param {V1.Room} room */
+/** Whether a game has no lower prizes, as in a final. @param {{ prizes: Record<string, { count: number }> }} room */
 export const forTopPrizeAlone = ({ prizes }) =>
   Object.entries(prizes).every(([id, { count }]) => id === "top" || count === 0);
+
+/** Whether a table keeps its own score, and enters only top hands.
+ * @param {Pick<V1.Room, "rules" | "dice_mode"> & Parameters<typeof forTopPrizeAlone>[0]} settings */
+export const reportsTopHands = (settings) =>
+  settings.rules.free_turns?.throws_each === null &&
+  !settings.rules.free_turns.round_seconds &&
+  settings.dice_mode === "real" &&
+  forTopPrizeAlone(settings);
 
 /** A room at one moment, with the rule book that names its hands and prizes. */
 export class Table {
@@ -79,9 +87,9 @@ export class Table {
 
   /** null if there is none, or if the host has resumed past it. */
   get roundLimit() {
-    const { rules, turn } = this.room;
+    const { rules, round } = this.room;
     const lifted =
-      (turn?.round ?? 0) > (rules.max_rounds ?? Infinity) ||
+      round > (rules.max_rounds ?? Infinity) ||
       this.entries.some(({ event }) => event.type === "GameResumed" && event.lifts_round_limit);
     return lifted ? null : rules.max_rounds;
   }
@@ -100,6 +108,16 @@ export class Table {
 
   get seated() {
     return this.room.players.filter(({ status }) => status !== "left");
+  }
+
+  get active() {
+    return this.room.players.filter(({ status }) => status === "active");
+  }
+
+  /** The last round, if one is known. */
+  get lastRound() {
+    const rounds = [this.room.closing?.last_round, this.roundLimit].flatMap((x) => x ?? []);
+    return rounds.length > 0 ? Math.min(...rounds) : null;
   }
 
   /** The player whose turn it is. */

@@ -7,6 +7,7 @@ import { attempt } from "./attempt.js";
 import { Autoplay } from "./autoplay.js";
 import { Cues } from "./cues.js";
 import { Display } from "./display.js";
+import { FreeThrows } from "./free-throws.js";
 import { Scorekeeping } from "./scorekeeping.js";
 
 /** @import { GoneReason, Room } from "bobing-client" */
@@ -42,6 +43,7 @@ export class Visit extends LogVisit {
     this.display = new Display(this);
     this.autoplay = new Autoplay(this);
     this.scorekeeping = new Scorekeeping(this);
+    this.freeThrows = new FreeThrows(this);
     /** @type {V1.Entry[]} */
     this._entries = [];
   }

@@ -25,6 +25,7 @@ import { spareLinkOffer } from "./host/spare-link.js";
 import { champion, pyramid, scores } from "./game/standings.js";
 import { lastThrow, recentThrows } from "./game/throws.js";
 import { headline, linesUnderHeadline } from "./game/headline.js";
+import { timedRounds } from "./game/timed-rounds.js";
 import { wakeButton } from "./game/timer.js";
 import { turnControls, usesKeypad } from "./game/turn.js";
 
@@ -107,6 +108,7 @@ function game(visit, table) {
         comeBackButtons(visit, table),
         turnControls(visit, table),
       ),
+      timedRounds(visit, table),
       typing && [newsBox(news(table)), noteList(turnNotes(table))],
       visit.access.role && hostShortcuts(visit, table),
       roomForecast(visit, room),

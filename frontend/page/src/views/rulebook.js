@@ -1,11 +1,12 @@
 // The rule book and score sheet, made from the room's own rules and laid out for paper.
 import { h } from "../dom.js";
 import { describedRules, knownRulesets, rulesetsUnreachable } from "../table/rulesets.js";
-import { forTopPrizeAlone } from "../table/table.js";
+import { forTopPrizeAlone, reportsTopHands } from "../table/table.js";
 import { language, listed, phraseFor, t } from "../words/language.js";
 import { exampleOf } from "./bowl.js";
 import { link } from "./controls.js";
 import { scoreGrid } from "./game/standings.js";
+import { roundLength } from "./host/play-mode.js";
 import { printButton } from "./print.js";
 
 /** @import { Table } from "../table/table.js" */
@@ -91,7 +92,8 @@ function sentenceFor(table, { id, choices, sentence }) {
 function ending(room, sentences) {
   const { until_champion, closing, max_rounds } = room.rules;
   if (forTopPrizeAlone(room)) {
-    const limit = max_rounds ? t.finalRoundsRule(max_rounds) : "";
+    const otherwise = room.rules.free_turns ? t.hostEndsIt : "";
+    const limit = max_rounds ? t.finalRoundsRule(max_rounds) : otherwise;
     return {
       until_champion: "",
       closing: limit ? "" : t.closingRule.final(sentences.closing),
@@ -124,6 +126,19 @@ export const points = (sentences) =>
     "ul.points",
     sentences.map((words) => words && h("li", words)),
   );
+
+/** @param {V1.Room} room */
+function howToThrow(room) {
+  const free = room.rules.free_turns;
+  if (!free) return [t.howToThrow];
+  if (reportsTopHands(room)) return [t.howToThrow, t.playModeHints.top_hands];
+  return [
+    t.howToThrowFreely,
+    free.throws_each ? t.throwsEachRule(free.throws_each) : "",
+    free.round_seconds ? t.roundLengthRule(roundLength(free.round_seconds)) : "",
+    free.throws_each && !free.round_seconds ? t.roundEndsWhenUsed : "",
+  ];
+}
 
 /** @param {Table} table */
 function howPrizesAreWon(table) {
@@ -177,7 +192,7 @@ export function rulebookPage(table) {
       "article.card.stack",
       h("h1", t.rulebookOf(room.title ?? t.brand)),
       h("p.hint", tradition(room)),
-      points([t.howToThrow, ...howPrizesAreWon(table)]),
+      points([...howToThrow(room), ...howPrizesAreWon(table)]),
       h("div.stack.tight.prize-list", h("h2", t.prizes), stock(table)),
       h("h2", t.handsBestFirst),
       handsTable(table),

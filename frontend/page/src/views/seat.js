@@ -49,7 +49,7 @@ export const detailFields = (draft) => [
 export function comeBackButtons(visit, table) {
   const { me } = visit;
   const { role } = visit.access;
-  const stalled = role && !table.room.turn;
+  const stalled = role && table.active.length === 0;
   const buttons = table.seated
     .filter(({ id, status }) => status === "away" && (stalled || id === me?.id))
     .map(({ id }) =>

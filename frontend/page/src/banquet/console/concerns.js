@@ -19,14 +19,17 @@ export function concerns({ tables, settings, status: stage, final }, details) {
   const left = readable.flatMap((x) => (x.status === "lobby" ? [] : x.prizes_left));
   const median = left.sort((a, b) => a - b)[Math.floor((left.length - 1) / 2)];
   const prizes = prizeCount(settings);
+  const free = settings.rules.free_turns;
+  // A table that keeps its own score, or plays by the clock, is often quiet for good reason.
+  const setsOwnPace = Boolean(free && (free.round_seconds || !free.throws_each));
   const found = new Map(unreadable.map((id) => [id, [t.unreadable]]));
   for (const { id, status, players, prizes_left, champion } of final ? [] : readable) {
     const idle = idleAt.get(id) ?? 0;
-    const playing = status === "playing";
-    const onlyTopLeft = playing && prizes_left <= settings.prizes.top.count;
+    const watched = status === "playing" && !setsOwnPace;
+    const onlyTopLeft = watched && prizes_left <= settings.prizes.top.count;
     const notes = [
-      playing && idle >= STUCK_MINUTES && t.stuck(idle),
-      playing && prizes_left - median > Math.max(1, prizes * SLOW_SHARE) && t.slow,
+      watched && idle >= STUCK_MINUTES && t.stuck(idle),
+      watched && prizes_left - median > Math.max(1, prizes * SLOW_SHARE) && t.slow,
       !champion && (status === "finished" || onlyTopLeft) && t.noChampion,
       status === "lobby" && stage !== "lobby" && players > 0 && t.notStarted,
     ].flatMap((note) => note || []);

@@ -104,6 +104,7 @@ export function playControls(visit, banquet) {
       ),
     status === "lobby" &&
       settings.dice_mode !== "real" &&
+      !settings.rules.free_turns &&
       h("p.hint", absenceRule(settings.turn_timer)),
     status === "lobby" && waiting.length === 0 && h("p.hint", t.nobodySeated),
     playing && button(t.stopPlay, () => openStop(visit), { class: "main" }),

@@ -30,13 +30,16 @@ export const inWords = ({ throws_left: { mean }, seconds_per_throw: pace }) => [
  * @param {number | null} limit @param {number} players */
 const needsPlayers = (limit, players) => Boolean(limit) && players === 0;
 
+/** Under free turns, a game's length in minutes can't be told from its throws. @param {V1.Rules} rules */
+const hasAPace = (rules) => !rules.free_turns;
+
 /** @param {SettingsDraft} draft @param {number} seats How many will play. */
 export function draftForecast(draft, seats) {
   const { forecast } = draft;
   // Only the number of players matters, and a half-typed name might be refused.
   const players = Array.from({ length: seats }, (_, seat) => String(seat + 1));
   const opening = { ...draft.game(), players };
-  if (needsPlayers(opening.rules.max_rounds, seats)) return null;
+  if (needsPlayers(opening.rules.max_rounds, seats) || !hasAPace(opening.rules)) return null;
   forecast.follow(opening);
   const words = forecast.figures && t.gameTakes(...inWords(forecast.figures));
   return h("p.forecast", { role: "status" }, words);
@@ -45,7 +48,7 @@ export function draftForecast(draft, seats) {
 /** @param {Visit} visit @param {V1.Room} room */
 export function roomForecast({ log }, { status, rules, players }) {
   if (status === "finished" || needsPlayers(rules.max_rounds, players.length)) return null;
-  const figures = log?.forecast;
+  const figures = hasAPace(rules) ? log?.forecast : null;
   if (!figures?.throws_left.mean) return null;
   return h("p.forecast", (status === "lobby" ? t.gameTakes : t.gameHasLeft)(...inWords(figures)));
 }

@@ -2,6 +2,7 @@
 import { h } from "../../dom.js";
 import { phraseFor, t } from "../../words/language.js";
 import { fitting } from "../controls.js";
+import { freeHeadline } from "./free-turns.js";
 import { noteList, roundLine, turnNotes } from "./progress.js";
 import { winnerLine } from "./results.js";
 import { announcement } from "./throws.js";
@@ -32,6 +33,7 @@ export function headline(table, me, withNotes = true, wake = null) {
   const [round, notes] = [roundLine(table), turnNotes(table)];
   let [above, words] = [round.words, t.everyoneAway];
   if (thrower) words = mine ? t.yourTurn : t.turnOf(table.playerName(thrower.id));
+  if (room.rules.free_turns && room.status === "playing") words = freeHeadline(table, me);
   if (room.status === "lobby") [above, words] = [t.game(room.game), t.gathering];
   if (room.status === "finished") {
     above = whyItEnded(table);

@@ -8,13 +8,15 @@ import { listed, t } from "../../words/language.js";
 const MOST_NAMES = 3;
 
 /** "Round 3 of 5", marked if it is the last. @param {Table} table */
-export function roundLine({ room: { turn, closing }, roundLimit }) {
-  if (!turn) return { words: "", last: false };
-  const lastRound = Math.min(closing?.last_round ?? Infinity, roundLimit ?? Infinity);
-  const last = turn.round === lastRound;
+export function roundLine({ room, roundLimit, lastRound }) {
+  const { turn, closing, round } = room;
+  const free = room.status === "playing" && room.rules.free_turns;
+  const hasRounds = turn || (free && (free.throws_each || free.round_seconds));
+  if (!hasRounds) return { words: "", last: false };
+  const last = round === lastRound;
   const parts = [
-    roundLimit ? t.roundOf(turn.round, roundLimit) : t.round(turn.round),
-    last ? t.lastRound : closing?.last_round && t.endsAfterRound(lastRound),
+    roundLimit ? t.roundOf(round, roundLimit) : t.round(round),
+    last ? t.lastRound : closing?.last_round && lastRound && t.endsAfterRound(lastRound),
   ];
   return { words: parts.filter(Boolean).join(" · "), last };
 }
@@ -45,7 +47,7 @@ function awaitsChampion(table) {
 /** Those whom the timer has marked away in this round or the last. @param {Table} table */
 function justMarkedAway({ room, entries, seated }) {
   const earlier = entries.filter(
-    ({ event }) => event.type === "TurnChanged" && event.round < (room.turn?.round ?? 0) - 1,
+    ({ event }) => event.type === "TurnChanged" && event.round < room.round - 1,
   );
   const since = earlier.pop()?.seq ?? 0;
   const lastChange = (/** @type {string} */ id) =>

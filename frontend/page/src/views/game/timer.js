@@ -29,12 +29,13 @@ function onTheClock(seconds) {
 }
 
 /** @param {V1.Room} room */
-export const isTimed = ({ status, turn_timer, idle_ends_at }) =>
-  status === "playing" && Boolean(turn_timer || idle_ends_at);
+export const isTimed = ({ status, turn_timer, idle_ends_at, round_ends_at }) =>
+  status === "playing" && Boolean(turn_timer || idle_ends_at || round_ends_at);
 
-/** Whichever comes first: the turn's deadline, or the end of a stopped table where nobody plays.
+/** A round's end, or whichever comes first: the turn's deadline, or the end of a stopped table where nobody plays.
  * @param {V1.Room} room */
-function nextDeadline({ turn, turn_timer: timer, idle_ends_at: idle }) {
+function nextDeadline({ turn, turn_timer: timer, idle_ends_at: idle, round_ends_at: roundEnds }) {
+  if (roundEnds) return { at: roundEnds, most: Infinity, then: t.leftInRound };
   if (timer && turn?.deadline && !(idle && bobing.msUntil(idle) <= bobing.msUntil(turn.deadline))) {
     return { at: turn.deadline, most: timer.seconds, then: phraseFor(t.thenWhat, timer.then) };
   }
@@ -53,7 +54,7 @@ export function countdown({ room, tumbling }, wake) {
   const clock = h(
     "p.countdown",
     // While dice tumble, the turn on show has already been taken.
-    { role: "timer", class: tumbling ? "spent" : seconds <= URGENT && "urgent" },
+    { role: "timer", class: tumbling && room.turn ? "spent" : seconds <= URGENT && "urgent" },
     h("b", seconds > 0 ? onTheClock(seconds) : t.timeIsUp),
     h("span", seconds > 0 && deadline.then),
   );
@@ -78,6 +79,7 @@ export function timerSuggestion(draft) {
   const accept = () => (draft.timerSeconds = String(SUGGESTED));
   return (
     draft.whoRolls === "own_seat" &&
+    !draft.rules.free_turns &&
     h(
       "div.callout.stack.tight",
       h(
@@ -92,6 +94,7 @@ export function timerSuggestion(draft) {
 
 /** @param {SettingsDraft} draft */
 export function timerFields(draft) {
+  if (draft.rules.free_turns) return null;
   const { timer } = draft;
   // Another frontend may have set a length that this one doesn't offer.
   const lengths = [...new Set([...LENGTHS, timer?.seconds ?? SUGGESTED])].sort((a, b) => a - b);

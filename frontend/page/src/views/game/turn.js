@@ -5,6 +5,7 @@ import { mayBeRepeat } from "../../taps.js";
 import { t } from "../../words/language.js";
 import { button, fitting } from "../controls.js";
 import { keypad } from "../keypad.js";
+import { freeControls, ownLastThrow } from "./free-turns.js";
 import { askScorer, waitingThrows } from "./waiting-throws.js";
 
 /** @import { Table } from "../../table/table.js" */
@@ -56,8 +57,18 @@ function roll(visit, turn) {
 function controls(visit, table) {
   const { room, thrower } = table;
   const { turn } = room;
-  if (!turn || !thrower) return null;
   const { me, scorekeeping } = visit;
+  const real = usesKeypad(visit, table);
+  const swap =
+    room.dice_mode === "either" &&
+    button(real ? t.useOnlineDice : t.useRealDice, () => (scorekeeping.chosen = !real), {
+      class: "small",
+    });
+  if (room.rules.free_turns) {
+    const free = freeControls(visit, table, real);
+    return [free, free && swap, ownLastThrow(visit, table)];
+  }
+  if (!turn || !thrower) return null;
   const { role } = visit.access;
   const mine = thrower.id === me?.id;
   const name = table.playerName(thrower.id);
@@ -65,12 +76,6 @@ function controls(visit, table) {
   const anyone = room.who_rolls === "anyone" && !visit.access.notes.watching;
   const allowed = Boolean(role) || (mine && !scorersOnly) || anyone;
 
-  const real = usesKeypad(visit, table);
-  const swap =
-    room.dice_mode === "either" &&
-    button(real ? t.useOnlineDice : t.useRealDice, () => (scorekeeping.chosen = !real), {
-      class: "small",
-    });
   if (real && allowed) return [realDice(visit, table, scorekeeping.thrower ?? thrower.id), swap];
 
   const waiting = scorersOnly ? t.scorerThrows : t.waitingFor(name);

@@ -1,6 +1,7 @@
 // The house rules' part of the settings form, drawn from the service's description of each rule.
 import { h } from "../../dom.js";
 import { describedRules } from "../../table/rulesets.js";
+import { NEEDS_AN_ORDER } from "../../table/settings-draft.js";
 import { handName } from "../../table/table.js";
 import { language, phraseFor, t } from "../../words/language.js";
 import { diceRow } from "../bowl.js";
@@ -20,7 +21,9 @@ const onOffField = (draft, rule) => [
 
 /** @type {RuleField} */
 function oneOfField(draft, rule) {
-  const options = rule.choices.map(({ value, name, sentence }) => [value, sentence ?? name]);
+  const options = rule.choices
+    .filter(({ value }) => !(draft.rules.free_turns && NEEDS_AN_ORDER.includes(String(value))))
+    .map(({ value, name, sentence }) => [value, sentence ?? name]);
   const choose = (/** @type {string} */ value) => draft.setRule(rule.id, value);
   return [
     radios(rule.label, Object.fromEntries(options), draft.rule(rule.id), choose),
@@ -78,7 +81,7 @@ function handsField(draft, rule) {
   return h("fieldset", h("legend", rule.label), hintOf(rule), ticks);
 }
 
-/** Tick boxes are drawn apart, and a kind that is newer than this page not at all.
+/** Tick boxes and free turns are drawn apart, and a kind that is newer than this page not at all.
  * @type {Partial<Record<V1.HouseRule["kind"], RuleField>>} */
 const FIELDS = {
   choice: oneOfField,

@@ -19,6 +19,7 @@ import {
 import { draftForecast } from "../game/forecast.js";
 import { closeAfter, openSheet } from "../sheet.js";
 import { timerFields, timerSuggestion } from "../game/timer.js";
+import { playModeFields } from "./play-mode.js";
 import { ruleFields } from "./rule-fields.js";
 
 /** @import { Visit } from "../../table/visit.js" */
@@ -71,10 +72,13 @@ const nothingToPlayFor = (draft) =>
   );
 
 /** @param {SettingsDraft} draft @param {number} seats How many will play. */
-export function settingsFields(draft, seats) {
+export function settingsFields(draft, seats, { forBanquet = false } = {}) {
+  const rulesCanChange = draft.status === "lobby" && !draft.inBanquet;
   return [
-    radios(t.dice, t.diceModes, draft.diceMode, (mode) => (draft.diceMode = mode)),
-    draft.status === "lobby" && !draft.inBanquet
+    rulesCanChange && playModeFields(draft, forBanquet),
+    draft.mode !== "top_hands" &&
+      radios(t.dice, t.diceModes, draft.diceMode, (mode) => (draft.diceMode = mode)),
+    rulesCanChange
       ? [!draft.original && h("p.hint", t.defaultsWillDo), ruleFields(draft)]
       : h("p.hint", draft.inBanquet ? t.rulesOfBanquet : t.rulesFixed),
     fold(

@@ -1,0 +1,113 @@
+// Throwing under free turns: one's own button or keypad, and the names to throw for.
+import { h } from "../../dom.js";
+import { inDoubt } from "../../service.js";
+import { busy, mention, tell } from "../../table/attempt.js";
+import { reportsTopHands } from "../../table/table.js";
+import { mayBeRepeat } from "../../taps.js";
+import { t } from "../../words/language.js";
+import { button, fitting, fold } from "../controls.js";
+import { keypad } from "../keypad.js";
+import { names } from "./progress.js";
+import { throwRow } from "./throws.js";
+import { pastTurns } from "../../table/history.js";
+
+/** @import { Table } from "../../table/table.js" */
+/** @import { Visit } from "../../table/visit.js" */
+
+let rolledAt = -Infinity;
+
+/** The words above the bowl. @param {Table} table @param {V1.Player} [me] */
+export function freeHeadline(table, me) {
+  if (table.active.length === 0) return t.everyoneAway;
+  if (reportsTopHands(table.room)) return t.reportTopHands;
+  if (me?.status === "active" && me.throws_left) return t.youHaveThrows(me.throws_left);
+  const { round_ends_at: timed, rules } = table.room;
+  if (!timed && rules.free_turns?.throws_each) {
+    const awaited = table.active.filter(({ throws_left }) => throws_left).map(({ id }) => id);
+    return t.waitingFor(names(table, awaited));
+  }
+  return me?.throws_left === 0 ? t.noThrowsLeft : t.throwAnyTime;
+}
+
+/** @param {Visit} visit @param {Table} table @param {V1.Player[]} players @param {V1.Player} [chosen] */
+function namePicker({ freeThrows }, table, players, chosen) {
+  const buttons = players.map(({ id, throws_left: left }) =>
+    button([table.playerName(id), left !== null && ` (${left})`], () => (freeThrows.chosen = id), {
+      key: id,
+      class: "small",
+      off: left === 0,
+      "aria-pressed": String(id === chosen?.id),
+      "data-means": id,
+    }),
+  );
+  return h("div.buttons.names", { role: "group", "aria-label": t.whoThrows }, buttons);
+}
+
+/** @param {Visit} visit @param {Table} table @param {V1.Player} [player] */
+function realDice(visit, table, player) {
+  const { freeThrows } = visit;
+  const { typed } = freeThrows;
+  const askWho = () => tell(() => t.tapAName);
+  return keypad(
+    table,
+    typed,
+    (face) => typed.add(visit, face),
+    button(
+      player ? t.recordFor(table.playerName(player.id)) : t.tapAName,
+      () => (player ? freeThrows.record(player) : askWho()),
+      {
+        class: "main",
+        "aria-disabled": !(player && typed.complete) || null,
+        "data-means": "record",
+      },
+    ),
+    !reportsTopHands(table.room) &&
+      button(t.outOfBowl, () => (player ? freeThrows.outOfBowl(player) : askWho())),
+  );
+}
+
+/** @param {Visit} visit @param {Table} table @param {V1.Player} player */
+function rollButton(visit, table, player) {
+  function roll() {
+    if (mayBeRepeat(rolledAt)) return mention(() => t.rolledJustNow);
+    rolledAt = performance.now();
+    return visit.freeThrows.roll(player);
+  }
+  const spent = player.throws_left === 0;
+  const mine = player.id === visit.me?.id;
+  const label = spent ? t.noThrowsLeft : mine ? t.roll : t.rollFor(table.playerName(player.id));
+  // Others' dice may tumble without a pause, and mustn't keep this player from throwing.
+  const { event } = table.tumbling ?? {};
+  const rolling = event?.type === "RollRecorded" && event.player === player.id;
+  const off = spent || busy || inDoubt() || rolling;
+  const look = `roll ${spent ? "" : "main"} ${fitting(label)}`;
+  return button(label, roll, { class: look, off, "data-means": player.id });
+}
+
+/** @param {Visit} visit @param {Table} table @param {boolean} real Whether the keypad is out. */
+export function freeControls(visit, table, real) {
+  const { who_rolls: who } = table.room;
+  const { role, notes } = visit.access;
+  const mine = table.active.find(({ id }) => id === visit.me?.id && (role || who !== "scorers"));
+  const forOthers = Boolean(role) || (who === "anyone" && !notes.watching);
+  const players = forOthers ? table.active : mine ? [mine] : [];
+  if (players.length === 0) return null;
+  const chosen = players.find(({ id }) => id === visit.freeThrows.chosen);
+  // A scorer who also plays mustn't get every throw for which they forgot to tap a name.
+  const player = chosen ?? (real && forOthers && players.length > 1 ? undefined : mine);
+  const picker = forOthers && namePicker(visit, table, players, player);
+  if (real) return [picker, realDice(visit, table, player)];
+  const prompt = button(t.tapAName, () => {}, { class: "roll long", off: true });
+  return [
+    player ? rollButton(visit, table, player) : prompt,
+    picker && (mine ? fold(t.throwForOthers, picker) : picker),
+  ];
+}
+
+/** The bowl may have someone else's dice in it by now. @param {Visit} visit @param {Table} table */
+export function ownLastThrow({ me }, table) {
+  const own = pastTurns(table.entries).find(
+    ({ entry: { event }, undone }) => !undone && "player" in event && event.player === me?.id,
+  );
+  return own && h("ol.throws.card", { "aria-label": t.yourLastThrow }, throwRow(table, own, {}));
+}

@@ -1,0 +1,65 @@
+from pathlib import Path
+
+from playwright.sync_api import expect
+
+from domain.rules.prizes import LOWER_PRIZES
+
+DAILY = {"free_turns": {"throws_each": 2, "round_seconds": 86_400}, "max_rounds": 3}
+
+
+def test_the_host_chooses_a_few_throws_a_day(phone, http):
+    phone.visit("/").unfold("How the game ends")
+    phone.field("Everyone gets one more turn.").check()
+    phone.field("A few throws a day").check()
+    phone.field("Throws each day").fill("4")
+    phone.field("Days to play").fill("10")
+    phone.tap("Open the room")
+
+    rules = http.get(f"/v1/rooms/{phone.code}").json()["rules"]
+    assert rules["free_turns"] == {"throws_each": 4, "round_seconds": 86_400}
+    assert (rules["max_rounds"], rules["closing"]) == (10, "one_more_round")
+
+
+def test_a_player_uses_their_throws_and_comes_back_to_what_they_missed(phone, new_room):
+    room = new_room(rules=DAILY, dice_mode="either", title="Tan; Lim, 中秋")
+    phone.visit(room.link).tap("I am Mei")
+    for left in ("2 throws", "1 throw"):
+        phone.sees_headline(f"You have {left} left")
+        phone.tap("Roll the dice")
+    expect(phone.button("No throws left this round")).to_be_disabled()
+    expect(phone.page.locator(".checked-mark").first).to_be_visible()
+    phone.sees("Next round:")
+    phone.page.goto("about:blank")
+    room.api.roll("444411", player="p2")
+
+    phone.visit(room.link).sees("1 throw, by 阿明.")
+
+    assert (phone.accessibility_faults(), phone.overflows_sideways()) == ([], False)
+    with phone.page.expect_download() as download:
+        phone.tap("Add the rounds to my calendar")
+    calendar = Path(download.value.path()).read_bytes().decode().replace("\r\n ", "")
+    starts = room.api.state()["round_ends_at"][:19].replace("-", "").replace(":", "")
+    assert (download.value.suggested_filename, calendar.count("BEGIN:VEVENT")) == ("bobing.ics", 2)
+    assert f"DTSTART:{starts}Z" in calendar
+    assert "SUMMARY:Tan\\; Lim\\, 中秋 · Round 2\r\n" in calendar
+
+
+def test_one_phone_throws_for_everyone_and_the_round_waits_for_the_last(phone, new_room):
+    room = new_room(players=["Mei", "阿明"], rules={"free_turns": {"throws_each": 1}})
+    room.host_from(phone).tap("阿明 (1)", "Roll for 阿明")
+    phone.sees_headline("Waiting for Mei")
+    phone.tap("Mei (1)", "Roll for Mei")
+    phone.sees("Round 2")
+
+
+def test_a_captain_reports_a_top_hand_with_a_name_and_six_dice(phone, new_room):
+    nothing_lower = {x: {"count": 0} for x in LOWER_PRIZES}
+    room = new_room(rules={"free_turns": {}}, dice_mode="real", prizes=nothing_lower)
+    room.host_from(phone).sees_headline("Report top hands here")
+    phone.tap(*"444412")
+    expect(phone.button("Tap a name first")).to_be_disabled()
+    phone.tap("阿明", "Record for 阿明")
+
+    expect(phone.button("Tap a name first")).to_be_visible()
+    assert [x["player"] for x in room.api.state()["contenders"]] == ["p2"]
+    expect(phone.button("Out of the bowl")).to_have_count(0)
