@@ -73,7 +73,7 @@ class Fuzzer:
                 case.validate_response(response, checks=CHECKS)
 
         run_state_machine_as_test(
-            Evening, settings=hypothesis.settings(self._settings, stateful_step_count=25)
+            Evening, settings=hypothesis.settings(self._settings, stateful_step_count=50)
         )
 
     def _aim_at_a_real_room(self, case):

@@ -101,7 +101,9 @@ def erase(given: tuple[str, ...], yes: bool, as_json: bool) -> None:
             try:
                 erased, *its_rooms = await admin.erase(wanted)
             except SetupError as error:
-                complain(f"{typed}: {error}" if len(references) > 1 else str(error))
+                if len(references) == 1:
+                    raise
+                complain(f"{typed}: {error}")
                 failures += 1
             else:
                 _report(as_json, {"erased": erased.id}, _erased_in_words(erased, its_rooms))

@@ -113,7 +113,7 @@ _CAUSES_AND_REMEDIES: Final[dict[Code, tuple[str, str]]] = {
         "Add a player, or bring back one who is `away`.",
     ),
     "stale_turn": (
-        "The `turn`, `throws` or `throw_seq` is no longer current. Usually another tap came first.",
+        "The `turn`, `throws` or `throw_seq` is out of date. Usually another phone tapped first.",
         "Show the room as it is now. Don't send the command again with a newer id unless the user "
         "asks: it would be someone else's throw.",
     ),

@@ -16,7 +16,7 @@ class Schedule(Struct, frozen=True):
     """When a game ends, given the throw that makes its table done. The next throw is number 1."""
 
     rule: ClosingRule
-    players: int  # or, under free turns, the throws in a round
+    throws_a_round: int
     limit: int | None  # the throws until `max_rounds` or the host's call ends the game
     # Where the current closing ends, and then where one would if it started on each throw of this
     # round and the next. They are listed because penalties and reordering make those irregular.
@@ -33,9 +33,9 @@ class Schedule(Struct, frozen=True):
         if done_on < len(self.early_ends):
             return self.early_ends[done_on]
         if self.rule in ("one_more_each", "until_unbeaten"):
-            return done_on + self.players
-        rest_of_round = (len(self.early_ends) - 1 - done_on) % self.players
-        return done_on + rest_of_round + self.players * (self.rule == "one_more_round")
+            return done_on + self.throws_a_round
+        rest_of_round = (len(self.early_ends) - 1 - done_on) % self.throws_a_round
+        return done_on + rest_of_round + self.throws_a_round * (self.rule == "one_more_round")
 
 
 class _Turn(NamedTuple):

@@ -36,18 +36,18 @@ def closing_ends(
     that in which the prizes were already gone, and the throw was the game's first top hand.
     """
     schedule, bands = position.schedule, _bands(position, odds)
-    start, length = min(done), len(done) + _MAX_LAPS * schedule.players
+    start, length = min(done), len(done) + _MAX_LAPS * schedule.throws_a_round
     starts = _starts_by_band(position, odds, bands, done, by_first_claim)
     # The turns owed if the closing starts or restarts on each throw. Penalties can make it fewer.
     turns_for_all = [schedule.closing_end(throw) - throw for throw in range(start, start + length)]
     turns_for_the_rest = [max(turns - 1, 0) for turns in turns_for_all]
-    ends = [0.0] * (length + schedule.players)
+    ends = [0.0] * (length + schedule.throws_a_round)
     # The chance that, just before each throw, a champion of a lower band is waiting to be beaten.
     lower = [0.0] * length
 
     for band, started in zip(bands, starts, strict=True):
         holds = 1 - band.beaten
-        holds_for = [holds**throws for throws in range(schedule.players + 1)]
+        holds_for = [holds**throws for throws in range(schedule.throws_a_round + 1)]
         # A champion has no turn of their own. One who is absent, or whose closing has begun, is
         # already left out of the count.
         own_turn = position.stage != "closing" and band.highest != position.absent_rank
@@ -115,7 +115,7 @@ def _champion_shares(
     position: Position, top_hand: float, bands: Sequence[_Band], throws: float
 ) -> list[float]:
     """Return the chance that the champion is in each band after more throws, if there is one."""
-    players = position.schedule.players
+    players = position.schedule.throws_a_round
     keeps_claim = (1 - top_hand) ** (throws / players)
 
     def none_above(band: _Band) -> float:

@@ -21,7 +21,7 @@ def is_round_over(room: Room) -> bool:
     assert free
     if free.round_seconds:
         return room.round_timed_out
-    if free.throws_each is None:
+    if free.is_endless:
         # Nothing else would end such a round, so making it the last one does.
         return bool(room.closing or room.call)
     active = [player for player in room.players if player.status == "active"]

@@ -50,7 +50,9 @@ def _on_off(
 
 # In the order of a rule book, which isn't that of the stored fields.
 RULE_WORDS: Final = {
-    "free_turns": RuleWords(say("free turns"), label=say("How to play"), section="main"),
+    "free_turns": RuleWords(
+        say("free turns"), label=say("How to play"), unset=say("Round the table"), section="main"
+    ),
     "until_champion": _on_off(
         say("playing on for a champion"),
         on=say("Play on until there is a champion."),

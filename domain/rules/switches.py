@@ -71,6 +71,11 @@ class FreeTurns(Stored, frozen=True):
     ends when every active player has used their throws.
     """
 
+    @property
+    def is_endless(self) -> bool:
+        """Whether neither throws nor time end a round."""
+        return not (self.throws_each or self.round_seconds)
+
 
 class Rules(Stored, frozen=True, omit_defaults=True):
     """The house rules as a log has them. An optional switch is left out at its default."""

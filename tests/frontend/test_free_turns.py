@@ -10,7 +10,9 @@ DAILY = {"free_turns": {"throws_each": 2, "round_seconds": 86_400}, "max_rounds"
 def test_the_host_chooses_a_few_throws_a_day(phone, http):
     phone.visit("/").unfold("How the game ends")
     phone.field("Everyone gets one more turn.").check()
+    phone.field("Who is playing?").fill("Mei\nJun\nAna\nBo\nCy\nDee\nEve\nFay\nGus\nHal")
     phone.field("A few throws a day").check()
+    phone.sees("the game ends on about day 5")
     phone.field("Throws each day").fill("4")
     phone.field("Days to play").fill("10")
     phone.tap("Open the room")
@@ -46,9 +48,9 @@ def test_a_player_uses_their_throws_and_comes_back_to_what_they_missed(phone, ne
 
 def test_one_phone_throws_for_everyone_and_the_round_waits_for_the_last(phone, new_room):
     room = new_room(players=["Mei", "阿明"], rules={"free_turns": {"throws_each": 1}})
-    room.host_from(phone).tap("阿明 (1)", "Roll for 阿明")
+    room.host_from(phone).tap("阿明 · 1 left", "Roll for 阿明")
     phone.sees_headline("Waiting for Mei")
-    phone.tap("Mei (1)", "Roll for Mei")
+    phone.tap("Mei · 1 left", "Roll for Mei")
     phone.sees("Round 2")
 
 
@@ -63,3 +65,5 @@ def test_a_captain_reports_a_top_hand_with_a_name_and_six_dice(phone, new_room):
     expect(phone.button("Tap a name first")).to_be_visible()
     assert [x["player"] for x in room.api.state()["contenders"]] == ["p2"]
     expect(phone.button("Out of the bowl")).to_have_count(0)
+    phone.tap("Mei", *"444512")
+    expect(phone.button("Not a top hand. Check the dice")).to_be_disabled()

@@ -14,7 +14,7 @@ from domain.room import events as e
 from domain.room import orders as o
 from domain.room.decide.admission import check_status
 from domain.room.decide.helpers import removals
-from domain.room.decide.progress import end_game, play_on_from_the_turn
+from domain.room.decide.progress import end_game, play_on_from_here
 from domain.room.decide.registry import REGISTRY, handles, recovers
 from domain.room.evolve import foresee
 from domain.room.settings import SettingsPatch
@@ -49,7 +49,7 @@ def _results_of(order: o.OrderEvent, room: Room, actor: Actor) -> list[e.Event] 
         case o.StopOrdered(when="now") if playing:
             return end_game(room, "host")
         case o.StopOrdered() if playing and not room.call:
-            return play_on_from_the_turn(room, [e.LastRoundCalled(room.round, for_banquet=True)])
+            return play_on_from_here(room, [e.LastRoundCalled(room.round, for_banquet=True)])
         case o.StopLifted() if playing and room.call and room.called_for_banquet:
             return [e.LastRoundCancelled()]
         case o.SettingsOrdered():

@@ -13,7 +13,7 @@ from domain.room import events as e
 from domain.room.claims import title_change
 from domain.room.decide.admission import why_not_put_into_play
 from domain.room.decide.gifts import PrizeCounts, prize_changes, prize_name, require_held, revoke
-from domain.room.decide.progress import is_done, play_on, play_on_from_the_turn
+from domain.room.decide.progress import is_done, play_on, play_on_from_here
 from domain.room.decide.registry import handles, recovers
 from domain.room.evolve import foresee
 from domain.room.scoring import claiming_roll, rescore
@@ -45,7 +45,7 @@ def correct(room: Room, command: c.Correct, actor: Actor) -> list[e.Event]:
     if room.ending:
         events = _amend_ending(room, events, won, may_reopen=not why_not_put_into_play(room, actor))
     else:
-        events = play_on_from_the_turn(room, [*events, *_net_difference(room, events, won)])
+        events = play_on_from_here(room, [*events, *_net_difference(room, events, won)])
     for prize, left in foresee(room, events).left.items():
         if left < 0:
             raise Refusal(

@@ -12,7 +12,7 @@ from domain.refusals import Refusal, invalid
 from domain.room import commands as c
 from domain.room import events as e
 from domain.room.decide.gifts import prize_changes, prize_name, require_held, revoke
-from domain.room.decide.progress import end_game, is_done, play_on, play_on_from_the_turn
+from domain.room.decide.progress import end_game, is_done, play_on, play_on_from_here
 from domain.room.decide.registry import handles, recovers
 from domain.room.decide.turns import named_player
 from domain.room.evolve import foresee
@@ -35,7 +35,7 @@ def _recover_end(first: e.GameEnded, events: Sequence[e.Event]) -> c.End:
 
 @handles(by="host", during=("playing",))
 def call_last_round(room: Room, command: c.CallLastRound, actor: Actor) -> list[e.Event]:
-    return [] if room.call else play_on_from_the_turn(room, [e.LastRoundCalled(room.round)])
+    return [] if room.call else play_on_from_here(room, [e.LastRoundCalled(room.round)])
 
 
 @recovers

@@ -38,7 +38,7 @@ def after_departure(room: Room, player_id: e.PlayerId) -> list[e.Event]:
     """Go on, if the table was waiting for a player who steps away or leaves."""
     players = tuple(replace(p, status="left") if p.id == player_id else p for p in room.players)
     if room.settings.rules.free_turns and room.status == "playing":
-        return play_on_from_the_turn(replace(room, players=players), [])
+        return play_on_from_here(replace(room, players=players), [])
     if room.turn is None or room.turn.player != player_id:
         return []
     return after_turn(replace(room, players=players), room.turn, thrown=False)
@@ -66,8 +66,8 @@ def play_on(
     return [*events, *_play_on(room, place, closing, room.last_throw)]
 
 
-def play_on_from_the_turn(room: Room, events: Sequence[e.Event]) -> list[e.Event]:
-    """As `play_on`, from the current turn, which keeps its id unless the bowl has to move."""
+def play_on_from_here(room: Room, events: Sequence[e.Event]) -> list[e.Event]:
+    """As `play_on`, from where the game is. A turn keeps its id unless the bowl has to move."""
     holder = room.turn.player if room.turn else None
     result = play_on(room, events, Place(holder, room.round), room.closing)
     return result[:-1] if result[-1:] == [e.TurnChanged(holder, room.round)] else result
@@ -111,8 +111,9 @@ def _after_the_round(room: Room) -> e.RoundStarted | e.GameEnded | None:
 def _start_closing(room: Room, last_throw: Turn | Throw) -> e.ClosingTerms:
     rule = room.settings.rules.closing
     if rule in ("finish_round", "one_more_round"):
-        this_round = room.round if room.settings.rules.free_turns else last_throw.round
-        last_round = this_round + (rule == "one_more_round")
+        free = room.settings.rules.free_turns
+        one_more = rule == "one_more_round" and not (free and free.is_endless)
+        last_round = (room.round if free else last_throw.round) + one_more
         return e.ClosingTerms(last_round, tuple(player.id for player in room.seated), None, None)
     champion = room.claims[0].player if rule == "until_unbeaten" else None
     place = Place(last_throw.player, last_throw.round, past=True)

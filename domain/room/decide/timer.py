@@ -12,7 +12,7 @@ from domain.messages import say
 from domain.refusals import Refusal
 from domain.room import commands as c
 from domain.room import events as e
-from domain.room.decide.progress import is_last_turn, play_on_from_the_turn
+from domain.room.decide.progress import is_last_turn, play_on_from_here
 from domain.room.decide.registry import handles, recovers
 from domain.room.evolve import foresee
 from domain.room.free_turns import round_deadline
@@ -101,7 +101,7 @@ def end_round(room: Room, command: c.EndRound, actor: Actor) -> list[e.Event]:
     if limit and room.round > limit and not (room.claims or any(room.used_this_round.values())):
         # The host asked to play on for a champion. If nobody does, the clock mustn't run for ever.
         return [ended, e.GameEnded(room.game, "rounds", room.round)]
-    return play_on_from_the_turn(room, [ended])
+    return play_on_from_here(room, [ended])
 
 
 @recovers

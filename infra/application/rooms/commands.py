@@ -1,6 +1,7 @@
 """Commands to a room: identify the caller, add the dice seed, and take a step."""
 
 import uuid
+from typing import Final
 
 from msgspec.structs import replace
 
@@ -9,9 +10,13 @@ from domain.banquet.state import Banquet
 from domain.log.actors import GUEST, HOST, Actor
 from domain.log.decider import Command
 from domain.log.holders import Origin
+from domain.log.instants import add_seconds
+from domain.messages import say
+from domain.refusals import Refusal
 from domain.room import commands as c
 from domain.room.decide.admission import runs_the_room
 from domain.room.decider import step
+from domain.room.free_turns import round_deadline
 from domain.room.state import Room
 from infra import clock
 from infra.application.logs.commands import CommandHandler, Cost
@@ -25,6 +30,8 @@ from infra.keys.log_secret import LogSecret
 from infra.live.live_log import LiveLog
 from infra.store.citations import Citation
 from infra.store.kinds import ROOM
+
+_SECONDS_OF_GRACE: Final = 1
 
 
 class TakeOrders(Command, frozen=True):
@@ -77,8 +84,17 @@ class RoomCommands(CommandHandler[Room]):
 
 def _change(live: LiveLog[Room], state: Room, command: Command, actor: Actor) -> Change[Room]:
     at = clock.instant_after(state.changed_at)
+    if isinstance(command, c.UseTurn):
+        _require_round_in_time(state)
     command = with_proof(command, live.secret, state, at)
     if isinstance(command, TimeOut):
         command, at = as_timeout(command, live.secret, state, at)
     records, after = step(state, command, actor, at)
     return Change(live, state, records, after, deleted=isinstance(command, c.DeleteRoom))
+
+
+def _require_round_in_time(room: Room) -> None:
+    """After an outage, a throw mustn't get into a round that the clock has yet to end."""
+    deadline = round_deadline(room)
+    if deadline and add_seconds(deadline, _SECONDS_OF_GRACE) < clock.this_instant():
+        raise Refusal("unavailable", say("This round's time is up. Try again in a moment."))

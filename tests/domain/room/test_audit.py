@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from domain.log.audit import Unsound
 from domain.log.chain import UnknownFormat
 from domain.room import commands as c
-from domain.room.events import Event, PlayerLeftOut
+from domain.room.events import Event, PlayerLeftOut, RoundEnded, RoundStarted
 from domain.room.orders import OrderEvent
 from domain.rules.fair_dice import commit_to
 from tests.domain.forgery import (
@@ -57,7 +57,8 @@ def assert_named(entry, cause, entries):
 
 
 def test_an_honest_log_with_every_event_is_sound_however_its_json_is_spaced():
-    events = set(get_args(Event)) - {*get_args(OrderEvent), PlayerLeftOut}  # in a banquet's tests
+    # These are in the tests of banquets and of free turns.
+    events = set(get_args(Event)) - {*get_args(OrderEvent), PlayerLeftOut, RoundStarted, RoundEnded}
     assert {entry["event"]["type"] for entry in HONEST} == {x.__name__ for x in events}
     assert rechained(renumbered(HONEST)) == HONEST
     assert audit(as_lines(HONEST)) == TABLE.room

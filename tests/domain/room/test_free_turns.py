@@ -172,6 +172,13 @@ def test_a_correction_reopens_the_round_in_which_the_table_was_cleared():
     assert (table.room.status, table.room.round, left(table)) == ("playing", 1, [1, 2])
 
 
+@pytest.mark.parametrize("closing", ["finish_round", "one_more_round"])
+def test_rounds_that_never_end_have_no_closing(closing):
+    table = free_table(None, stock=only(one_red=1), rules={"closing": closing})
+
+    assert table.roll(ONE_RED, player="p1")[-1] == e.GameEnded(1, "cleared", 1)
+
+
 def test_with_no_lower_prize_and_no_limit_the_host_ends_the_game():
     table = free_table(None, stock=only(), rules={"until_champion": True})
     table.roll(FOUR_REDS, "444465", player="p2")

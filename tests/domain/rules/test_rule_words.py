@@ -13,7 +13,9 @@ def test_a_rule_has_words_for_every_value_that_it_can_have(field):
     words, parts = RULE_WORDS[field.name], list(parts_of_type(field.type))
 
     assert bool(words.unset) == (NoneType in parts)
-    if bool in parts:
+    if field.name == "free_turns":
+        assert not words.choices  # A form offers it as ways of playing.
+    elif bool in parts:
         assert words.choices.keys() == {True, False}
     elif int in parts or ... in parts:
         # A rule book shows the order of hands as a table.

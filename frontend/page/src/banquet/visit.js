@@ -8,7 +8,7 @@ import { play } from "../sound/speaker.js";
 import { attempt, tell } from "../table/attempt.js";
 import { BackgroundRead } from "../table/background-read.js";
 import { tableName } from "../table/table-names.js";
-import { handName, prizeName } from "../table/table.js";
+import { handName, prizeName, reportsTopHands } from "../table/table.js";
 import { Visit } from "../table/visit.js";
 import { closeSheet } from "../views/sheet.js";
 import { GuestSearch } from "./guest-search.js";
@@ -65,6 +65,11 @@ export class BanquetVisit extends LogVisit {
   close() {
     super.close();
     this.showsFinal(false);
+  }
+
+  /** Then the service doesn't know how many prizes a table has left. */
+  get reportsTopHands() {
+    return Boolean(this.banquet && reportsTopHands(this.banquet.settings));
   }
 
   /** The organiser's or a cohost's, if this browser holds one. */

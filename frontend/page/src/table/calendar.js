@@ -19,6 +19,9 @@ export function calendarOf(events, link) {
     "DURATION:PT15M",
     folded(`SUMMARY:${escaped(title)}`),
     folded(`DESCRIPTION:${escaped(link)}`),
+    ...["BEGIN:VALARM", "ACTION:DISPLAY", "TRIGGER:PT0S"],
+    folded(`DESCRIPTION:${escaped(title)}`),
+    "END:VALARM",
     "END:VEVENT",
   ]);
   const head = ["BEGIN:VCALENDAR", "VERSION:2.0", "PRODID:-//Bobing//Rounds//EN"];

@@ -15,6 +15,8 @@ export class Cues {
     this._visit = visit;
     /** The id of the last turn that was thrown from this device. */
     this.thrownTurn = 0;
+    /** Under free turns, the player whom it last threw for. */
+    this.thrownFor = "";
     /** The latest roll that was seen live. @type {{ seq: number, fromHere: boolean } | null} */
     this._roll = null;
     /** @type {V1.Room | null} */
@@ -46,7 +48,8 @@ export class Cues {
   /** @param {V1.Entry} roll @param {number | undefined} turn The id of the turn that it used. */
   rolled({ seq, event }, turn) {
     if (event.type !== "RollRecorded") return;
-    this._roll = { seq, fromHere: turn === this.thrownTurn };
+    const fromHere = turn ? turn === this.thrownTurn : event.player === this.thrownFor;
+    this._roll = { seq, fromHere };
     // Real dice make their own sound.
     if (event.source !== "real" && this._soundsFor(event.player)) play("dice");
   }
@@ -69,7 +72,8 @@ export class Cues {
     }
     // Someone who passes one phone round the table is already looking at it.
     const justThrew = before.turn?.id === this.thrownTurn;
-    if (this.isMyTurn && room.turn?.id !== before.turn?.id && !justThrew) {
+    const hasNewThrows = room.round > before.round && this._visit.me?.throws_left && !isBigScreen();
+    if (hasNewThrows || (this.isMyTurn && room.turn?.id !== before.turn?.id && !justThrew)) {
       play("turn");
       vibrate();
     }

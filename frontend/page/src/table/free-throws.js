@@ -37,6 +37,7 @@ export class FreeThrows {
 
   /** @param {V1.Player} player As on show, so that two taps make one throw. */
   roll({ id, throws }) {
+    this._visit.cues.thrownFor = id;
     return this._send((room) => room.roll({ player: id, throws }));
   }
 

@@ -1,6 +1,6 @@
 import { t } from "../words/language.js";
 import { Forecast } from "./forecast.js";
-import { forTopPrizeAlone } from "./table.js";
+import { forTopPrizeAlone, reportsTopHands } from "./table.js";
 
 /** Ticking "the top prize alone" chooses these, so that the first top hand gets replies.
  * @type {Partial<V1.Rules>} */
@@ -22,7 +22,7 @@ export const NEEDS_AN_ORDER = ["one_more_each", "until_unbeaten", "next_turn_too
 /** What the form edits, beside its rules and prizes. */
 const FIELDS = [
   ...["title", "ruleset", "ladder", "topPrizeAlone", "diceMode", "whoRolls"],
-  ...["locked", "timerSeconds", "timerThen", "numberedPrizes"],
+  ...["locked", "timerSeconds", "timerThen", "numberedPrizes", "topHandsOnly"],
 ];
 
 /** A room's settings while the host edits them. */
@@ -46,6 +46,7 @@ export class SettingsDraft {
     /** Its lists are replaced and never edited, so a shallow copy is enough. */
     this.rules = { ...(room?.rules ?? rulesets[0].rules) };
     this.topPrizeAlone = room ? forTopPrizeAlone(room) : false;
+    this.topHandsOnly = room ? reportsTopHands(room) : false;
     this.diceMode = room?.dice_mode ?? "online";
     this.whoRolls = room?.who_rolls ?? "anyone";
     this.numberedPrizes = room?.numbered_prizes ?? false;
@@ -122,17 +123,19 @@ export class SettingsDraft {
     const free = this.rules.free_turns;
     if (!free) return "in_turn";
     if (free.round_seconds) return "daily";
-    const keepsOwnScore = !free.throws_each && this.topPrizeAlone && this.diceMode === "real";
-    return keepsOwnScore ? "top_hands" : "at_once";
+    return this.topHandsOnly ? "top_hands" : "at_once";
   }
 
   /** Takes back what the last way of playing brought with it. @param {PlayMode} mode */
   chooseMode(mode) {
     if (this.mode === "daily") this.rules.max_rounds = null;
-    if (this.mode === "top_hands") this.topPrizeAlone = false;
+    if (this.topHandsOnly) this.topPrizeAlone = false;
+    this.topHandsOnly = mode === "top_hands";
     this.rules.free_turns = FREE_TURNS[mode];
-    if (mode === "daily") this.rules.max_rounds = USUAL_DAYS;
-    if (mode === "top_hands") [this.topPrizeAlone, this.diceMode] = [true, "real"];
+    if (mode === "daily") [this.rules.max_rounds, this.diceMode] = [USUAL_DAYS, "online"];
+    if (this.topHandsOnly) {
+      [this.rules.max_rounds, this.topPrizeAlone, this.diceMode] = [null, true, "real"];
+    }
     this._dropWhatNeedsAnOrder();
   }
 

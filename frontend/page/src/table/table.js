@@ -16,13 +16,17 @@ export const prizeName = (prize, numbered) =>
 export const forTopPrizeAlone = ({ prizes }) =>
   Object.entries(prizes).every(([id, { count }]) => id === "top" || count === 0);
 
+/** Whether neither throws nor time end a round. @param {V1.Rules} rules */
+export const hasEndlessRound = ({ free_turns: free }) =>
+  Boolean(free && !free.throws_each && !free.round_seconds);
+
 /** Whether a table keeps its own score, and enters only top hands.
  * @param {Pick<V1.Room, "rules" | "dice_mode"> & Parameters<typeof forTopPrizeAlone>[0]} settings */
 export const reportsTopHands = (settings) =>
-  settings.rules.free_turns?.throws_each === null &&
-  !settings.rules.free_turns.round_seconds &&
-  settings.dice_mode === "real" &&
-  forTopPrizeAlone(settings);
+  hasEndlessRound(settings.rules) && settings.dice_mode === "real" && forTopPrizeAlone(settings);
+
+/** @param {V1.Rules} rules */
+export const playsByTheDay = (rules) => rules.free_turns?.round_seconds === 86400;
 
 /** A room at one moment, with the rule book that names its hands and prizes. */
 export class Table {

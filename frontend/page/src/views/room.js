@@ -25,7 +25,8 @@ import { spareLinkOffer } from "./host/spare-link.js";
 import { champion, pyramid, scores } from "./game/standings.js";
 import { lastThrow, recentThrows } from "./game/throws.js";
 import { headline, linesUnderHeadline } from "./game/headline.js";
-import { timedRounds } from "./game/timed-rounds.js";
+import { ownLastThrow } from "./game/free-turns.js";
+import { meanwhile, timedRounds } from "./game/timed-rounds.js";
 import { wakeButton } from "./game/timer.js";
 import { turnControls, usesKeypad } from "./game/turn.js";
 
@@ -108,7 +109,8 @@ function game(visit, table) {
         comeBackButtons(visit, table),
         turnControls(visit, table),
       ),
-      timedRounds(visit, table),
+      timedRounds(table),
+      ownLastThrow(visit, table),
       typing && [newsBox(news(table)), noteList(turnNotes(table))],
       visit.access.role && hostShortcuts(visit, table),
       roomForecast(visit, room),
@@ -196,12 +198,14 @@ export function roomPage(visit, table) {
   const ask = undecided && (status === "lobby" || (status === "playing" && !visit.access.role));
   const own =
     final || visit.access.role || visit.access.notes.watching ? null : ownTableCard(visit, table);
+  const missed = meanwhile(visit, table);
   return [
     toolbar(visit, table),
     h(
       "main.room",
       alarmCard(visit.log),
       dismissalCard(visit),
+      missed && h("div.arrival", missed),
       (final ? finalistsOnlyCard : finalIsOpenCard)(visit, table),
       own ?? (ask && h("div.arrival", card(t.whoAreYou, seatPicker(visit, table)))),
       h(

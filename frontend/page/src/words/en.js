@@ -53,7 +53,7 @@ export const words = {
   defaultsWillDo: "The usual rules and prizes are already set. Open these only to change them.",
   chooseTradition: "Whose way do you play?",
   endingTerms:
-    "A top hand is four fours or better, and whoever has the best is the champion. The lower prizes are all the others, which are won on the spot. A round is one throw each.",
+    "A top hand is four fours or better, and whoever has the best is the champion. The lower prizes are all the others, which are won on the spot.",
   houseRuleTerms:
     "These settle rare cases. A “red” is a four, and “alike” means showing the same face.",
   nothingToPlayFor:
@@ -289,6 +289,21 @@ export const words = {
   roundLengthRule: (/** @type {string} */ length) => `A round lasts ${length}.`,
   roundEndsWhenUsed: "A round ends when everyone at the table has used their throws.",
   hostEndsIt: "The game goes on until the host ends it.",
+  roundIsOneThrow: "A round is one throw each.",
+  dayOf: (/** @type {number} */ day, /** @type {number} */ days) => `Day ${day} of ${days}`,
+  prizesLastDays: (/** @type {number} */ days) =>
+    `If everyone uses their throws, the prizes run out and the game ends on about day ${days}. To play longer, add prizes or give fewer throws.`,
+  throwsLeft: (/** @type {number} */ count) => `${count} left`,
+  throwsUsed: "You have used your throws",
+  throwLost: "The throw is lost",
+  notATopHand: "Not a top hand. Check the dice",
+  waitForLastHands:
+    "No throw can be entered afterwards. Ask the tables to enter their last ones first.",
+  captainSteps: [
+    "Scan this with your phone.",
+    "Hand out the small prizes yourselves. For a top hand, tap the name and the six dice, and record them.",
+    "After a mistake, tap “Undo throw”.",
+  ],
   roll: "Roll the dice",
   rollFor: /** @type {Phrase} */ (name) => `Roll for ${name}`,
   waitingFor: /** @type {Phrase} */ (name) => `Waiting for ${name}`,

@@ -60,6 +60,7 @@ def test_a_roll_answers_with_the_room_and_its_entries(http):
         "claimed": False,
         "arrived": True,
         "throws": 1,
+        "throws_left": None,
         "won": none,
         "holds": none,
         "ref": None,

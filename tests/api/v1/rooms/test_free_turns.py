@@ -1,9 +1,11 @@
 """Free turns, on real servers and a real clock. Their rules: tests/domain/room."""
 
+import time
 from datetime import datetime, timedelta
 
 from tests.client import ok, open_room, refusal
 from tests.exports import verdict_on
+from tests.postgres import query
 from tests.servers import eventually
 
 
@@ -53,3 +55,20 @@ def test_the_clock_ends_the_last_round_after_a_restart(start_server):
     assert "Time is up for round 1." in room.get("/story").text
     assert ",1,p2," in room.get("/throws.csv").text
     assert verdict_on(room.get("/export").content)["verdict"] == "consistent"
+
+
+def test_a_throw_waits_for_a_clock_that_is_late(start_server, database):
+    rules = {"free_turns": {"throws_each": 1, "round_seconds": 10}, "max_rounds": 9}
+    room = open_room(start_server().http, rules=rules)
+    room.roll(player="p1")
+    query(database, "UPDATE due_work SET due_at = now() + interval '1 hour'")
+
+    def roll():
+        return room.send("POST", "/rolls", {"player": "p1"})
+
+    time.sleep(11.5)
+    assert refusal(roll()) == "unavailable"
+    query(database, "UPDATE due_work SET due_at = now()")
+
+    eventually(lambda: room.state()["round"] > 1)
+    assert ok(roll())["entries"][0]["event"]["round"] > 1

@@ -97,6 +97,7 @@ def test_a_room_has_just_the_rules_described_and_takes_every_value_offered(http)
             "number": [x for x in (rule["minimum"], rule["maximum"]) if x is not None],
             "hand_order": [[x["value"] for x in rule["choices"] if x["required"]], choices],
             "hands": [choices, []],
+            "free_turns": [{"throws_each": 3, "round_seconds": None}],
         }[rule["kind"]] + [None] * bool(rule["unset"])
         assert offered, name
         for value in offered:

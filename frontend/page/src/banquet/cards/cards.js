@@ -7,6 +7,7 @@ import { fitting, widthOf } from "../../views/controls.js";
 import { keyLink } from "../../views/host/key-links.js";
 import { qrCode } from "../../views/qr-code.js";
 import { onlyThisComputer, roomLink, scanOrType } from "../../views/share.js";
+import { reportsTopHands } from "../../table/table.js";
 import { t } from "../../words/language.js";
 import { banquetInvitation } from "../key-links.js";
 
@@ -64,7 +65,9 @@ export const scorerCard = (banquet, table, naming) =>
       h("p.scorer-name", h("b", table.scorer?.label), " ", naming),
       h(
         "ol.steps",
-        t.scorerSteps.map((step) => h("li", step)),
+        (reportsTopHands(banquet.settings) ? t.captainSteps : t.scorerSteps).map((step) =>
+          h("li", step),
+        ),
       ),
       h("p", h("b", t.scorerWarning)),
     ),

@@ -2,6 +2,7 @@
 import { bobing } from "../../service.js";
 import { h } from "../../dom.js";
 import { tell } from "../../table/attempt.js";
+import { hasEndlessRound } from "../../table/table.js";
 import { button, card, form, submit } from "../../views/controls.js";
 import { copyableLink } from "../../views/share.js";
 import { closeAfter, openSheet } from "../../views/sheet.js";
@@ -63,12 +64,14 @@ function openStop(visit) {
     );
   function body() {
     const playing = tablesAt(visit, "playing");
+    const endless = visit.banquet && hasEndlessRound(visit.banquet.settings.rules);
     const without = playing.filter(({ champion }) => !champion).length;
     return [
       h("p", t.stopHint(playing.length)),
       without > 0 && h("p.callout", t.stopsWithoutChampion(without)),
-      way("after_round", "main"),
-      way("now"),
+      endless
+        ? [h("p.callout.warning", t.waitForLastHands), way("now", "main")]
+        : [way("after_round", "main"), way("now")],
     ];
   }
   openSheet(t.stopPlay, body, stillAt(visit, "playing"));

@@ -23,7 +23,7 @@ function progress(visit, { id, status, players, prizes_left: left }) {
   const round = visit.details.of(id)?.round;
   const stage = {
     lobby: [t.waiting],
-    playing: [round && t.round(round), t.leftCount(left)],
+    playing: visit.reportsTopHands ? [] : [round && t.round(round), t.leftCount(left)],
     finished: [t.finished],
   };
   return [t.guestCount(players), ...stage[status]].filter(Boolean).join(" · ");

@@ -42,7 +42,8 @@ function news(visit, banquet, id) {
 
 /** @param {BanquetVisit} visit @param {V1.BanquetTable} table @param {number} prizes @param {boolean} fresh */
 function tile(visit, { id, status, players, prizes_left: left, champion }, prizes, fresh) {
-  const notes = { lobby: t.guestCount(players), playing: t.leftCount(left), finished: t.finished };
+  const playing = visit.reportsTopHands ? t.guestCount(players) : t.leftCount(left);
+  const notes = { lobby: t.guestCount(players), playing, finished: t.finished };
   return h(
     "li.tile",
     { key: id, class: `${status} ${fresh ? "fresh" : ""}` },

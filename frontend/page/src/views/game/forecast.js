@@ -1,5 +1,6 @@
 // How long a game will take, while it is being set up and while it is played.
 import { h } from "../../dom.js";
+import { playsByTheDay } from "../../table/table.js";
 import { t } from "../../words/language.js";
 
 /** @import { SettingsDraft } from "../../table/settings-draft.js" */
@@ -39,8 +40,15 @@ export function draftForecast(draft, seats) {
   // Only the number of players matters, and a half-typed name might be refused.
   const players = Array.from({ length: seats }, (_, seat) => String(seat + 1));
   const opening = { ...draft.game(), players };
-  if (needsPlayers(opening.rules.max_rounds, seats) || !hasAPace(opening.rules)) return null;
+  if (needsPlayers(opening.rules.max_rounds, seats)) return null;
+  const each = playsByTheDay(opening.rules) && opening.rules.free_turns?.throws_each;
+  if (!each && !hasAPace(opening.rules)) return null;
   forecast.follow(opening);
+  if (each) {
+    const days = Math.ceil((forecast.figures?.throws_left.p50 ?? 0) / (each * seats));
+    const early = days > 0 && days < (opening.rules.max_rounds ?? 0);
+    return h("p.forecast", { role: "status" }, early && t.prizesLastDays(days));
+  }
   const words = forecast.figures && t.gameTakes(...inWords(forecast.figures));
   return h("p.forecast", { role: "status" }, words);
 }

@@ -5,7 +5,7 @@ import { busy, mention, tell } from "../../table/attempt.js";
 import { reportsTopHands } from "../../table/table.js";
 import { mayBeRepeat } from "../../taps.js";
 import { t } from "../../words/language.js";
-import { button, fitting, fold } from "../controls.js";
+import { button, card, fitting, fold } from "../controls.js";
 import { keypad } from "../keypad.js";
 import { names } from "./progress.js";
 import { throwRow } from "./throws.js";
@@ -26,13 +26,15 @@ export function freeHeadline(table, me) {
     const awaited = table.active.filter(({ throws_left }) => throws_left).map(({ id }) => id);
     return t.waitingFor(names(table, awaited));
   }
-  return me?.throws_left === 0 ? t.noThrowsLeft : t.throwAnyTime;
+  return me?.throws_left === 0 ? t.throwsUsed : t.throwAnyTime;
 }
 
 /** @param {Visit} visit @param {Table} table @param {V1.Player[]} players @param {V1.Player} [chosen] */
 function namePicker({ freeThrows }, table, players, chosen) {
+  const choose = (/** @type {string} */ id) =>
+    (freeThrows.chosen = id === freeThrows.chosen ? undefined : id);
   const buttons = players.map(({ id, throws_left: left }) =>
-    button([table.playerName(id), left !== null && ` (${left})`], () => (freeThrows.chosen = id), {
+    button([table.playerName(id), left !== null && ` · ${t.throwsLeft(left)}`], () => choose(id), {
       key: id,
       class: "small",
       off: left === 0,
@@ -47,22 +49,28 @@ function namePicker({ freeThrows }, table, players, chosen) {
 function realDice(visit, table, player) {
   const { freeThrows } = visit;
   const { typed } = freeThrows;
+  const { top_order: tops } = table.room.rules;
+  const topsOnly = reportsTopHands(table.room);
+  const { judgement } = typed;
+  // It would win nothing, and is most likely a top hand with a die mistyped.
+  const notTop = topsOnly && judgement && !tops.some((hand) => hand === judgement.hand);
   const askWho = () => tell(() => t.tapAName);
+  const record = () => (player ? notTop || freeThrows.record(player) : askWho());
+  const label = notTop
+    ? t.notATopHand
+    : player
+      ? t.recordFor(table.playerName(player.id))
+      : t.tapAName;
   return keypad(
     table,
     typed,
     (face) => typed.add(visit, face),
-    button(
-      player ? t.recordFor(table.playerName(player.id)) : t.tapAName,
-      () => (player ? freeThrows.record(player) : askWho()),
-      {
-        class: "main",
-        "aria-disabled": !(player && typed.complete) || null,
-        "data-means": "record",
-      },
-    ),
-    !reportsTopHands(table.room) &&
-      button(t.outOfBowl, () => (player ? freeThrows.outOfBowl(player) : askWho())),
+    button(label, record, {
+      class: "main",
+      "aria-disabled": notTop || !(player && typed.complete) || null,
+      "data-means": "record",
+    }),
+    !topsOnly && button(t.outOfBowl, () => (player ? freeThrows.outOfBowl(player) : askWho())),
   );
 }
 
@@ -94,14 +102,16 @@ export function freeControls(visit, table, real) {
   if (players.length === 0) return null;
   const chosen = players.find(({ id }) => id === visit.freeThrows.chosen);
   // A scorer who also plays mustn't get every throw for which they forgot to tap a name.
-  const player = chosen ?? (real && forOthers && players.length > 1 ? undefined : mine);
-  const picker = forOthers && namePicker(visit, table, players, player);
-  if (real) return [picker, realDice(visit, table, player)];
+  const player = chosen ?? (real && role && players.length > 1 ? undefined : mine);
+  // The other names make way for the keypad, until the chosen one is tapped again.
+  const picker = forOthers && namePicker(visit, table, real && chosen ? [chosen] : players, player);
+  const others = picker && mine && player === mine && !chosen;
+  if (real)
+    return [others ? fold(t.throwForOthers, picker) : picker, realDice(visit, table, player)];
+  if (mine && player)
+    return [rollButton(visit, table, player), picker && fold(t.throwForOthers, picker)];
   const prompt = button(t.tapAName, () => {}, { class: "roll long", off: true });
-  return [
-    player ? rollButton(visit, table, player) : prompt,
-    picker && (mine ? fold(t.throwForOthers, picker) : picker),
-  ];
+  return [picker, player ? rollButton(visit, table, player) : prompt];
 }
 
 /** The bowl may have someone else's dice in it by now. @param {Visit} visit @param {Table} table */
@@ -109,5 +119,6 @@ export function ownLastThrow({ me }, table) {
   const own = pastTurns(table.entries).find(
     ({ entry: { event }, undone }) => !undone && "player" in event && event.player === me?.id,
   );
-  return own && h("ol.throws.card", { "aria-label": t.yourLastThrow }, throwRow(table, own, {}));
+  const shown = table.room.rules.free_turns && own;
+  return shown && card(t.yourLastThrow, h("ol.throws", throwRow(table, shown, {})));
 }

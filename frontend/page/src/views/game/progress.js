@@ -1,6 +1,6 @@
 // How near the game is to its end: the round, who is still owed a turn, and who sits one out.
 import { h } from "../../dom.js";
-import { forTopPrizeAlone } from "../../table/table.js";
+import { forTopPrizeAlone, playsByTheDay } from "../../table/table.js";
 import { listed, t } from "../../words/language.js";
 
 /** @import { Table } from "../../table/table.js" */
@@ -15,7 +15,9 @@ export function roundLine({ room, roundLimit, lastRound }) {
   if (!hasRounds) return { words: "", last: false };
   const last = round === lastRound;
   const parts = [
-    roundLimit ? t.roundOf(round, roundLimit) : t.round(round),
+    roundLimit
+      ? (playsByTheDay(room.rules) ? t.dayOf : t.roundOf)(round, roundLimit)
+      : t.round(round),
     last ? t.lastRound : closing?.last_round && lastRound && t.endsAfterRound(lastRound),
   ];
   return { words: parts.filter(Boolean).join(" · "), last };

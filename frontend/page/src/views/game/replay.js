@@ -11,12 +11,12 @@ import { lastThrow } from "./throws.js";
 
 /** Who led at that moment, which is what a replay is mostly watched for. @param {Table} moment */
 export function replayHeadline(moment) {
-  const { game, turn, contenders } = moment.room;
+  const { game, status, round, contenders } = moment.room;
   const [leader] = contenders;
   const words = leader ? t.leads(moment.playerName(leader.player)) : t.nobodyLeads;
   return h(
     "div.headline",
-    h("p", [t.replayOf(game), turn && t.round(turn.round)].filter(Boolean).join(" · ")),
+    h("p", [t.replayOf(game), status === "playing" && t.round(round)].filter(Boolean).join(" · ")),
     h("h1", { class: fitting(words, 30) }, words),
   );
 }

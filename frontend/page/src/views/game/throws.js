@@ -33,7 +33,8 @@ export function tellThrow(table, entry) {
   if (event.type === "TurnSkipped") return { ...turn, hand: t.skipped, result: t.turnPasses };
   if (event.type === "TurnForfeited") return { ...turn, hand: t.satOut, result: t.turnPasses };
   if (event.type === "ThrowVoided") {
-    const result = phraseFor(t.voidResults, table.room.rules.void_penalty);
+    const { free_turns: free, void_penalty: penalty } = table.room.rules;
+    const result = free && penalty === "turn" ? t.throwLost : phraseFor(t.voidResults, penalty);
     return { ...turn, hand: t.outOfBowl, result };
   }
   const roll = table.countsAs(entry);

@@ -14,7 +14,8 @@ import { names } from "./progress.js";
 const MOST_TITLE_LINES = 3;
 
 /** @param {Visit} visit @param {Table} table */
-function meanwhile({ freeThrows }, table) {
+export function meanwhile({ freeThrows }, table) {
+  if (!table.room.round_ends_at) return null;
   freeThrows.look(table.room);
   const { after = 0, through = 0 } = freeThrows.missed ?? {};
   const lines = table.lines.filter(({ seq, undone }) => seq > after && seq <= through && !undone);
@@ -45,14 +46,13 @@ function saveCalendar({ room, lastRound }, from) {
   saveFile({ name: "bobing.ics", type: "text/calendar", text });
 }
 
-/** @param {Visit} visit @param {Table} table */
-export function timedRounds(visit, table) {
+/** @param {Table} table */
+export function timedRounds(table) {
   const { round_ends_at: endsAt, round } = table.room;
   if (!endsAt) return null;
   const moreToCome = round < (table.lastRound ?? 0);
   return [
     h("p.forecast", (round === table.lastRound ? t.gameEndsAt : t.nextThrowsAt)(clockTime(endsAt))),
-    meanwhile(visit, table),
     moreToCome &&
       !inAnotherApp &&
       button(t.addToCalendar, () => saveCalendar(table, endsAt), { class: "small" }),

@@ -5,7 +5,7 @@ import { mayBeRepeat } from "../../taps.js";
 import { t } from "../../words/language.js";
 import { button, fitting } from "../controls.js";
 import { keypad } from "../keypad.js";
-import { freeControls, ownLastThrow } from "./free-turns.js";
+import { freeControls } from "./free-turns.js";
 import { askScorer, waitingThrows } from "./waiting-throws.js";
 
 /** @import { Table } from "../../table/table.js" */
@@ -66,7 +66,7 @@ function controls(visit, table) {
     });
   if (room.rules.free_turns) {
     const free = freeControls(visit, table, real);
-    return [free, free && swap, ownLastThrow(visit, table)];
+    return [free, free && swap];
   }
   if (!turn || !thrower) return null;
   const { role } = visit.access;

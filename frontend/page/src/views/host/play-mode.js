@@ -1,11 +1,11 @@
 // How to play: round the table, or one of the kinds of free turns.
 import { h } from "../../dom.js";
+import { playsByTheDay } from "../../table/table.js";
 import { t } from "../../words/language.js";
 import { field, radios } from "../controls.js";
 
 /** @import { SettingsDraft } from "../../table/settings-draft.js" */
 
-const DAY = 86400;
 const MOST_DAYS = 90;
 
 /** @param {number} seconds */
@@ -28,7 +28,7 @@ export function playModeFields(draft, forBanquet) {
   const { top_hands, ...inAnyRoom } = t.playModes;
   const modes = forBanquet || mode === "top_hands" ? { ...inAnyRoom, top_hands } : inAnyRoom;
   // Another frontend may have set rounds of another length.
-  const inDays = free?.round_seconds === DAY;
+  const inDays = playsByTheDay(draft.rules);
   return [
     radios(t.playMode, modes, mode, (chosen) => draft.chooseMode(chosen)),
     mode !== "in_turn" && h("p.hint", t.playModeHints[mode]),

@@ -121,17 +121,22 @@ export function ruleFields(draft) {
       radios(t.chooseTradition, names, draft.ruleset, choose),
       h("p.hint", phraseFor(t.traditions, draft.ruleset)),
     ),
-    fold(
-      t.howItEnds,
-      h("p.hint", t.endingTerms),
-      sectionFields(draft, main),
-      h(
-        "div",
-        tick(t.topPrizeAlone, draft.topPrizeAlone, (on) => draft.playForTopPrize(on)),
-        h("p.hint", t.topPrizeAloneHint),
+    !draft.topHandsOnly &&
+      fold(
+        t.howItEnds,
+        h(
+          "p.hint",
+          t.endingTerms,
+          !draft.rules.free_turns && [t.betweenSentences, t.roundIsOneThrow],
+        ),
+        sectionFields(draft, main),
+        h(
+          "div",
+          tick(t.topPrizeAlone, draft.topPrizeAlone, (on) => draft.playForTopPrize(on)),
+          h("p.hint", t.topPrizeAloneHint),
+        ),
+        sectionFields(draft, ending),
       ),
-      sectionFields(draft, ending),
-    ),
     fold(t.houseRules, h("p.hint", t.houseRuleTerms), sectionFields(draft, others)),
   ];
 }

@@ -1,5 +1,6 @@
 // The sheet with all of the host's tools, or those of them that a helper may use.
 import { h } from "../../dom.js";
+import { hasEndlessRound } from "../../table/table.js";
 import { phraseFor, t } from "../../words/language.js";
 import { button } from "../controls.js";
 import { openPastThrows } from "../game/correction.js";
@@ -57,7 +58,7 @@ export function openHostTools(visit) {
       room.status === "playing" && [
         room.last_round_called
           ? button(t.cancelLastRound, () => closeAfter(cancelLastRound(visit)))
-          : button(t.callLastRound, () => callLastRound(room)),
+          : !hasEndlessRound(room.rules) && button(t.callLastRound, () => callLastRound(room)),
         button(t.end, () => end(room)),
       ],
     isHost && button(t.deleteRoom, remove),
