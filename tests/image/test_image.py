@@ -9,6 +9,7 @@ import shutil
 import signal
 import subprocess
 from contextlib import ExitStack
+from pathlib import Path
 
 import httpx
 import psutil
@@ -83,9 +84,8 @@ class Buildah:
 
     def terminate(self, process):
         family = psutil.Process(process.pid).children(recursive=True)
-        next(x for x in family if "/opt/bobing/bin/bobing" in x.cmdline()).send_signal(
-            signal.SIGTERM
-        )
+        # buildah's own helpers answer a SIGTERM by killing what they run.
+        next(x for x in family if "python" in Path(x.exe()).name).send_signal(signal.SIGTERM)
 
     def _debian(self, folder):
         """It trusts the certificates that this machine does, in case packages come by a proxy."""
