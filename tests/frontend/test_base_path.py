@@ -117,8 +117,10 @@ def test_tokens_are_stored_apart_for_each_base_path(new_phone, new_room, prefixe
     assert at_root.page.evaluate("Object.keys(localStorage).sort()") == [
         "bobing.outbox",
         "bobing.rooms",
+        "bobing.witnessed",
     ]
     assert under_path.page.evaluate("Object.keys(localStorage).sort()") == [
         f"bobing{BASE}.outbox",
         f"bobing{BASE}.rooms",
+        f"bobing{BASE}.witnessed",
     ]

@@ -64,7 +64,8 @@ def tour(phone, room, odd=True):
     phone.sees("another phone or browser")
     yield "seat taken"
     phone.tap("Close", "Host", "Seats")
-    phone.field("Add players").fill(room.api.state()["players"][0]["name"])
+    room.send("POST", "/players", name="Bea")
+    phone.field("Add players").fill("Bea")
     phone.tap("Add")
     phone.is_told("Someone here has that name")
     yield "namesake"

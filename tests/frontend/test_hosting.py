@@ -48,6 +48,7 @@ def test_a_room_opens_with_the_house_rules_that_were_ticked(phone, http):
         "closing": "none",
         "max_rounds": None,
         "void_penalty": "turn",
+        "free_turns": None,
     }
 
 

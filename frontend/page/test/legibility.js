@@ -6,7 +6,7 @@
   const faults = new Set();
   const fault = (what, element) =>
     faults.add(`${what}: <${element.localName}.${element.className}> ${describe(element)}`);
-  const describe = (element) => (element.value ?? element.textContent).slice(0, 40);
+  const describe = (element) => String(element.value || element.textContent).slice(0, 40);
   const root = document.documentElement;
   const front = [...document.querySelectorAll(".sheet")].find(isShown) ?? document.body;
 
@@ -34,6 +34,9 @@
         ? inner[side] < outer[side] - SLACK
         : inner[side] > outer[side] + SLACK,
     );
+
+  /** A spreadsheet's grid scrolls sideways, and shortens long cells, on purpose. */
+  const inGrid = (element) => element.closest(".roster-grid");
 
   function checkFits(element, boxes) {
     for (let around = element; around; around = around.parentElement) {
@@ -76,12 +79,13 @@
   const drawn = [];
   const texts = document.createTreeWalker(front, NodeFilter.SHOW_TEXT);
   for (let node; (node = texts.nextNode());) {
-    if (!node.data.trim() || !isShown(node.parentElement)) continue;
+    if (!node.data.trim() || !isShown(node.parentElement) || inGrid(node.parentElement)) continue;
     drawn.push([node.parentElement, lines(node)]);
     checkNotSqueezed(node);
   }
   for (const element of front.querySelectorAll(".dice, .bowl, .qr, input, select, textarea")) {
-    if (element.checkVisibility()) drawn.push([element, [element.getBoundingClientRect()]]);
+    if (element.checkVisibility() && !inGrid(element))
+      drawn.push([element, [element.getBoundingClientRect()]]);
   }
   drawn.forEach(([element, boxes], index) => {
     checkFits(element, boxes);
@@ -101,7 +105,7 @@
   for (const element of [root, ...front.querySelectorAll("*"), front]) {
     const { display, gap, overflowX } = getComputedStyle(element);
     if (display.endsWith("flex") && gap !== "normal") fault("a flex gap", element);
-    const scrolls = element === root || /auto|scroll/.test(overflowX);
+    const scrolls = element === root || (/auto|scroll/.test(overflowX) && !inGrid(element));
     if (scrolls && element.scrollWidth > element.clientWidth) fault("scrolls sideways", element);
   }
   return [...faults];

@@ -88,7 +88,7 @@ def test_namesakes_can_be_added_and_one_who_cannot_be_moved_is_explained(phone, 
     tables = [{"players": ["Bo", {"name": "Jun", "ref": "1"}]}, {"players": ["Bo"]}]
     new_banquet(tables).organise_from(phone).tap("Add a table")
     phone.field("Who is playing?").fill("Ana\nAna")
-    phone.tap("Add a table")
+    phone.tap("Go on as ticked", "Add a table")
     phone.sees("3 tables, 5 guests")
 
     table_button(phone, "Table 1").click()

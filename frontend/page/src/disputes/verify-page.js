@@ -135,7 +135,7 @@ function storyCard({ lines }) {
       h("p", text, undone && h("small.tag", t.undone)),
     );
   });
-  return card(t.throwByThrow, h("ol.story.numbered", rows));
+  return card(t.throwByThrow, h("ol.story.by-throw", rows));
 }
 
 /** @param {RecordCheck} check */
