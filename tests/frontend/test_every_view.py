@@ -60,7 +60,7 @@ def tour(phone, room, odd=True):
         yield sheet
         phone.tap("Close")
     phone.tap("Join in")
-    phone.front.locator(".taken").click()
+    phone.page.get_by_role("dialog").locator(".taken").click()
     phone.sees("another phone or browser")
     yield "seat taken"
     phone.tap("Close", "Host", "Seats")
