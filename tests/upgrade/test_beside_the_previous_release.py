@@ -17,13 +17,8 @@ SKIPPING = {"seconds": 3, "then": "skip"}
 
 
 @pytest.fixture
-def start_previous(start_server, monkeypatch):
-    def start():
-        with monkeypatch.context() as patch:
-            patch.setattr(servers, "BOBING", PREVIOUS)
-            return start_server()
-
-    return start
+def start_previous(start_server):
+    return lambda: start_server(command=(PREVIOUS,))
 
 
 @pytest.mark.parametrize("play", revision_3.ROOMS + revision_3.BANQUETS, ids=lambda x: x.__name__)
