@@ -122,7 +122,7 @@ def _apply(room: Room, record: Record) -> Room:
             claim = as_claim(event.player, event.roll)
             return replace(room, claims=with_claim(room.claims, event.player, claim))
         case e.ThrowUndone():
-            return _reopen(_pop_throw(room), entry.at) if room.ending else _pop_throw(room)
+            return _pop_throw(_reopen(room, entry.at) if room.ending else room)
         case e.ChampionChanged():
             return room  # Only informs subscribers. An earlier event has updated the claims.
         case e.PrizeGiven():

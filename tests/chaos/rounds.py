@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime
 
 from tests.chaos.clients import Table, Watcher
+from tests.chaos.timers import kill_as_the_clock_appends
 from tests.client import ok, refusal
 
 _SECONDS, _THROWS_EACH = 10, 3
@@ -21,18 +22,7 @@ def rounds_end_once(stage):
     with Watcher(tables[0], *stage.pair) as watcher, ThreadPoolExecutor(len(tables)) as threads:
         phones = [threads.submit(_race_deadlines, table, stage.pair) for table in tables]
         for kill in range(kills):
-            victim, survivor = stage.random.sample(stage.pair, 2)
-            caught = victim.proxy.catch("RoundEnded")
-            survivor.proxy.refuse()  # so that it is the victim that takes the work
-            try:
-                link = caught.result(60)
-                if kill % 2:
-                    link.commit_unacknowledged()
-                victim.kill()
-                link.cut()
-            finally:
-                survivor.proxy.mend()
-            victim.launch()
+            victim, survivor = kill_as_the_clock_appends(stage, "RoundEnded", commit=kill % 2)
             stage.wait_until_ready(victim.wait_until_serving(), survivor)
         throws = sum(phone.result() for phone in phones)
         for table in tables:

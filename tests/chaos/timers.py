@@ -29,22 +29,28 @@ def servers_killed_at_deadlines(stage):
     kills = 2 * stage.size
     with _timed_games(stage, stage.pair) as games:
         for kill in range(kills):
-            victim, survivor = stage.random.sample(stage.pair, 2)
             # Only the clock skips, in rooms where no player's throw could make up for a lost turn.
-            caught = victim.proxy.catch(_EVENT_OF["skip"])
-            survivor.proxy.refuse()  # so that it is the victim that takes the work
-            try:
-                link = caught.result(60)
-                if kill % 2:
-                    link.commit_unacknowledged()
-                victim.kill()
-                link.cut()
-            finally:
-                survivor.proxy.mend()
-            victim.launch()
+            victim, survivor = kill_as_the_clock_appends(stage, _EVENT_OF["skip"], commit=kill % 2)
             games.wait_for_overdue_turns(survivor)
             stage.wait_until_ready(victim.wait_until_serving(), survivor)
     return f"{kills} kills; {games.summary}"
+
+
+def kill_as_the_clock_appends(stage, event, *, commit):
+    """Return the server that was killed, which is starting again, and the other one."""
+    victim, survivor = stage.random.sample(stage.pair, 2)
+    caught = victim.proxy.catch(event)
+    survivor.proxy.refuse()  # so that it is the victim that takes the work
+    try:
+        link = caught.result(60)
+        if commit:
+            link.commit_unacknowledged()
+        victim.kill()
+        link.cut()
+    finally:
+        survivor.proxy.mend()
+    victim.launch()
+    return victim, survivor
 
 
 def postgres_killed_at_deadlines(stage):

@@ -2,6 +2,7 @@
 import { NeverArrived, NoAnswer, Postponed, Refusal, isRefusal } from "bobing-client";
 import { redraw } from "../dom.js";
 import { inDoubt } from "../service.js";
+import { mayBeRepeat } from "../taps.js";
 import { phraseFor, t } from "../words/language.js";
 
 /** The command wasn't sent, as it would have overtaken throws that were entered before it. */
@@ -46,6 +47,16 @@ export async function attempt(action) {
 export function mention(words) {
   tell(words);
   setTimeout(() => notice === words && tell(null), 4000);
+}
+
+let rolledAt = -Infinity;
+
+/** With reduced motion, no tumbling dice stand between one roll's button and the next's.
+ * @param {() => unknown} roll */
+export function rollUnlessDoubleTap(roll) {
+  if (mayBeRepeat(rolledAt)) return mention(() => t.rolledJustNow);
+  rolledAt = performance.now();
+  roll();
 }
 
 /** Tells the player why a request failed. @param {unknown} error */

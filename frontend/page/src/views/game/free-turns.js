@@ -1,9 +1,8 @@
 // Throwing under free turns: one's own button or keypad, and the names to throw for.
 import { h } from "../../dom.js";
 import { inDoubt } from "../../service.js";
-import { busy, mention, tell } from "../../table/attempt.js";
+import { busy, rollUnlessDoubleTap, tell } from "../../table/attempt.js";
 import { reportsTopHands } from "../../table/table.js";
-import { mayBeRepeat } from "../../taps.js";
 import { t } from "../../words/language.js";
 import { button, card, fitting, fold } from "../controls.js";
 import { keypad } from "../keypad.js";
@@ -13,8 +12,6 @@ import { pastTurns } from "../../table/history.js";
 
 /** @import { Table } from "../../table/table.js" */
 /** @import { Visit } from "../../table/visit.js" */
-
-let rolledAt = -Infinity;
 
 /** The words above the bowl. @param {Table} table @param {V1.Player} [me] */
 export function freeHeadline(table, me) {
@@ -76,11 +73,7 @@ function realDice(visit, table, player) {
 
 /** @param {Visit} visit @param {Table} table @param {V1.Player} player */
 function rollButton(visit, table, player) {
-  function roll() {
-    if (mayBeRepeat(rolledAt)) return mention(() => t.rolledJustNow);
-    rolledAt = performance.now();
-    return visit.freeThrows.roll(player);
-  }
+  const roll = () => rollUnlessDoubleTap(() => visit.freeThrows.roll(player));
   const spent = player.throws_left === 0;
   const mine = player.id === visit.me?.id;
   const label = spent ? t.noThrowsLeft : mine ? t.roll : t.rollFor(table.playerName(player.id));
@@ -105,9 +98,9 @@ export function freeControls(visit, table, real) {
   const player = chosen ?? (real && role && players.length > 1 ? undefined : mine);
   // The other names make way for the keypad, until the chosen one is tapped again.
   const picker = forOthers && namePicker(visit, table, real && chosen ? [chosen] : players, player);
-  const others = picker && mine && player === mine && !chosen;
+  const foldsNames = picker && mine && player === mine && !chosen;
   if (real)
-    return [others ? fold(t.throwForOthers, picker) : picker, realDice(visit, table, player)];
+    return [foldsNames ? fold(t.throwForOthers, picker) : picker, realDice(visit, table, player)];
   if (mine && player)
     return [rollButton(visit, table, player), picker && fold(t.throwForOthers, picker)];
   const prompt = button(t.tapAName, () => {}, { class: "roll long", off: true });

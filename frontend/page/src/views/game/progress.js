@@ -1,6 +1,6 @@
 // How near the game is to its end: the round, who is still owed a turn, and who sits one out.
 import { h } from "../../dom.js";
-import { forTopPrizeAlone, playsByTheDay } from "../../table/table.js";
+import { forTopPrizeAlone, hasEndlessRound, playsByTheDay } from "../../table/table.js";
 import { listed, t } from "../../words/language.js";
 
 /** @import { Table } from "../../table/table.js" */
@@ -11,7 +11,7 @@ const MOST_NAMES = 3;
 export function roundLine({ room, roundLimit, lastRound }) {
   const { turn, closing, round } = room;
   const free = room.status === "playing" && room.rules.free_turns;
-  const hasRounds = turn || (free && (free.throws_each || free.round_seconds));
+  const hasRounds = turn || (free && !hasEndlessRound(room.rules));
   if (!hasRounds) return { words: "", last: false };
   const last = round === lastRound;
   const parts = [

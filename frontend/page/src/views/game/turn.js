@@ -1,7 +1,6 @@
 // Taking a turn: the one big button, or the keypad for real dice.
 import { inDoubt } from "../../service.js";
-import { attempt, busy, mention } from "../../table/attempt.js";
-import { mayBeRepeat } from "../../taps.js";
+import { attempt, busy, rollUnlessDoubleTap } from "../../table/attempt.js";
 import { t } from "../../words/language.js";
 import { button, fitting } from "../controls.js";
 import { keypad } from "../keypad.js";
@@ -10,8 +9,6 @@ import { askScorer, waitingThrows } from "./waiting-throws.js";
 
 /** @import { Table } from "../../table/table.js" */
 /** @import { Visit } from "../../table/visit.js" */
-
-let rolledAt = -Infinity;
 
 /** @param {Visit} visit @param {Table} table */
 export const usesKeypad = ({ scorekeeping }, { room }) => scorekeeping.usesKeypad(room);
@@ -43,14 +40,6 @@ function realDice(visit, table, player) {
     }),
     button(t.outOfBowl, () => outOfBowl(visit, table)),
   );
-}
-
-/** @param {Visit} visit @param {{ id: number, player: string }} turn */
-function roll(visit, turn) {
-  // With reduced motion, no tumbling dice stand between one turn's button and the next's.
-  if (mayBeRepeat(rolledAt)) return mention(() => t.rolledJustNow);
-  rolledAt = performance.now();
-  attempt(() => visit.roll(turn));
 }
 
 /** @param {Visit} visit @param {Table} table */
@@ -85,7 +74,8 @@ function controls(visit, table) {
   const off = !allowed || busy || inDoubt() || Boolean(table.tumbling);
   const look = `roll ${inviting ? "main" : ""} ${fitting(label)}`;
   const props = { class: look, off, "data-means": turn.id };
-  return [button(label, () => roll(visit, turn), props), allowed && swap];
+  const roll = () => rollUnlessDoubleTap(() => attempt(() => visit.roll(turn)));
+  return [button(label, roll, props), allowed && swap];
 }
 
 /** @param {Visit} visit @param {Table} table */
