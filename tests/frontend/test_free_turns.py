@@ -12,7 +12,7 @@ def test_the_host_chooses_a_few_throws_a_day(phone, http):
     phone.field("Everyone gets one more turn.").check()
     phone.field("Who is playing?").fill("Mei\nJun\nAna\nBo\nCy\nDee\nEve\nFay\nGus\nHal")
     phone.field("A few throws a day").check()
-    phone.sees("the game ends on about day 5")
+    phone.sees("the game ends on about day 6")  # It is cleared on day 5, and one more is played.
     phone.field("Throws each day").fill("4")
     phone.field("Days to play").fill("10")
     phone.tap("Open the room")
