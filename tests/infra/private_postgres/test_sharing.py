@@ -16,6 +16,7 @@ import psutil
 import pytest
 
 from infra.errors import SetupError
+from infra.postgres.connector import DATABASE_FAULTS
 from infra.private_postgres import find_programs, private_postgres
 from infra.private_postgres.cluster import Cluster
 from tests.postgres import fresh_database, query, reachable_folder
@@ -60,7 +61,7 @@ def eventually(condition):
 def answers(url):
     try:
         return query(url, "SELECT true")
-    except (OSError, asyncpg.PostgresError):
+    except DATABASE_FAULTS:
         return False
 
 
