@@ -15,7 +15,7 @@ from domain.messages import Message, say, say_count, sentences
 from domain.room.events import PlayerId, PrizeAwarded
 from domain.room.state import table_name
 from domain.rules.dice import Dice
-from domain.story.scene import ACTORS, helper_names
+from domain.story.scene import ACTORS, BANQUET_ACTORS, helper_names
 from domain.story.wording import faces, times
 from infra.languages import Language
 
@@ -94,7 +94,7 @@ class ReviewedPlayer(AtTable, frozen=True):
     losses: int
     """How many gave them a worse one."""
     hand_outs: int
-    """How many times they were handed leftover prizes."""
+    """How many times they were handed leftover prizes that weren't taken back."""
 
 
 class ReviewedChange(AtTable, frozen=True):
@@ -140,8 +140,13 @@ class Review(Struct, frozen=True):
     """The ids of tables that were left out, as their logs can't be read."""
 
 
-def review(rooms: Sequence[RoomHistory], language: Language, unread: Sequence[str] = ()) -> Review:
-    flags = [_flagged(seat, found, language) for seat, found in flagged(rooms).items()]
+def review(
+    rooms: Sequence[RoomHistory],
+    language: Language,
+    unread: Sequence[str] = (),
+    other_tables: int = 0,
+) -> Review:
+    flags = [_flagged(*each, language) for each in flagged(rooms, other_tables).items()]
     changes = [_change(room, x, language) for room in rooms for x in room.interventions]
     actors = [x for room in rooms for x in _actors(room, language)]
     players = [x for room in rooms for x in _players(room, language)]
@@ -196,20 +201,24 @@ def _flagged(seat: Seat, findings: Sequence[Finding], language: Language) -> Fla
 
 def _one_in(chance: float) -> int:
     """Rounded down to one significant figure, as more would suggest a precision that it lacks."""
-    number = int(1 / max(chance, 1 / _LONGEST_ODDS))
+    number = int(1 / chance) if chance * _LONGEST_ODDS > 1 else _LONGEST_ODDS
     return number - number % int(10 ** math.floor(math.log10(number)))
 
 
 def _actors(room: RoomHistory, language: Language) -> list[ReviewedActor]:
     counts = defaultdict[Actor, Counter[str]](Counter)
     for x in room.interventions:
-        counts[x.entry.actor].update([x.kind, *([] if x.kind == "hand_out" else [x.effect])])
+        counts[x.entry.actor][x.kind] += 1
+        counts[x.entry.actor]["gain"] += x.kind != "hand_out" and x.effect == "gain"
     return [
         ReviewedActor(
             *_table(room, language),
             actor,
             language(_actor_name(room, actor)),
-            *(n[key] for key in ("undo", "correction", "hand_out", "gain")),
+            undos=n["undo"],
+            corrections=n["correction"],
+            hand_outs=n["hand_out"],
+            gains=n["gain"],
         )
         for actor, n in counts.items()
     ]
@@ -218,7 +227,8 @@ def _actors(room: RoomHistory, language: Language) -> list[ReviewedActor]:
 def _players(room: RoomHistory, language: Language) -> list[ReviewedPlayer]:
     counts = defaultdict[PlayerId, Counter[str]](Counter)
     for x in room.interventions:
-        counts[x.player][x.kind if x.kind == "hand_out" else x.effect] += 1
+        is_kept_hand_out = x.kind == "hand_out" and x.effect == "gain"
+        counts[x.player]["hand_out" if is_kept_hand_out else x.effect] += 1
     table = _table(room, language)
     return [
         ReviewedPlayer(*table, player, room.names[player], n["gain"], n["loss"], n["hand_out"])
@@ -230,7 +240,10 @@ def _change(room: RoomHistory, x: Intervention, language: Language) -> ReviewedC
     entry = x.entry
     if isinstance(award := entry.event, PrizeAwarded):
         prizes = times(award.count, room.settings.prize_name(award.prize))
-        text = say("{actor} handed {name} {prizes}.", prizes=prizes)
+        text = say("{actor} handed {name} {prizes}.")
+        if not x.prizes_kept:
+            text = say("{actor} handed {name} {prizes}, which later went back on the table.")
+        text = text.of(prizes=prizes)
     elif x.kind == "correction":
         text = say("{actor} corrected {name}'s {before} to {after}.")
     elif x.after:
@@ -245,15 +258,24 @@ def _change(room: RoomHistory, x: Intervention, language: Language) -> ReviewedC
     )
     if note := getattr(entry.event, "note", None):
         text = sentences(text, say('Their note: "{note}"', note=note))
-    where = *_table(room, language), x.kind, entry.seq, x.throw_seq, entry.at
     return ReviewedChange(
-        *where, entry.actor, x.player, x.before, x.after, x.effect, language(text)
+        *_table(room, language),
+        kind=x.kind,
+        seq=entry.seq,
+        throw_seq=x.throw_seq,
+        at=entry.at,
+        actor=entry.actor,
+        player=x.player,
+        before=x.before,
+        after=x.after,
+        effect=x.effect,
+        text=language(text),
     )
 
 
 def _actor_name(room: RoomHistory, actor: Actor, label_then: str | None = None) -> Message:
     if actor in ACTORS:
-        return ACTORS[actor][0]
+        return (BANQUET_ACTORS if room.table else ACTORS)[actor][0]
     role, label = room.helpers.get(actor, ("cohost", None))  # A banquet's cohosts aren't listed.
     return helper_names(role, label_then or label or actor)[0]
 

@@ -13,7 +13,7 @@ from domain.roster.model import Choices
 from domain.text import clean_name
 from infra.roster_files.formats import read_roster
 
-# LibreOffice's conversions of `staff_workbook`, and a copy encrypted by msoffcrypto-tool.
+# LibreOffice's conversions of the tests' own workbooks, and a copy encrypted by msoffcrypto-tool.
 SAVED = Path(__file__).parent / "infra/roster_files/saved"
 
 CONTACT = re.compile(r"[0-9]{7}|\w@\w+\.[a-z]", re.ASCII)

@@ -7,6 +7,8 @@ from typing import Final
 import rich_click as click
 
 _UNITS: Final = {"m": "minutes", "h": "hours", "d": "days"}
+# Instants are compared as text, so a year must have four digits.
+_EARLIEST: Final = datetime(1970, 1, 1, tzinfo=UTC)
 
 
 class Time(click.ParamType):  # type: ignore[type-arg]
@@ -18,8 +20,10 @@ class Time(click.ParamType):  # type: ignore[type-arg]
 
         try:
             if ago := re.fullmatch(r"(\d+) *([mhd])", value.strip().lower()):
-                return to_instant(datetime.now(UTC) - timedelta(**{_UNITS[ago[2]]: int(ago[1])}))
-            return to_instant(datetime.fromisoformat(value.strip()).astimezone(UTC))
+                moment = datetime.now(UTC) - timedelta(**{_UNITS[ago[2]]: int(ago[1])})
+            else:
+                moment = datetime.fromisoformat(value.strip()).astimezone(UTC)
+            return to_instant(max(moment, _EARLIEST))
         except (ValueError, OverflowError):
             self.fail(
                 "give a time such as 2026-09-25T18:00, or an age such as 30m, 12h or 7d.",

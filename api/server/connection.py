@@ -15,6 +15,8 @@ from domain.messages import Message, say
 from infra.telemetry import metrics
 
 MAX_HEADERS: Final = 32 * 1024
+# A phone can't send the largest files within one timeout, so it gets a new one after this much.
+_BODY_PER_TIMEOUT: Final = 1024 * 1024
 
 
 class Connection(HttpToolsProtocol):
@@ -28,6 +30,7 @@ class Connection(HttpToolsProtocol):
         self._base_path = base_path
         self._in_request = True
         self._header_bytes: int | None = 0  # None once the headers are complete
+        self._body_bytes = 0  # since the deadline was last put off
         self._request_deadline: asyncio.TimerHandle | None = None
         self._reading_deadline: asyncio.TimerHandle | None = None
         self._running: tuple[RequestResponseCycle, asyncio.Task[None]] | None = None
@@ -79,9 +82,7 @@ class Connection(HttpToolsProtocol):
                 self.flow.resume_reading()
             return
         self.flow.pause_reading()
-        if self._request_deadline:  # The client isn't slow: we have stopped reading.
-            self._request_deadline.cancel()
-            self._request_deadline = None
+        self._cancel_request_deadline()  # The client isn't slow: we have stopped reading.
 
     def _parse(self, data: bytes) -> None:
         self._in_request = True
@@ -106,12 +107,17 @@ class Connection(HttpToolsProtocol):
         if self.parser.should_upgrade():
             self.flow.discard()  # The parser would take the body of this request for a new one.
 
+    def on_body(self, body: bytes) -> None:
+        super().on_body(body)
+        self._body_bytes += len(body)
+        if self._body_bytes >= _BODY_PER_TIMEOUT and not self.cycle.response_started:
+            self._body_bytes = 0
+            self._cancel_request_deadline()
+
     def on_message_complete(self) -> None:
         super().on_message_complete()
-        self._in_request, self._header_bytes = False, 0
-        if self._request_deadline:
-            self._request_deadline.cancel()
-            self._request_deadline = None
+        self._in_request, self._header_bytes, self._body_bytes = False, 0, 0
+        self._cancel_request_deadline()
 
     def on_message_begin(self) -> None:
         self._in_request = True
@@ -144,6 +150,11 @@ class Connection(HttpToolsProtocol):
             self._request_deadline = self.loop.call_later(
                 self._client_timeout, self._refuse, say("The request took too long to arrive.")
             )
+
+    def _cancel_request_deadline(self) -> None:
+        if self._request_deadline:
+            self._request_deadline.cancel()
+            self._request_deadline = None
 
     def _drop_non_reader(self) -> None:
         metrics.DROPPED_STREAMS.labels("not_reading").inc()

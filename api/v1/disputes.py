@@ -59,7 +59,10 @@ async def verify_export(
 )
 async def get_review(request: ApiRequest, room: CurrentRoom) -> Review:
     """Review the room. It sums up the undos, corrections and hand-outs, and any unlikely luck."""
-    return await room.in_thread(partial(review, [await room.history()], language_of(request.scope)))
+    rooms, others = [await room.history()], await room.count_other_tables()
+    return await room.in_thread(
+        partial(review, rooms, language_of(request.scope), other_tables=others)
+    )
 
 
 @get(

@@ -13,12 +13,13 @@ from domain.room.entries import Entry
 from domain.room.settings import DEFAULT_SETTINGS
 from domain.rules.dice import Dice
 from domain.rules.hands import judge
-from domain.rules.prizes import PRIZES
+from domain.rules.prizes import PRIZES, Prize
 
 InterventionKind = Literal["undo", "correction", "hand_out"]
 Effect = Literal["gain", "loss", "none"]
 """Whether the player's dice became a better hand (`gain`), a worse one (`loss`), or neither. Dice
-that were undone and not replaced count as no hand. A hand-out is a `gain`.
+that were undone and not replaced count as no hand, and a player's first dice after an undone skip
+or void are neither. A hand-out is a `gain`, unless all of it was taken back.
 """
 # A top hand's rank, and then the lower prizes, best first. A better hand compares as greater.
 Worth = tuple[int, ...]
@@ -34,10 +35,11 @@ class Intervention(Struct):
     worth_before: Worth = ()
     worth_after: Worth = ()
     label: str | None = None  # what its maker was called then, if they were a helper
+    prizes_kept: int = 0  # of a hand-out
 
     @property
     def effect(self) -> Effect:
-        if self.kind == "hand_out" or self.worth_after > self.worth_before:
+        if self.prizes_kept or self.worth_after > self.worth_before:
             return "gain"
         return "loss" if self.worth_after < self.worth_before else "none"
 
@@ -46,14 +48,13 @@ class Attempt(Struct):
     """One go with the bowl, however often it was undone and entered again."""
 
     player: e.PlayerId
-    first_worth: Worth | None  # None if it was first recorded as a void or a skip
+    first_worth: Worth | None  # of the first dice recorded for it; None while there are none
     dice: Dice | None = None
     worth: Worth = ()
     shows_luck: bool = False  # It is real dice, at a table that enters every throw.
 
     @property
     def improved(self) -> bool:
-        """A player who was skipped and then throws after all has gained nothing unusual."""
         return self.first_worth is not None and self.worth > self.first_worth
 
 
@@ -72,6 +73,7 @@ class RoomHistory:
         self._free_voids: dict[int, e.PlayerId] = {}
         # Throws are undone newest first, so the last in a player's list is the next to be replaced.
         self._undone = defaultdict[e.PlayerId, list[tuple[Attempt, Intervention]]](list)
+        self._hand_outs = defaultdict[tuple[e.PlayerId, Prize], list[Intervention]](list)
         self.read(entries)
 
     def read(self, entries: Iterable[Entry]) -> None:
@@ -95,7 +97,10 @@ class RoomHistory:
                     correction = self._intervene("correction", entry, event.throw_seq, attempt)
                     self._set_dice(attempt, event.dice, correction)
                 case e.PrizeAwarded(reason="host"):
-                    self._add(Intervention("hand_out", entry, event.player))
+                    made = Intervention("hand_out", entry, event.player, prizes_kept=event.count)
+                    self._hand_outs[event.player, event.prize].append(self._add(made))
+                case e.PrizeRevoked(reason="host"):
+                    self._take_back(event)
                 case e.PlayerJoined() | e.PlayerChanged():
                     self.names[event.player] = event.name
                 case HelperAdded():
@@ -123,6 +128,12 @@ class RoomHistory:
         attempt.shows_luck = is_real and not (free and free.throws_each is None)
         self._by_seq[seq] = attempt
 
+    def _take_back(self, revoked: e.PrizeRevoked) -> None:
+        owed = revoked.count
+        for hand_out in reversed(self._hand_outs[revoked.player, revoked.prize]):
+            count = min(owed, hand_out.prizes_kept)
+            hand_out.prizes_kept, owed = hand_out.prizes_kept - count, owed - count
+
     def _intervene(
         self, kind: InterventionKind, entry: Entry, throw_seq: int, attempt: Attempt
     ) -> Intervention:
@@ -138,6 +149,9 @@ class RoomHistory:
     def _set_dice(self, attempt: Attempt, dice: Dice | None, cause: Intervention) -> None:
         attempt.dice = cause.after = dice
         attempt.worth = cause.worth_after = self._worth(dice)
+        # A player who was skipped and then throws after all has gained nothing unusual.
+        if dice and attempt.first_worth is None:
+            attempt.first_worth = cause.worth_before = attempt.worth
 
     def _worth(self, dice: Dice | None) -> Worth:
         """It ignores which prizes have run out, as that is no part of the throw."""

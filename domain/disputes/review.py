@@ -33,11 +33,16 @@ class Finding(NamedTuple):
     odds: Odds
 
 
-def flagged(rooms: Sequence[RoomHistory]) -> dict[Seat, list[Finding]]:
-    found = defaultdict[Seat, list[Finding]](list)
+def flagged(rooms: Sequence[RoomHistory], other_tables: int = 0) -> dict[Seat, list[Finding]]:
+    """A table that is reviewed apart from its banquet's `other_tables` gets its share of the limit.
+
+    Otherwise some table's review would flag a guest at most large, honest banquets.
+    """
+    found, tables = defaultdict[Seat, list[Finding]](list), 1 + other_tables
     for count, limit in ((_gains, _FALSE_ALARMS_FOR_GAINS), (_luck, _FALSE_ALARMS_FOR_LUCK)):
         counts = {(Seat(room, x), measure): n for room in rooms for x, measure, n in count(room)}
-        for (seat, measure), odds in standing_out(counts, limit).items():
+        for (seat, measure), (alone, anywhere) in standing_out(counts, limit / tables).items():
+            odds = Odds(alone, anywhere * tables)
             found[seat].append(Finding(measure, counts[seat, measure], odds))
     return found
 

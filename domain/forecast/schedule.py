@@ -51,7 +51,7 @@ def throwers(room: Room) -> list[Player]:
 
 def schedule_of(room: Room) -> Schedule:
     rule = room.settings.rules.closing
-    if rule == "none" and not (room.round_limit or room.call):
+    if rule == "none" and not room.round_cap:
         return Schedule(rule, 1, None, ())  # Seats don't matter, so more states share a forecast.
     if free := room.settings.rules.free_turns:
         return _with_free_turns(room, free.throws_each)
@@ -70,8 +70,7 @@ def _with_free_turns(room: Room, throws_each: int | None) -> Schedule:
     def through(last_round: int) -> int:
         return this_round + max(last_round - room.round, 0) * whole_round
 
-    last_rounds = [x for x in (room.round_limit, room.call and room.call.last_round) if x]
-    limit = through(min(last_rounds)) if last_rounds else None
+    limit = through(room.round_cap) if room.round_cap else None
     rule = room.settings.rules.closing
     if rule == "none":
         return Schedule(rule, 1, limit, ())
@@ -90,10 +89,9 @@ class _TurnOrder:
 
     def limit(self) -> int | None:
         room, call = self._room, self._room.call
-        last_rounds = [x for x in (room.round_limit, call and call.last_round) if x]
-        if not last_rounds:
+        if not room.round_cap:
             return None
-        last_round = max(min(last_rounds), room.round)
+        last_round = max(room.round_cap, room.round)
         listed = sum(turn.round <= last_round for turn in self._turns)
         later_rounds = last_round - room.round - 2
         if later_rounds <= 0:
@@ -131,8 +129,7 @@ class _TurnOrder:
         room = self._room
         # A penalty uses up the turn that is owed.
         owed = set(closing.owed) - set(room.penalised)
-        last_round = room.call.last_round if room.call else None
-        last_round = min(filter(None, (room.round_limit, last_round)), default=room.round + 2)
+        last_round = room.round_cap or room.round + 2
         return len(owed & {turn.player for turn in self._turns if turn.round <= last_round})
 
     def _next_three_rounds(self) -> list[_Turn]:

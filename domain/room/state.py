@@ -168,9 +168,8 @@ class Room(LogState, frozen=True, kw_only=True):
     timer_started_at: str = ""  # when the turn timer was last set or woken
     timed_out_in_a_row: frozenset[PlayerId] = frozenset()  # since any person's last command
     corrections: int = 0
-    rescored: Mapping[int, ScoredRoll] = field(
-        default_factory=dict
-    )  # by seq, the rolls that corrections have changed
+    # By seq, the rolls that corrections have changed.
+    rescored: Mapping[int, ScoredRoll] = field(default_factory=dict)
 
     @property
     def last_throw(self) -> Throw | None:
@@ -194,6 +193,12 @@ class Room(LogState, frozen=True, kw_only=True):
     @property
     def round_limit(self) -> int | None:
         return None if self.round_limit_lifted else self.settings.rules.max_rounds
+
+    @property
+    def round_cap(self) -> int | None:
+        """The round after which `max_rounds` or the host's call ends the game, prizes or not."""
+        called = self.call.last_round if self.call else None
+        return min(filter(None, (self.round_limit, called)), default=None)
 
     @property
     def plays_every_round(self) -> bool:

@@ -36,6 +36,7 @@ _FILLER: Final = pattern(r"\(.*?\)|【.*?】|^q?\d+[.、)]|<heading_fillers>")
 _PERSON: Final = pattern(rf"^\W*{any_of('person').replace('(?![a-z])', '')}(?:['’]?s\b)?|<person>$")
 _SEAT: Final = pattern(r"(?:seat|chair|座位?号?) ?#?\d\d?|\d\d?号[位座]")
 _GUEST: Final = pattern("guest|宾")
+_VALUE_OR_LABEL: Final = re.compile(r"^\d(?:.*\d)?$|\d{3}$|[:：]$")  # but not `Q1` or `Day 2`
 _ID: Final = re.compile(r"[A-Z]{0,3}-?\d{3,}|[A-Z]\d\d")
 
 
@@ -78,7 +79,7 @@ def is_heading_row(row: Row) -> bool:
     if not ranks or len(found) > 1:
         return bool(ranks)
     is_sure = min(ranks) < (BY_KEYWORD if len(row.filled) == 1 else WEAK)
-    return is_sure and not any(re.search(r"\d$|[:：]$", cell) for cell in row.filled)
+    return is_sure and not any(_VALUE_OR_LABEL.search(cell) for cell in row.filled)
 
 
 def is_row_of_titles(row: Row) -> bool:

@@ -50,7 +50,7 @@ class Row(Struct, frozen=True):
     cells: tuple[str, ...]
     hidden: bool = False
     merged: frozenset[int] = frozenset()  # the columns whose cell began in a row above
-    question: Message | None = None  # if it isn't clear where its cells begin and end
+    question: Message | None = None  # if it is struck out, or its cells are hard to tell apart
 
     @property
     def filled(self) -> list[str]:

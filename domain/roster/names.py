@@ -32,9 +32,9 @@ _AND: Final = pattern(
 # Chinese lists put spaces in short names to align them with longer ones.
 _PADDED: Final = re.compile(rf"(?![{RELATIVES}])[{HAN}](?:(?: [{HAN}]){{1,3}}| [{HAN}]{{2}})")
 ONE_NAME: Final = pattern(rf"{_PADDED.pattern}|<double_surname> [{HAN}]{{1,2}}")
-# A remark, a sentence or several names: "Ben - paid", "Board of Directors", "王芳（和刘明）".
+# Not just a name: "Ben - paid", "Board of Directors", "王芳（和刘明）", or a chat app's "You".
 ODD_NAME: Final = pattern(
-    rf"[:：~]| [-–—] | -\d|[{HAN}]{{5}}|[(（][{HAN}]{{2}}|(?:\S+ ){{6}}"
+    rf"[:：~]| [-–—] | -\d|[{HAN}]{{5}}|[(（][{HAN}]{{2}}|(?:\S+ ){{6}}|^<pronoun>$"
     rf"|(?-i:^[^a-z].*[ ({HAN}](?!<name_particle>)[a-z])"
 )
 COMMA: Final = pattern(r"[,，](?! ?<name_suffix>)(?![^(（]{0,80}[)）])")  # between two names

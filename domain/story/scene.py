@@ -22,6 +22,7 @@ ACTORS: Final = {
     OPERATOR: (say("The operator"), say("the operator")),
     CLOCK: (say("The clock"), say("the clock")),
 }
+BANQUET_ACTORS: Final = ACTORS | {HOST: (say("The organiser"), say("the organiser"))}
 _UNNAMED: Final = {
     "scorer": (say("A scorer"), say("a scorer")),
     "cohost": (say("A cohost"), say("a cohost")),
@@ -71,7 +72,7 @@ class Scene(Struct, frozen=True):
     def _actor(self) -> tuple[Message, Message]:
         actor = self.command[0].actor
         if actor in ACTORS:
-            return ACTORS[actor]
+            return (BANQUET_ACTORS if self.after.banquet else ACTORS)[actor]
         if is_table(actor):
             return say("The guest's new table"), say("the guest's new table")
         if role := self.before.role_of(actor):

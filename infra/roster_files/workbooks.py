@@ -1,7 +1,8 @@
 """Workbooks, as the text that each cell shows.
 
 calamine reads the values in any format, and ignores the styles, pivots and validation on which
-stricter readers fail. It doesn't report hidden rows or number formats, so those are looked up here.
+stricter readers fail. It doesn't report hidden rows, struck-out text or number formats, so those
+are looked up here.
 """
 
 import io
@@ -10,6 +11,7 @@ import zipfile
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import compress
 from pathlib import PurePosixPath
 from typing import Final, cast
 from xml.etree.ElementTree import Element, ParseError
@@ -29,22 +31,24 @@ MAX_CHARACTERS: Final = 2_000_000
 _FORMAT_PART: Final = re.compile(r'"([^"]*)"|\\(.)|\[[^]]*\]|[_*].|(General|G/通用格式|.)', re.I)
 _UNSAVED: Final = "=FORMULA"
 _APPEARANCE_UNKNOWN: Final = say(
-    "This kind of file doesn't show us hidden rows, or zeros before an id. Is the sheet right?"
+    "This kind of file doesn't show us hidden rows, struck-out text, or zeros before an id. Is the "
+    "sheet right?"
 )
+_STRUCK_OUT: Final = say("Something in this row is struck out. Are they coming?")
 
 
 @dataclass
 class Appearance:
     hidden_rows: set[int] = field(default_factory=set)
+    struck_out: set[str] = field(default_factory=set)  # the cells' addresses
     # By address, such as `B2`. A formula that was saved without its result has `_UNSAVED` instead.
     number_formats: dict[str, str] = field(default_factory=dict)
 
 
 def read_workbook(content: bytes) -> list[Sheet]:
     appearances: dict[str, Appearance] = {}
-    with suppress(
-        KeyError, ParseError
-    ):  # Without the usual parts, the values are still worth having.
+    # Without the usual parts, the values are still worth having.
+    with suppress(KeyError, ParseError):
         is_archive = zipfile.is_zipfile(io.BytesIO(content))
         appearances = dict(_xlsx_appearances(content) if is_archive else _xls_appearances(content))
     book = CalamineWorkbook.from_filelike(io.BytesIO(content))
@@ -74,10 +78,12 @@ def _rows(sheet: CalamineSheet, appearance: Appearance | None) -> Iterator[Row]:
     for index, values in enumerate(cast(list[list[object]], grid)):
         if values.count("") == len(values):
             continue
-        formats = (appearance.number_formats.get(f"{x}{index + 1}", "") for x in LETTERS)
+        addresses = [f"{letter}{index + 1}" for letter in LETTERS[: len(values)]]
+        formats = (appearance.number_formats.get(address, "") for address in addresses)
         cells = [_shown(value, next(formats, "")) for value in values]
         if not any(cells):
             continue
+        is_struck = not appearance.struck_out.isdisjoint(compress(addresses, cells))
         merged = frozenset(column for column, (last, _) in spans.items() if last >= index)
         for column, text in enumerate(cells):
             if column in merged:
@@ -86,8 +92,8 @@ def _rows(sheet: CalamineSheet, appearance: Appearance | None) -> Iterator[Row]:
                 spans[column] = merges[index, column], text
         while not cells[-1]:
             cells.pop()
-        place = Place(index + 1, sheet.name)
-        yield Row(place, tuple(cells), index + 1 in appearance.hidden_rows, merged)
+        place, hidden = Place(index + 1, sheet.name), index + 1 in appearance.hidden_rows
+        yield Row(place, tuple(cells), hidden, merged, _STRUCK_OUT if is_struck else None)
 
 
 def _xlsx_appearances(content: bytes) -> Iterator[tuple[str, Appearance]]:
@@ -101,8 +107,11 @@ def _xlsx_appearances(content: bytes) -> Iterator[tuple[str, Appearance]]:
     codes = {
         x.get("numFmtId"): x.get("formatCode", "") for x in elements("styles.xml", "{*}numFmts/*")
     }
-    styles = [codes.get(x.get("numFmtId"), "") for x in elements("styles.xml", "{*}cellXfs/*")]
-    by_style = {str(index): code for index, code in enumerate(styles) if code}
+    styles = {str(index): x for index, x in enumerate(elements("styles.xml", "{*}cellXfs/*"))}
+    by_style = {index: codes.get(x.get("numFmtId")) for index, x in styles.items()}
+    struck_fonts = _struck_among(elements("styles.xml", "{*}fonts/*"))
+    struck_styles = {index for index, x in styles.items() if x.get("fontId") in struck_fonts}
+    struck_strings = _struck_among(elements("sharedStrings.xml", "{*}si"))
     parts = {x.get("Id"): x.get("Target", "") for x in elements("workbook.xml.rels", "*")}
     for sheet in elements("workbook.xml", "{*}sheets/*"):
         link = next(value for name, value in sheet.items() if name.endswith("}id"))
@@ -118,7 +127,19 @@ def _xlsx_appearances(content: bytes) -> Iterator[tuple[str, Appearance]]:
                 )
                 if code := _UNSAVED if is_unsaved else by_style.get(cell.get("s", "0")):
                     appearance.number_formats[cell.attrib["r"]] = code
+                string = cell.findtext("{*}v") if cell.get("t") == "s" else None
+                if cell.get("s") in struck_styles or string in struck_strings or _is_struck(cell):
+                    appearance.struck_out.add(cell.attrib["r"])
         yield sheet.attrib["name"], appearance
+
+
+def _struck_among(elements: list[Element]) -> set[str]:
+    """Return positions, written as the cells and styles that refer to them have them."""
+    return {str(index) for index, element in enumerate(elements) if _is_struck(element)}
+
+
+def _is_struck(font_or_text: Element) -> bool:
+    return any(x.get("val") not in ("0", "false") for x in font_or_text.iterfind(".//{*}strike"))
 
 
 def _xls_appearances(content: bytes) -> Iterator[tuple[str, Appearance]]:
@@ -126,14 +147,19 @@ def _xls_appearances(content: bytes) -> Iterator[tuple[str, Appearance]]:
         file_contents=content, formatting_info=True, ragged_rows=True, logfile=io.StringIO()
     )
     for sheet in book.sheets():
-        formats = {
-            xlrd.cellname(row, column): book.format_map[book.xf_list[cell.xf_index or 0].format_key]
-            for row in range(sheet.nrows)
-            for column, cell in enumerate(sheet.row(row))
-            if cell.ctype == xlrd.XL_CELL_NUMBER
-        }
         hidden = {row + 1 for row, about in sheet.rowinfo_map.items() if about.hidden}
-        yield sheet.name, Appearance(hidden, {at: x.format_str or "" for at, x in formats.items()})
+        appearance = Appearance(hidden)
+        for row in range(sheet.nrows):
+            for column, cell in enumerate(sheet.row(row)):
+                style, address = book.xf_list[cell.xf_index or 0], xlrd.cellname(row, column)
+                if cell.ctype == xlrd.XL_CELL_NUMBER:
+                    code = book.format_map[style.format_key].format_str
+                    appearance.number_formats[address] = code or ""
+                runs = sheet.rich_text_runlist_map.get((row, column), ())
+                fonts = [style.font_index, *(font for _, font in runs)]
+                if any(book.font_list[font].struck_out for font in fonts):
+                    appearance.struck_out.add(address)
+        yield sheet.name, appearance
 
 
 def _shown(value: object, number_format: str) -> str:

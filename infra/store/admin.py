@@ -32,9 +32,14 @@ _TIMEOUT: Final = 120.0
 
 
 def _has_type(*events: type) -> ColumnElement[bool]:
-    """A name or note can't match these patterns, because its quotes would be escaped."""
-    patterns = (b'%%"type":"%b"%%' % event.__name__.encode() for event in events)
-    return or_(*map(entries.c.line.bool_op("LIKE"), patterns))
+    """Metadata can have a `type` too, but keys are sorted, so the event's own comes last.
+
+    Text can't match, as its quotes are escaped. LIKE spares most entries the slower test.
+    """
+    fields = [f'"type":"{event.__name__}"' for event in events]
+    has_one = or_(*(entries.c.line.bool_op("LIKE")(f"%{x}%".encode()) for x in fields))
+    text = func.encode(entries.c.line, "escape", type_=Text)
+    return has_one & text.regexp_match(f'(?:{"|".join(fields)})(?!.*"type":")')
 
 
 def _text_after(key: bytes, length: int) -> ColumnElement[str]:

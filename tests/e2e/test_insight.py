@@ -48,6 +48,19 @@ def test_the_statistics_and_the_counters_agree_however_games_end(start_server, d
     assert invoke("stats", "--since", "last night", database_url=database).exit_code == 2
 
 
+def test_metadata_that_names_an_event_is_not_taken_for_one(start_server, database):
+    room = open_room(start_server().http, title="Tan family")
+    for name in ("RoomOpened", "GameEnded", "SettingsChanged", "PlayerJoined"):
+        room.as_host("POST", "/players", {"name": name, "metadata": {"type": name}})
+
+    found = json.loads(
+        invoke("stats", "--json", "--since", "400000d", database_url=database).stdout
+    )
+
+    assert [found[name] for name in ("rooms", "games_finished", "players")] == [1, 0, 6]
+    assert "Tan family" in invoke("rooms", "list", database_url=database).stdout
+
+
 def test_rooms_are_found_by_when_they_were_opened_and_erased_together(start_server, database):
     def rooms(*arguments):
         return invoke("rooms", *arguments, database_url=database)

@@ -58,6 +58,21 @@ def test_a_cheating_server_raises_an_alarm_with_evidence(new_phone, start_server
     phone.confirm("Clear this warning")
     expect(phone.page.get_by_role("alert")).to_have_count(0)
 
+    give_file(phone.visit("/verify"), json.dumps(saved).encode())
+    phone.is_told(words)
+    phone.sees("Throw by throw")
+    expect(phone.front).not_to_contain_text("Genuine.")
+
+
+def test_a_sealed_record_that_is_not_the_one_on_show_is_not_called_genuine(phone, new_room):
+    room, other = new_room(), new_room()
+    phone.page.route("**/export*", lambda x: x.fulfill(body=other.api.get("/export").content))
+
+    phone.visit(f"/verify?room={room.api.code}").is_told("not the one that it showed this phone")
+
+    phone.sees("doesn’t answer the warning above")
+    expect(phone.front).not_to_contain_text("Genuine.")
+
 
 def test_the_results_lead_to_the_verdict_the_review_and_each_throw(phone, new_room):
     room = new_room()
@@ -92,7 +107,6 @@ def test_a_file_is_judged_in_words_after_its_room_is_gone(phone, new_room):
         (export, "Genuine."),
         (export.replace(b"[1,2,2,3,3,5]", b"[4,4,4,4,4,4]"), "Not genuine."),
         ((RELEASED / "tan-family.jsonl").read_bytes(), "this service did not seal it"),
-        (json.dumps({"failure": "dice", "export": export.decode()}).encode(), "Genuine."),
         (b"Name,Table\nMei,1\n", "is not part of a Bobing export"),
     ]:
         give_file(phone, content)

@@ -3,6 +3,8 @@ from pathlib import Path
 from playwright.sync_api import expect
 
 from domain.rules.prizes import LOWER_PRIZES
+from tests.frontend.legibility import enlarge_text, faults_in_each_language
+from tests.frontend.remote_room import NOTHING, ONE_RED
 
 DAILY = {"free_turns": {"throws_each": 2, "round_seconds": 86_400}, "max_rounds": 3}
 
@@ -67,3 +69,50 @@ def test_a_captain_reports_a_top_hand_with_a_name_and_six_dice(phone, new_room):
     expect(phone.button("Out of the bowl")).to_have_count(0)
     phone.tap("Mei", *"444512")
     expect(phone.button("Not a top hand. Check the dice")).to_be_disabled()
+
+
+def test_the_last_player_awaited_is_warned_that_stepping_away_ends_the_game(phone, new_room):
+    room = new_room(
+        players=["Mei", "阿明"], rules={"free_turns": {"throws_each": 1}, "max_rounds": 1}
+    )
+    room.api.roll(NOTHING, player="p2")
+    phone.visit(room.link).tap("I am Mei", "My seat", "Away for a while")
+
+    expect(phone.page.get_by_role("dialog").locator(".callout")).to_contain_text("ends")
+    assert room.api.state()["status"] == "playing"
+
+
+def test_a_tv_shows_each_players_throws_left(new_phone, new_room):
+    long_name = "Tita Maria Concepcion de los Santos-Tan"
+    room = new_room(players=["Mei", "财务部的欧阳阿明", long_name], rules=DAILY, dice_mode="real")
+    room.api.roll("444411", player="p2")
+    tv = new_phone(viewport={"width": 1280, "height": 720}).visit(f"{room.link}?view=screen")
+
+    expect(tv.page.locator(".score-grid .tag")).to_have_text(["2 left", "1 left"])
+    assert faults_in_each_language(tv, "tv") == {}
+
+
+def test_each_view_reads_at_double_size_on_a_small_phone(new_phone, new_room):
+    phone = enlarge_text(new_phone(viewport={"width": 320, "height": 568}), 200)
+    room = new_room(rules=DAILY, dice_mode="either")
+
+    def tour():
+        phone.visit("/").field("A few throws a day").check()
+        yield "opening"
+        phone.visit(room.link).tap("I am Mei")
+        room.api.roll(ONE_RED, player="p1")
+        phone.sees_headline("You have 1 throw left")
+        yield "playing"
+        phone.page.goto("about:blank")
+        room.api.roll("444411", player="p2")
+        phone.visit(room.link).sees("1 throw, by 阿明.")
+        yield "coming back"
+        phone.tap("Use real dice")
+        yield "keypad"
+        phone.follow("Rules")
+        phone.sees("If a die jumps out, that throw is lost.")
+        yield "rules"
+
+    faults = {x: phone.accessibility_faults() or faults_in_each_language(phone, x) for x in tour()}
+
+    assert {view: found for view, found in faults.items() if found} == {}

@@ -44,15 +44,16 @@ def review(source: str, table: str | None, as_json: bool, language: Language) ->
     from infra import review as reviews
     from infra.exports.findings import BanquetFindings
 
-    with checked_log(source, table, None, language) as (_, findings):
+    with checked_log(source, table, None, language) as (export, findings):
         if not (findings and findings.state):
             return
+        others = 0
         if isinstance(findings, BanquetFindings):
             logs = [findings.rooms_by_id[room.id] for room in findings.tables_and_final.values()]
         else:
-            logs = [findings]
+            logs, others = [findings], sum(line.opens == "room" for line in export.lines) - 1
         rooms = [RoomHistory(record.entry for record in log.records) for log in logs]
-        found = reviews.review(rooms, language)
+        found = reviews.review(rooms, language, other_tables=others)
         if as_json:
             show_json(found)
         else:

@@ -36,12 +36,12 @@ def after_turn(room: Room, turn: Turn, *, thrown: bool = True) -> list[e.Event]:
 
 def after_departure(room: Room, player_id: e.PlayerId) -> list[e.Event]:
     """Go on, if the table was waiting for a player who steps away or leaves."""
-    players = tuple(replace(p, status="left") if p.id == player_id else p for p in room.players)
-    if room.settings.rules.free_turns and room.status == "playing":
-        return play_on_from_here(replace(room, players=players), [])
-    if room.turn is None or room.turn.player != player_id:
+    has_turn = room.turn and room.turn.player == player_id
+    if not (has_turn or (room.settings.rules.free_turns and room.status == "playing")):
         return []
-    return after_turn(replace(room, players=players), room.turn, thrown=False)
+    players = tuple(replace(p, status="left") if p.id == player_id else p for p in room.players)
+    room = replace(room, players=players)
+    return after_turn(room, room.turn, thrown=False) if room.turn else play_on_from_here(room, [])
 
 
 def is_last_turn(room: Room, *, if_they_go: bool = False) -> bool:

@@ -86,8 +86,7 @@ def _require_count(room: Room, player_id: PlayerId, throws: int | None) -> None:
 
 
 def _when_more_come(room: Room) -> Message:
-    last_rounds = [room.round_limit, *(x.last_round for x in (room.closing, room.call) if x)]
-    if room.round in last_rounds:
+    if room.round in (room.round_cap, room.closing and room.closing.last_round):
         return say("This round is the last.")
     if room.round_ends_at:
         time = room.round_ends_at[:19].replace("T", " ")

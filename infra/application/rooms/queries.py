@@ -14,6 +14,7 @@ from domain.story.narrator import Narrator
 from infra.application.logs.queries import LogQueries
 from infra.application.logs.submissions import invalid_token
 from infra.application.rooms.forecast_frames import Encode, ForecastFrames
+from infra.application.rooms.of_a_banquet import banquet_of
 from infra.application.rooms.tokens import holder_of
 from infra.live.presence import PresenceCursor, WhoIsHere
 from infra.store import history
@@ -60,6 +61,13 @@ class RoomQueries(LogQueries[Room]):
         async for records in self.records(self.state):
             found.read(record.entry for record in records)
         return found
+
+    async def count_other_tables(self) -> int:
+        """Those of the room's banquet, if it has one."""
+        if not self._live.banquet:
+            return 0
+        banquet = await banquet_of(self._logs.cache, self._live)
+        return sum(x.room != self.state.id for x in banquet.state.tables_and_final.values())
 
     def narrator(self) -> Narrator:
         return Narrator(cites_log=False, labels={x.id: x.label for x in self.state.helpers})

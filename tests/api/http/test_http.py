@@ -2,6 +2,7 @@
 
 import json
 import socket
+import time
 from contextlib import closing
 from http.client import HTTPResponse
 from typing import get_args
@@ -103,6 +104,17 @@ def test_a_request_that_stops_halfway_is_not_waited_for(start_server):
         in raw_request(server, POST + b"Content-Length: 9\r\n\r\n{")["detail"]
     )
     assert "request took too long" in raw_request(server, POST)["detail"]
+
+
+def test_a_large_file_that_keeps_arriving_may_take_longer_than_the_timeout(start_server):
+    def slowly():
+        for _ in range(10):
+            yield b" " * 2**20
+            time.sleep(0.4)
+
+    reply = start_server(client_timeout=3).http.post("/v1/verifications", content=slowly())
+
+    assert reply.json()["verdict"] == "unreadable"
 
 
 def test_cors_can_be_kept_to_some_origins(start_server):

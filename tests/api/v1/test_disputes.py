@@ -111,8 +111,11 @@ def test_a_banquets_review_is_for_its_cohosts_and_is_the_commands_too(favoured):
     for change in review["changes"]:
         assert log[change["throw_seq"] - 1]["event"]["dice"] == change["before"]
     assert refusal(favoured.get("/review")) == "token_required"
-    assert ok(favoured.room("t2").get("/review"))["flagged"] == [flag]
-    export = favoured.download("/export")
+    export, of_table = favoured.download("/export"), ok(favoured.room("t2").get("/review"))
+    [alone] = of_table["flagged"][0]["reasons"]
+    assert alone["chance_for_anyone"] == pytest.approx(2 * flag["reasons"][0]["chance_for_anyone"])
+    told = invoke("review", "-", "--json", "--table", "t2", stdin=export).stdout
+    assert json.loads(told) == of_table
     assert json.loads(invoke("review", "-", "--json", stdin=export).stdout) == review
 
 

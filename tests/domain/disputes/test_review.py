@@ -56,6 +56,26 @@ def test_a_throw_that_is_typed_three_times_is_one_gain_and_an_undone_skip_is_non
         ("p1", True),
         ("p2", False),
     ]
+    assert effects(table)[-1] == ("undo", "p2", "none")
+
+
+def test_an_undone_skip_hides_no_later_gain():
+    table = Table("Mei", "Ming")
+    table.do(c.Skip())
+    for dice in (NOTHING, STRAIGHT):
+        table.undo()
+        table.roll(dice)
+
+    assert [x.improved for x in history(table).attempts] == [True]
+    assert effects(table) == [("undo", "p1", "none"), ("undo", "p1", "gain")]
+
+
+def test_a_hand_out_that_a_resume_took_back_is_no_gain():
+    table, hand_out = Table("Mei", "Ming"), c.HandOut("p2", "straight", 2)
+    for command in (c.End(), hand_out, c.Resume(), c.End(), hand_out):
+        table.do(command)
+
+    assert effects(table) == [("hand_out", "p2", "none"), ("hand_out", "p2", "gain")]
 
 
 def test_a_throw_in_the_next_game_replaces_nothing():
@@ -109,6 +129,16 @@ def test_real_dice_that_are_too_good_are_flagged_and_online_ones_are_not():
 def test_few_honest_banquets_have_anyone_flagged():
     """`python -m tests.domain.disputes.simulation` runs many more, and of 200 tables."""
     assert false_alarms(tables=12, banquets=100) <= 5
+
+
+def test_few_honest_banquets_have_anyone_flagged_in_any_tables_own_review():
+    chance = random.Random(0)
+    banquets = [[simulated_table(chance) for _ in range(12)] for _ in range(60)]
+
+    def with_a_flag(others):
+        return sum(any(flagged([room], others) for room in rooms) for rooms in banquets)
+
+    assert with_a_flag(others=11) <= 3 < with_a_flag(others=0)
 
 
 @pytest.mark.parametrize("seed", range(5))

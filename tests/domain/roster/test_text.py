@@ -306,3 +306,17 @@ def test_a_department_beside_a_name_in_a_chat_is_its_group():
 def test_what_cannot_be_read_is_refused_with_its_line_and_cause(text, told):
     with pytest.raises(Refusal, match=told):
         read(text)
+
+
+@pytest.mark.parametrize("headings", ["Name,Day 1,Day 2", "Name,Q1,Q2", "姓名,问题1,问题2"])
+def test_other_headings_may_end_in_a_number(headings):
+    roster = read(f"{headings}\nMei,a,b\nJun,a,b\n")
+
+    assert (seating(roster), doubts(roster)) == ({None: ["Mei", "Jun"]}, [])
+
+
+@pytest.mark.parametrize("text", ["Mei, Jun, You", "1. 张芳\n2. 陈伟\n3. 我"])
+def test_a_pronoun_in_place_of_a_name_is_a_doubt(text):
+    (doubt,) = doubts(read(text))
+
+    assert doubt[1].startswith("Is this just a name?")

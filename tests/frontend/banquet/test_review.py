@@ -24,7 +24,7 @@ def test_the_console_finds_a_favoured_guest_and_shows_each_throw(laptop, new_ban
     laptop.visit(banquet.link).follow("Check a record")
     laptop.sees("Genuine.")
     laptop.page.get_by_role("combobox", name="Show").select_option(label="Table 2")
-    laptop.sees("The host undoes Guest 2-1's")
+    laptop.sees("The organiser undoes Guest 2-1's")
 
 
 def test_a_scorer_is_named_on_their_card(laptop, new_banquet):

@@ -2,6 +2,9 @@ import io
 import zipfile
 
 import pytest
+from openpyxl.cell.rich_text import CellRichText, TextBlock
+from openpyxl.cell.text import InlineFont
+from openpyxl.styles import Font
 
 from domain.refusals import Refusal
 from domain.roster.model import Choices
@@ -95,6 +98,26 @@ def test_a_format_whose_hidden_rows_are_not_seen_is_read_with_a_doubt():
 
     assert ("1", "张芳", "6", "财务部") in people(roster)
     assert any("hidden rows" in question for _, question in doubts(roster))
+
+
+def test_a_row_with_struck_out_text_is_a_doubt():
+    def adjust(book):
+        sheet = book["1"]
+        sheet["B2"].font = sheet["F3"].font = Font(strike=True)  # F3 is empty.
+        sheet["D3"].font = Font(strike=False)
+        sheet["B4"] = CellRichText(TextBlock(InlineFont(strike=True), "陈"), "伟")
+
+    roster = read(xlsx({"1": STAFF}, adjust))
+
+    assert people(roster) == STAFF_PEOPLE
+    assert doubts(roster) == [
+        (line, "Something in this row is struck out. Are they coming?") for line in (2, 4)
+    ]
+
+
+@pytest.mark.parametrize("name", ["struck-out.xlsx", "struck-out.xls"])
+def test_struck_out_text_is_seen_as_a_spreadsheet_program_saves_it(name):
+    assert [line for line, _ in doubts(read(saved(name)))] == [2, 4]
 
 
 def test_a_formula_with_no_result_is_a_doubt_about_its_row():

@@ -7,10 +7,10 @@ import { language } from "../words/language.js";
 /** @import { LogCheck, Room } from "bobing-client" */
 /** @typedef {{ file: Blob, name: string } | { room: string } | { banquet: string }} Source */
 
-/** The file that an alarm saves has the room's export inside it. @param {Blob} file */
-const exportInEvidence = (file) =>
+/** @param {Blob} file @returns {Promise<{ failure: string, export: string } | null>} null unless an alarm saved it */
+const asEvidence = (file) =>
   new Response(file).json().then(
-    (saved) => (typeof saved?.export === "string" ? saved.export : null),
+    (saved) => (typeof saved?.export === "string" ? saved : null),
     () => null,
   );
 
@@ -23,6 +23,8 @@ export class RecordCheck {
     /** For a room: the room, this device's own check of it, and its review.
      * @type {{ log: Room, own: LogCheck, review: V1.Schemas["Review"] } | null} */
     this.room = null;
+    /** For a file of evidence: what failed on the phone that saved it. @type {string | null} */
+    this.savedFailure = null;
     this.failed = false;
     this.needsOrganiser = false;
     /** Which of a banquet's logs is on show. */
@@ -50,17 +52,26 @@ export class RecordCheck {
     redraw();
   }
 
-  /** Whether this device found the room's log sound, and it is the one that the service judged. */
-  get isConfirmed() {
+  /** Whether the service vouched for another log than the one that it showed this device. */
+  get hasTwoHistories() {
     const { room, verification } = this;
-    const judged = verification && room?.own.entries[verification.version - 1];
-    return Boolean(judged && judged.hash === verification.hash && !room?.own.alarm);
+    if (!room || verification?.verdict !== "sound") return false;
+    return room.own.entries[verification.version - 1]?.hash !== verification.hash;
+  }
+
+  /** Whether a device has found something that the service's verdict can't answer. */
+  get isDisputed() {
+    return Boolean(this.savedFailure || this.room?.log.alarm || this.hasTwoHistories);
   }
 
   /** @returns the export, or null if it is a banquet's and this browser may not have it */
   async _fetch() {
     const { source } = this;
-    if ("file" in source) return (await exportInEvidence(source.file)) ?? source.file;
+    if ("file" in source) {
+      const evidence = await asEvidence(source.file);
+      this.savedFailure = evidence?.failure ?? null;
+      return evidence?.export ?? source.file;
+    }
     if ("banquet" in source) {
       const banquet = await bobing.banquet(source.banquet, { live: false });
       if (!banquet.token) return null;

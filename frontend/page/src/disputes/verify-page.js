@@ -19,7 +19,7 @@ import {
   submit,
 } from "../views/controls.js";
 import { framePage } from "../views/frame.js";
-import { t } from "../words/language.js";
+import { phraseFor, t } from "../words/language.js";
 import { alarmCard } from "./fair-dice.js";
 import { RecordCheck } from "./record-check.js";
 import { reviewCards } from "./review.js";
@@ -78,16 +78,18 @@ const chooser = () => [
 ];
 
 /** @param {RecordCheck} check @param {Account} account */
-function verdictCard({ verification, room, source, isConfirmed }, { verdict, facts }) {
-  const holds = verification?.verdict === "sound";
+function verdictCard({ verification, room, source, isDisputed }, { verdict, facts }) {
+  const holds = verification?.verdict === "sound" && !isDisputed;
+  const isOverruled = isDisputed && verification?.verdict === "sound";
   return h(
     "section.card.stack",
     { class: !holds && "alarm" },
-    h("div", { role: "status" }, h("h2", verdict)),
+    h("div", { role: "status" }, h("h2", isOverruled ? t.sealSettlesNothing : verdict)),
     verification?.verdict === "unreadable" && h("p", t.whichFileToCheck(t.logFile)),
     "name" in source && h("p.hint", source.name),
     room &&
-      isConfirmed &&
+      holds &&
+      !room.own.alarm &&
       h("ul.checked", h("li", t.logChecked(room.own.entries.length, room.own.proofs))),
     facts.length > 0 &&
       fold(
@@ -96,6 +98,17 @@ function verdictCard({ verification, room, source, isConfirmed }, { verdict, fac
       ),
     room && link(`/r/${room.log.code}`, t.backToTable),
     "banquet" in source && link(`/b/${source.banquet}`, t.toConsole),
+  );
+}
+
+/** @param {RecordCheck} check */
+function warningCard({ savedFailure, hasTwoHistories }) {
+  if (!savedFailure && !hasTwoHistories) return null;
+  return h(
+    "section.card.stack.alarm",
+    { role: "alert" },
+    h("h2", savedFailure ? t.savedFromWarning : t.checkFailed),
+    h("p", savedFailure ? phraseFor(t.failedChecks, savedFailure) : t.twoHistories),
   );
 }
 
@@ -143,7 +156,7 @@ function findings(check) {
   check.update();
   const { room, verification } = check;
   const account = verification?.account;
-  const alarm = alarmCard(room?.log ?? null);
+  const alarm = alarmCard(room?.log ?? null) ?? warningCard(check);
   if (check.needsOrganiser) return h("p.card", { role: "status" }, t.banquetRecordIsPrivate);
   if (check.failed && !account)
     return [alarm, button(t.checkAgain, () => check.run(), { class: "main" })];

@@ -15,7 +15,7 @@ export class Forecast {
   follow(opening) {
     const text = JSON.stringify(opening);
     if (text === this._opening) return;
-    this._opening = text;
+    [this._opening, this.figures] = [text, null];
     clearTimeout(this._timer);
     this._timer = setTimeout(async () => {
       // A forecast is an extra, so its failure is not worth a notice.

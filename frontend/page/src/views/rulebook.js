@@ -6,7 +6,7 @@ import { language, listed, phraseFor, t } from "../words/language.js";
 import { exampleOf } from "./bowl.js";
 import { link } from "./controls.js";
 import { scoreGrid } from "./game/standings.js";
-import { roundLength } from "./host/play-mode.js";
+import { lengthOf } from "./game/timer.js";
 import { printButton } from "./print.js";
 
 /** @import { Table } from "../table/table.js" */
@@ -117,6 +117,8 @@ export function houseRules(table) {
       .filter(({ prizes }) => prizes.length === 0 || prizes.some((prize) => inPlay(table, prize)))
       .map((rule) => [rule.id, sentenceFor(table, rule)]),
   );
+  const { free_turns: free, void_penalty: penalty } = table.room.rules;
+  if (free && penalty === "turn") sentences.void_penalty = t.voidCostsAThrow;
   return points(Object.values(Object.assign(sentences, ending(table.room, sentences))));
 }
 
@@ -135,7 +137,7 @@ function howToThrow(room) {
   return [
     t.howToThrowFreely,
     free.throws_each ? t.throwsEachRule(free.throws_each) : "",
-    free.round_seconds ? t.roundLengthRule(roundLength(free.round_seconds)) : "",
+    free.round_seconds ? t.roundLengthRule(lengthOf(free.round_seconds)) : "",
     free.throws_each && !free.round_seconds ? t.roundEndsWhenUsed : "",
   ];
 }

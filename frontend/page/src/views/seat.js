@@ -11,8 +11,13 @@ import { closeAfter, closeSheet, confirmFirst, openSheet } from "./sheet.js";
 /** @import { Table } from "../table/table.js" */
 /** @import { Visit } from "../table/visit.js" */
 
-/** @param {Table} table @param {string} player */
-const hasLastTurn = ({ room: { turn } }, player) => turn?.player === player && turn.last;
+/** Whether the game is waiting only for them. @param {Table} table @param {string} player */
+function hasLastTurn({ room, active, lastRound }, player) {
+  if (room.turn) return room.turn.player === player && room.turn.last;
+  const awaited = active.filter(({ throws_left }) => throws_left).map(({ id }) => id);
+  const endsWithThrows = room.status === "playing" && !room.round_ends_at && active.length > 1;
+  return endsWithThrows && room.round === lastRound && awaited.join() === player;
+}
 
 /** What giving up a turn costs, and whether the game ends with it.
  * @param {string} player @param {string} cost */

@@ -288,6 +288,7 @@ export const words = {
     `Each round gives every player ${count} ${count === 1 ? "throw" : "throws"}. Unused ones lapse.`,
   roundLengthRule: (/** @type {string} */ length) => `A round lasts ${length}.`,
   roundEndsWhenUsed: "A round ends when everyone at the table has used their throws.",
+  voidCostsAThrow: "If a die jumps out, that throw is lost.",
   hostEndsIt: "The game goes on until the host ends it.",
   roundIsOneThrow: "A round is one throw each.",
   dayOf: (/** @type {number} */ day, /** @type {number} */ days) => `Day ${day} of ${days}`,
@@ -1215,6 +1216,9 @@ export const words = {
       "The record no longer has what this phone saw earlier. That also happens if the service is restored from a backup.",
   },
   alarmAdvice: "Save the evidence, and show it to the host.",
+  savedFromWarning: "The phone that saved this file reported:",
+  twoHistories: "The record that the service sealed is not the one that it showed this phone.",
+  sealSettlesNothing: "This service sealed the record, but that doesn’t answer the warning above.",
   saveEvidence: "Save the evidence",
   dismissAlarm: "Clear this warning",
   dismissAlarmHint:

@@ -85,26 +85,40 @@ function rollButton(visit, table, player) {
   return button(label, roll, { class: look, off, "data-means": player.id });
 }
 
+/**
+ * This browser's own player, if it may throw for them, and whether it may throw for anyone.
+ * @param {Visit} visit @param {Table} table
+ */
+function throwers({ me, access: { role, notes } }, { room, active }) {
+  const mine = active.find(({ id }) => id === me?.id && (role || room.who_rolls !== "scorers"));
+  const forAnyone = role || (room.who_rolls === "anyone" && !notes.watching);
+  return { mine, anyone: forAnyone && active.length > 0 };
+}
+
 /** @param {Visit} visit @param {Table} table @param {boolean} real Whether the keypad is out. */
 export function freeControls(visit, table, real) {
-  const { who_rolls: who } = table.room;
-  const { role, notes } = visit.access;
-  const mine = table.active.find(({ id }) => id === visit.me?.id && (role || who !== "scorers"));
-  const forOthers = Boolean(role) || (who === "anyone" && !notes.watching);
-  const players = forOthers ? table.active : mine ? [mine] : [];
-  if (players.length === 0) return null;
-  const chosen = players.find(({ id }) => id === visit.freeThrows.chosen);
-  // A scorer who also plays mustn't get every throw for which they forgot to tap a name.
-  const player = chosen ?? (real && role && players.length > 1 ? undefined : mine);
-  // The other names make way for the keypad, until the chosen one is tapped again.
-  const picker = forOthers && namePicker(visit, table, real && chosen ? [chosen] : players, player);
-  const foldsNames = picker && mine && player === mine && !chosen;
-  if (real)
-    return [foldsNames ? fold(t.throwForOthers, picker) : picker, realDice(visit, table, player)];
-  if (mine && player)
-    return [rollButton(visit, table, player), picker && fold(t.throwForOthers, picker)];
+  const { mine, anyone } = throwers(visit, table);
+  if (!anyone) return mine && (real ? realDice : rollButton)(visit, table, mine);
+  const chosen = table.active.find(({ id }) => id === visit.freeThrows.chosen);
+  return (real ? keypadForAnyone : rollForAnyone)(visit, table, mine, chosen);
+}
+
+/** @param {Visit} visit @param {Table} table @param {V1.Player} [mine] @param {V1.Player} [chosen] */
+function rollForAnyone(visit, table, mine, chosen) {
+  const picker = namePicker(visit, table, table.active, chosen ?? mine);
+  if (mine) return [rollButton(visit, table, chosen ?? mine), fold(t.throwForOthers, picker)];
   const prompt = button(t.tapAName, () => {}, { class: "roll long", off: true });
-  return [picker, player ? rollButton(visit, table, player) : prompt];
+  return [picker, chosen ? rollButton(visit, table, chosen) : prompt];
+}
+
+/** @param {Visit} visit @param {Table} table @param {V1.Player} [mine] @param {V1.Player} [chosen] */
+function keypadForAnyone(visit, table, mine, chosen) {
+  // The other names make way for the keypad, until the chosen one is tapped again.
+  if (chosen) return [namePicker(visit, table, [chosen], chosen), realDice(visit, table, chosen)];
+  // A scorer who also plays mustn't get every throw for which they forgot to tap a name.
+  const player = visit.access.role && table.active.length > 1 ? undefined : mine;
+  const picker = namePicker(visit, table, table.active, player);
+  return [player ? fold(t.throwForOthers, picker) : picker, realDice(visit, table, player)];
 }
 
 /** The bowl may have someone else's dice in it by now. @param {Visit} visit @param {Table} table */

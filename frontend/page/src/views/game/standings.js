@@ -108,6 +108,12 @@ export function playersInOrder({ room, prizes }) {
   );
 }
 
+/** @param {Table} table @param {V1.Player} player */
+function throwsLeft({ room }, { status, throws_left: left }) {
+  const counts = room.status === "playing" && status === "active" && left !== null;
+  return counts && [" ", h("small.tag", t.throwsLeft(left))];
+}
+
 /** @param {Table} table @param {V1.Player} [me] */
 export function scores(table, me) {
   const rows = playersInOrder(table).map((player) => {
@@ -122,7 +128,12 @@ export function scores(table, me) {
     return h(
       "li",
       { key: player.id, "aria-current": player === table.thrower || null },
-      h("p", presenceMark(table, player), playerLabel(table, player, me)),
+      h(
+        "p",
+        presenceMark(table, player),
+        playerLabel(table, player, me),
+        throwsLeft(table, player),
+      ),
       held.length > 0 && h("ul.chips", chips),
     );
   });
@@ -152,6 +163,8 @@ export function scoreGrid(table, players, cell, { onPaper } = {}) {
               { class: fitting(table.playerName(player.id), 16) },
               !onPaper && presenceMark(table, player),
               playerLabel(table, player),
+              // The longest names need the whole cell.
+              !onPaper && !fitting(table.playerName(player.id), 24) && throwsLeft(table, player),
             ),
           )
         : h("td"),

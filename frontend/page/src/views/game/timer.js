@@ -16,7 +16,10 @@ const IDLE_WARNING_MS = 60000;
 let nextTick = 0;
 
 /** @param {number} seconds */
-const lengthOf = (seconds) => (seconds % 60 ? t.secondCount(seconds) : t.minuteCount(seconds / 60));
+export function lengthOf(seconds) {
+  if (seconds % 3600 === 0) return t.hourCount(seconds / 3600);
+  return seconds % 60 ? t.secondCount(seconds) : t.minuteCount(seconds / 60);
+}
 
 /** "45 s", "1:05" or "2:00:00". @param {number} seconds */
 function onTheClock(seconds) {

@@ -8,12 +8,6 @@ import { field, radios } from "../controls.js";
 
 const MOST_DAYS = 90;
 
-/** @param {number} seconds */
-export function roundLength(seconds) {
-  if (seconds % 3600 === 0) return t.hourCount(seconds / 3600);
-  return seconds % 60 ? t.secondCount(seconds) : t.minuteCount(seconds / 60);
-}
-
 /** @param {string} label @param {string} value @param {(text: string) => void} type @param {object} limits */
 function numberField(label, value, type, limits) {
   const oninput = (/** @type {any} */ { target }) => type(target.value);
