@@ -172,15 +172,20 @@ def _summary(rooms: Sequence[RoomHistory], flags: int, unread: Sequence[str]) ->
         corrections=kinds["correction"],
         hand_outs=kinds["hand_out"],
     )
-    result = say("Nobody's luck or gains stand out from chance.")
+    result, limits = say("Nobody's luck or gains stand out from chance."), []
+    if any(room.has_unjudged_dice for room in rooms):
+        result = say("Nobody is flagged.")
+        limits.append(say("Luck isn't judged at a table with no limit on throws."))
     if flags:
         result = say_count(
             "{count} player stands out from chance. That is a reason to look, and no proof.",
             "{count} players stand out from chance. That is a reason to look, and no proof.",
             flags,
         )
-    missing = say("Left out, as their logs can't be read: {tables}.", tables=", ".join(unread))
-    return sentences(totals, result, *([missing] if unread else []))
+    if unread:
+        missing = say("Left out, as their logs can't be read: {tables}.")
+        limits.append(missing.of(tables=", ".join(unread)))
+    return sentences(totals, result, *limits)
 
 
 def _flagged(seat: Seat, findings: Sequence[Finding], language: Language) -> Flagged:

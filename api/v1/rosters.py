@@ -42,8 +42,9 @@ class Items(Text):
     def parse(cls, text: str) -> Self:
         items = text.split(",", cls.most - 1)
         if wrong := [x for x in items if not re.fullmatch(cls.item, x)]:
-            cause = say("{name} can't have {text!r}. An example is {example}.", name=cls.name)
-            raise malformed(cause.of(text=wrong[0][:40], example=cls.example))
+            cause = say("{name} can't have {text!r}. Try {example}.", name=cls.name)
+            example = ", ".join(cls.keywords.get("enum", [cls.example]))
+            raise malformed(cause.of(text=wrong[0][:40], example=example))
         return cls(text)
 
 

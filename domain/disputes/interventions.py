@@ -68,6 +68,7 @@ class RoomHistory:
         self.helpers: dict[Actor, tuple[Role, str | None]] = {}
         self.attempts: list[Attempt] = []
         self.interventions: list[Intervention] = []
+        self.has_unjudged_dice = False
         self._by_seq: dict[int, Attempt] = {}
         # After these the same turn goes on, so they replace no throw.
         self._free_voids: dict[int, e.PlayerId] = {}
@@ -126,6 +127,7 @@ class RoomHistory:
         # With no limit on throws, nothing makes a table report its poor ones.
         free = self.settings.rules.free_turns
         attempt.shows_luck = is_real and not (free and free.throws_each is None)
+        self.has_unjudged_dice |= is_real and not attempt.shows_luck
         self._by_seq[seq] = attempt
 
     def _take_back(self, revoked: e.PrizeRevoked) -> None:

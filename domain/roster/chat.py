@@ -8,7 +8,15 @@ from domain.messages import Message
 from domain.roster import wording as w
 from domain.roster.columns import describe_columns, role_of
 from domain.roster.model import Entry, Place, Reading, Sheet, require_few
-from domain.roster.names import COMMA, ODD_NAME, ONE_NAME, is_remark, people_in, without_contacts
+from domain.roster.names import (
+    COMMA,
+    ODD_NAME,
+    ONE_NAME,
+    WITH_OTHERS,
+    is_remark,
+    people_in,
+    without_contacts,
+)
 from domain.roster.section import Section
 from domain.roster.vocabulary import HAN, folded, pattern
 
@@ -19,7 +27,7 @@ _NOTE_LABEL: Final = pattern(r"<note_label>|<footer>|\d$")
 _OUTSIDE_BRACKETS: Final = r"(?![^(（]{0,80}[)）])"
 _SEPARATOR: Final = re.compile(rf"(?:[、;；／]|(?<![<w])/(?!\d{7})| (?=@)){_OUTSIDE_BRACKETS}")
 _COMMA_OR_AND: Final = pattern(
-    rf"{COMMA.pattern}|(?<!\.)(?<!\bmr) (?!<with_others>)(?:and|&) {_OUTSIDE_BRACKETS}"
+    rf"{COMMA.pattern}|(?<!\.)(?<!\bmr) (?!{WITH_OTHERS})(?:and|&) {_OUTSIDE_BRACKETS}"
 )
 _SPACE_BY_CHINESE: Final = re.compile(rf"(?<=[{HAN}]) | (?=[{HAN}])")
 _ANY_SEPARATOR: Final = re.compile("[ ,，、;；/／&①-⑳]")

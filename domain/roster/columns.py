@@ -133,7 +133,7 @@ def propose_roles(
             questions[n] = say("This column may hold more names. What is it?")
         elif role or known not in (None, "name", "other_name", "attending"):
             continue
-        elif False in answers and (known or None not in answers):
+        elif False in answers and (known or None not in answers or _most(cells, w.is_rsvp)):
             questions[n] = say("Does this column say who is coming?")
         elif has_names and known != "attending" and names and (known or are_people):
             questions[n] = say("This column may hold more names. What is it?")

@@ -92,10 +92,17 @@ def _layout(
         roles, questions = dict.fromkeys(titles, "name"), {}
     elif start and c.is_row_of_titles(above := rows[start - 1]):
         titles = dict(zip(Layout(roles, {}).names, above.filled, strict=False))
-    for (number, letter), role in sorted(choices.roles.items()):
-        if number in (m.EVERY_SHEET, reading.sheet.number):
-            roles[c.LETTERS.index(letter)] = role
-            questions.pop(c.LETTERS.index(letter), None)
+    chosen = {
+        c.LETTERS.index(letter): role
+        for (number, letter), role in sorted(choices.roles.items())
+        if number in (m.EVERY_SHEET, reading.sheet.number)
+    }
+    if len(Layout(roles | chosen, {}).names) == 1:
+        # One list reads one column for each of these, so the caller's replaces the proposed one.
+        taken = set(chosen.values()) - {"name", "plus_one"}
+        roles = {n: role for n, role in roles.items() if role not in taken}
+    roles |= chosen
+    questions = {n: question for n, question in questions.items() if n not in chosen}
     if not reading.columns:
         reading.columns = c.describe_columns(reading.sheet, rows[end:], headings, roles)
         for n, question in questions.items():

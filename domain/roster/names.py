@@ -15,11 +15,14 @@ IS_COMING: Final = say("It isn't clear whether they are coming. Are they?")
 HOW_MANY: Final = say("Is this one person, or more? Check the names.")
 BRINGS_OTHERS: Final = say("They may bring someone who isn't named. Is anyone to be added?")
 
+WITH_OTHERS: Final = (
+    r"(?:<with_others>|(?:不|not )?<bringing> ?(?:my |an? )?[\d一两二三四]?[个位]? ?<companion>)"
+)
 _PARTY: Final = pattern(
-    r"(?<!gmt)(?<!utc)\+ ?\d|\b[x×]\d$|\d大\d小|[帮代].{2,3}报|<with_others>"
+    rf"(?<!gmt)(?<!utc)\+ ?\d|\b[x×]\d$|\d大\d小|[帮代].{{2,3}}报|{WITH_OTHERS}"
     r"|[带共]?[\d一两二三四五六七八九]\d? ?(?:个?人|位|pax\b)"
 )
-_ALONE: Final = pattern(r"[共x×]?[01一] ?(?:个?人|位|pax)?|\+ ?0")
+_ALONE: Final = pattern(r"[共x×]?[01一] ?(?:个?人|位|pax)?|\+ ?0|(?:不|not ).*")
 _ANSWER: Final = pattern(
     r"<declined>|<undecided>|(?<!\w)(?<![a-z] )<accepted>|[✓✔√✅]|(?<![^:-] )\b(?:yes|no)$"
 )
@@ -60,8 +63,8 @@ def people_in(place: Place, text: str) -> list[Entry]:
         entry.group = remark if w.is_group(remark) else entry.group
         if len(names) == 1 and mentions_others(remark):
             entry.question = entry.question or BRINGS_OTHERS
-        if _ANSWER.search(folded(remark)):
-            apply_answer(entry, remark)
+        if _ANSWER.search(said := _PARTY.sub(" ", folded(remark)).strip()):
+            apply_answer(entry, said)
     return [replace(entry, name=x, ref=entry.ref if x is names[0] else "") for x in names]
 
 

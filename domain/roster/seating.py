@@ -18,6 +18,7 @@ from domain.roster import wording as w
 from domain.roster.model import Choices, Doubt, Entry, Reading, Roster, Table, unreadable
 from domain.roster.names import COMMA, HOW_MANY, ODD_NAME, without_contacts
 from domain.roster.repeats import settle_repeats
+from domain.roster.sheets import require_choices_apply
 from domain.text import (
     MAX_NAME,
     MAX_REF,
@@ -33,9 +34,16 @@ from domain.text import (
 _GARBLED: Final = re.compile(r"[?\ufffd\xa1-\xb6\xb8-\xbf‚ƒ„†‡ˆ‰]")
 _IS_GARBLED: Final = say("Some characters look wrong. Correct them, or choose another encoding.")
 _IS_JUST_A_NAME: Final = say("Is this just a name? If not, correct it or untick it.")
+# Other long numbers are often real ids, so only Chinese, Philippine and international ones count.
+_MOBILE_OR_EMAIL: Final = re.compile(r"@|^(?:1[3-9]|09)(?:[ -]?\d){9}$|^\+\d")
+_ID_IS_CONTACT: Final = say(
+    "This id looks like a phone number or an email address, which every guest could read. Go on "
+    "without it?"
+)
 
 
 def seat(readings: list[Reading], choices: Choices, charset: str | None = None) -> Roster:
+    require_choices_apply(readings, choices)
     entries = [entry for reading in readings for entry in reading.entries]
     surnames_first = sum(bool(re.match("[^ ,]+, ", entry.name)) for entry in entries)
     has_cells = any(reading.heading_row or reading.sheet.name for reading in readings)
@@ -90,11 +98,9 @@ def _clean(entry: Entry, *, is_last_first: bool) -> None:
         group = re.split("[;；]", group)[0].rpartition("/")[2]
     entry.name = _valid(clean_name, name[:MAX_NAME])
     entry.group = _valid(clean_group, without_contacts(group)[:MAX_NAME])
-    entry.ref = (
-        ""
-        if "@" in entry.ref
-        else _valid(clean_ref, unicodedata.normalize("NFKC", entry.ref[:MAX_REF]))
-    )
+    ref = unicodedata.normalize("NFKC", entry.ref[:MAX_REF])
+    is_contact = _MOBILE_OR_EMAIL.search(ref)
+    entry.ref = "" if is_contact else _valid(clean_ref, ref)
     entry.table = _valid(partial(clean_text, what=w.TITLE), entry.table[:MAX_TEXT])
     if entry.left_out:
         return
@@ -109,6 +115,8 @@ def _clean(entry: Entry, *, is_last_first: bool) -> None:
         entry.question = entry.question or HOW_MANY
     elif ODD_NAME.search(name):
         entry.question = entry.question or _IS_JUST_A_NAME
+    elif is_contact:
+        entry.question = entry.question or _ID_IS_CONTACT
 
 
 def _valid(clean: Callable[[str], str | None], text: str) -> str:

@@ -104,6 +104,12 @@ def answer(text: str) -> bool | None:
     return False if DECLINED.search(text) else True if _ACCEPTED.match(text) else None
 
 
+def is_rsvp(text: str) -> bool:
+    """Whether text says yes, no or maybe. A 1 or a 0 may well be a count."""
+    is_undecided = bool(_UNDECIDED.search(folded(text)))
+    return is_undecided or (answer(text) is not None and not text.isdecimal())
+
+
 def is_group(text: str) -> bool:
     return bool(_GROUP.fullmatch(folded(text)))
 

@@ -7,6 +7,7 @@ def test_the_page_asks_once_for_the_key_and_a_helper_needs_none(new_phone, start
     server = start_server(opening_keys=KEY)
     host = new_phone(server.url).visit("/")
     host.field("Who is playing?").fill("1. Mei\n2. Lola")
+    host.sees("you will be asked for it")
     host.tap("Open the room", "Close", "Open the room")
     host.field("Key").fill("密钥")
     host.tap("Use this key")

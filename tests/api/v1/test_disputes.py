@@ -119,6 +119,15 @@ def test_a_banquets_review_is_for_its_cohosts_and_is_the_commands_too(favoured):
     assert json.loads(invoke("review", "-", "--json", stdin=export).stdout) == review
 
 
+def test_a_review_says_when_it_has_not_judged_luck(http):
+    room = open_room(http, dice_mode="real", rules={"free_turns": {}})
+    room.roll(TOP_HAND, player="p1")
+
+    summary = ok(room.get("/review"))["summary"]
+
+    assert summary.endswith("flagged. Luck isn't judged at a table with no limit on throws.")
+
+
 def test_a_name_that_a_scorer_gets_later_is_used_for_all_that_they_did(favoured):
     room = favoured.room("t2")
     assert "A scorer undoes" in room.get("/story").text

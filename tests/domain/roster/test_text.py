@@ -320,3 +320,63 @@ def test_a_pronoun_in_place_of_a_name_is_a_doubt(text):
     (doubt,) = doubts(read(text))
 
     assert doubt[1].startswith("Is this just a name?")
+
+
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [
+        ("1. 张芳\n2. 林强 带2个小孩", "林强"),
+        ("1. 张芳\n2. 林强 带老婆", "林强"),
+        ("1. 张芳\n2. 林强（帶兩個兒子）", "林强"),
+        ("1. Mei\n2. Cy Go and wife", "Cy Go"),
+        ("1. Mei\n2. Cy Go with my 2 kids", "Cy Go"),
+        ("Name,Notes\nEd Sy,bringing husband", "Ed Sy"),
+    ],
+)
+def test_a_companion_who_is_not_named_is_a_doubt_and_no_part_of_the_name(text, name):
+    roster = read(text)
+
+    assert seating(roster)[None][-1] == name
+    assert doubts(roster) == [(2, "They may bring someone who isn't named. Is anyone to be added?")]
+
+
+def test_someone_who_brings_nobody_is_no_doubt():
+    roster = read("1. 张芳\n2. 林强 不带家属")
+
+    assert (seating(roster), doubts(roster)) == ({None: ["张芳", "林强"]}, [])
+
+
+@pytest.mark.parametrize(
+    "text", ["Name,Status\nAna,Yes\nBen,No\nFe,Maybe", "姓名,状态\n张芳,已确认\n陈伟,候补\n林强,否"]
+)
+def test_a_maybe_does_not_silence_the_question_about_a_column_of_answers(text):
+    assert doubts(read(text)) == [(1, "Does this column say who is coming?")]
+
+
+def test_a_chosen_role_replaces_the_proposed_column_of_that_role():
+    roster = read("Name,Dept,Team\nAna,HR,Red\n", roles={(0, "C"): "group"})
+
+    assert people(roster) == [(None, "Ana", None, "Red")]
+    assert [x.role for x in roster.readings[0].columns.values()] == ["name", "unused", "group"]
+
+
+def test_a_mobile_number_or_an_email_address_is_no_ref():
+    ids = ["ana@x.com", "0917 123 4567", "13800138000", "+65 8123 4567", "202600000417"]
+    names = ["Ana", "Ben", "Cy", "Di", "Ed"]
+    roster = read("Name,ID\n" + "\n".join(map(",".join, zip(names, ids, strict=True))))
+
+    assert [ref for _, _, ref, _ in people(roster)] == [*[None] * 4, "202600000417"]
+    assert [line for line, _ in doubts(roster)] == [2, 3, 4, 5]
+
+
+@pytest.mark.parametrize(
+    ("choice", "cause"),
+    [
+        ({"roles": {(0, "Z"): "name"}}, "roles has Z"),
+        ({"sheets": frozenset([2])}, "sheets has 2"),
+        ({"heading_rows": {0: 9}}, "heading_row has 9"),
+    ],
+)
+def test_a_choice_of_something_that_the_file_lacks_is_refused(choice, cause):
+    with pytest.raises(Refusal, match=cause):
+        read("Name,Dept\nAna,HR\n", **choice)

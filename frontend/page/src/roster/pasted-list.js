@@ -112,6 +112,7 @@ export class PastedList {
         Object.assign(review, { lines: [], doubts: [], refusal: null });
       }
       this.refusal = error instanceof Refusal ? error.problem.detail : null;
+      if (isRefusal(error, "opening_key_required")) this.refusal = t.openingKeyLater;
       redraw();
     };
     reading.then(settle, settle);

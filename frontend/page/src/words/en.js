@@ -1268,6 +1268,8 @@ export const words = {
   openingKey: "Key for opening games",
   openingKeyHint:
     "This site lets only some people open a game. Ask whoever runs it for the key. This browser will remember it, and your guests won’t need it.",
+  openingKeyLater:
+    "Opening a game here needs a key from whoever runs this service. Go on, and you will be asked for it.",
   openingKeyWrong: "That key doesn’t work here. Check it with whoever runs this site.",
   openingKeyLabel: "Key",
   useOpeningKey: "Use this key",

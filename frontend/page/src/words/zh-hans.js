@@ -1101,6 +1101,7 @@ export const words = {
   openingKey: "开局密钥",
   openingKeyHint:
     "这个网站只允许部分人开局，请向管理员索取密钥。这个浏览器会记住它，来玩的人不需要密钥。",
+  openingKeyLater: "在这里开局需要管理员给的密钥。请继续填写，稍后会请您输入。",
   openingKeyWrong: "这个密钥不对，请向网站管理员核对。",
   openingKeyLabel: "密钥",
   useOpeningKey: "使用这个密钥",

@@ -1107,6 +1107,7 @@ export const words = {
   openingKey: "開局金鑰",
   openingKeyHint:
     "這個網站只允許部分人開局，請向管理員索取金鑰。這個瀏覽器會記住它，來玩的人不需要金鑰。",
+  openingKeyLater: "在這裡開局需要管理員給的金鑰。請繼續填寫，稍後會請您輸入。",
   openingKeyWrong: "這個金鑰不對，請向網站管理員核對。",
   openingKeyLabel: "金鑰",
   useOpeningKey: "使用這個金鑰",
