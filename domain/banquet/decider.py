@@ -39,7 +39,7 @@ def _decide(banquet: Banquet | None, command: Command, draft: Draft) -> Sequence
                 draft.results = results
                 return []
     # In table order, since the log doesn't show which tables this command found behind on orders.
-    for table in draft.banquet.tables_and_final:
+    for table in draft.banquet.tables_and_final if draft.changes else ():
         if table in draft.changes:
             draft.report(table)
     return draft.events

@@ -69,14 +69,11 @@ class Banquet(LogState, frozen=True, kw_only=True):
     day: str | None = None
     search_gives_codes: bool = False
     metadata: Metadata | None = None
-    tables: Mapping[TableId, Table] = field(
-        default_factory=dict
-    )  # in the order that they were added
+    tables: Mapping[TableId, Table] = field(default_factory=dict)  # in the order of their adding
     tables_ever_added: int = 0
     final: Table | None = None
-    finalists: Mapping[PlayerId, Seat] = field(
-        default_factory=dict
-    )  # by their ids in the final, their seats at the tables
+    # By their ids in the final, their seats at the tables.
+    finalists: Mapping[PlayerId, Seat] = field(default_factory=dict)
     champions_at_final: Mapping[TableId, PlayerId | None] = field(default_factory=dict)
     # The ids of all its rooms as they were opened, with removed tables and withdrawn finals.
     rooms: tuple[str, ...] = ()
