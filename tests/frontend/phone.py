@@ -1,6 +1,7 @@
 """A browser at the table, driven as a person would: by the words on its screen."""
 
 import io
+import time
 from pathlib import Path
 
 import zxingcpp
@@ -67,9 +68,18 @@ class Phone:
         expect(self.page.get_by_role("alert")).to_contain_text(text)
 
     def scores(self):
-        """The prizes shown beside each name."""
-        rows = self.page.locator(".scores > li").all()
-        return {row.locator("b").inner_text(): row.locator("li").all_inner_texts() for row in rows}
+        """The prizes shown beside each name, read in one go, as a redraw can reorder the rows."""
+        return self.page.locator(".scores > li").evaluate_all("""(rows) => Object.fromEntries(
+            rows.map((row) => [
+                row.querySelector("b").innerText,
+                [...row.querySelectorAll("li")].map((chip) => chip.innerText),
+            ]))""")
+
+    def sees_scores(self, expected):
+        deadline = time.monotonic() + 10
+        while (shown := self.scores()) != expected and time.monotonic() < deadline:
+            self.page.wait_for_timeout(50)
+        assert shown == expected
 
     def count_tumbles(self):
         self.page.evaluate("""() => {

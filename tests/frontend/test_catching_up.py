@@ -29,7 +29,7 @@ def miss_three_throws(room):
 def assert_caught_up_calmly(phone, room):
     phone.sees_headline("阿明’s turn")
     expect(phone.front).not_to_contain_text(OFFLINE)
-    assert phone.scores() == {"Mei": ["Straight ×1", "One Red ×1"], "阿明": []}
+    phone.sees_scores({"Mei": ["Straight ×1", "One Red ×1"], "阿明": []})
     assert phone.page.locator(".throws li").count() == 3
     assert phone.dice_tumbled == 0
 
@@ -106,7 +106,7 @@ def test_the_page_goes_back_with_a_database_restored_under_it(new_phone, start_s
     query(database, restore)
 
     expect(phone.page.locator(".throws li")).to_have_count(1)
-    assert phone.scores() == {"Mei": ["One Red ×1"], "阿明": []}
+    phone.sees_scores({"Mei": ["One Red ×1"], "阿明": []})
     room.throw("441256")
     phone.sees("Two Reds ×1")
 

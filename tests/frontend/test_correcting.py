@@ -40,7 +40,7 @@ def test_a_tapped_throw_is_retyped_previewed_and_confirmed(new_phone, new_room):
         "Dice: 4, 1, 2, 2, 3, 5"
     )
     expect(guest.page.locator(".outcome")).to_have_text("阿明Straightone to sixWins a prize")
-    assert guest.scores() == {"Mei": ["One Red ×1"], "阿明": ["Straight ×1"]}
+    guest.sees_scores({"Mei": ["One Red ×1"], "阿明": ["Straight ×1"]})
     expect(guest.button(MEIS_FIRST)).to_have_count(0)
 
 
@@ -57,7 +57,7 @@ def test_a_result_that_changed_before_it_was_confirmed_is_shown_again(phone, new
     sees_transfers(phone, "Mei hands Straight ×1 to 阿明")
     assert room.events("ThrowCorrected") == []
     phone.tap("Confirm the correction", "Done")
-    assert phone.scores() == {"Mei": [], "阿明": ["Straight ×1"]}
+    phone.sees_scores({"Mei": [], "阿明": ["Straight ×1"]})
 
 
 def test_digits_go_to_the_correction_and_an_edit_withdraws_its_preview(phone, new_room):

@@ -229,7 +229,7 @@ def test_the_host_hands_out_what_is_left(phone, new_room):
     phone.tap("Close")
 
     expect(phone.button("Hand out what is left")).to_have_count(0)
-    assert phone.scores() == {"Mei": ["Top Prize ×1", "One Red ×1"], "阿明": ["One Red ×2"]}
+    phone.sees_scores({"Mei": ["Top Prize ×1", "One Red ×1"], "阿明": ["One Red ×2"]})
 
 
 def test_the_rule_book_states_how_the_game_ends_and_still_prints_on_two_pages(phone, new_room):

@@ -125,7 +125,7 @@ def test_out_of_the_bowl_straight_after_a_throw_is_the_next_players(
 
     phone.sees("Round 2")
     assert [void["player"] for void in room.events("ThrowVoided")] == ["p2"]
-    assert phone.scores() == {"Ana": [], "Bo": [], "Cy": ["One Red ×1"]}
+    phone.sees_scores({"Ana": [], "Bo": [], "Cy": ["One Red ×1"]})
 
 
 def test_out_of_the_bowl_is_asked_about_if_the_turn_has_just_passed(phone, new_room):
@@ -253,7 +253,7 @@ def test_throws_typed_ahead_of_a_slow_reply_are_all_recorded(new_phone, new_room
     phone.page.keyboard.type("2235\n")
 
     phone.sees("One Red ×1")
-    assert phone.scores() == {"Mei": ["Straight ×1", "One Red ×1"], "阿明": ["Two Reds ×1"]}
+    phone.sees_scores({"Mei": ["Straight ×1", "One Red ×1"], "阿明": ["Two Reds ×1"]})
 
 
 def test_too_few_or_too_many_dice_are_not_passed_over_in_silence(new_phone, new_room):

@@ -61,7 +61,7 @@ def test_a_typo_in_real_dice_is_previewed_recorded_and_undone(phone, new_room):
     phone.sees("Three Reds · Undone")
     phone.tap(*"44313", "Erase the last die", *"26", "Record for Mei")
     phone.sees_headline("阿明’s turn")
-    assert phone.scores() == {"Mei": ["Two Reds ×1"], "阿明": []}
+    phone.sees_scores({"Mei": ["Two Reds ×1"], "阿明": []})
 
     phone.tap("Out of the bowl")
     phone.sees("Round 2")
@@ -81,7 +81,7 @@ def test_real_dice_typed_while_the_last_ones_tumble_are_kept(new_phone, new_room
     phone.tap("Record for 阿明")
 
     phone.sees("Round 2")
-    assert phone.scores() == {"Mei": ["Straight ×1"], "阿明": ["Two Reds ×1"]}
+    phone.sees_scores({"Mei": ["Straight ×1"], "阿明": ["Two Reds ×1"]})
 
 
 def test_enter_records_typed_dice_whichever_button_was_clicked_last(phone, new_room):
@@ -94,7 +94,7 @@ def test_enter_records_typed_dice_whichever_button_was_clicked_last(phone, new_r
     phone.page.keyboard.press("Enter")
 
     phone.sees("Round 2")
-    assert phone.scores() == {"Mei": [], "阿明": ["Two Reds ×1"]}
+    phone.sees_scores({"Mei": [], "阿明": ["Two Reds ×1"]})
 
 
 def test_a_throw_says_what_it_missed_and_which_hand_to_beat(phone, new_room):
@@ -172,17 +172,17 @@ def test_the_results_replay_the_game_and_can_be_downloaded(phone, new_room):
     room.send("POST", "/end")
     phone.visit(room.link).sees_headline("阿明 is the champion!")
     final = {"阿明": ["Top Prize ×1"], "Mei": ["Straight ×1", "One Red ×1"]}
-    assert phone.scores() == final
+    phone.sees_scores(final)
     phone.sees("Last throw: Mei")
 
     phone.sees("wins Top Prize")
     phone.tap("One step back", "One step back")
     phone.sees("Throw 2")
-    assert phone.scores() == {"Mei": ["One Red ×1"], "阿明": []}
+    phone.sees_scores({"Mei": ["One Red ×1"], "阿明": []})
     for key, position in [("Home", "The start"), ("ArrowRight", "Throw 1"), ("End", "Throw 3")]:
         phone.field("Replay the game").press(key)
         phone.sees(position)
-    assert phone.scores() == final
+    phone.sees_scores(final)
 
     phone.unfold("For checking")
     with phone.page.expect_download() as download:

@@ -166,7 +166,7 @@ def test_an_earlier_game_is_seen_replayed_and_downloaded_during_the_next(phone, 
     phone.visit(room.link).page.get_by_role("link", name="Game 1").click()
 
     phone.sees_headline("Mei is the champion!")
-    assert phone.scores() == {"Mei": ["Top Prize ×1"], "阿明": ["One Red ×1"]}
+    phone.sees_scores({"Mei": ["Top Prize ×1"], "阿明": ["One Red ×1"]})
     phone.tap("One step back", "One step back")
     expect(phone.page.locator(".outcome")).to_contain_text("Golden Flowers")
     with phone.page.expect_download() as download:

@@ -42,7 +42,7 @@ def test_hand_outs_are_listed_before_they_go_back(phone, new_room, action):
     phone.tap(action)
 
     phone.button("Skip turn").wait_for()
-    assert phone.scores() == {"Mei": [], "阿明": []}
+    phone.sees_scores({"Mei": [], "阿明": []})
 
 
 def test_a_scorer_is_told_what_an_undo_takes_back_after_the_game(phone, new_room):
