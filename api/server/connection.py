@@ -30,7 +30,7 @@ class Connection(HttpToolsProtocol):
         self._base_path = base_path
         self._in_request = True
         self._header_bytes: int | None = 0  # None once the headers are complete
-        self._body_bytes = 0  # since the deadline was last put off
+        self._body_bytes = 0  # received since the deadline was last restarted
         self._request_deadline: asyncio.TimerHandle | None = None
         self._reading_deadline: asyncio.TimerHandle | None = None
         self._running: tuple[RequestResponseCycle, asyncio.Task[None]] | None = None

@@ -38,8 +38,10 @@ def _decide(banquet: Banquet | None, command: Command, draft: Draft) -> Sequence
             if results is not None:
                 draft.results = results
                 return []
+    if not draft.changes:
+        return draft.events  # Most commands are reports, which needn't look at every table.
     # In table order, since the log doesn't show which tables this command found behind on orders.
-    for table in draft.banquet.tables_and_final if draft.changes else ():
+    for table in draft.banquet.tables_and_final:
         if table in draft.changes:
             draft.report(table)
     return draft.events

@@ -69,7 +69,7 @@ class Banquet(LogState, frozen=True, kw_only=True):
     day: str | None = None
     search_gives_codes: bool = False
     metadata: Metadata | None = None
-    tables: Mapping[TableId, Table] = field(default_factory=dict)  # in the order of their adding
+    tables: Mapping[TableId, Table] = field(default_factory=dict)  # oldest first
     tables_ever_added: int = 0
     final: Table | None = None
     # By their ids in the final, their seats at the tables.

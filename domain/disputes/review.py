@@ -34,9 +34,9 @@ class Finding(NamedTuple):
 
 
 def flagged(rooms: Sequence[RoomHistory], other_tables: int = 0) -> dict[Seat, list[Finding]]:
-    """A table that is reviewed apart from its banquet's `other_tables` gets its share of the limit.
+    """For one table of a banquet, `other_tables` is how many more the banquet has.
 
-    Otherwise some table's review would flag a guest at most large, honest banquets.
+    The limit on false alarms is divided among them, so that it holds for all their reviews at once.
     """
     found, tables = defaultdict[Seat, list[Finding]](list), 1 + other_tables
     for count, limit in ((_gains, _FALSE_ALARMS_FOR_GAINS), (_luck, _FALSE_ALARMS_FOR_LUCK)):

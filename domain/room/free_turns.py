@@ -10,8 +10,8 @@ def throws_left(room: Room, player: Player) -> int | None:
     free = room.settings.rules.free_turns
     if free is None:
         return None
-    has_no_part = room.status == "finished" or player.status == "left"
-    if has_no_part or any(_excludes(x, player, room.round) for x in (room.closing, room.call)):
+    is_not_playing = room.status == "finished" or player.status == "left"
+    if is_not_playing or any(_excludes(x, player, room.round) for x in (room.closing, room.call)):
         return 0
     return free.throws_each and free.throws_each - room.used_this_round.get(player.id, 0)
 

@@ -101,22 +101,23 @@ def _xlsx_appearances(content: bytes) -> Iterator[tuple[str, Appearance]]:
     archive = zipfile.ZipFile(io.BytesIO(content))
     paths = {PurePosixPath(path).name: path for path in archive.namelist()}
 
-    def elements(part: str, path: str) -> list[Element]:
-        return fromstring(archive.read(paths[part])).findall(path) if part in paths else []
+    def part(name: str) -> Element:
+        return fromstring(archive.read(paths[name])) if name in paths else Element("missing")
 
+    style_sheet = part("styles.xml")
     codes = {
-        x.get("numFmtId"): x.get("formatCode", "") for x in elements("styles.xml", "{*}numFmts/*")
+        x.get("numFmtId"): x.get("formatCode", "") for x in style_sheet.findall("{*}numFmts/*")
     }
-    styles = {str(index): x for index, x in enumerate(elements("styles.xml", "{*}cellXfs/*"))}
+    styles = {str(index): x for index, x in enumerate(style_sheet.findall("{*}cellXfs/*"))}
     by_style = {index: codes.get(x.get("numFmtId")) for index, x in styles.items()}
-    struck_fonts = _struck_among(elements("styles.xml", "{*}fonts/*"))
+    struck_fonts = _struck_indexes(style_sheet.findall("{*}fonts/*"))
     struck_styles = {index for index, x in styles.items() if x.get("fontId") in struck_fonts}
-    struck_strings = _struck_among(elements("sharedStrings.xml", "{*}si"))
-    parts = {x.get("Id"): x.get("Target", "") for x in elements("workbook.xml.rels", "*")}
-    for sheet in elements("workbook.xml", "{*}sheets/*"):
+    struck_strings = _struck_indexes(part("sharedStrings.xml").findall("{*}si"))
+    targets = {x.get("Id"): x.get("Target", "") for x in part("workbook.xml.rels")}
+    for sheet in part("workbook.xml").findall("{*}sheets/*"):
         link = next(value for name, value in sheet.items() if name.endswith("}id"))
         appearance = Appearance()
-        for row in elements(PurePosixPath(parts[link]).name, "{*}sheetData/*"):
+        for row in part(PurePosixPath(targets[link]).name).findall("{*}sheetData/*"):
             if row.get("hidden") in ("1", "true"):
                 appearance.hidden_rows.add(int(row.attrib["r"]))
             for cell in row:
@@ -133,8 +134,8 @@ def _xlsx_appearances(content: bytes) -> Iterator[tuple[str, Appearance]]:
         yield sheet.attrib["name"], appearance
 
 
-def _struck_among(elements: list[Element]) -> set[str]:
-    """Return positions, written as the cells and styles that refer to them have them."""
+def _struck_indexes(elements: list[Element]) -> set[str]:
+    """The indexes are strings, to compare with XML attributes and text."""
     return {str(index) for index, element in enumerate(elements) if _is_struck(element)}
 
 

@@ -57,10 +57,8 @@ def roll(room: Room, command: c.RollOnline | c.RollReal, actor: Actor) -> list[e
         taken = add(taken, prize, 1)
     claims = claims_after(room.claims, turn.player, scored, rules)
     events += title_change(room.claims, claims)
-    # `foresee` would give this too, but a roll is the hot path.
-    after = replace(room, taken=taken, claims=claims)
-    if rules.free_turns:
-        after = foresee(room, events)  # The end of a round depends on the throws that were used.
+    # A roll is the hot path, so `foresee` is used only where the count of throws can end a round.
+    after = foresee(room, events) if rules.free_turns else replace(room, taken=taken, claims=claims)
 
     if scored.hand in rules.sweeps:
         swept = [

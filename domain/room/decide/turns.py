@@ -62,7 +62,7 @@ def _whose_turn(room: Room, turn: Turn) -> Message:
 
 
 def _free_turn(room: Room, command: UseTurn, actor: Actor) -> Turn:
-    """Each throw is a turn of its own, which nobody hands out."""
+    """The room has no current turn, so return one that stands for this throw alone."""
     player = room.find(command.player or actor)
     if player is None:
         raise invalid("/player", say("Anyone may throw in this room, so say whose throw it is."))

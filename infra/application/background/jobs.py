@@ -92,9 +92,8 @@ class Jobs:
                 self._start_polling()
                 seconds = await self.activity.wait_until_idle()
                 await self._polling.cancel()
-                await _run(
-                    self._remove_expired
-                )  # Polling may not have lasted until a sweep was due.
+                # Polling may not have lasted until a sweep was due.
+                await _run(self._remove_expired)
                 await self.activity.wait_for_a_request(seconds)
         finally:
             await self._polling.cancel()

@@ -31,6 +31,7 @@ from infra.live.live_log import LiveLog
 from infra.store.citations import Citation
 from infra.store.kinds import ROOM
 
+# The clock acts a moment after a round's deadline. A throw in between counts in that round.
 _SECONDS_OF_GRACE: Final = 1
 
 

@@ -12,7 +12,7 @@ const CATCH_UP_MS = 10000;
 /** Under free turns: whom this browser throws for, and what it missed while its owner was away. */
 export class FreeThrows {
   typed = new TypedDice();
-  /** The player who was tapped, @type {string | undefined} */
+  /** The id of the player whose name was tapped. @type {string | undefined} */
   chosen = undefined;
   /** The entries that were missed. @type {{ after: number, through: number } | null} */
   missed = null;

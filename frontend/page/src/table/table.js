@@ -118,6 +118,11 @@ export class Table {
     return this.room.players.filter(({ status }) => status === "active");
   }
 
+  /** Under free turns, the ids of the active players who have throws left in this round. */
+  get yetToThrow() {
+    return this.active.filter(({ throws_left }) => throws_left).map(({ id }) => id);
+  }
+
   /** The last round, if one is known. */
   get lastRound() {
     const rounds = [this.room.closing?.last_round, this.roundLimit].flatMap((x) => x ?? []);

@@ -12,11 +12,10 @@ import { closeAfter, closeSheet, confirmFirst, openSheet } from "./sheet.js";
 /** @import { Visit } from "../table/visit.js" */
 
 /** Whether the game is waiting only for them. @param {Table} table @param {string} player */
-function hasLastTurn({ room, active, lastRound }, player) {
+function hasLastTurn({ room, active, lastRound, yetToThrow }, player) {
   if (room.turn) return room.turn.player === player && room.turn.last;
-  const awaited = active.filter(({ throws_left }) => throws_left).map(({ id }) => id);
   const endsWithThrows = room.status === "playing" && !room.round_ends_at && active.length > 1;
-  return endsWithThrows && room.round === lastRound && awaited.join() === player;
+  return endsWithThrows && room.round === lastRound && yetToThrow.join() === player;
 }
 
 /** What giving up a turn costs, and whether the game ends with it.

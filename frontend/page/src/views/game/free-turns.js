@@ -19,10 +19,7 @@ export function freeHeadline(table, me) {
   if (reportsTopHands(table.room)) return t.reportTopHands;
   if (me?.status === "active" && me.throws_left) return t.youHaveThrows(me.throws_left);
   const { round_ends_at: timed, rules } = table.room;
-  if (!timed && rules.free_turns?.throws_each) {
-    const awaited = table.active.filter(({ throws_left }) => throws_left).map(({ id }) => id);
-    return t.waitingFor(names(table, awaited));
-  }
+  if (!timed && rules.free_turns?.throws_each) return t.waitingFor(names(table, table.yetToThrow));
   return me?.throws_left === 0 ? t.throwsUsed : t.throwAnyTime;
 }
 
@@ -123,9 +120,9 @@ function keypadForAnyone(visit, table, mine, chosen) {
 
 /** The bowl may have someone else's dice in it by now. @param {Visit} visit @param {Table} table */
 export function ownLastThrow({ me }, table) {
+  if (!table.room.rules.free_turns) return null;
   const own = pastTurns(table.entries).find(
     ({ entry: { event }, undone }) => !undone && "player" in event && event.player === me?.id,
   );
-  const shown = table.room.rules.free_turns && own;
-  return shown && card(t.yourLastThrow, h("ol.throws", throwRow(table, shown, {})));
+  return own && card(t.yourLastThrow, h("ol.throws", throwRow(table, own, {})));
 }
